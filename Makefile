@@ -1,0 +1,118 @@
+# make            the three tools, in $(BUILD)
+# make test       unit and command-line tests
+# make bench      speed beside Pillow, as ratios
+# make sanitize   the tests under ASan and UBSan
+BUILD      ?= build
+CFLAGS     ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+PYTHON     ?= /usr/bin/python3
+
+# pkg-config name : Debian package
+PACKAGES := libcjson:libcjson-dev libutf8proc:libutf8proc-dev stb:libstb-dev \
+            libdeflate:libdeflate-dev libzstd:libzstd-dev zlib:zlib1g-dev spng:libspng-dev \
+            libjpeg:libjpeg-dev
+MODULES  := $(foreach package,$(PACKAGES),$(firstword $(subst :, ,$(package))))
+ifeq ($(shell $(PKG_CONFIG) --exists libisal 2>/dev/null && echo yes),yes)
+MODULES  += libisal
+DEFINES  += -DFTEX_HAVE_ISAL
+endif
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
+# stb is compiled from its header, since the prebuilt library has no hooks.
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out stb,$(MODULES)) 2>/dev/null) -lm -pthread
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+            -Wwrite-strings -Wvla -Wformat=2 -Wundef $(if $(WERROR),-Werror)
+# Fused multiply-add would make results depend on the instruction set.
+PROJECT_CFLAGS = -std=c11 -I. -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread \
+                 -ffp-contract=off -fno-math-errno $(DEFINES) $(WARNINGS) $(LIBRARY_CFLAGS)
+COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK    = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+
+# Each NAME.simd.c is compiled once per instruction set; see support/simd.h.
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+ISAS    := scalar $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) \
+           $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
+ISA_FLAGS_scalar := -DSIMDE_NO_NATIVE
+ISA_FLAGS_sse4   := -msse4.1
+ISA_FLAGS_avx2   := -mavx2
+ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq
+KERNEL_CFLAGS    ?= -O3
+
+FOLDERS := support inspect validate golden
+SOURCES := $(sort $(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))
+KERNELS := $(filter %.simd.c,$(SOURCES))
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c %/main.c,$(SOURCES))) \
+           $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
+# The reference decoder stands in for the scalar build of the vector one.
+OBJECTS := $(filter-out $(BUILD)/inspect/decode/%.scalar.o,$(OBJECTS))
+ARCHIVE := $(BUILD)/libftex.a
+
+UNIT_TESTS   := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
+TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
+
+.PHONY: all test unit-test cli-test sanitize bench clean libraries print-cflags
+.DELETE_ON_ERROR:
+.SECONDARY:
+all:
+
+define tool
+TOOLS += $(BUILD)/$(1)$(EXE)
+$(BUILD)/$(1)$(EXE): $(BUILD)/$(2)/main.o $(ARCHIVE)
+	$$(LINK)
+endef
+$(if $(wildcard validate/main.c),$(eval $(call tool,ftex-lint,validate)))
+$(if $(wildcard inspect/dump/main.c),$(eval $(call tool,ftex-dump,inspect/dump)))
+$(if $(wildcard golden/main.c),$(eval $(call tool,ftex-diff,golden)))
+
+-include $(wildcard scripts/*.mk)
+
+all: $(TOOLS) $(ARCHIVE)
+
+libraries:
+	@CC='$(CC) $(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' scripts/check-libraries $(PACKAGES)
+
+$(ARCHIVE): $(OBJECTS)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+define kernel
+$(BUILD)/%.$(1).o: %.simd.c | libraries
+	@mkdir -p $$(@D)
+	$$(COMPILE) $$(KERNEL_CFLAGS) $$(ISA_FLAGS_$(1)) -DFTEX_KERNEL_ISA=$(1) -c -o $$@ $$<
+endef
+$(foreach isa,$(ISAS),$(eval $(call kernel,$(isa))))
+
+$(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(TEST_HELPERS) $(ARCHIVE)
+	@$(PKG_CONFIG) --exists cmocka || { echo "missing package: libcmocka-dev" >&2; exit 1; }
+	$(LINK) $$($(PKG_CONFIG) --libs cmocka)
+
+test: unit-test cli-test
+
+unit-test: $(UNIT_TESTS)
+	@status=0; for test in $^; do $(RUNNER) $$test || status=1; done; exit $$status
+
+cli-test: all
+	FTEX_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize:
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 FTEX_SANITIZED=1 \
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' KERNEL_CFLAGS= test
+
+$(BUILD)/bench-decode: $(BUILD)/scripts/bench/decode.o $(ARCHIVE)
+	$(LINK)
+
+bench: all $(BUILD)/bench-decode
+	$(PYTHON) scripts/bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+print-cflags:
+	@echo $(PROJECT_CFLAGS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(foreach folder,$(FOLDERS) tests scripts,$(BUILD)/$(folder)/*.d $(BUILD)/$(folder)/*/*.d))

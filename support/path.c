@@ -1,0 +1,102 @@
+#include "support/path.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "support/memory.h"
+#include "support/text.h"
+
+const char *ftex_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *ftex_path_extension(const char *path)
+{
+    const char *dot = strrchr(ftex_path_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+char *ftex_path_folder(const char *path)
+{
+    size_t length = (size_t)(ftex_path_name(path) - path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return ftex_copy_part(path, length);
+}
+
+char *ftex_path_join(const char *folder, const char *name)
+{
+    ftex_text path = {0};
+    ftex_text_add(&path, folder);
+    if (path.length && path.data[path.length - 1] != '/')
+        ftex_text_add(&path, "/");
+    ftex_text_add(&path, name);
+    return path.data;
+}
+
+char *ftex_path_with_extension(const char *path, const char *extension)
+{
+    ftex_text changed = {0};
+    ftex_text_add_bytes(&changed, path, (size_t)(ftex_path_extension(path) - path));
+    ftex_text_add(&changed, extension);
+    return changed.data;
+}
+
+bool ftex_path_ends_with(const char *path, const char *suffix)
+{
+    size_t length = strlen(path), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix) == 0;
+}
+
+/* Moves every position that the pattern has reached past its next token, whose length it returns.
+ * Keeping all positions at once bounds the time; backtracking would not. */
+static size_t advance(const char *token, const char *path, size_t length, bool *reached)
+{
+    if (token[0] != '*') {
+        for (size_t i = length; i > 0; i--)
+            reached[i] =
+                reached[i - 1] && (token[0] == '?' ? path[i - 1] != '/' : path[i - 1] == token[0]);
+        reached[0] = false;
+        for (size_t i = 1; token[0] == '?' && i < length; i++)
+            reached[i + 1] |= reached[i] && (path[i] & 0xC0) == 0x80; /* the rest of a character */
+        return 1;
+    }
+    bool crosses = token[1] == '*', whole_folders = crosses && token[2] == '/', running = false;
+    for (size_t i = 1; i <= length; i++) {
+        running = (running || reached[i - 1]) && (crosses || path[i - 1] != '/');
+        reached[i] |= running && (!whole_folders || path[i - 1] == '/');
+    }
+    return 1 + crosses + whole_folders;
+}
+
+static const char *without_dot_folder(const char *path)
+{
+    while (path[0] == '.' && path[1] == '/')
+        path += 2;
+    return path;
+}
+
+bool ftex_glob_matches(const char *pattern, const char *path)
+{
+    const char *end = pattern + strlen(pattern);
+    while (end > pattern && end[-1] == '/')
+        end--;
+    bool anchored = memchr(pattern, '/', (size_t)(end - pattern));
+    pattern = without_dot_folder(pattern);
+    path = without_dot_folder(path);
+    pattern += pattern[0] == '/' && path[0] != '/';
+
+    size_t length = strlen(path);
+    bool *reached = ftex_alloc(length + 1);
+    for (size_t i = 0; i <= length; i++)
+        reached[i] = i == 0 || (!anchored && path[i - 1] == '/');
+    while (pattern < end)
+        pattern += advance(pattern, path, length, reached);
+    bool matches = reached[length];
+    for (size_t i = 1; i < length; i++)
+        matches |= reached[i] && path[i] == '/';
+    free(reached);
+    return matches;
+}

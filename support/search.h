@@ -1,0 +1,31 @@
+/* Turns the paths that a user gave into a list of files. */
+#ifndef FTEX_SUPPORT_SEARCH_H
+#define FTEX_SUPPORT_SEARCH_H
+
+#include "support/text.h"
+
+typedef struct ftex_found {
+    char *path;
+    const char *relative; /* within `path`: below the searched folder, or a named file's name */
+    bool named;           /* given by the user, not found in a folder */
+} ftex_found;
+
+typedef struct ftex_search {
+    ftex_found *files;
+    size_t count;
+    ftex_strings problems; /* "PATH: cause" for each path or folder that could not be read */
+    size_t skipped;        /* folders and wanted files that were left out */
+} ftex_search;
+
+typedef bool ftex_name_filter(const char *name);
+
+/* Adds `path` to a search that started zeroed: itself if it is a file, whatever its name, else
+ * the wanted files below it, sorted. Leaves out dot-folders, node_modules, CMake build trees and
+ * whatever matches an exclude glob. Follows links, each folder's once. A wanted name that is a
+ * FIFO or a dangling link is listed, so that opening it fails aloud. */
+void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wanted,
+                     const ftex_strings *excludes);
+
+void ftex_search_free(ftex_search *search);
+
+#endif
