@@ -1,0 +1,53 @@
+"""Runs the tools under test. FTEX_BUILD names the build folder, FTEX_RUNNER an emulator."""
+
+import json
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("FTEX_BUILD", "build")
+CASES = ROOT / "tests/data/cases"
+DEMO = ROOT / "demo"
+CORPUS = ROOT.parent / "shared/corpus"
+SANITIZED = bool(os.environ.get("FTEX_SANITIZED"))
+
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="no ../shared/corpus")
+
+
+def command(tool):
+    program = BUILD / f"ftex-{tool}{os.environ.get('FTEX_EXE', '')}"
+    return [*shlex.split(os.environ.get("FTEX_RUNNER", "")), str(program)]
+
+
+def run(tool, *args, env=None, **options):
+    """Runs ftex-TOOL. A crash, a hang or output that is not UTF-8 fails the test."""
+    result = subprocess.run(
+        [*command(tool), *map(str, args)],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    assert result.returncode in (0, 1, 2), result.stderr
+    return result
+
+
+def report(tool, *args, **options):
+    """Returns the exit status and the JSON report."""
+    result = run(tool, "--format", "json", *args, **options)
+    return result.returncode, json.loads(result.stdout)
+
+
+def findings(*args, **options):
+    """Returns ftex-lint's errors and warnings."""
+    files = report("lint", *args, **options)[1]["files"]
+    return [f for file in files for f in file["findings"] if f["severity"] != "note"]
+
+
+def rules(*args, **options):
+    return [finding["rule"] for finding in findings(*args, **options)]

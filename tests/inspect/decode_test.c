@@ -1,0 +1,153 @@
+#include "tests/helpers/testing.h"
+
+#include <string.h>
+
+#include "inspect/decode/decode.h"
+#include "inspect/normal.h"
+
+enum { UNTOUCHED = 0xA5 };
+
+static void bc7_equals_the_gpu(void **state)
+{
+    (void)state;
+    size_t block_bytes, rgba_bytes;
+    uint8_t *data = read_whole_file("tests/data/gpu/bc7.blocks", &block_bytes);
+    uint8_t *want = read_whole_file("tests/data/gpu/bc7.rgba", &rgba_bytes);
+    ftex_blocks blocks = {ftex_format_named("bc7_unorm"), data, 64 * 16, 256, 256};
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        uint8_t *got = ftex_alloc_zeroed(rgba_bytes, 1);
+        ftex_decode_rgba(&blocks, got, 256 * 4);
+        assert_memory_equal(got, want, rgba_bytes);
+        free(got);
+    }
+    free(data);
+    free(want);
+}
+
+/* The specification's formula in floating point, on the scale of the endpoints. */
+static double bc4_formula(int a, int b, int code, int least, int most)
+{
+    bool eight = a > b;
+    a = FTEX_MAX(a, least);
+    b = FTEX_MAX(b, least);
+    if (code < 2)
+        return code ? b : a;
+    if (eight)
+        return ((8 - code) * a + (code - 1) * b) / 7.0;
+    return code == 6 ? least : code == 7 ? most : ((6 - code) * a + (code - 1) * b) / 5.0;
+}
+
+static long bc4_expected(const uint8_t *half, int code, bool is_signed)
+{
+    if (!is_signed)
+        return lround(bc4_formula(half[0], half[1], code, 0, 255));
+    double value = round(bc4_formula((int8_t)half[0], (int8_t)half[1], code, -127, 127));
+    return lround((value / 127 + 1) * 127.5);
+}
+
+static void check_all_endpoints(const ftex_format *format)
+{
+    enum { PAIRS = 65536 };
+    static const uint8_t codes_in_order[6] = {0x88, 0xC6, 0xFA, 0x88, 0xC6, 0xFA};
+    uint8_t *data = ftex_alloc(PAIRS * 16), *rgba = ftex_alloc(PAIRS * 64);
+    for (size_t half = 0; half < 2 * PAIRS; half++) {
+        data[8 * half + half % 2] = (uint8_t)(half >> 1);
+        data[8 * half + 1 - half % 2] = (uint8_t)(half >> 9);
+        memcpy(data + 8 * half + 2, codes_in_order, 6);
+    }
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        ftex_decode_rgba(&(ftex_blocks){format, data, 16, 4, 4 * PAIRS}, rgba, 16);
+        for (size_t half = 0; half < 2 * PAIRS; half++)
+            for (int texel = 0; texel < 16; texel++)
+                assert_int_equal(rgba[half / 2 * 64 + 4 * texel + half % 2],
+                                 bc4_expected(data + 8 * half, texel % 8, format->is_signed));
+    }
+    free(data);
+    free(rgba);
+}
+
+static void bc5_equals_the_rounded_formula(void **state)
+{
+    (void)state;
+    check_all_endpoints(ftex_format_named("bc5_unorm"));
+    check_all_endpoints(ftex_format_named("bc5_snorm"));
+}
+
+static void check_planes(const ftex_blocks *blocks, const uint8_t *rgba, size_t stride,
+                         ftex_mode_census *census)
+{
+    ftex_buffer buffer = {0};
+    ftex_planes planes = ftex_planes_reserve(&buffer, blocks->width, blocks->height);
+    ftex_decode_planes(blocks, &planes, census);
+    for (unsigned c = 0; c < blocks->format->channels; c++)
+        for (uint32_t y = 0; y < blocks->height; y++)
+            for (uint32_t x = 0; x < blocks->width; x++)
+                assert_int_equal(ftex_planes_row(&planes, c, y)[x], rgba[y * stride + 4 * x + c]);
+    free(buffer.data);
+}
+
+static void check_random_blocks(const ftex_format *format, uint32_t width, uint32_t height,
+                                uint64_t *seed)
+{
+    size_t gap = next_random(seed) % 2 * format->block_bytes;
+    size_t pitch = ftex_row_pitch(format, width) + gap;
+    size_t size = pitch * ftex_blocks_along(format, height) - gap;
+    uint8_t *data = random_bytes(seed, size);
+    for (size_t at = 0; format->codec == FTEX_BC7 && at < size; at += 16)
+        data[at] = (uint8_t)((data[at] | 1) << next_random(seed) % 9); /* all modes alike */
+
+    ftex_blocks blocks = {format, data, pitch, width, height};
+    size_t stride = 4 * width + 3, rgba_size = stride * height;
+    uint8_t *want = ftex_alloc(rgba_size), *got = ftex_alloc(rgba_size);
+    ftex_mode_census want_census = {0};
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        ftex_mode_census census = {0};
+        memset(got, UNTOUCHED, rgba_size);
+        ftex_decode_rgba(&blocks, got, stride);
+        check_planes(&blocks, got, stride, &census);
+        if (ftex_isa() == 0) {
+            memcpy(want, got, rgba_size);
+            want_census = census;
+        }
+        assert_memory_equal(got, want, rgba_size);
+        assert_memory_equal(&census, &want_census, sizeof census);
+        assert_int_equal(got[stride - 1], UNTOUCHED);
+    }
+    free(data);
+    free(want);
+    free(got);
+}
+
+static void kernels_equal_the_reference_at_every_tail(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (size_t i = 0; i < ftex_format_count; i++) {
+        for (uint32_t width = 1; width <= 140; width++)
+            check_random_blocks(&ftex_formats[i], width, 1 + next_random(&seed) % 9, &seed);
+        for (uint32_t width = 1016; width <= 1100; width += 4)
+            check_random_blocks(&ftex_formats[i], width, 5, &seed);
+        check_random_blocks(&ftex_formats[i], 12, 700, &seed);
+    }
+}
+
+static void z_is_rebuilt_and_clamped(void **state)
+{
+    (void)state;
+    for (int x = 0; x < 256; x++)
+        for (int y = 0; y < 256; y++) {
+            double z = sqrt(fmax(0, 1 - pow(x / 127.5 - 1, 2) - pow(y / 127.5 - 1, 2)));
+            assert_int_equal(ftex_rebuild_z_code((uint8_t)x, (uint8_t)y), lround((z + 1) * 127.5));
+        }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bc7_equals_the_gpu),
+        cmocka_unit_test(bc5_equals_the_rounded_formula),
+        cmocka_unit_test(kernels_equal_the_reference_at_every_tail),
+        cmocka_unit_test(z_is_rebuilt_and_clamped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
