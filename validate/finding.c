@@ -1,0 +1,43 @@
+#include "validate/finding.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "support/text.h"
+
+ftex_finding *ftex_add_finding(ftex_findings *findings, const char *rule_id, const char *format,
+                               ...)
+{
+    const ftex_rule *rule = ftex_rule_named(rule_id);
+    assert(rule);
+    ftex_finding finding = {.rule = rule, .severity = rule->severity, .mip = FTEX_NO_MIP};
+    va_list arguments;
+    va_start(arguments, format);
+    finding.message = ftex_vsprintf(format, arguments);
+    va_end(arguments);
+    FTEX_PUSH(findings->items, findings->count, finding);
+    return &findings->items[findings->count - 1];
+}
+
+bool ftex_has_finding(const ftex_findings *findings, const char *rule_id)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        if (strcmp(findings->items[i].rule->id, rule_id) == 0)
+            return true;
+    return false;
+}
+
+void ftex_finding_free(ftex_finding *finding)
+{
+    free(finding->message);
+    free(finding->cause);
+    free(finding->fix);
+}
+
+void ftex_findings_free(ftex_findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        ftex_finding_free(&findings->items[i]);
+    free(findings->items);
+    *findings = (ftex_findings){0};
+}

@@ -1,0 +1,23 @@
+#include "validate/rules/rule.h"
+
+#include <string.h>
+
+extern const ftex_rule_group ftex_container_rules, ftex_project_rules;
+
+const ftex_rule_group *const ftex_rule_groups[] = {&ftex_container_rules, &ftex_project_rules};
+const size_t ftex_rule_group_count = FTEX_COUNT(ftex_rule_groups);
+
+const ftex_rule *ftex_rule_named(const char *id)
+{
+    for (size_t group = 0; group < ftex_rule_group_count; group++)
+        for (size_t i = 0; i < ftex_rule_groups[group]->count; i++)
+            if (strcmp(ftex_rule_groups[group]->rules[i].id, id) == 0)
+                return &ftex_rule_groups[group]->rules[i];
+    return NULL;
+}
+
+const char *ftex_severity_name(ftex_severity severity)
+{
+    static const char *const names[] = {"off", "note", "warning", "error"};
+    return names[severity];
+}
