@@ -10,7 +10,13 @@
  * Ctrl-C or a termination request ends the process. */
 void ftex_os_start(int *argc, char ***argv, void (*on_interrupt)(void));
 
-unsigned ftex_os_processor_count(void);
+/* Puts back what ftex_os_start changed in the console. */
+void ftex_os_finish(void);
+
+/* Rewrites a path as a user wrote it, in place, with '/' separators. The arguments already are. */
+void ftex_os_use_slashes(char *path);
+
+unsigned ftex_os_processor_count(void); /* that this process may run on */
 unsigned ftex_os_process_id(void);
 double ftex_os_seconds(void); /* since an arbitrary moment */
 
@@ -39,6 +45,10 @@ static inline bool ftex_same_file(const ftex_file_info *a, const ftex_file_info 
            a->inode == b->inode;
 }
 
+/* Whether `path` can be replaced by renaming: it is missing, a regular file or a link, and no name
+ * for an open stream, such as /dev/stdout. */
+bool ftex_os_is_replaceable(const char *path);
+
 /* The absolute path with links resolved, for the caller to free; NULL if there is no such file. */
 char *ftex_os_real_path(const char *path);
 
@@ -63,7 +73,7 @@ bool ftex_os_read_at(int descriptor, uint64_t offset, void *bytes, size_t size, 
 
 void ftex_os_close(int descriptor);
 
-/* fopen for a UTF-8 path. */
+/* fopen for a UTF-8 path. The mode is "rb", "ab" or "wbx". */
 FILE *ftex_os_open_stream(const char *path, const char *mode, ftex_error *error);
 
 #endif

@@ -1,9 +1,12 @@
+#define _GNU_SOURCE      /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
+#define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier): for d_type and winsize */
 #include "support/os.h"
 
 #ifndef _WIN32
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +42,22 @@ void ftex_os_start(int *argc, char ***argv, void (*on_interrupt)(void))
     signal(SIGXFSZ, SIG_IGN);
 }
 
+void ftex_os_finish(void)
+{
+}
+
+void ftex_os_use_slashes(char *path)
+{
+    (void)path;
+}
+
 unsigned ftex_os_processor_count(void)
 {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 1 ? (unsigned)count : 1;
 }
@@ -79,6 +96,16 @@ bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
     *info = (ftex_file_info){kind_of(status.st_mode), (uint64_t)status.st_size,
                              (uint64_t)status.st_dev, status.st_ino};
     return true;
+}
+
+bool ftex_os_is_replaceable(const char *path)
+{
+    static const char *const streams[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < FTEX_COUNT(streams); i++)
+        if (strncmp(path, streams[i], strlen(streams[i])) == 0)
+            return false;
+    struct stat status;
+    return lstat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode);
 }
 
 char *ftex_os_real_path(const char *path)

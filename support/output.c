@@ -68,9 +68,8 @@ static bool open_temporary(ftex_output *output, const char *folder, ftex_error *
 bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error)
 {
     *output = (ftex_output){.path = ftex_copy(path)};
-    ftex_file_info info;
-    if (ftex_os_stat(path, &info, error) && info.kind != FTEX_FILE_REGULAR) {
-        output->stream = ftex_os_open_stream(path, "wb", error);
+    if (!ftex_os_is_replaceable(path)) {
+        output->stream = ftex_os_open_stream(path, "ab", error);
     } else {
         char *folder = ftex_path_folder(path);
         if (make_folders(folder, error))

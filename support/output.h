@@ -1,4 +1,5 @@
-/* Files that appear whole or not at all: written beside their path, then renamed over it. */
+/* Files that appear whole or not at all: written beside their path, then renamed over it.
+ * A link at the path is replaced, not followed, so a planted one cannot redirect the output. */
 #ifndef FTEX_SUPPORT_OUTPUT_H
 #define FTEX_SUPPORT_OUTPUT_H
 

@@ -22,10 +22,12 @@ void ftex_process_start(const char *program, int *argc, char ***argv)
 int ftex_process_finish(int status)
 {
     errno = 0;
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    ftex_complain("cannot write to standard output: %s", strerror(errno ? errno : EIO));
-    return FTEX_EXIT_TROUBLE;
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        ftex_complain("cannot write to standard output: %s", strerror(errno ? errno : EIO));
+        status = FTEX_EXIT_TROUBLE;
+    }
+    ftex_os_finish();
+    return status;
 }
 
 FTEX_PRINTF(1, 0) static void complain(const char *format, va_list arguments)
@@ -49,6 +51,7 @@ void ftex_complain(const char *format, ...)
 static _Noreturn void give_up(void)
 {
     ftex_output_abandon_all();
+    ftex_os_finish();
     _Exit(FTEX_EXIT_TROUBLE);
 }
 

@@ -14,8 +14,11 @@ CASES = ROOT / "tests/data/cases"
 DEMO = ROOT / "demo"
 CORPUS = ROOT.parent / "shared/corpus"
 SANITIZED = bool(os.environ.get("FTEX_SANITIZED"))
+WINDOWS = os.environ.get("FTEX_EXE") == ".exe"
 
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="no ../shared/corpus")
+# For links, FIFOs, devices, signals, resource limits, terminals and names that Windows forbids.
+needs_posix = pytest.mark.skipif(WINDOWS, reason="not for the Windows build")
 
 
 def command(tool):
