@@ -71,6 +71,11 @@ bool ftex_os_open(const char *path, int *descriptor, uint64_t *size, ftex_error 
 /* Reads exactly `size` bytes. Threads may share a descriptor. */
 bool ftex_os_read_at(int descriptor, uint64_t offset, void *bytes, size_t size, ftex_error *error);
 
+/* Opens an empty temporary file to write and read, which vanishes with the descriptor. */
+bool ftex_os_open_scratch(int *descriptor, ftex_error *error);
+bool ftex_os_write_at(int descriptor, uint64_t offset, const void *bytes, size_t size,
+                      ftex_error *error);
+
 void ftex_os_close(int descriptor);
 
 /* fopen for a UTF-8 path. The mode is "rb", "ab" or "wbx". */

@@ -1,5 +1,4 @@
-#define _GNU_SOURCE      /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
-#define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier): for d_type and winsize */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "support/os.h"
 
 #ifndef _WIN32
@@ -14,6 +13,8 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "support/path.h"
 
 static void (*interrupt_handler)(void);
 
@@ -185,6 +186,31 @@ bool ftex_os_read_at(int descriptor, uint64_t offset, void *bytes, size_t size, 
         if (got < 0 && errno != EINTR)
             return fail_with_errno(error);
         done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+bool ftex_os_open_scratch(int *descriptor, ftex_error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path = ftex_path_join(folder && folder[0] ? folder : "/tmp", "ftex-XXXXXX");
+    *descriptor = mkstemp(path);
+    bool opened = *descriptor >= 0 || fail_with_errno(error);
+    if (opened)
+        unlink(path);
+    free(path);
+    return opened;
+}
+
+bool ftex_os_write_at(int descriptor, uint64_t offset, const void *bytes, size_t size,
+                      ftex_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t put =
+            pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (put < 0 && errno != EINTR)
+            return fail_with_errno(error);
+        done += put > 0 ? (size_t)put : 0;
     }
     return true;
 }

@@ -17,6 +17,7 @@
 
 /* As on POSIX, a file may be changed or removed while we hold it. */
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+enum { LARGEST_TRANSFER = 1 << 30 };
 
 static void (*interrupt_handler)(void);
 static UINT first_code_page;
@@ -313,19 +314,47 @@ bool ftex_os_open(const char *path, int *descriptor, uint64_t *size, ftex_error 
     return opened;
 }
 
+static OVERLAPPED position_at(uint64_t offset)
+{
+    return (OVERLAPPED){.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+}
+
 bool ftex_os_read_at(int descriptor, uint64_t offset, void *bytes, size_t size, ftex_error *error)
 {
     for (size_t done = 0; done < size;) {
-        OVERLAPPED position = {0};
-        position.Offset = (DWORD)(offset + done);
-        position.OffsetHigh = (DWORD)((offset + done) >> 32);
-        DWORD got = 0, wanted = (DWORD)FTEX_MIN(size - done, (size_t)1 << 30);
+        OVERLAPPED position = position_at(offset + done);
+        DWORD got = 0, wanted = (DWORD)FTEX_MIN(size - done, LARGEST_TRANSFER);
         if (!ReadFile(LongToHandle(descriptor), (char *)bytes + done, wanted, &got, &position) &&
             GetLastError() != ERROR_HANDLE_EOF)
             return fail_with_last_error(error);
         if (got == 0)
             return FTEX_FAIL(error, "the file shrank while it was being read");
         done += got;
+    }
+    return true;
+}
+
+bool ftex_os_open_scratch(int *descriptor, ftex_error *error)
+{
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
+    if (!GetTempPathW(FTEX_COUNT(folder), folder) || !GetTempFileNameW(folder, L"ftx", 0, path))
+        return fail_with_last_error(error);
+    HANDLE file = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
+                              FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    *descriptor = HandleToLong(file);
+    return file != INVALID_HANDLE_VALUE || fail_with_last_error(error);
+}
+
+bool ftex_os_write_at(int descriptor, uint64_t offset, const void *bytes, size_t size,
+                      ftex_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        OVERLAPPED position = position_at(offset + done);
+        DWORD put, wanted = (DWORD)FTEX_MIN(size - done, LARGEST_TRANSFER);
+        if (!WriteFile(LongToHandle(descriptor), (const char *)bytes + done, wanted, &put,
+                       &position))
+            return fail_with_last_error(error);
+        done += put;
     }
     return true;
 }
