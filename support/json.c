@@ -1,5 +1,6 @@
 #include "support/json.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "support/memory.h"
@@ -26,12 +27,25 @@ void ftex_json_add_rounded(cJSON *object, const char *key, double number, int de
         cJSON_AddNullToObject(object, key);
 }
 
+void ftex_json_add_count(cJSON *object, const char *key, uint64_t count)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, count);
+    cJSON_AddRawToObject(object, key, digits);
+}
+
+char *ftex_json_take_line(cJSON *json)
+{
+    char *line = cJSON_PrintUnformatted(json);
+    if (!line)
+        ftex_out_of_memory();
+    cJSON_Delete(json);
+    return line;
+}
+
 void ftex_json_emit(cJSON *json, FILE *stream)
 {
-    char *text = cJSON_PrintUnformatted(json);
-    if (!text)
-        ftex_out_of_memory();
-    fputs(text, stream);
-    cJSON_free(text);
-    cJSON_Delete(json);
+    char *line = ftex_json_take_line(json);
+    fputs(line, stream);
+    free(line);
 }

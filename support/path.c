@@ -1,5 +1,6 @@
 #include "support/path.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -44,6 +45,40 @@ char *ftex_path_with_extension(const char *path, const char *extension)
     return changed.data;
 }
 
+const char *ftex_path_without_dot(const char *path)
+{
+    while (path[0] == '.' && path[1] == '/')
+        path += 1 + strspn(path + 1, "/");
+    return path;
+}
+
+static bool has_drive(const char *path)
+{
+    return isalpha((uint8_t)path[0]) && path[1] == ':';
+}
+
+bool ftex_path_is_absolute(const char *path)
+{
+    return path[0] == '/' || path[0] == '\\' || has_drive(path);
+}
+
+char *ftex_path_to_uri(const char *path)
+{
+    ftex_text uri = {0};
+    if (has_drive(path) && path[2] == '/') {
+        ftex_text_printf(&uri, "file:///%.2s", path);
+        path += 2;
+    } else if (path[0] == '/') {
+        ftex_text_add(&uri, "file://");
+    }
+    for (; *path; path++)
+        if (isalnum((uint8_t)*path) || strchr("/-._~", *path))
+            ftex_text_add_bytes(&uri, path, 1);
+        else
+            ftex_text_printf(&uri, "%%%02X", (uint8_t)*path);
+    return ftex_text_take(&uri);
+}
+
 bool ftex_path_ends_with(const char *path, const char *suffix)
 {
     size_t length = strlen(path), suffix_length = strlen(suffix);
@@ -71,21 +106,14 @@ static size_t advance(const char *token, const char *path, size_t length, bool *
     return 1 + crosses + whole_folders;
 }
 
-static const char *without_dot_folder(const char *path)
-{
-    while (path[0] == '.' && path[1] == '/')
-        path += 2;
-    return path;
-}
-
 bool ftex_glob_matches(const char *pattern, const char *path)
 {
     const char *end = pattern + strlen(pattern);
     while (end > pattern && end[-1] == '/')
         end--;
     bool anchored = memchr(pattern, '/', (size_t)(end - pattern));
-    pattern = without_dot_folder(pattern);
-    path = without_dot_folder(path);
+    pattern = ftex_path_without_dot(pattern);
+    path = ftex_path_without_dot(path);
     pattern += pattern[0] == '/' && path[0] != '/';
 
     size_t length = strlen(path);

@@ -9,6 +9,13 @@ const char *ftex_path_extension(const char *path); /* "a/b.c" gives ".c"; "a.b/c
 char *ftex_path_folder(const char *path);          /* "a/b.c" gives "a"; "b.c" gives "" */
 char *ftex_path_join(const char *folder, const char *name); /* a folder of "" adds nothing */
 char *ftex_path_with_extension(const char *path, const char *extension);
+const char *ftex_path_without_dot(const char *path); /* "./a" gives "a" */
+
+/* On any system: it starts with either slash or a drive letter. */
+bool ftex_path_is_absolute(const char *path);
+
+/* Percent-encoded; a relative path gives a relative reference. */
+char *ftex_path_to_uri(const char *path);
 
 /* In any ASCII letter case. */
 bool ftex_path_ends_with(const char *path, const char *suffix);

@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -54,7 +55,7 @@ void ftex_text_printf(ftex_text *text, const char *format, ...)
 static size_t printable_length(const char *string)
 {
     if (*string >= ' ' && *string <= '~')
-        return 1;
+        return string[0] != '#' || string[1] != '#' || string[2] != '['; /* a command to CI logs */
     utf8proc_int32_t code = 0;
     utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)string, strnlen(string, 4), &code);
     if (length <= 0)
@@ -137,6 +138,20 @@ char *ftex_printable(const char *string)
     return text.data;
 }
 
+char *ftex_printable_lines(const char *lines)
+{
+    ftex_text text = {0};
+    while (*lines) {
+        size_t length = strcspn(lines, "\n");
+        char *line = ftex_copy_part(lines, length);
+        ftex_text_add_printable(&text, line);
+        ftex_text_add(&text, "\n");
+        free(line);
+        lines += length + (lines[length] == '\n');
+    }
+    return ftex_text_take(&text);
+}
+
 char *ftex_vsprintf(const char *format, va_list arguments)
 {
     ftex_text text = {0};
@@ -182,6 +197,54 @@ ftex_number ftex_byte_size(uint64_t bytes)
 const char *ftex_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+/* Edits that turn `word` into `choice`. Letters that it leaves out count half, so that a part of a
+ * name finds the name. */
+static size_t edit_cost(const char *word, const char *choice, size_t length)
+{
+    size_t *costs = ftex_alloc((length + 1) * sizeof *costs);
+    for (size_t i = 0; i <= length; i++)
+        costs[i] = i;
+    for (; *word; word++) {
+        size_t diagonal = costs[0];
+        costs[0] += 2;
+        for (size_t i = 1; i <= length; i++) {
+            size_t changed = diagonal + (tolower((uint8_t)*word) == choice[i - 1] ? 0 : 3);
+            diagonal = costs[i];
+            costs[i] = FTEX_MIN(changed, FTEX_MIN(costs[i] + 2, costs[i - 1] + 1));
+        }
+    }
+    size_t cost = costs[length];
+    free(costs);
+    return cost;
+}
+
+char *ftex_unknown_word(const char *kind, const char *word, const char *choices)
+{
+    char *shown = ftex_copy_part(word, strnlen(word, 80));
+    const char *nearest = choices;
+    for (size_t least = SIZE_MAX; *choices;) {
+        size_t length = strcspn(choices, "|"), cost = edit_cost(shown, choices, length);
+        if (cost < least) {
+            least = cost;
+            nearest = choices;
+        }
+        choices += length + (choices[length] == '|');
+    }
+    char *message = ftex_sprintf("unknown %s '%s'; did you mean '%.*s'?", kind, shown,
+                                 (int)strcspn(nearest, "|"), nearest);
+    free(shown);
+    return message;
+}
+
+/* FNV-1a, with the high half folded in, since its low bits alone mix poorly. */
+uint64_t ftex_hash(const char *string)
+{
+    uint64_t hash = 0xCBF29CE484222325;
+    for (; *string; string++)
+        hash = (hash ^ (uint8_t)*string) * 0x100000001B3;
+    return hash ^ hash >> 32;
 }
 
 void ftex_strings_adopt(ftex_strings *strings, char *string)

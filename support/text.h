@@ -29,6 +29,7 @@ char *ftex_text_take(ftex_text *text);
 char *ftex_copy(const char *string);
 char *ftex_copy_part(const char *string, size_t length);
 char *ftex_printable(const char *string);
+char *ftex_printable_lines(const char *lines); /* keeps line ends, and ends the last line */
 FTEX_PRINTF(1, 2) char *ftex_sprintf(const char *format, ...);
 FTEX_PRINTF(1, 0) char *ftex_vsprintf(const char *format, va_list arguments);
 
@@ -42,6 +43,12 @@ ftex_number ftex_byte_size(uint64_t bytes); /* 5.3 MiB */
 
 /* "s" unless the count is 1. */
 const char *ftex_plural(uint64_t count);
+
+/* "unknown KIND 'WORD'; did you mean 'NEAREST'?", for choices written as "a|b|c". */
+char *ftex_unknown_word(const char *kind, const char *word, const char *choices);
+
+/* The same on every machine and in every release, since shards and fingerprints rest on it. */
+uint64_t ftex_hash(const char *string);
 
 /* An owned list of strings. Starts zeroed. */
 typedef struct ftex_strings {

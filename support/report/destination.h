@@ -1,0 +1,36 @@
+/* Where reports go: --format for standard output, and each --output FORMAT=FILE. */
+#ifndef FTEX_SUPPORT_REPORT_DESTINATION_H
+#define FTEX_SUPPORT_REPORT_DESTINATION_H
+
+#include "support/output.h"
+#include "support/report/report.h"
+
+typedef struct ftex_destination {
+    ftex_report_format format;
+    const char *path; /* borrowed; NULL for standard output */
+    FILE *stream;
+    ftex_report *report; /* NULL for text and JSON, which the tool writes to `stream` itself */
+    ftex_output output;
+} ftex_destination;
+
+/* Starts zeroed. */
+typedef struct ftex_destinations {
+    ftex_destination *items;
+    size_t count;
+} ftex_destinations;
+
+/* Adds one from "FORMAT=FILE", or ends the process with a usage error. */
+void ftex_destinations_add(ftex_destinations *destinations, const char *value);
+
+/* Adds standard output in `format` and opens them all, or ends the process with a usage error. */
+void ftex_destinations_open(ftex_destinations *destinations, ftex_report_format format,
+                            const char *tool);
+
+/* ftex_report_add for each that is in a CI format. */
+void ftex_destinations_record(const ftex_destinations *destinations, const ftex_record *record);
+
+/* Ends the CI reports, puts the files in place and frees everything. Returns `status`, or
+ * FTEX_EXIT_TROUBLE after complaining of a file that could not be written. */
+int ftex_destinations_close(ftex_destinations *destinations, const char *summary, int status);
+
+#endif
