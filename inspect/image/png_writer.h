@@ -1,0 +1,16 @@
+/* Writing PNG. Files carry no colour profile, and are the same for any number of threads. */
+#ifndef FTEX_INSPECT_IMAGE_PNG_WRITER_H
+#define FTEX_INSPECT_IMAGE_PNG_WRITER_H
+
+#include "inspect/image/picture.h"
+
+/* Receives a file piece by piece, in order. */
+typedef void ftex_byte_sink(void *context, const uint8_t *bytes, size_t size);
+
+/* Fails only if the drawing does. Its sides are 16384 at most. */
+bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, ftex_error *error);
+
+/* The file appears whole or not at all; missing folders are made. */
+bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error);
+
+#endif
