@@ -4,19 +4,10 @@
 
 #include "inspect/container/container.h"
 #include "inspect/container/foreign.h"
-#include "support/path.h"
-
-static const ftex_container *container_for_name(const char *name)
-{
-    for (size_t i = 0; i < ftex_container_count; i++)
-        if (ftex_path_ends_with(name, ftex_containers[i]->extension))
-            return ftex_containers[i];
-    return NULL;
-}
 
 bool ftex_is_texture_name(const char *name)
 {
-    return container_for_name(name);
+    return ftex_container_for_name(name);
 }
 
 /* A file cut off inside the magic number still counts as having it. */
@@ -29,7 +20,7 @@ static bool has_magic(const ftex_container *container, const ftex_head *head)
 static bool parse_as_expected(ftex_texture *texture, const ftex_head *head, const char *path,
                               ftex_error *error)
 {
-    const ftex_container *expected = container_for_name(path);
+    const ftex_container *expected = ftex_container_for_name(path);
     for (size_t i = 0; i < ftex_container_count; i++) {
         const ftex_container *container = ftex_containers[i];
         if (has_magic(container, head) && (!expected || container == expected)) {
@@ -47,8 +38,11 @@ ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error 
     texture->file = input;
     ftex_head head = {.size = (size_t)FTEX_MIN(input.size, sizeof head.bytes)};
     if (ftex_input_read(&texture->file, 0, head.bytes, head.size, error) &&
-        parse_as_expected(texture, &head, path, error))
+        parse_as_expected(texture, &head, path, error)) {
+        if (ftex_texture_is_damaged(texture))
+            texture->undecodable = NULL;
         return texture;
+    }
     ftex_texture_close(texture);
     return NULL;
 }

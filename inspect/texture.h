@@ -58,8 +58,16 @@ typedef struct ftex_traits {
     bool states_color_space;
     bool made_by_pipeline; /* basisu and forge_texture_tool make it, and the engine loads it */
     bool bottom_up, right_to_left;
+    bool premultiplied;
     char swizzle[5]; /* the source of R, G, B and A, each one of "rgba01"; empty for none */
 } ftex_traits;
+
+/* What the header of a file from basisu proves about the flags that made it. */
+typedef struct ftex_basis_facts {
+    bool uastc;       /* false for any other file, and then so is the rest */
+    bool lacks_alpha; /* channel id RGB or RRR: no -separate_rg_to_color_alpha */
+    bool srgb;        /* the sRGB transfer function: no -normal_map */
+} ftex_basis_facts;
 
 typedef struct ftex_texture {
     const char *container;     /* "ftex"; NULL if the file is no texture at all */
@@ -69,6 +77,8 @@ typedef struct ftex_texture {
     uint32_t mip_count, layer_count, face_count; /* all 0 if there are no surfaces */
     ftex_surface *surfaces;                      /* by layer, then face, then level */
     ftex_traits traits;
+    ftex_basis_facts basis;
+    const char *supercompression; /* static; "Zstandard", or NULL for none */
     ftex_defect *defects;
     size_t defect_count;
     ftex_input file;

@@ -1,0 +1,373 @@
+#include "inspect/container/dds_format.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    SIGNATURE_AT = 68,
+    SIZE_AT = 76,
+    FLAGS_AT = 80,
+    FOURCC_AT = 84,
+    BITS_AT = 88,
+    MASKS_AT = 92
+};
+enum { DXGI_AT = 128, ALPHA_MODE_AT = 144 };
+enum { STATED_SIZE = 32, OLD_STATED_SIZE = 24, ALPHA_MODE_MASK = 7, ALPHA_PREMULTIPLIED = 2 };
+enum { HAS_ALPHA = 0x1, ALPHA_ONLY = 0x2, FOURCC = 0x4, RGB = 0x40, YUV = 0x200, PALETTE = 0x20 };
+enum { LUMINANCE = 0x20000, SIGNED_BUMP = 0x80000, NVTT_SRGB = 0x40000000 };
+enum { UNCOMPRESSED = ALPHA_ONLY | PALETTE | RGB | YUV | LUMINANCE | SIGNED_BUMP };
+static const uint32_t nvtt_normal_map = 0x80000000;
+
+/* The first entry that fits a texture is the one that we write. */
+static const struct named_format {
+    char fourcc[5];
+    const char *format;
+    ftex_layout layout;
+    bool premultiplied;
+} named_formats[] = {
+    {"DXT1", .format = "bc1_unorm"},
+    {"DXT3", .format = "bc2_unorm"},
+    {"DXT2", "bc2_unorm", .premultiplied = true},
+    {"DXT5", .format = "bc3_unorm"},
+    {"DXT4", "bc3_unorm", .premultiplied = true},
+    {"RXGB", "bc3_unorm", .layout = FTEX_LAYOUT_RXGB},
+    {"xGBR", "bc3_unorm", .layout = FTEX_LAYOUT_RXGB},
+    {"xGxR", "bc3_unorm", .layout = FTEX_LAYOUT_DXT5NM},
+    {"A2D5", "bc3_unorm", .layout = FTEX_LAYOUT_DXT5NM},
+    {"RxBG", .format = "bc3_unorm"},
+    {"RBxG", .format = "bc3_unorm"},
+    {"RGxB", .format = "bc3_unorm"},
+    {"xRBG", .format = "bc3_unorm"},
+    {"ATI1", .format = "bc4_unorm"},
+    {"BC4U", .format = "bc4_unorm"},
+    {"BC4S", .format = "bc4_snorm"},
+    {"ATI2", .format = "bc5_unorm"},
+    {"BC5U", .format = "bc5_unorm"},
+    {"A2XY", .format = "bc5_unorm"},
+    {"BC5S", .format = "bc5_snorm"},
+    {"BC7L", .format = "bc7_unorm"},
+    {"BC7", .format = "bc7_unorm"},
+};
+
+static const struct masked_format {
+    uint32_t flags, bits, masks[4];
+    const char *format;
+} masked_formats[] = {
+    {RGB | HAS_ALPHA, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, "rgba8_unorm"},
+    {RGB | HAS_ALPHA, 32, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}, "bgra8_unorm"},
+    {RGB, 32, {0xFF, 0xFF00, 0xFF0000, 0}, "rgbx8_unorm"},
+    {RGB, 32, {0xFF0000, 0xFF00, 0xFF, 0}, "bgrx8_unorm"},
+    {LUMINANCE | HAS_ALPHA, 16, {0xFF, 0, 0, 0xFF00}, "rg8_unorm"}, /* as texconv writes it */
+    {RGB, 16, {0xFF, 0xFF00, 0, 0}, "rg8_unorm"},
+    {SIGNED_BUMP, 16, {0xFF, 0xFF00, 0, 0}, "rg8_snorm"},
+    {SIGNED_BUMP, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, "rgba8_snorm"},
+};
+
+static const struct typeless_format {
+    uint32_t dxgi;
+    const char *format;
+} typeless_formats[] = {
+    {27, "rgba8_unorm"}, {48, "rg8_unorm"}, {70, "bc1_unorm"}, {73, "bc2_unorm"},
+    {76, "bc3_unorm"},   {79, "bc4_unorm"}, {82, "bc5_unorm"}, {90, "bgra8_unorm"},
+    {92, "bgrx8_unorm"}, {97, "bc7_unorm"},
+};
+
+/* Formats that we do not decode, by ranges of their numbers. */
+typedef struct other_format {
+    uint32_t first, last;
+    const char *name;
+    ftex_footprint block;
+} other_format;
+
+#define TEXELS(bits)                                                                               \
+    "uncompressed " #bits "-bit texels",                                                           \
+    {                                                                                              \
+        1, 1, 1, (bits) / 8                                                                        \
+    }
+#define CODE(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
+#define ONLY(code) code, code
+
+static const other_format other_dxgi[] = {
+    {1, 4, TEXELS(128)},
+    {5, 8, TEXELS(96)},
+    {9, 22, TEXELS(64)},
+    {23, 47, TEXELS(32)},
+    {48, 59, TEXELS(16)},
+    {60, 65, TEXELS(8)},
+    {66, 66, "1-bit texels", {8, 1, 1, 1}},
+    {67, 67, TEXELS(32)},
+    {68, 69, "4:2:2 texels", {2, 1, 1, 4}},
+    {85, 86, TEXELS(16)},
+    {89, 89, TEXELS(32)},
+    {94, 96, "BC6H", {4, 4, 1, 16}},
+    {100, 114, "a video format", {1, 1, 1, 0}},
+    {115, 115, TEXELS(16)},
+    {130, 132, "a video format", {1, 1, 1, 0}},
+    {191, 191, TEXELS(16)},
+};
+
+/* The small numbers are Direct3D 9's, for 16-bit and floating-point channels. */
+static const other_format other_fourcc[] = {
+    {36, 36, TEXELS(64)},
+    {110, 110, TEXELS(64)},
+    {111, 111, TEXELS(16)},
+    {112, 112, TEXELS(32)},
+    {113, 113, TEXELS(64)},
+    {114, 114, TEXELS(32)},
+    {115, 115, TEXELS(64)},
+    {116, 116, TEXELS(128)},
+    {117, 117, TEXELS(16)},
+    {ONLY(CODE('B', 'C', '6', 'H')), "BC6H", {4, 4, 1, 16}},
+    {ONLY(CODE('E', 'T', 'C', '1')), "ETC1", {4, 4, 1, 8}},
+    {ONLY(CODE('R', 'G', 'B', 'G')), "4:2:2 texels", {2, 1, 1, 4}},
+    {ONLY(CODE('G', 'R', 'G', 'B')), "4:2:2 texels", {2, 1, 1, 4}},
+    {ONLY(CODE('U', 'Y', 'V', 'Y')), "4:2:2 texels", {2, 1, 1, 4}},
+    {ONLY(CODE('Y', 'U', 'Y', '2')), "4:2:2 texels", {2, 1, 1, 4}},
+};
+
+static const other_format other_bit_counts[] = {
+    {8, 8, TEXELS(8)},    {16, 16, TEXELS(16)},
+    {24, 24, TEXELS(24)}, {32, 32, "32-bit texels with unusual channel masks", {1, 1, 1, 4}},
+    {64, 64, TEXELS(64)},
+};
+
+static bool find_other(ftex_texture *texture, const other_format *formats, size_t count,
+                       uint32_t number, ftex_footprint *block)
+{
+    for (size_t i = 0; i < count; i++)
+        if (number >= formats[i].first && number <= formats[i].last) {
+            texture->undecodable = formats[i].name;
+            *block = formats[i].block;
+            return true;
+        }
+    return false;
+}
+
+/* Each footprint has four numbers: typeless, UNORM, sRGB and an unused one. */
+static bool find_astc(ftex_texture *texture, uint32_t dxgi, ftex_footprint *block)
+{
+    enum { FIRST = 133 };
+    static const uint8_t sides[][2] = {{4, 4},  {5, 4},   {5, 5},   {6, 5},  {6, 6},
+                                       {8, 5},  {8, 6},   {8, 8},   {10, 5}, {10, 6},
+                                       {10, 8}, {10, 10}, {12, 10}, {12, 12}};
+    size_t index = (dxgi - FIRST) / 4;
+    if (index >= FTEX_COUNT(sides))
+        return false;
+    texture->undecodable = "ASTC";
+    *block = (ftex_footprint){sides[index][0], sides[index][1], 1, 16};
+    return true;
+}
+
+static bool has_code(const ftex_head *head, size_t at, const char *code)
+{
+    return memcmp(head->bytes + at, code, 4) == 0;
+}
+
+bool ftex_dds_is_dx10(const ftex_head *head)
+{
+    return has_code(head, FOURCC_AT, "DX10");
+}
+
+static bool read_dxgi(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+{
+    uint32_t dxgi = ftex_head_word(head, DXGI_AT);
+    for (size_t i = 0; i < ftex_format_count && dxgi; i++)
+        if (ftex_formats[i].dxgi == dxgi)
+            texture->format = &ftex_formats[i];
+    texture->traits.states_color_space = texture->format;
+    for (size_t i = 0; i < FTEX_COUNT(typeless_formats); i++)
+        if (typeless_formats[i].dxgi == dxgi)
+            texture->format = ftex_format_named(typeless_formats[i].format);
+    texture->traits.premultiplied =
+        (ftex_head_word(head, ALPHA_MODE_AT) & ALPHA_MODE_MASK) == ALPHA_PREMULTIPLIED;
+    if (texture->format || find_other(texture, other_dxgi, FTEX_COUNT(other_dxgi), dxgi, block) ||
+        find_astc(texture, dxgi, block))
+        return true;
+    ftex_add_defect(texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, DXGI_AT, 83),
+                    "the DXGI format at byte %d is %" PRIu32
+                    ", expected a known one such as 83 (bc5_unorm)",
+                    DXGI_AT, dxgi);
+    return false;
+}
+
+static const struct named_format *find_named(const ftex_head *head, size_t at)
+{
+    for (size_t i = 0; i < FTEX_COUNT(named_formats); i++)
+        if (has_code(head, at, named_formats[i].fourcc))
+            return &named_formats[i];
+    return NULL;
+}
+
+static bool read_fourcc(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+{
+    const struct named_format *named = find_named(head, FOURCC_AT);
+    if (named) {
+        /* NVIDIA's and AMD's tools may name a variant of DXT5 where the bit count belongs. */
+        const struct named_format *variant = find_named(head, BITS_AT);
+        bool is_variant = variant && has_code(head, FOURCC_AT, "DXT5");
+        texture->format = ftex_format_named(named->format);
+        texture->traits.layout = is_variant ? variant->layout : named->layout;
+        texture->traits.premultiplied = named->premultiplied;
+        return true;
+    }
+    uint32_t code = ftex_head_word(head, FOURCC_AT);
+    if (find_other(texture, other_fourcc, FTEX_COUNT(other_fourcc), code, block))
+        return true;
+    char letters[5] = {0};
+    for (size_t i = 0; i < 4; i++) {
+        uint8_t byte = head->bytes[FOURCC_AT + i];
+        letters[i] = byte >= ' ' && byte <= '~' ? (char)byte : '?';
+    }
+    ftex_add_defect(
+        texture,
+        ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, FOURCC_AT, CODE('D', 'X', '1', '0')),
+        "the FourCC at byte %d is %s (0x%08" PRIX32
+        "), expected a known one such as DX10, DXT5 or ATI2",
+        FOURCC_AT, letters, code);
+    return false;
+}
+
+static bool read_masks(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+{
+    uint32_t flags = ftex_head_word(head, FLAGS_AT), bits = ftex_head_word(head, BITS_AT), masks[4];
+    for (size_t i = 0; i < 4; i++)
+        masks[i] = ftex_head_word(head, MASKS_AT + 4 * i);
+    for (size_t i = 0; i < FTEX_COUNT(masked_formats); i++) {
+        const struct masked_format *masked = &masked_formats[i];
+        if (flags & masked->flags & UNCOMPRESSED && bits == masked->bits &&
+            memcmp(masks, masked->masks, sizeof masks) == 0) {
+            texture->format = ftex_format_named(masked->format);
+            return true;
+        }
+    }
+    /* Pillow 9 describes its grey images as RGB, though it stores one byte for the three. */
+    if (flags & LUMINANCE && masks[1] == 0xFF00 && bits >= 24)
+        bits -= 16;
+    if (find_other(texture, other_bit_counts, FTEX_COUNT(other_bit_counts), bits, block))
+        return true;
+    return ftex_expect_word(texture, head, BITS_AT, 32, "the bit count");
+}
+
+static void check_size_and_flags(ftex_texture *texture, const ftex_head *head, bool by_code)
+{
+    uint32_t size = ftex_head_word(head, SIZE_AT), flags = ftex_head_word(head, FLAGS_AT);
+    bool known_habit = !ftex_dds_is_dx10(head) && (size == 0 || size == OLD_STATED_SIZE);
+    ftex_defect_kind kind = known_habit ? FTEX_DEFECT_HEADER_QUIRK : FTEX_DEFECT_BAD_HEADER;
+    if (ftex_expect_field(texture, ftex_word_defect(kind, head, SIZE_AT, STATED_SIZE),
+                          "the pixel format's size") &&
+        by_code)
+        ftex_expect_field(
+            texture, ftex_word_defect(FTEX_DEFECT_HEADER_QUIRK, head, FLAGS_AT, flags | FOURCC),
+            "the pixel format's flag word");
+}
+
+static void read_nvtt_flags(ftex_texture *texture, const ftex_head *head)
+{
+    ftex_traits *traits = &texture->traits;
+    uint32_t flags = ftex_head_word(head, FLAGS_AT);
+    if (flags & nvtt_normal_map || traits->layout)
+        traits->role = FTEX_ROLE_NORMAL;
+    if (flags & nvtt_normal_map && texture->format->codec == FTEX_BC3 && !traits->layout)
+        traits->layout = FTEX_LAYOUT_DXT5NM;
+    const ftex_format *srgb = ftex_format_retagged(texture->format, true, false);
+    if (flags & NVTT_SRGB && has_code(head, SIGNATURE_AT, "NVTT") && !ftex_dds_is_dx10(head) &&
+        srgb && srgb->dxgi && !texture->format->is_signed) {
+        texture->format = srgb;
+        traits->states_color_space = true;
+    }
+}
+
+bool ftex_dds_read_format(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+{
+    uint32_t flags = ftex_head_word(head, FLAGS_AT);
+    bool by_code = flags & FOURCC || !(flags & UNCOMPRESSED) || ftex_dds_is_dx10(head);
+    bool known = ftex_dds_is_dx10(head) ? read_dxgi(texture, head, block)
+                 : by_code              ? read_fourcc(texture, head, block)
+                                        : read_masks(texture, head, block);
+    check_size_and_flags(texture, head, by_code && known);
+    if (texture->format) {
+        read_nvtt_flags(texture, head);
+        if (texture->format->channels == 2)
+            texture->traits.layout = FTEX_LAYOUT_RG;
+        *block = ftex_footprint_of(texture->format);
+    }
+    return known;
+}
+
+/* The only swizzles that DDS can express are those of the two BC3 normal layouts. */
+static bool layout_to_write(const ftex_texture *texture, ftex_layout *layout, ftex_error *error)
+{
+    const char *swizzle = texture->traits.swizzle;
+    bool bc3 = texture->format->codec == FTEX_BC3;
+    *layout = bc3 ? texture->traits.layout : FTEX_LAYOUT_UNKNOWN;
+    if (!swizzle[0])
+        return true;
+    for (*layout = FTEX_LAYOUT_DXT5NM; bc3 && *layout <= FTEX_LAYOUT_RXGB; ++*layout)
+        if (strcmp(swizzle, ftex_layout_swizzle(*layout)) == 0)
+            return true;
+    return FTEX_FAIL(error, "a .dds file cannot hold %s with the swizzle %s", texture->format->name,
+                     swizzle);
+}
+
+/* Returns the pixel format's flags, or 0 if a legacy header has no name for the format. */
+static uint32_t write_legacy(const ftex_texture *texture, ftex_layout layout, ftex_head *head)
+{
+    const char *name = texture->format->name;
+    bool premultiplied = texture->traits.premultiplied;
+    ftex_layout in_name = layout == FTEX_LAYOUT_RXGB ? layout : FTEX_LAYOUT_UNKNOWN;
+    for (size_t i = 0; i < FTEX_COUNT(named_formats) && texture->format->codec != FTEX_BC7; i++) {
+        const struct named_format *named = &named_formats[i];
+        if (strcmp(named->format, name) == 0 && named->layout == in_name &&
+            named->premultiplied == premultiplied) {
+            memcpy(head->bytes + FOURCC_AT, named->fourcc, 4);
+            return FOURCC;
+        }
+    }
+    for (size_t i = 0; i < FTEX_COUNT(masked_formats) && !premultiplied; i++) {
+        const struct masked_format *masked = &masked_formats[i];
+        if (strcmp(masked->format, name) != 0)
+            continue;
+        ftex_set_head_word(head, BITS_AT, masked->bits);
+        for (size_t c = 0; c < 4; c++)
+            ftex_set_head_word(head, MASKS_AT + 4 * c, masked->masks[c]);
+        return masked->flags;
+    }
+    return 0;
+}
+
+static uint32_t write_dx10(const ftex_texture *texture, ftex_head *head)
+{
+    uint32_t dxgi = texture->format->dxgi;
+    for (size_t i = 0; i < FTEX_COUNT(typeless_formats) && !texture->traits.states_color_space; i++)
+        if (strcmp(typeless_formats[i].format, texture->format->name) == 0)
+            dxgi = typeless_formats[i].dxgi;
+    ftex_set_head_word(head, FOURCC_AT, CODE('D', 'X', '1', '0'));
+    ftex_set_head_word(head, DXGI_AT, dxgi);
+    ftex_set_head_word(head, ALPHA_MODE_AT,
+                       texture->traits.premultiplied ? ALPHA_PREMULTIPLIED : 0);
+    return FOURCC;
+}
+
+bool ftex_dds_write_format(const ftex_texture *texture, ftex_head *head, ftex_error *error)
+{
+    const ftex_format *format = texture->format;
+    ftex_layout layout;
+    if (!layout_to_write(texture, &layout, error))
+        return false;
+    bool legacy =
+        !texture->traits.states_color_space || !format->dxgi || layout == FTEX_LAYOUT_RXGB;
+    uint32_t flags = legacy && texture->layer_count == 1 ? write_legacy(texture, layout, head) : 0;
+    if (!flags && layout == FTEX_LAYOUT_RXGB)
+        return FTEX_FAIL(
+            error, "a .dds file holds the RXGB layout only as bc3_unorm, and not in an array");
+    if (!flags && !format->dxgi)
+        return ftex_refuse_format(format, ".dds", error);
+    if (!flags)
+        flags = write_dx10(texture, head);
+    /* On BC3 the flag means DXT5nm, so it would misdescribe any other normal map. */
+    bool normal_map = format->codec == FTEX_BC3 ? layout != FTEX_LAYOUT_UNKNOWN
+                                                : texture->traits.role == FTEX_ROLE_NORMAL;
+    ftex_set_head_word(head, SIZE_AT, STATED_SIZE);
+    ftex_set_head_word(head, FLAGS_AT, flags | (normal_map ? nvtt_normal_map : 0));
+    return true;
+}

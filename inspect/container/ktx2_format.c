@@ -1,0 +1,249 @@
+#include "inspect/container/ktx2_format.h"
+
+#include <inttypes.h>
+
+enum { TYPE_AT = 4, VERSION_AT = 8, BLOCK_SIZE_AT = 10, MODEL_AT = 12, PRIMARIES_AT = 13 };
+enum { TRANSFER_AT = 14, FLAGS_AT = 15, SIDES_AT = 16, PLANES_AT = 20, SAMPLES_AT = 28 };
+enum { BITS_AT = 2, CHANNEL_AT = 3, LOWER_AT = 8, UPPER_AT = 12, SAMPLE_SIZE = 16 };
+
+enum { VERSION = 2, PRIMARIES_BT709 = 1, FLAG_PREMULTIPLIED = 1 };
+enum { TRANSFER_UNSPECIFIED, TRANSFER_LINEAR, TRANSFER_SRGB };
+enum { CHANNEL_ID = 0xF, CHANNEL_ALPHA = 15, CHANNEL_LINEAR = 0x10, CHANNEL_SIGNED = 0x40 };
+enum { MODEL_RGBSDA = 1, MODEL_BC6H = 133, MODEL_ETC1 = 160, MODEL_ETC2, MODEL_ASTC, MODEL_ETC1S };
+enum { MODEL_PVRTC = 164, MODEL_PVRTC2, MODEL_UASTC, MODEL_LAST_BASIS = 170 };
+enum { UASTC_RGB = 0, UASTC_RRR = 4 };
+
+/* The samples share a block's bits equally, in this order. */
+static const struct description {
+    uint8_t model, sample_count, channels[4];
+} descriptions[] = {
+    [FTEX_BC1] = {128, 1, {0}},
+    [FTEX_BC2] = {129, 2, {CHANNEL_ALPHA, 0}},
+    [FTEX_BC3] = {130, 2, {CHANNEL_ALPHA, 0}},
+    [FTEX_BC4] = {131, 1, {0}},
+    [FTEX_BC5] = {132, 2, {0, 1}},
+    [FTEX_BC7] = {134, 1, {0}},
+    [FTEX_RG8] = {MODEL_RGBSDA, 2, {0, 1}},
+    [FTEX_RGBA8] = {MODEL_RGBSDA, 4, {0, 1, 2, CHANNEL_ALPHA}},
+    [FTEX_BGRA8] = {MODEL_RGBSDA, 4, {2, 1, 0, CHANNEL_ALPHA}},
+};
+
+uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
+{
+    const ftex_format *format = texture->format;
+    const struct description *description = &descriptions[format->codec];
+    uint32_t size = SAMPLES_AT + SAMPLE_SIZE * description->sample_count;
+    bool may_be_srgb = !format->is_signed && ftex_format_retagged(format, true, false);
+    ftex_store_le32(bytes, size);
+    bytes[VERSION_AT] = VERSION;
+    bytes[BLOCK_SIZE_AT] = (uint8_t)(size - TYPE_AT);
+    bytes[MODEL_AT] = description->model;
+    bytes[PRIMARIES_AT] = PRIMARIES_BT709;
+    bytes[TRANSFER_AT] = format->srgb                                         ? TRANSFER_SRGB
+                         : may_be_srgb && !texture->traits.states_color_space ? TRANSFER_UNSPECIFIED
+                                                                              : TRANSFER_LINEAR;
+    bytes[FLAGS_AT] = texture->traits.premultiplied ? FLAG_PREMULTIPLIED : 0;
+    bytes[SIDES_AT] = bytes[SIDES_AT + 1] = format->block_side - 1;
+    bytes[PLANES_AT] = format->block_bytes;
+
+    uint32_t bits = 8u * format->block_bytes / description->sample_count;
+    uint32_t top = (bits == 8 ? UINT8_MAX : UINT32_MAX) >> format->is_signed;
+    for (uint32_t i = 0; i < description->sample_count; i++) {
+        uint8_t *sample = bytes + SAMPLES_AT + SAMPLE_SIZE * i;
+        bool bc1_with_alpha = format->codec == FTEX_BC1 && format->channels == 4;
+        uint8_t channel = bc1_with_alpha ? 1 : description->channels[i];
+        sample[0] = (uint8_t)(i * bits);
+        sample[BITS_AT] = (uint8_t)(bits - 1);
+        sample[CHANNEL_AT] = channel | (format->is_signed ? CHANNEL_SIGNED : 0) |
+                             (format->srgb && channel == CHANNEL_ALPHA ? CHANNEL_LINEAR : 0);
+        if (format->is_signed)
+            ftex_store_le32(sample + LOWER_AT, bits == 8 ? -top : ~top);
+        ftex_store_le32(sample + UPPER_AT, top);
+    }
+    return size;
+}
+
+static bool expect(ftex_texture *texture, ftex_section descriptor, size_t at, uint64_t found,
+                   uint64_t expected, const char *what)
+{
+    ftex_defect defect = {.kind = FTEX_DEFECT_BAD_HEADER,
+                          .mip = FTEX_NO_MIP,
+                          .offset = descriptor.offset + at,
+                          .found = found,
+                          .expected = expected};
+    return ftex_expect_field(texture, defect, what);
+}
+
+static uint32_t sample_count(ftex_section descriptor)
+{
+    return (ftex_load_le16(descriptor.bytes + BLOCK_SIZE_AT) + TYPE_AT - SAMPLES_AT) / SAMPLE_SIZE;
+}
+
+/* Whether it starts with a basic descriptor block that has samples and lies inside it. */
+static bool check_frame(ftex_texture *texture, ftex_section descriptor)
+{
+    enum { SMALLEST = SAMPLES_AT + SAMPLE_SIZE };
+    const uint8_t *bytes = descriptor.bytes;
+    if (descriptor.size < SMALLEST)
+        return expect(texture, descriptor, 0, descriptor.size, SMALLEST, "the descriptor's size");
+    uint32_t block_size = ftex_load_le16(bytes + BLOCK_SIZE_AT), room = descriptor.size - TYPE_AT;
+    bool fits = block_size >= SMALLEST - TYPE_AT && block_size <= room;
+    return expect(texture, descriptor, 0, ftex_load_le32(bytes), descriptor.size,
+                  "the descriptor's size") &&
+           expect(texture, descriptor, TYPE_AT, ftex_load_le32(bytes + TYPE_AT), 0,
+                  "the descriptor's type") &&
+           expect(texture, descriptor, BLOCK_SIZE_AT, block_size, fits ? block_size : room,
+                  "the descriptor's block size");
+}
+
+static bool check_samples(ftex_texture *texture, ftex_section descriptor, const uint8_t *proper)
+{
+    static const struct {
+        size_t at;
+        uint8_t mask;
+        const char *what;
+    } fields[] = {{0, 0xFF, "a sample's bit offset"},
+                  {BITS_AT, 0xFF, "a sample's bit length"},
+                  {CHANNEL_AT, (uint8_t)~CHANNEL_LINEAR, "a sample's channel and sign"}};
+    uint32_t count = descriptions[texture->format->codec].sample_count;
+    bool agrees = expect(texture, descriptor, BLOCK_SIZE_AT, sample_count(descriptor), count,
+                         "the descriptor's sample count");
+    for (size_t i = 0; agrees && i < count * FTEX_COUNT(fields); i++) {
+        size_t field = i % FTEX_COUNT(fields);
+        size_t at = SAMPLES_AT + i / FTEX_COUNT(fields) * SAMPLE_SIZE + fields[field].at;
+        agrees = expect(texture, descriptor, at, descriptor.bytes[at] & fields[field].mask,
+                        proper[at] & fields[field].mask, fields[field].what);
+    }
+    return agrees;
+}
+
+/* An sRGB format must say so here too; its linear twin only should not. */
+static void check_transfer(ftex_texture *texture, ftex_section descriptor)
+{
+    const ftex_format *format = texture->format;
+    uint8_t transfer = descriptor.bytes[TRANSFER_AT];
+    texture->traits.states_color_space = format->srgb || transfer != TRANSFER_UNSPECIFIED;
+    if (format->srgb == (transfer == TRANSFER_SRGB))
+        return;
+    ftex_defect defect = {.kind = format->srgb ? FTEX_DEFECT_BAD_HEADER : FTEX_DEFECT_HEADER_QUIRK,
+                          .mip = FTEX_NO_MIP,
+                          .offset = descriptor.offset + TRANSFER_AT,
+                          .found = transfer,
+                          .expected = format->srgb ? TRANSFER_SRGB : TRANSFER_LINEAR};
+    ftex_add_defect(
+        texture, defect,
+        "the descriptor's transfer function at byte %" PRIu64 " is %d, expected %s for %s",
+        defect.offset, transfer, format->srgb ? "2 (sRGB)" : "1 (linear)", format->name);
+}
+
+/* Reports the first field in which the descriptor differs from the one that we would write. */
+static void check_agreement(ftex_texture *texture, ftex_section descriptor)
+{
+    uint8_t proper[SAMPLES_AT + 4 * SAMPLE_SIZE] = {0};
+    ftex_ktx2_write_descriptor(texture, proper);
+    const uint8_t *bytes = descriptor.bytes;
+    bool agrees = expect(texture, descriptor, MODEL_AT, bytes[MODEL_AT], proper[MODEL_AT],
+                         "the descriptor's colour model");
+    for (size_t at = SIDES_AT; agrees && at < PLANES_AT; at++)
+        agrees =
+            expect(texture, descriptor, at, bytes[at], proper[at], "the descriptor's block side");
+    /* Older supercompressed files leave the plane's size 0. */
+    bool unsized = bytes[PLANES_AT] == 0 && texture->supercompression;
+    if (agrees && check_samples(texture, descriptor, proper) && !unsized)
+        expect(texture, descriptor, PLANES_AT, bytes[PLANES_AT], proper[PLANES_AT],
+               "the descriptor's bytes per block");
+    check_transfer(texture, descriptor);
+}
+
+static const char *name_model(uint8_t model)
+{
+    switch (model) {
+    case MODEL_RGBSDA:
+        return "uncompressed texels other than RG8, RGBA8 and BGRA8";
+    case MODEL_BC6H:
+        return "BC6H";
+    case MODEL_ETC1:
+    case MODEL_ETC2:
+        return "ETC2 or EAC";
+    case MODEL_ASTC:
+        return "ASTC";
+    case MODEL_ETC1S:
+        return "ETC1S";
+    case MODEL_PVRTC:
+    case MODEL_PVRTC2:
+        return "PVRTC";
+    case MODEL_UASTC:
+        return "UASTC";
+    default:
+        return model > MODEL_UASTC && model <= MODEL_LAST_BASIS ? "a newer Basis Universal format"
+                                                                : "an unusual colour model";
+    }
+}
+
+/* Vulkan's core formats, and the range that it reserves for extensions. */
+static bool is_vulkan_format(uint32_t number)
+{
+    return number <= 184 || (number >= 1000000000 && number < 1001000000);
+}
+
+/* The descriptor alone says what the file holds, unless it describes what vkFormat denies. */
+static bool read_undecodable(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
+                             ftex_footprint *block)
+{
+    const uint8_t *bytes = descriptor.bytes;
+    uint32_t number = ftex_head_word(head, FTEX_KTX2_FORMAT_AT);
+    uint8_t model = bytes[MODEL_AT];
+    if (model == MODEL_ETC1S || model == MODEL_UASTC) {
+        if (!ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, 0,
+                              "the Basis texture's vkFormat"))
+            return false;
+    }
+    for (size_t i = 0; i < ftex_format_count; i++)
+        if (model != MODEL_RGBSDA && descriptions[ftex_formats[i].codec].model == model)
+            return ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, ftex_formats[i].vulkan,
+                                    "the vkFormat");
+    if (!is_vulkan_format(number)) {
+        ftex_add_defect(
+            texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, FTEX_KTX2_FORMAT_AT, 141),
+            "the vkFormat at byte %d is %" PRIu32 ", expected a known one such as 141 (bc5_unorm)",
+            FTEX_KTX2_FORMAT_AT, number);
+        return false;
+    }
+    texture->undecodable = name_model(model);
+    *block = (ftex_footprint){bytes[SIDES_AT] + 1u, bytes[SIDES_AT + 1] + 1u,
+                              bytes[SIDES_AT + 2] + 1u, bytes[PLANES_AT]};
+    if (model == MODEL_UASTC || model == MODEL_ASTC || model == MODEL_BC6H)
+        block->bytes = 16;
+    else if (model >= MODEL_ETC1S) /* their levels have sizes of their own */
+        block->bytes = 0;
+    if (model == MODEL_UASTC) {
+        uint8_t id = bytes[SAMPLES_AT + CHANNEL_AT] & CHANNEL_ID;
+        texture->basis = (ftex_basis_facts){.uastc = true,
+                                            .lacks_alpha = id == UASTC_RGB || id == UASTC_RRR,
+                                            .srgb = bytes[TRANSFER_AT] == TRANSFER_SRGB};
+    }
+    return true;
+}
+
+bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
+                           ftex_footprint *block)
+{
+    uint32_t number = ftex_head_word(head, FTEX_KTX2_FORMAT_AT);
+    for (size_t i = 0; i < ftex_format_count && number; i++)
+        if (ftex_formats[i].vulkan == number)
+            texture->format = &ftex_formats[i];
+    if (check_frame(texture, descriptor)) {
+        texture->traits.premultiplied = descriptor.bytes[FLAGS_AT] & FLAG_PREMULTIPLIED;
+        if (texture->format)
+            check_agreement(texture, descriptor);
+        else if (!read_undecodable(texture, head, descriptor, block))
+            return false;
+    } else if (!texture->format) {
+        return false;
+    }
+    if (texture->format)
+        *block = ftex_footprint_of(texture->format);
+    if (texture->format || block->height > 1)
+        ftex_expect_word(texture, head, FTEX_KTX2_TYPE_SIZE_AT, 1, "the type size");
+    return true;
+}

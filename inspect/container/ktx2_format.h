@@ -1,0 +1,23 @@
+/* How a KTX2 file names its format: vkFormat, and the data format descriptor that must agree. */
+#ifndef FTEX_INSPECT_CONTAINER_KTX2_FORMAT_H
+#define FTEX_INSPECT_CONTAINER_KTX2_FORMAT_H
+
+#include "inspect/container/container.h"
+
+enum { FTEX_KTX2_FORMAT_AT = 12, FTEX_KTX2_TYPE_SIZE_AT = 16 };
+
+/* A range of the file, which has been read. */
+typedef struct ftex_section {
+    const uint8_t *bytes;
+    uint32_t offset, size;
+} ftex_section;
+
+/* Sets the format or `undecodable`, the traits, the basis facts and `block`. False, with a defect,
+ * if the format cannot be told. */
+bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
+                           ftex_footprint *block);
+
+/* Writes the descriptor of a texture with a format into zeroed bytes, and returns its size. */
+uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes);
+
+#endif

@@ -1,0 +1,151 @@
+#include "inspect/container/supercompression.h"
+
+#define ZLIB_CONST
+#include <libdeflate.h>
+#include <string.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include "support/os.h"
+#include "support/process.h"
+
+/* A 2048x2048 block-compressed texture with its mips stays in memory. */
+enum { IN_MEMORY_UP_TO = 8 << 20, CHUNK = 256 << 10 };
+
+static bool blame_temporary_file(ftex_error *error)
+{
+    const ftex_error cause = *error;
+    return FTEX_FAIL(error, "cannot inflate its levels into a temporary file: %s", cause.message);
+}
+
+bool ftex_reserve_inflated(ftex_texture *texture, uint64_t size, ftex_error *error)
+{
+    if (size <= IN_MEMORY_UP_TO) {
+        texture->inflated = ftex_input_adopt(ftex_alloc((size_t)size), (size_t)size);
+        return true;
+    }
+    int descriptor;
+    if (!ftex_os_open_scratch(&descriptor, error))
+        return blame_temporary_file(error);
+    texture->inflated =
+        (ftex_input){.size = size, .has_descriptor = true, .descriptor = descriptor};
+    return true;
+}
+
+/* Either library's stream, seen through Zstandard's buffers. */
+typedef struct inflater {
+    ZSTD_DCtx *zstandard; /* NULL for zlib */
+    z_stream zlib;
+    bool at_end;
+} inflater;
+
+/* Returns the fault in the data, if any. */
+static const char *advance(inflater *stream, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    if (stream->zstandard) {
+        size_t status = ZSTD_decompressStream(stream->zstandard, out, in);
+        stream->at_end = status == 0;
+        return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
+    }
+    if (stream->at_end)
+        return "bytes follow the end of its stream";
+    z_stream *zlib = &stream->zlib;
+    zlib->next_in = (const uint8_t *)in->src + in->pos;
+    zlib->avail_in = (uInt)(in->size - in->pos);
+    zlib->next_out = out->dst;
+    zlib->avail_out = (uInt)out->size;
+    int status = inflate(zlib, Z_NO_FLUSH);
+    in->pos = in->size - zlib->avail_in;
+    out->pos = out->size - zlib->avail_out;
+    stream->at_end = status == Z_STREAM_END;
+    if (status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR)
+        return NULL;
+    return zlib->msg ? zlib->msg : zError(status);
+}
+
+static bool store(ftex_input *inflated, uint64_t at, const ZSTD_outBuffer *out, ftex_error *error)
+{
+    if (!inflated->memory)
+        return ftex_os_write_at(inflated->descriptor, at, out->dst, out->pos, error) ||
+               blame_temporary_file(error);
+    memcpy(inflated->memory + at, out->dst, out->pos);
+    return true;
+}
+
+static bool pump(inflater *stream, ftex_texture *texture, const ftex_packed_level *level,
+                 uint64_t start, ftex_inflation *result, ftex_error *error)
+{
+    ftex_buffer packed = {0};
+    ZSTD_inBuffer in = {0};
+    ZSTD_outBuffer out = {ftex_alloc(CHUNK), CHUNK, 0};
+    uint64_t taken = 0;
+    bool working = true;
+    while (working && !result->fault) {
+        if (in.pos == in.size && taken < level->size) {
+            in = (ZSTD_inBuffer){NULL, (size_t)FTEX_MIN(level->size - taken, CHUNK), 0};
+            in.src =
+                ftex_input_view(&texture->file, level->offset + taken, in.size, &packed, error);
+            taken += in.size;
+            working = in.src;
+        } else if (in.pos == in.size && (stream->at_end || out.pos < out.size)) {
+            if (!stream->at_end || result->size < level->inflated_size)
+                result->fault = "it ends too early";
+            break;
+        } else {
+            out.pos = 0;
+            result->fault = advance(stream, &in, &out);
+            if (out.pos > level->inflated_size - result->size)
+                result->fault = "it holds more";
+            else
+                working = store(&texture->inflated, start + result->size, &out, error);
+            result->size += out.pos;
+        }
+    }
+    free(out.dst);
+    free(packed.data);
+    return working;
+}
+
+/* Twice as fast as streaming, or more, but needs all of the bytes in memory. */
+static bool inflate_at_once(const ftex_packed_level *level, const uint8_t *packed,
+                            uint8_t *inflated)
+{
+    size_t size = (size_t)level->size, wanted = (size_t)level->inflated_size, used = 0;
+    if (level->scheme == FTEX_ZSTANDARD)
+        return ZSTD_decompress(inflated, wanted, packed, size) == wanted;
+    struct libdeflate_decompressor *zlib = libdeflate_alloc_decompressor();
+    if (!zlib)
+        ftex_out_of_memory();
+    bool whole = libdeflate_zlib_decompress_ex(zlib, packed, size, inflated, wanted, &used, NULL) ==
+                 LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(zlib);
+    return whole && used == size;
+}
+
+bool ftex_inflate_level(ftex_texture *texture, const ftex_packed_level *level, uint64_t start,
+                        ftex_inflation *result, ftex_error *error)
+{
+    *result = (ftex_inflation){0};
+    if (texture->inflated.memory && level->size <= IN_MEMORY_UP_TO) {
+        ftex_buffer buffer = {0};
+        const uint8_t *packed =
+            ftex_input_view(&texture->file, level->offset, (size_t)level->size, &buffer, error);
+        if (packed && inflate_at_once(level, packed, texture->inflated.memory + start))
+            result->size = level->inflated_size;
+        free(buffer.data);
+        /* On a fault, the stream below says what and where it is. */
+        if (!packed || result->size)
+            return packed;
+    }
+    inflater stream = {0};
+    if (level->scheme == FTEX_ZSTANDARD)
+        stream.zstandard = ZSTD_createDCtx();
+    if (level->scheme == FTEX_ZSTANDARD ? !stream.zstandard : inflateInit(&stream.zlib) != Z_OK)
+        ftex_out_of_memory();
+    bool read = pump(&stream, texture, level, start, result, error);
+    if (stream.zstandard)
+        ZSTD_freeDCtx(stream.zstandard);
+    else
+        inflateEnd(&stream.zlib);
+    return read;
+}
