@@ -1,0 +1,35 @@
+/* Finding what turned one surface into another, by trying the usual mistakes on the first. */
+#ifndef FTEX_INSPECT_COMPARE_CAUSE_H
+#define FTEX_INSPECT_COMPARE_CAUSE_H
+
+#include "inspect/compare/noise.h"
+
+typedef enum ftex_cause {
+    FTEX_CAUSE_NONE,
+    FTEX_CAUSE_Y_FROM_ALPHA,
+    FTEX_CAUSE_Y_LOST,
+    FTEX_CAUSE_X_LOST,
+    FTEX_CAUSE_GREEN_FLIPPED,
+    FTEX_CAUSE_X_FLIPPED,
+    FTEX_CAUSE_XY_SWAPPED,
+    FTEX_CAUSE_UPSIDE_DOWN,
+    FTEX_CAUSE_GAMMA,
+    FTEX_CAUSE_LOCAL_EDIT,
+    /* These concern a whole texture, and are for the caller to find. */
+    FTEX_CAUSE_COLOR_SPACE,
+    FTEX_CAUSE_RESIZED,
+    FTEX_CAUSE_MIPS_ONLY,
+    FTEX_CAUSE_REENCODED,
+} ftex_cause;
+
+const char *ftex_cause_name(ftex_cause cause);  /* "green-flipped"; NULL for none */
+const char *ftex_cause_words(ftex_cause cause); /* "Y is inverted"; NULL for none */
+
+/* For a difference that is more than noise. `past` is the blocks that show it. */
+bool ftex_find_cause(const ftex_comparison *comparison, const ftex_difference *difference,
+                     const ftex_excess_bin *past, ftex_cause *cause, ftex_error *error);
+
+/* Whether a box is a small part of the surface. */
+bool ftex_is_local(const ftex_comparison *comparison, ftex_rect box);
+
+#endif

@@ -1,0 +1,154 @@
+#include "inspect/compare/comparison.h"
+
+#include <string.h>
+
+#include "inspect/compare/kernels.h"
+
+static ftex_side side_of(const ftex_subject *subject, bool normals)
+{
+    ftex_side side = {.texture = subject->texture, .channel = {0, 1, 2, 3}};
+    if (!normals)
+        return side;
+    const ftex_layout_info *layout = ftex_layout_of(subject->layout);
+    side.channel[0] = layout->x;
+    side.channel[1] = layout->y;
+    for (uint8_t c = 0, next = 2; c < FTEX_CHANNELS && next < FTEX_CHANNELS; c++)
+        if (c != layout->x && c != layout->y)
+            side.channel[next++] = c;
+    return side;
+}
+
+/* What lies beside X and Y counts only where both sides keep it in the same place. */
+static void choose_normal_channels(ftex_comparison *comparison, const ftex_subject *subjects)
+{
+    const ftex_side *golden = &comparison->side[FTEX_GOLDEN], *new = &comparison->side[FTEX_NEW];
+    bool alike = subjects[0].is_image == subjects[1].is_image &&
+                 memcmp(golden->channel, new->channel, FTEX_CHANNELS) == 0 &&
+                 ftex_live_channels(golden->texture) > 2 && ftex_live_channels(new->texture) > 2;
+    bool rest_is_filler = golden->channel[0] == FTEX_ALPHA || golden->channel[1] == FTEX_ALPHA;
+    comparison->channels = alike ? FTEX_CHANNELS : 2;
+    comparison->judged = rest_is_filler ? 2 : comparison->channels;
+}
+
+static bool has_cutout_alpha(const ftex_texture *texture)
+{
+    return texture->format->codec == FTEX_BC1 && texture->format->channels == FTEX_CHANNELS;
+}
+
+static void choose_color_channels(ftex_comparison *comparison, const ftex_subject *subjects,
+                                  ftex_role role)
+{
+    const ftex_texture *golden = subjects[0].texture, *new = subjects[1].texture;
+    unsigned golden_live = ftex_live_channels(golden), new_live = ftex_live_channels(new);
+    bool against_image = subjects[0].is_image != subjects[1].is_image;
+    bool one_cutout = has_cutout_alpha(golden) != has_cutout_alpha(new);
+    comparison->channels = comparison->judged = FTEX_MAX(golden_live, new_live);
+    if (against_image) {
+        unsigned stored = subjects[0].is_image ? new_live : golden_live;
+        comparison->channels = stored;
+        comparison->judged = FTEX_MIN(golden_live, new_live);
+    }
+    if (one_cutout && against_image) /* encoders cut at different levels */
+        comparison->judged = FTEX_MIN(comparison->judged, FTEX_ALPHA);
+    comparison->spare_hidden = FTEX_MIN(golden_live, new_live) == FTEX_CHANNELS &&
+                               (one_cutout || (against_image && role != FTEX_ROLE_DATA));
+}
+
+ftex_comparison ftex_comparison_of(const ftex_subject subjects[FTEX_SIDES], ftex_role role)
+{
+    bool normals = role == FTEX_ROLE_NORMAL;
+    ftex_comparison comparison = {
+        .side = {side_of(&subjects[0], normals), side_of(&subjects[1], normals)},
+        .normals = normals,
+        .angles = normals,
+    };
+    if (normals)
+        choose_normal_channels(&comparison, subjects);
+    else
+        choose_color_channels(&comparison, subjects, role);
+    for (unsigned s = 0; s < FTEX_SIDES; s++) {
+        const ftex_texture *texture = subjects[s].texture;
+        unsigned shared = texture->format->block_side > 1 ? ftex_live_channels(texture) : 0;
+        comparison.side[s].encoded = FTEX_MAX(comparison.judged, shared);
+    }
+    const ftex_texture *golden = subjects[0].texture, *new = subjects[1].texture;
+    comparison.side[FTEX_NEW].flip_x = golden->traits.right_to_left != new->traits.right_to_left;
+    comparison.side[FTEX_NEW].flip_y = golden->traits.bottom_up != new->traits.bottom_up;
+    ftex_comparison_aim(&comparison, golden->surfaces, new->surfaces);
+    return comparison;
+}
+
+void ftex_comparison_aim(ftex_comparison *comparison, const ftex_surface *golden,
+                         const ftex_surface *new)
+{
+    comparison->side[FTEX_GOLDEN].surface = golden;
+    comparison->side[FTEX_NEW].surface = new;
+    comparison->width = FTEX_MIN(golden->width, new->width);
+    comparison->height = FTEX_MIN(golden->height, new->height);
+}
+
+const char *ftex_compared_channel_name(const ftex_comparison *comparison, unsigned channel)
+{
+    static const char *const names[] = {"r", "g", "b", "a"};
+    if (comparison->normals && channel < 2)
+        return channel ? "y" : "x";
+    return names[comparison->side[FTEX_GOLDEN].channel[channel]];
+}
+
+static bool is_altered(const ftex_side *side)
+{
+    return side->flip_x || side->flip_y || side->inverted || side->curved;
+}
+
+bool ftex_sides_read_alike(const ftex_comparison *comparison)
+{
+    const ftex_side *golden = &comparison->side[FTEX_GOLDEN], *new = &comparison->side[FTEX_NEW];
+    const ftex_format *a = golden->texture->format, *b = new->texture->format;
+    return a->codec == b->codec && a->channels == b->channels && a->is_signed == b->is_signed &&
+           strcmp(golden->texture->traits.swizzle, new->texture->traits.swizzle) == 0 &&
+           memcmp(golden->channel, new->channel, FTEX_CHANNELS) == 0 && !is_altered(golden) &&
+           !is_altered(new);
+}
+
+static ftex_rect flipped(const ftex_comparison *comparison, ftex_rect rect, bool x, bool y)
+{
+    rect.x = x && rect.width ? comparison->width - rect.x - rect.width : rect.x;
+    rect.y = y && rect.height ? comparison->height - rect.y - rect.height : rect.y;
+    return rect;
+}
+
+ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect)
+{
+    const ftex_traits *traits = &comparison->side[FTEX_GOLDEN].texture->traits;
+    return flipped(comparison, rect, traits->right_to_left, traits->bottom_up);
+}
+
+static ftex_planes in_compared_order(const ftex_side *side, const ftex_planes *sampled)
+{
+    ftex_planes planes = *sampled;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+        planes.channel[c] = sampled->channel[side->channel[c]];
+    return planes;
+}
+
+bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
+                    ftex_rect rect, ftex_planes *texels, ftex_error *error)
+{
+    const ftex_side *side = &comparison->side[which];
+    ftex_planes sampled;
+    rect = flipped(comparison, rect, side->flip_x, side->flip_y);
+    if (!ftex_read_texels(reader, side->texture, side->surface, rect, &sampled, error))
+        return false;
+    *texels = in_compared_order(side, &sampled);
+    if (is_altered(side))
+        ftex_compare_kernels()->alter(side, texels);
+    return true;
+}
+
+ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
+                             const ftex_blocks *blocks)
+{
+    const ftex_side *side = &comparison->side[which];
+    ftex_planes sampled = ftex_sample_blocks(reader, side->texture, blocks);
+    return in_compared_order(side, &sampled);
+}

@@ -1,0 +1,64 @@
+/* What is compared with what: two surfaces of one size, and how each is read. */
+#ifndef FTEX_INSPECT_COMPARE_COMPARISON_H
+#define FTEX_INSPECT_COMPARE_COMPARISON_H
+
+#include "inspect/identity.h"
+#include "inspect/reader.h"
+
+/* A texture or an image that takes part. */
+typedef struct ftex_subject {
+    const ftex_texture *texture;
+    ftex_layout layout; /* if normals are compared */
+    bool is_image;
+} ftex_subject;
+
+typedef struct ftex_side {
+    const ftex_texture *texture;
+    const ftex_surface *surface;
+    uint8_t channel[FTEX_CHANNELS]; /* the sampled channel behind each compared one */
+    unsigned encoded;               /* the first so many of them share an encoder's error */
+    bool flip_x, flip_y;
+    /* For trying out a cause. Bit n stands for compared channel n. */
+    unsigned inverted, curved;
+    const uint8_t *curve; /* 256 codes */
+} ftex_side;
+
+enum { FTEX_GOLDEN, FTEX_NEW, FTEX_SIDES };
+
+typedef struct ftex_comparison {
+    ftex_side side[FTEX_SIDES];
+    uint32_t width, height;
+    bool normals;      /* the first two channels are X and Y, whatever the layouts */
+    bool angles;       /* are to be measured */
+    unsigned channels; /* how many are compared */
+    unsigned judged;   /* how many of those an encoder must keep */
+    bool spare_hidden; /* an encoder need not keep the colour of transparent texels */
+    bool resampled;    /* the sides went through different filters */
+} ftex_comparison;
+
+/* Sets up the comparison of the first surfaces of two decodable subjects. */
+ftex_comparison ftex_comparison_of(const ftex_subject subjects[FTEX_SIDES], ftex_role role);
+
+/* Turns to other sound surfaces. If their sizes differ, the part that both have is compared. */
+void ftex_comparison_aim(ftex_comparison *comparison, const ftex_surface *golden,
+                         const ftex_surface *new);
+
+/* "x", "y", "r" and so on. */
+const char *ftex_compared_channel_name(const ftex_comparison *comparison, unsigned channel);
+
+/* Whether equal bytes mean equal texels. */
+bool ftex_sides_read_alike(const ftex_comparison *comparison);
+
+/* Rectangles are in the golden side's stored order. This maps one to or from the upright
+ * picture, whose origin is its top left corner. */
+ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect);
+
+/* Reads a rectangle of one side. The planes are in the order of the compared channels. */
+bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
+                    ftex_rect rect, ftex_planes *texels, ftex_error *error);
+
+/* The same from blocks already read, for sides that read alike. */
+ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
+                             const ftex_blocks *blocks);
+
+#endif

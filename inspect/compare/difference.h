@@ -1,0 +1,68 @@
+/* Measuring how two surfaces differ. The result is the same for any number of threads and any
+ * instruction set. Places are in the upright picture. */
+#ifndef FTEX_INSPECT_COMPARE_DIFFERENCE_H
+#define FTEX_INSPECT_COMPARE_DIFFERENCE_H
+
+#include "inspect/compare/comparison.h"
+
+enum { FTEX_STEPS_PER_DEGREE = 100 };
+
+/* Sums over the 4x4 blocks that changed, in the judged channels. A block's contrast is the widest
+ * range of codes in one of its channels, and its excess is the error which that does not explain.
+ * Errors are in sixteenths of a code. */
+typedef struct ftex_block_tally {
+    uint64_t changed, error, doubled_contrast, excess;
+    int64_t shift[FTEX_CHANNELS]; /* new minus golden */
+    uint32_t max_excess;
+} ftex_block_tally;
+
+/* Where the blocks of each excess over the least lie, by whole codes, rounded up. */
+enum { FTEX_LEAST_EXCESS = 4, FTEX_EXCESS_BINS = 40 };
+
+typedef struct ftex_excess_bin {
+    uint32_t blocks;
+    ftex_rect box;
+} ftex_excess_bin;
+
+typedef struct ftex_excess_table {
+    ftex_excess_bin bins[FTEX_EXCESS_BINS];
+} ftex_excess_table;
+
+typedef struct ftex_difference {
+    uint64_t texels, changed_texels;
+    ftex_rect changed_box;
+    uint64_t squared_error[FTEX_CHANNELS];
+    uint8_t max_error[FTEX_CHANNELS];
+    /* The largest angle, in steps, if angles are measured; else the largest error of a channel. */
+    uint32_t worst, worst_x, worst_y;
+    double mean_degrees, p99_degrees, max_degrees;
+    ftex_block_tally blocks;
+} ftex_difference;
+
+/* Runs of equal blocks are not decoded. `excess` may be NULL. Fails if a file cannot be read. */
+bool ftex_measure_difference(const ftex_comparison *comparison, ftex_difference *difference,
+                             ftex_excess_table *excess, ftex_error *error);
+
+/* The same within a rectangle of the stored order, which starts on a 4x4 block's corner. */
+bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,
+                       ftex_difference *difference, ftex_excess_table *excess, ftex_error *error);
+
+/* Over `count` channels from `first`; infinite if they are equal. */
+double ftex_psnr(const ftex_difference *difference, unsigned first, unsigned count);
+
+/* Grows a box, which may be empty, to hold a rectangle, which may be empty too. */
+static inline void ftex_rect_include(ftex_rect *box, ftex_rect rect)
+{
+    if (box->width == 0 || rect.width == 0) {
+        *box = box->width ? *box : rect;
+        return;
+    }
+    uint32_t right = FTEX_MAX(box->x + box->width, rect.x + rect.width);
+    uint32_t bottom = FTEX_MAX(box->y + box->height, rect.y + rect.height);
+    box->x = FTEX_MIN(box->x, rect.x);
+    box->y = FTEX_MIN(box->y, rect.y);
+    box->width = right - box->x;
+    box->height = bottom - box->y;
+}
+
+#endif

@@ -1,0 +1,340 @@
+#include "inspect/compare/kernels.h"
+
+#include <string.h>
+
+#include "inspect/normal.h"
+#include "support/simd.h"
+
+enum { HIDDEN_UP_TO = 15 }; /* alpha so low that a premultiplying tool ruins the colour */
+
+static void swap_bytes(uint8_t *restrict a, uint8_t *restrict b, size_t count, ptrdiff_t b_step)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint8_t held = a[i];
+        a[i] = b[(ptrdiff_t)i * b_step];
+        b[(ptrdiff_t)i * b_step] = held;
+    }
+}
+
+static void alter(const ftex_side *side, const ftex_planes *planes)
+{
+    const size_t width = planes->width;
+    const uint32_t height = planes->height;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        for (uint32_t y = 0; side->flip_y && y < height / 2; y++)
+            swap_bytes(ftex_planes_row(planes, c, y), ftex_planes_row(planes, c, height - 1 - y),
+                       width, 1);
+        for (uint32_t y = 0; y < height; y++) {
+            uint8_t *restrict row = ftex_planes_row(planes, c, y);
+            const uint8_t *restrict curve = side->curve;
+            if (side->flip_x)
+                swap_bytes(row, row + width - 1, width / 2, -1);
+            if (side->inverted >> c & 1)
+                for (size_t x = 0; x < width; x++)
+                    row[x] ^= 255;
+            if (!(side->curved >> c & 1))
+                continue;
+            if (curve[0] == curve[255]) /* curves never fall, so this one is flat */
+                memset(row, curve[0], width);
+            else
+                for (size_t x = 0; x < width; x++)
+                    row[x] = curve[row[x]];
+        }
+    }
+}
+
+FTEX_INLINE vec load_at(const ftex_planes *planes, unsigned channel, size_t x, uint32_t y)
+{
+    return vec_load(ftex_planes_row(planes, channel, y) + x);
+}
+
+FTEX_INLINE vec distance_at(const ftex_planes *planes, unsigned channel, size_t x, uint32_t y)
+{
+    return vec_distance_u8(load_at(&planes[0], channel, x, y), load_at(&planes[1], channel, x, y));
+}
+
+FTEX_INLINE uint8_t largest_byte(vec v)
+{
+    uint8_t bytes[VEC_BYTES], largest = 0;
+    vec_store(bytes, v);
+    for (size_t i = 0; i < VEC_BYTES; i++)
+        largest = FTEX_MAX(largest, bytes[i]);
+    return largest;
+}
+
+static void add_channel(const ftex_planes *planes, unsigned c, ftex_difference *difference)
+{
+    const size_t width = planes->width;
+    const vec zero = vec_zero();
+    vec largest = zero, total = zero;
+    for (uint32_t y = 0; y < planes->height; y++) {
+        vec squares = zero; /* the widest row fits 32 bits */
+        for (size_t x = 0; x < width; x += VEC_BYTES) {
+            vec error = vec_and(distance_at(planes, c, x, y), vec_first_bytes(width - x));
+            vec low = vec_zip_low8(error, zero), high = vec_zip_high8(error, zero);
+            squares = vec_add32(squares, vec_add32(vec_dot16(low, low), vec_dot16(high, high)));
+            largest = vec_max_u8(largest, error);
+        }
+        total = vec_add64(total,
+                          vec_add64(vec_zip_low32(squares, zero), vec_zip_high32(squares, zero)));
+    }
+    uint8_t most = largest_byte(largest);
+    difference->squared_error[c] += vec_total64(total);
+    difference->max_error[c] = FTEX_MAX(difference->max_error[c], most);
+}
+
+/* The largest error among the channels, and 0 past the row's end. */
+FTEX_INLINE vec largest_distance(const ftex_planes *planes, unsigned channels, size_t x, uint32_t y)
+{
+    vec error = vec_zero();
+    for (unsigned c = 0; c < channels; c++)
+        error = vec_max_u8(error, distance_at(planes, c, x, y));
+    return vec_and(error, vec_first_bytes(planes->width - x));
+}
+
+static void texels(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
+                   ftex_rect place, ftex_difference *difference)
+{
+    uint8_t columns[FTEX_MAX_SIDE + VEC_BYTES];
+    uint32_t top = place.height, bottom = 0, left = 0, right = place.width;
+    vec count = vec_zero();
+    memset(columns, 0, ftex_round_up(place.width, VEC_BYTES));
+    for (uint32_t y = 0; y < place.height; y++) {
+        vec in_row = vec_zero();
+        for (size_t x = 0; x < place.width; x += VEC_BYTES) {
+            vec changed =
+                vec_min_u8(largest_distance(planes, comparison->channels, x, y), vec_set8(1));
+            in_row = vec_add64(in_row, vec_distance_sum_u8(changed, vec_zero()));
+            vec_store(columns + x, vec_or(vec_load(columns + x), changed));
+        }
+        count = vec_add64(count, in_row);
+        if (vec_any(in_row)) {
+            top = FTEX_MIN(top, y);
+            bottom = y + 1;
+        }
+    }
+    if (bottom == 0)
+        return;
+    while (!columns[left])
+        left++;
+    while (!columns[right - 1])
+        right--;
+    difference->changed_texels += vec_total64(count);
+    ftex_rect_include(&difference->changed_box,
+                      (ftex_rect){place.x + left, place.y + top, right - left, bottom - top});
+    for (unsigned c = 0; c < comparison->channels; c++)
+        add_channel(planes, c, difference);
+}
+
+/* From here on each 32-bit word stands for one block, and sums are over its 16 texels. */
+
+typedef struct block_row {
+    const ftex_planes *planes;
+    uint32_t y[4]; /* the last row stands in for those past it */
+} block_row;
+
+FTEX_INLINE vec fold_largest(vec bytes)
+{
+    bytes = vec_max_u8(bytes, vec_shift_right32(bytes, 16));
+    return vec_and(vec_max_u8(bytes, vec_shift_right32(bytes, 8)), vec_set32(255));
+}
+
+/* Largest minus least of the rows, over the bytes of each word. */
+FTEX_INLINE vec fold_range(vec most, vec least)
+{
+    vec full = vec_set32(255), below_full = fold_largest(vec_xor(least, vec_set8(255)));
+    return vec_sub32(vec_add32(fold_largest(most), below_full), full);
+}
+
+FTEX_INLINE vec contrast_of(const block_row *row, unsigned side, unsigned channels, size_t x)
+{
+    vec contrast = vec_zero();
+    for (unsigned c = 0; c < channels; c++) {
+        vec most = vec_zero(), least = vec_set8(255);
+        for (int i = 0; i < 4; i++) {
+            vec codes = load_at(&row->planes[side], c, x, row->y[i]);
+            most = vec_max_u8(most, codes);
+            least = vec_min_u8(least, codes);
+        }
+        contrast = vec_max_u16(contrast, fold_range(most, least));
+    }
+    return contrast;
+}
+
+/* Sums of the errors, and of the differences with their signs. */
+FTEX_INLINE void sum_channel(const block_row *row, unsigned c, size_t x, bool spare_hidden,
+                             vec *error, vec *shift)
+{
+    const vec ones = vec_set8(1);
+    vec rises = vec_zero(), falls = vec_zero();
+    for (int i = 0; i < 4; i++) {
+        vec golden = load_at(&row->planes[0], c, x, row->y[i]);
+        vec new = load_at(&row->planes[1], c, x, row->y[i]);
+        if (spare_hidden) {
+            vec alpha = vec_min_u8(load_at(&row->planes[0], FTEX_ALPHA, x, row->y[i]),
+                                   load_at(&row->planes[1], FTEX_ALPHA, x, row->y[i]));
+            vec hidden = vec_equal8(vec_min_u8(alpha, vec_set8(HIDDEN_UP_TO)), alpha);
+            new = vec_select(hidden, golden, new);
+        }
+        rises = vec_add16(rises, vec_dot_u8_s8(vec_sub_clamped_u8(new, golden), ones));
+        falls = vec_add16(falls, vec_dot_u8_s8(vec_sub_clamped_u8(golden, new), ones));
+    }
+    vec inside = vec_first_bytes(ftex_round_up(row->planes->width, 4) - x);
+    *error = vec_and(vec_dot16(vec_add16(rises, falls), vec_set16(1)), inside);
+    *shift = vec_and(vec_dot16(vec_sub16(rises, falls), vec_set16(1)), inside);
+}
+
+static void note_excess(vec excess, ftex_rect place, size_t x, uint32_t y, ftex_excess_table *table)
+{
+    uint32_t sums[VEC_BYTES / 4];
+    vec_store(sums, excess);
+    for (size_t i = 0; i < FTEX_COUNT(sums); i++, x += 4) {
+        uint32_t codes = (sums[i] + 15) / 16;
+        if (codes <= FTEX_LEAST_EXCESS)
+            continue;
+        ftex_excess_bin *bin = &table->bins[FTEX_MIN(codes, FTEX_EXCESS_BINS - 1)];
+        bin->blocks++;
+        ftex_rect_include(&bin->box,
+                          (ftex_rect){place.x + x, place.y + y, FTEX_MIN(place.width - x, 4),
+                                      FTEX_MIN(place.height - y, 4)});
+    }
+}
+
+FTEX_INLINE int64_t total_signed(vec words)
+{
+    int32_t parts[VEC_BYTES / 4], total = 0;
+    vec_store(parts, words);
+    for (size_t i = 0; i < FTEX_COUNT(parts); i++)
+        total += parts[i];
+    return total;
+}
+
+static void add_block_row(const ftex_comparison *comparison, const block_row *row, ftex_rect place,
+                          ftex_block_tally *tally, ftex_excess_table *table)
+{
+    const vec zero = vec_zero();
+    vec count = zero, errors = zero, contrasts = zero, excesses = zero, largest = zero;
+    vec shifts[FTEX_CHANNELS] = {zero, zero, zero, zero};
+    for (size_t x = 0; x < place.width; x += VEC_BYTES) {
+        vec error = zero, shift = zero;
+        for (unsigned c = 0; c < comparison->judged; c++) {
+            vec channel_error, channel_shift;
+            sum_channel(row, c, x, comparison->spare_hidden && c != FTEX_ALPHA, &channel_error,
+                        &channel_shift);
+            shifts[c] = vec_add32(shifts[c], channel_shift);
+            error = vec_max_u16(error, channel_error);
+            shift = vec_max_u16(shift, vec_and(vec_abs16(channel_shift), vec_set32(0xFFFF)));
+        }
+        vec changed = vec_min_u16(error, vec_set32(1));
+        vec golden = contrast_of(row, FTEX_GOLDEN, comparison->side[FTEX_GOLDEN].encoded, x);
+        vec new = contrast_of(row, FTEX_NEW, comparison->side[FTEX_NEW].encoded, x);
+        vec doubled = comparison->resampled ? vec_mul16(vec_max_u16(golden, new), vec_set32(3))
+                                            : vec_add16(golden, new);
+        /* The mean may move by 1/8 of the contrast, and the average texel by 3/8. */
+        vec excess = vec_max_u16(vec_sub_clamped_u16(shift, doubled),
+                                 vec_sub_clamped_u16(error, vec_mul16(doubled, vec_set32(3))));
+        count = vec_add32(count, changed);
+        errors = vec_add32(errors, error);
+        contrasts = vec_add32(contrasts, vec_mul16(doubled, changed));
+        excesses = vec_add32(excesses, excess);
+        largest = vec_max_u16(largest, excess);
+        if (table && vec_any(vec_sub_clamped_u16(excess, vec_set32(16 * FTEX_LEAST_EXCESS))))
+            note_excess(excess, place, x, row->y[0], table);
+    }
+    uint32_t words[VEC_BYTES / 4], most = tally->max_excess;
+    vec_store(words, largest);
+    for (size_t i = 0; i < FTEX_COUNT(words); i++)
+        most = FTEX_MAX(most, words[i]);
+    tally->max_excess = most;
+    tally->changed += total_signed(count);
+    tally->error += total_signed(errors);
+    tally->doubled_contrast += total_signed(contrasts);
+    tally->excess += total_signed(excesses);
+    for (unsigned c = 0; c < comparison->judged; c++)
+        tally->shift[c] += total_signed(shifts[c]);
+}
+
+/* Repeats the last column up to a block's edge, as encoders do. */
+static void pad_columns(const ftex_planes *planes)
+{
+    const uint32_t width = planes->width;
+    for (unsigned c = 0; width % 4 && c < FTEX_CHANNELS; c++)
+        for (uint32_t y = 0; y < planes->height; y++) {
+            uint8_t *end = ftex_planes_row(planes, c, y) + width;
+            memset(end, end[-1], 4 - width % 4);
+        }
+}
+
+static void blocks(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
+                   ftex_rect place, ftex_block_tally *tally, ftex_excess_table *excess)
+{
+    pad_columns(&planes[FTEX_GOLDEN]);
+    pad_columns(&planes[FTEX_NEW]);
+    for (uint32_t y = 0; y < place.height; y += 4) {
+        block_row row = {.planes = planes};
+        for (uint32_t i = 0; i < 4; i++)
+            row.y[i] = FTEX_MIN(y + i, place.height - 1);
+        add_block_row(comparison, &row, place, tally, excess);
+    }
+}
+
+/* In hundredths of a degree, from the cross and dot products: unlike an arc cosine, that is exact
+ * near zero and needs no unit vectors. The polynomial is the arc tangent to 0.001 degrees. */
+FTEX_INLINE int angle_between(uint8_t x1, uint8_t y1, uint8_t x2, uint8_t y2)
+{
+    float ax = (float)ftex_component(x1), ay = (float)ftex_component(y1);
+    float bx = (float)ftex_component(x2), by = (float)ftex_component(y2);
+    float az = ftex_rebuild_z(x1, y1), bz = ftex_rebuild_z(x2, y2);
+    float cx = ay * bz - az * by, cy = az * bx - ax * bz, cz = ax * by - ay * bx;
+    float sine = sqrtf(cx * cx + cy * cy + cz * cz), cosine = ax * bx + ay * by + az * bz;
+    float t = (fabsf(cosine) - sine) / (fabsf(cosine) + sine), s = t * t;
+    float past_45 =
+        t * (5728.810F + s * (-1892.477F + s * (1032.132F + s * (-487.776F + s * 119.376F))));
+    return (int)(9000.5F - copysignf(4500 + past_45, cosine));
+}
+
+static unsigned errors(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
+                       uint32_t y, uint16_t *restrict out)
+{
+    const size_t width = planes->width, padded = ftex_round_up(width, VEC_BYTES);
+    if (comparison->angles) {
+        const uint8_t *x1 = ftex_planes_row(&planes[0], 0, y);
+        const uint8_t *y1 = ftex_planes_row(&planes[0], 1, y);
+        const uint8_t *x2 = ftex_planes_row(&planes[1], 0, y);
+        const uint8_t *y2 = ftex_planes_row(&planes[1], 1, y);
+        for (size_t x = 0; x < padded; x++)
+            out[x] = (uint16_t)angle_between(x1[x], y1[x], x2[x], y2[x]);
+        memset(out + width, 0, (padded - width) * sizeof *out);
+    } else {
+        for (size_t x = 0; x < width; x += VEC_BYTES) {
+            uint8_t codes[VEC_BYTES];
+            vec_store(codes, largest_distance(planes, comparison->channels, x, y));
+            for (size_t i = 0; i < VEC_BYTES; i++)
+                out[x + i] = codes[i];
+        }
+    }
+    uint16_t largest = 0;
+    for (size_t x = 0; x < padded; x++)
+        largest = FTEX_MAX(largest, out[x]);
+    return largest;
+}
+
+static void cells(const ftex_planes *planes, unsigned channel, uint64_t *sums, uint64_t *ranges)
+{
+    for (size_t x = 0; x < planes->width; x += VEC_BYTES) {
+        vec sum = vec_zero(), most = vec_zero(), least = vec_set8(255);
+        for (uint32_t y = 0; y < 8; y++) {
+            vec codes = load_at(planes, channel, x, y);
+            sum = vec_add64(sum, vec_distance_sum_u8(codes, vec_zero()));
+            most = vec_max_u8(most, codes);
+            least = vec_min_u8(least, codes);
+        }
+        vec range = fold_range(vec_max_u8(most, vec_shift_right64(most, 32)),
+                               vec_min_u8(least, vec_shift_right64(least, 32)));
+        vec_store(sums + x / 8, sum);
+        vec_store(ranges + x / 8, vec_and(range, vec_shift_right64(vec_set8(255), 32)));
+    }
+}
+
+const ftex_compare_kernel_table FTEX_PER_ISA(ftex_compare_kernels) = {alter, texels, blocks, errors,
+                                                                      cells};

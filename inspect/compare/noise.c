@@ -1,0 +1,63 @@
+#include "inspect/compare/noise.h"
+
+#include <math.h>
+
+/* How far a format's endpoints may lie from a flat colour, beyond what 7 and 8 bits do. */
+static double coarseness(const ftex_side *side)
+{
+    switch (side->texture->format->codec) {
+    case FTEX_BC1:
+    case FTEX_BC3:
+        return 3.5; /* 5 bits */
+    case FTEX_BC2:
+        return 7.5; /* 4 bits of alpha */
+    default:
+        return 0;
+    }
+}
+
+static unsigned largest_error(const ftex_comparison *comparison, const ftex_difference *difference)
+{
+    unsigned largest = 0;
+    for (unsigned c = 0; c < comparison->judged; c++)
+        largest = FTEX_MAX(largest, difference->max_error[c]);
+    return largest;
+}
+
+/* On real normal maps, re-encodes leave a mean error of at most 0.2 codes over a sixth of the
+ * contrast and an excess of 1.5; the faintest fault, a foreign mip of a nearly flat map, leaves
+ * 0.8. With more channels the worst of them is noisier. */
+ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,
+                            double margin)
+{
+    const ftex_block_tally *tally = &difference->blocks;
+    const double blocks = FTEX_MAX(tally->changed, 1), sixteenths = 16 * blocks;
+    const double contrast = tally->doubled_contrast / (2 * blocks);
+    const double coarse = coarseness(&comparison->side[0]) + coarseness(&comparison->side[1]);
+    ftex_noise noise = {.error.value = tally->error / sixteenths,
+                        .excess.value = tally->max_excess / 16.0};
+    for (unsigned c = 0; c < comparison->judged; c++)
+        noise.shift.value = fmax(noise.shift.value, fabs(tally->shift[c] / sixteenths));
+
+    /* The fewer the blocks, the less their errors average out. */
+    noise.shift.limit = 1.5 + coarse + margin / 4 + contrast / 32 + contrast / 8 / sqrt(blocks);
+    noise.error.limit = (comparison->judged > 2 ? 1.25 : 0.5) + coarse + margin / 16 +
+                        contrast / 6 + fmin(noise.shift.value, 1) + (2 + contrast / 2) / blocks;
+    if (largest_error(comparison, difference) <= 2) /* two roundings */
+        noise.error.limit = fmax(noise.error.limit, 2);
+    /* A coarse encoder shows in every block, and earns its worst one more room. */
+    double habit = tally->excess / sixteenths * blocks / ftex_divide_up(difference->texels, 16);
+    noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + fmin(floor(6 * habit), 8));
+    return noise;
+}
+
+ftex_excess_bin ftex_blocks_past_noise(const ftex_excess_table *table, const ftex_noise *noise)
+{
+    ftex_excess_bin past = {0};
+    size_t first = (size_t)fmin(noise->excess.limit + 1, FTEX_EXCESS_BINS - 1);
+    for (size_t i = first; i < FTEX_EXCESS_BINS; i++) {
+        past.blocks += table->bins[i].blocks;
+        ftex_rect_include(&past.box, table->bins[i].box);
+    }
+    return past;
+}

@@ -1,0 +1,34 @@
+/* Telling compression noise from a real change.
+ *
+ * An encoder's error in a block grows with the block's contrast and leaves its mean nearly alone.
+ * So the limits follow the contrast of the blocks that changed, and no fixed angle is needed. */
+#ifndef FTEX_INSPECT_COMPARE_NOISE_H
+#define FTEX_INSPECT_COMPARE_NOISE_H
+
+#include "inspect/compare/difference.h"
+
+typedef struct ftex_gauge {
+    double value, limit;
+} ftex_gauge;
+
+/* All in codes. docs/ftex-diff.md defines them. */
+typedef struct ftex_noise {
+    ftex_gauge error;  /* the mean error of the blocks that changed */
+    ftex_gauge shift;  /* how far their mean moved */
+    ftex_gauge excess; /* the worst block's error, beyond what its contrast explains */
+} ftex_noise;
+
+/* `margin` widens the limits, by about so many codes for one block and less for a mean. */
+ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,
+                            double margin);
+
+static inline bool ftex_is_noise(const ftex_noise *noise)
+{
+    return noise->error.value <= noise->error.limit && noise->shift.value <= noise->shift.limit &&
+           noise->excess.value <= noise->excess.limit;
+}
+
+/* The blocks whose excess is over the limit. */
+ftex_excess_bin ftex_blocks_past_noise(const ftex_excess_table *table, const ftex_noise *noise);
+
+#endif
