@@ -19,6 +19,10 @@ WINDOWS = os.environ.get("FTEX_EXE") == ".exe"
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="no ../shared/corpus")
 # For links, FIFOs, devices, signals, resource limits, terminals and names that Windows forbids.
 needs_posix = pytest.mark.skipif(WINDOWS, reason="not for the Windows build")
+# Sanitizers and emulators reserve address space and allocate in their own ways.
+plain_build_only = pytest.mark.skipif(
+    SANITIZED or "FTEX_RUNNER" in os.environ, reason="not under a sanitizer or an emulator"
+)
 
 
 def command(tool):
