@@ -11,7 +11,12 @@
 #define FTEX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define FTEX_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define FTEX_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#ifdef __MINGW32__ /* where plain "printf" means Microsoft's, which we do not link */
+#define FTEX_PRINTF(format_at, first) __attribute__((format(gnu_printf, format_at, first)))
+#else
 #define FTEX_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
+#endif
 
 static inline uint64_t ftex_divide_up(uint64_t value, uint64_t step)
 {

@@ -13,6 +13,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "support/path.h"
 
@@ -41,6 +44,11 @@ void ftex_os_start(int *argc, char ***argv, void (*on_interrupt)(void))
             signal(fatal[i], SIG_IGN);
     /* A write past the file size limit then fails like one to a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Else each freed strip buffer goes back to the system, and the next one faults in anew. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 }
 
 void ftex_os_finish(void)
