@@ -121,7 +121,7 @@ static bool try_mistake(const inquiry *asked, const mistake *made, ftex_rect par
     /* Where a curve is steep, it makes one block's noise look like an edit. */
     if (made->cause == FTEX_CAUSE_GAMMA)
         noise.excess.limit *= 2;
-    *left = ftex_is_noise(&noise) ? squared_error(&trial, &difference) : UINT64_MAX;
+    *left = ftex_is_within_limits(&noise) ? squared_error(&trial, &difference) : UINT64_MAX;
     return true;
 }
 
@@ -146,7 +146,7 @@ static bool begin_inquiry(inquiry *asked, const ftex_comparison *comparison, fte
 /* Each mistake is first tried around the worst texel, where a wrong guess fails at little cost.
  * Those that fit there are tried on the whole surface, best first. */
 static bool find_mistake(const ftex_comparison *comparison, const ftex_difference *difference,
-                         ftex_cause *cause, ftex_error *error)
+                         bool faint, ftex_cause *cause, ftex_error *error)
 {
     const ftex_rect whole = {0, 0, comparison->width, comparison->height};
     ftex_rect worst = {difference->worst_x, difference->worst_y, 1, 1};
@@ -156,14 +156,21 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
     probe.height = FTEX_MIN(whole.height - probe.y, PROBE_SIDE);
 
     inquiry asked;
-    if (!begin_inquiry(&asked, comparison, worst, error))
+    ftex_difference nearby;
+    if (!begin_inquiry(&asked, comparison, worst, error) ||
+        !ftex_measure_part(&asked.plain, probe, &nearby, NULL, error))
         return false;
+    const unsigned gain = faint ? 3 : 2; /* by which a mistake must divide the squared error */
     uint64_t left[FTEX_COUNT(mistakes)];
     for (size_t i = 0; i < FTEX_COUNT(mistakes); i++) {
+        const mistake *made = &mistakes[i];
+        /* An encoder may well flatten a faint channel, but it never flips one. */
+        bool applies = (comparison->normals || !made->normals_only) && !(faint && made->curved);
         left[i] = UINT64_MAX;
-        if ((comparison->normals || !mistakes[i].normals_only) &&
-            !try_mistake(&asked, &mistakes[i], probe, &left[i], error))
+        if (applies && !try_mistake(&asked, made, probe, &left[i], error))
             return false;
+        if (left[i] > squared_error(&asked.plain, &nearby) / gain)
+            left[i] = UINT64_MAX;
     }
     for (;;) {
         size_t best = 0;
@@ -173,7 +180,7 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
             return true;
         if (!try_mistake(&asked, &mistakes[best], whole, &left[best], error))
             return false;
-        if (left[best] < squared_error(&asked.plain, difference) / 2) {
+        if (left[best] < squared_error(&asked.plain, difference) / gain) {
             *cause = mistakes[best].cause;
             return true;
         }
@@ -187,14 +194,22 @@ bool ftex_is_local(const ftex_comparison *comparison, ftex_rect box)
     return area > 0 && 4 * area <= (uint64_t)comparison->width * comparison->height;
 }
 
-bool ftex_find_cause(const ftex_comparison *comparison, const ftex_difference *difference,
-                     const ftex_excess_bin *past, ftex_cause *cause, ftex_error *error)
+bool ftex_judge(const ftex_comparison *comparison, const ftex_difference *difference,
+                const ftex_excess_table *excess, double margin, ftex_judgement *judgement,
+                ftex_error *error)
 {
-    *cause = FTEX_CAUSE_NONE;
-    if (!find_mistake(comparison, difference, cause, error))
+    *judgement = (ftex_judgement){.noise = ftex_gauge_noise(comparison, difference, margin)};
+    bool faint = ftex_is_within_limits(&judgement->noise);
+    bool suspect = !faint || (comparison->normals && !ftex_is_rounding(comparison, difference));
+    if (suspect && !find_mistake(comparison, difference, faint, &judgement->cause, error))
         return false;
-    if (!*cause && (ftex_is_local(comparison, difference->changed_box) ||
-                    ftex_is_local(comparison, past->box)))
-        *cause = FTEX_CAUSE_LOCAL_EDIT;
+    judgement->is_noise = faint && !judgement->cause;
+    if (faint || judgement->cause)
+        return true;
+    judgement->region = ftex_is_local(comparison, difference->changed_box)
+                            ? difference->changed_box
+                            : ftex_box_past_noise(excess, &judgement->noise);
+    if (ftex_is_local(comparison, judgement->region))
+        judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
     return true;
 }

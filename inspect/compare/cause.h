@@ -25,9 +25,19 @@ typedef enum ftex_cause {
 const char *ftex_cause_name(ftex_cause cause);  /* "green-flipped"; NULL for none */
 const char *ftex_cause_words(ftex_cause cause); /* "Y is inverted"; NULL for none */
 
-/* For a difference that is more than noise. `past` is the blocks that show it. */
-bool ftex_find_cause(const ftex_comparison *comparison, const ftex_difference *difference,
-                     const ftex_excess_bin *past, ftex_cause *cause, ftex_error *error);
+typedef struct ftex_judgement {
+    ftex_noise noise;
+    bool is_noise;
+    /* The rest is set unless it is noise. */
+    ftex_cause cause; /* up to FTEX_CAUSE_LOCAL_EDIT */
+    ftex_rect region; /* the blocks that show the change most; may be empty */
+} ftex_judgement;
+
+/* A difference is noise if it is within the limits and no flip or swap explains it far better:
+ * on a very smooth map, those too are small. `margin` is ftex_gauge_noise's. */
+bool ftex_judge(const ftex_comparison *comparison, const ftex_difference *difference,
+                const ftex_excess_table *excess, double margin, ftex_judgement *judgement,
+                ftex_error *error);
 
 /* Whether a box is a small part of the surface. */
 bool ftex_is_local(const ftex_comparison *comparison, ftex_rect box);

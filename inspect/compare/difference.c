@@ -187,10 +187,8 @@ static void merge(job *work, workspace *space)
         total->worst_y = part->worst_y;
     }
     merge_tally(&total->blocks, &part->blocks);
-    for (size_t i = 0; work->excess && i < FTEX_EXCESS_BINS; i++) {
-        work->excess->bins[i].blocks += space->excess.bins[i].blocks;
-        ftex_rect_include(&work->excess->bins[i].box, space->excess.bins[i].box);
-    }
+    for (size_t i = 0; work->excess && i < FTEX_EXCESS_BINS; i++)
+        ftex_rect_include(&work->excess->boxes[i], space->excess.boxes[i]);
     memset(&space->excess, 0, sizeof space->excess);
 }
 
@@ -241,7 +239,7 @@ static void turn_upright(const job *work)
     difference->worst_y = worst.y;
     difference->changed_box = ftex_upright(work->comparison, difference->changed_box);
     for (size_t i = 0; work->excess && i < FTEX_EXCESS_BINS; i++)
-        work->excess->bins[i].box = ftex_upright(work->comparison, work->excess->bins[i].box);
+        work->excess->boxes[i] = ftex_upright(work->comparison, work->excess->boxes[i]);
 }
 
 bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,

@@ -19,13 +19,8 @@ typedef struct ftex_block_tally {
 /* Where the blocks of each excess over the least lie, by whole codes, rounded up. */
 enum { FTEX_LEAST_EXCESS = 4, FTEX_EXCESS_BINS = 40 };
 
-typedef struct ftex_excess_bin {
-    uint32_t blocks;
-    ftex_rect box;
-} ftex_excess_bin;
-
 typedef struct ftex_excess_table {
-    ftex_excess_bin bins[FTEX_EXCESS_BINS];
+    ftex_rect boxes[FTEX_EXCESS_BINS];
 } ftex_excess_table;
 
 typedef struct ftex_difference {

@@ -146,10 +146,11 @@ FTEX_INLINE vec fold_range(vec most, vec least)
     return vec_sub32(vec_add32(fold_largest(most), below_full), full);
 }
 
-FTEX_INLINE vec contrast_of(const block_row *row, unsigned side, unsigned channels, size_t x)
+FTEX_INLINE vec contrast_of(const block_row *row, unsigned side, unsigned first, unsigned end,
+                            size_t x)
 {
     vec contrast = vec_zero();
-    for (unsigned c = 0; c < channels; c++) {
+    for (unsigned c = first; c < end; c++) {
         vec most = vec_zero(), least = vec_set8(255);
         for (int i = 0; i < 4; i++) {
             vec codes = load_at(&row->planes[side], c, x, row->y[i]);
@@ -184,6 +185,34 @@ FTEX_INLINE void sum_channel(const block_row *row, unsigned c, size_t x, bool sp
     *shift = vec_and(vec_dot16(vec_sub16(rises, falls), vec_set16(1)), inside);
 }
 
+/* The error that contrast does not explain. Also gives twice the contrast. */
+FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_row *row, size_t x,
+                          vec error, vec shift, vec *doubled)
+{
+    vec judged[FTEX_SIDES], all[FTEX_SIDES];
+    for (unsigned s = 0; s < FTEX_SIDES; s++) {
+        judged[s] = contrast_of(row, s, 0, comparison->judged, x);
+        all[s] = vec_max_u16(
+            judged[s], contrast_of(row, s, comparison->judged, comparison->side[s].encoded, x));
+    }
+    const vec three = vec_set32(3);
+    *doubled = comparison->resampled ? vec_mul16(vec_max_u16(all[0], all[1]), three)
+                                     : vec_add16(all[0], all[1]);
+    /* The mean may move by 1/8 of the contrast and the average texel by 3/8. Past a contrast of 64
+     * a block may hold colours that no line passes near, and the room grows three times as fast. */
+    vec steep = vec_sub_clamped_u16(*doubled, vec_set32(2 * 64));
+    vec room = vec_add16(*doubled, vec_add16(steep, steep));
+    vec excess = vec_max_u16(vec_sub_clamped_u16(shift, room),
+                             vec_sub_clamped_u16(error, vec_mul16(room, three)));
+    if (comparison->resampled || comparison->spare_hidden)
+        return excess;
+    /* A speck would excuse itself by the contrast it brings, but no encoder triples or loses it. */
+    vec least = vec_min_u16(judged[0], judged[1]), most = vec_max_u16(judged[0], judged[1]);
+    vec unjudged = vec_sub16(*doubled, vec_add16(least, most));
+    vec speck = vec_sub_clamped_u16(most, vec_add16(vec_mul16(least, three), unjudged));
+    return vec_max_u16(excess, vec_mul16(speck, vec_set32(16 / 4)));
+}
+
 static void note_excess(vec excess, ftex_rect place, size_t x, uint32_t y, ftex_excess_table *table)
 {
     uint32_t sums[VEC_BYTES / 4];
@@ -192,9 +221,7 @@ static void note_excess(vec excess, ftex_rect place, size_t x, uint32_t y, ftex_
         uint32_t codes = (sums[i] + 15) / 16;
         if (codes <= FTEX_LEAST_EXCESS)
             continue;
-        ftex_excess_bin *bin = &table->bins[FTEX_MIN(codes, FTEX_EXCESS_BINS - 1)];
-        bin->blocks++;
-        ftex_rect_include(&bin->box,
+        ftex_rect_include(&table->boxes[FTEX_MIN(codes, FTEX_EXCESS_BINS - 1)],
                           (ftex_rect){place.x + x, place.y + y, FTEX_MIN(place.width - x, 4),
                                       FTEX_MIN(place.height - y, 4)});
     }
@@ -226,13 +253,8 @@ static void add_block_row(const ftex_comparison *comparison, const block_row *ro
             shift = vec_max_u16(shift, vec_and(vec_abs16(channel_shift), vec_set32(0xFFFF)));
         }
         vec changed = vec_min_u16(error, vec_set32(1));
-        vec golden = contrast_of(row, FTEX_GOLDEN, comparison->side[FTEX_GOLDEN].encoded, x);
-        vec new = contrast_of(row, FTEX_NEW, comparison->side[FTEX_NEW].encoded, x);
-        vec doubled = comparison->resampled ? vec_mul16(vec_max_u16(golden, new), vec_set32(3))
-                                            : vec_add16(golden, new);
-        /* The mean may move by 1/8 of the contrast, and the average texel by 3/8. */
-        vec excess = vec_max_u16(vec_sub_clamped_u16(shift, doubled),
-                                 vec_sub_clamped_u16(error, vec_mul16(doubled, vec_set32(3))));
+        vec doubled, excess = excess_of(comparison, row, x, error, shift, &doubled);
+        excess = vec_mul16(excess, changed);
         count = vec_add32(count, changed);
         errors = vec_add32(errors, error);
         contrasts = vec_add32(contrasts, vec_mul16(doubled, changed));

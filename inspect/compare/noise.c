@@ -16,6 +16,12 @@ static double coarseness(const ftex_side *side)
     }
 }
 
+static double coarseness_of_both(const ftex_comparison *comparison)
+{
+    double golden = coarseness(&comparison->side[0]), new = coarseness(&comparison->side[1]);
+    return fmax(golden, new) + fmin(golden, new) / 2;
+}
+
 static unsigned largest_error(const ftex_comparison *comparison, const ftex_difference *difference)
 {
     unsigned largest = 0;
@@ -33,7 +39,7 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
     const ftex_block_tally *tally = &difference->blocks;
     const double blocks = FTEX_MAX(tally->changed, 1), sixteenths = 16 * blocks;
     const double contrast = tally->doubled_contrast / (2 * blocks);
-    const double coarse = coarseness(&comparison->side[0]) + coarseness(&comparison->side[1]);
+    const double coarse = coarseness_of_both(comparison);
     ftex_noise noise = {.error.value = tally->error / sixteenths,
                         .excess.value = tally->max_excess / 16.0};
     for (unsigned c = 0; c < comparison->judged; c++)
@@ -48,16 +54,22 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
     /* A coarse encoder shows in every block, and earns its worst one more room. */
     double habit = tally->excess / sixteenths * blocks / ftex_divide_up(difference->texels, 16);
     noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + fmin(floor(6 * habit), 8));
+    if (comparison->resampled) /* filters ring differently beside an edge, most of all near black */
+        noise.excess.limit += 12;
     return noise;
 }
 
-ftex_excess_bin ftex_blocks_past_noise(const ftex_excess_table *table, const ftex_noise *noise)
+bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *difference)
 {
-    ftex_excess_bin past = {0};
-    size_t first = (size_t)fmin(noise->excess.limit + 1, FTEX_EXCESS_BINS - 1);
-    for (size_t i = first; i < FTEX_EXCESS_BINS; i++) {
-        past.blocks += table->bins[i].blocks;
-        ftex_rect_include(&past.box, table->bins[i].box);
-    }
-    return past;
+    return largest_error(comparison, difference) <=
+           FTEX_LEAST_EXCESS + coarseness_of_both(comparison);
+}
+
+ftex_rect ftex_box_past_noise(const ftex_excess_table *table, const ftex_noise *noise)
+{
+    ftex_rect box = {0};
+    for (size_t i = (size_t)fmin(noise->excess.limit + 1, FTEX_EXCESS_BINS - 1);
+         i < FTEX_EXCESS_BINS; i++)
+        ftex_rect_include(&box, table->boxes[i]);
+    return box;
 }

@@ -22,13 +22,16 @@ typedef struct ftex_noise {
 ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,
                             double margin);
 
-static inline bool ftex_is_noise(const ftex_noise *noise)
+static inline bool ftex_is_within_limits(const ftex_noise *noise)
 {
     return noise->error.value <= noise->error.limit && noise->shift.value <= noise->shift.limit &&
            noise->excess.value <= noise->excess.limit;
 }
 
-/* The blocks whose excess is over the limit. */
-ftex_excess_bin ftex_blocks_past_noise(const ftex_excess_table *table, const ftex_noise *noise);
+/* Whether no texel is further off than the formats' precision could put a flat colour. */
+bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *difference);
+
+/* Holds the blocks whose excess is over the limit. */
+ftex_rect ftex_box_past_noise(const ftex_excess_table *table, const ftex_noise *noise);
 
 #endif

@@ -23,8 +23,7 @@ typedef struct trial {
     ftex_texture *resampled; /* owned; NULL if the image is taken as it is */
     ftex_comparison comparison;
     ftex_difference difference;
-    ftex_excess_table excess;
-    ftex_noise noise;
+    ftex_judgement judgement;
 } trial;
 
 typedef struct guess {
@@ -54,10 +53,9 @@ static bool try_guess(const inquiry *asked, guess made, trial *tried, ftex_error
                                               asked->image->height != texture->height);
     /* Resizers premultiply, whatever the alpha stands for. */
     comparison->spare_hidden |= comparison->resampled && comparison->judged == FTEX_CHANNELS;
-    if (!ftex_measure_difference(comparison, &tried->difference, &tried->excess, error))
-        return false;
-    tried->noise = ftex_gauge_noise(comparison, &tried->difference, MARGIN);
-    return true;
+    ftex_excess_table excess;
+    return ftex_measure_difference(comparison, &tried->difference, &excess, error) &&
+           ftex_judge(comparison, &tried->difference, &excess, MARGIN, &tried->judgement, error);
 }
 
 static bool describe(const inquiry *asked, trial *tried, ftex_error *error)
@@ -65,15 +63,14 @@ static bool describe(const inquiry *asked, trial *tried, ftex_error *error)
     ftex_source_match *match = asked->match;
     ftex_comparison *comparison = &tried->comparison;
     ftex_difference *difference = &tried->difference;
-    ftex_excess_bin past = ftex_blocks_past_noise(&tried->excess, &tried->noise);
     comparison->angles = comparison->normals;
-    if ((comparison->angles && !ftex_measure_difference(comparison, difference, NULL, error)) ||
-        !ftex_find_cause(comparison, difference, &past, &match->cause, error))
+    if (comparison->angles && !ftex_measure_difference(comparison, difference, NULL, error))
         return false;
+    match->cause = tried->judgement.cause;
     match->verdict = FTEX_SOURCE_DIFFERS;
     ftex_text words = {0};
     if (match->cause == FTEX_CAUSE_LOCAL_EDIT) {
-        ftex_rect box = match->region = past.blocks ? past.box : difference->changed_box;
+        ftex_rect box = match->region = tried->judgement.region;
         ftex_text_printf(&words, "%" PRIu32 "x%" PRIu32 " texels at %" PRIu32 ",%" PRIu32 " differ",
                          box.width, box.height, box.x, box.y);
         if (comparison->angles)
@@ -139,10 +136,10 @@ static bool compare_in_full(const inquiry *asked, ftex_error *error)
     size_t count = list_guesses(asked, guesses);
     trial first, other;
     bool read = try_guess(asked, guesses[0], &first, error);
-    bool fits = read && ftex_is_noise(&first.noise);
+    bool fits = read && first.judgement.is_noise;
     for (size_t i = 1; read && !fits && i < count; i++) {
         read = try_guess(asked, guesses[i], &other, error);
-        fits = read && ftex_is_noise(&other.noise);
+        fits = read && other.judgement.is_noise;
         ftex_texture_close(other.resampled);
     }
     read = read && (fits || describe(asked, &first, error));
