@@ -1,0 +1,146 @@
+"""DDS and KTX2 writers, independent of the code under test.
+
+A chain is a list of each mip's bytes; cubes and arrays have several. Run this file to write the
+samples in tests/data/containers again.
+"""
+
+import math
+import struct
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import zstandard
+
+ZSTANDARD, ZLIB = 2, 3
+
+
+class Format(NamedTuple):
+    dxgi: int
+    vulkan: int
+    model: int
+    block_side: int
+    block_bytes: int
+    channels: list  # the channel byte of each sample in a KTX2 descriptor
+
+
+FORMATS = {
+    "bc1_unorm": Format(71, 133, 128, 4, 8, [1]),
+    "bc1_rgb_unorm": Format(0, 131, 128, 4, 8, [0]),
+    "bc2_unorm": Format(74, 135, 129, 4, 16, [15, 0]),
+    "bc3_unorm": Format(77, 137, 130, 4, 16, [15, 0]),
+    "bc3_srgb": Format(78, 138, 130, 4, 16, [0x1F, 0]),
+    "bc4_unorm": Format(80, 139, 131, 4, 8, [0]),
+    "bc4_snorm": Format(81, 140, 131, 4, 8, [0x40]),
+    "bc5_unorm": Format(83, 141, 132, 4, 16, [0, 1]),
+    "bc5_snorm": Format(84, 142, 132, 4, 16, [0x40, 0x41]),
+    "bc6h": Format(95, 143, 133, 4, 16, [0x80]),
+    "bc7_unorm": Format(98, 145, 134, 4, 16, [0]),
+    "bc7_srgb": Format(99, 146, 134, 4, 16, [0]),
+    "rg8_unorm": Format(49, 16, 1, 1, 2, [0, 1]),
+    "rg8_snorm": Format(51, 17, 1, 1, 2, [0x40, 0x41]),
+    "rgba8_unorm": Format(28, 37, 1, 1, 4, [0, 1, 2, 15]),
+    "bgra8_srgb": Format(91, 50, 1, 1, 4, [2, 1, 0, 0x1F]),
+    "astc_6x6": Format(150, 165, 162, 6, 16, [0]),
+    "uastc": Format(0, 0, 166, 4, 16, [3]),
+}
+
+
+def random_chains(fmt, width, height, count=1, depth=1):
+    side, size = FORMATS[fmt].block_side, FORMATS[fmt].block_bytes
+    generator = np.random.default_rng(1)
+
+    def level(n):
+        across, down = (math.ceil(max(1, length >> n) / side) for length in (width, height))
+        return generator.bytes(across * down * max(1, depth >> n) * size)
+
+    return [[level(n) for n in range(max(width, height).bit_length())] for _ in range(count)]
+
+
+def patch(data, words):
+    """Returns the file with these {offset: number or four letters} words replaced."""
+    data = bytearray(data)
+    for at, word in words.items():
+        data[at : at + 4] = word if isinstance(word, bytes) else struct.pack("<I", word)
+    return bytes(data)
+
+
+def dds(fmt, width, height, chains, cube=False, depth=0):
+    """`fmt` is a name for a DX10 header, or a FourCC for a legacy one."""
+    legacy = isinstance(fmt, bytes)
+    words = {0: b"DDS ", 4: 124, 8: 0x21007 | (0x800000 if depth else 0), 12: height, 16: width}
+    words |= {24: depth, 28: len(chains[0]), 76: 32, 80: 4, 84: fmt if legacy else b"DX10"}
+    words |= {108: 0x401008, 112: 0xFE00 if cube else 0x200000 if depth else 0}
+    header = patch(bytes(128), words)
+    if not legacy:
+        layers = len(chains) // (6 if cube else 1)
+        header += struct.pack("<5I", FORMATS[fmt].dxgi, 4 if depth else 3, 4 * cube, layers, 0)
+    return header + b"".join(level for chain in chains for level in chain)
+
+
+def descriptor(fmt):
+    _, _, model, side, size, channels = FORMATS[fmt]
+    bits, transfer = 8 * size // len(channels), 2 if fmt.endswith("srgb") else 1
+    block = struct.pack("<IHH", 0, 2, 24 + 16 * len(channels))
+    block += bytes([model, 1, transfer, 0, side - 1, side - 1, 0, 0, size, *[0] * 7])
+    for n, channel in enumerate(channels):
+        lower, upper = (0, 255) if bits == 8 else (0, 2**32 - 1)
+        if channel & 0x40:
+            lower, upper = (2**32 - 127, 127) if bits == 8 else (2**31, 2**31 - 1)
+        block += struct.pack("<HBB3I", n * bits, bits - 1, channel, 0, lower, upper)
+    return struct.pack("<I", 4 + len(block)) + block
+
+
+def ktx2(fmt, width, height, chains, cube=False, depth=0, scheme=0, keys=None, pack=None):
+    """`pack` replaces the scheme's compressor."""
+    pack = pack or {ZSTANDARD: zstandard.compress, ZLIB: zlib.compress}.get(scheme, bytes)
+    levels = [b"".join(parts) for parts in zip(*chains, strict=True)]
+    described, pairs = descriptor(fmt), b""
+    for key, value in sorted((keys or {}).items()):
+        entry = f"{key}\0{value}\0".encode()
+        pairs += struct.pack("<I", len(entry)) + entry + bytes(-len(entry) % 4)
+    start, faces = 80 + 24 * len(levels), 6 if cube else 1
+    layers = len(chains) // faces if len(chains) > faces else 0
+    header = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<2I", FORMATS[fmt].vulkan, 1)
+    header += struct.pack("<7I", width, height, depth, layers, faces, len(levels), scheme)
+    pairs_at = start + len(described) if pairs else 0
+    header += struct.pack("<4I2Q", start, len(described), pairs_at, len(pairs), 0, 0)
+    index, body = b"", described + pairs
+    for level in reversed(levels):
+        body += bytes(0 if scheme else -(start + len(body)) % max(4, FORMATS[fmt].block_bytes))
+        packed = pack(level)
+        index = struct.pack("<3Q", start + len(body), len(packed), len(level)) + index
+        body += packed
+    return header + index + body
+
+
+def samples():
+    """Small, sound files of random blocks, one for each path through the readers."""
+
+    def make(writer, fmt, count=1, tag=None, **options):
+        chains = random_chains(fmt, 8, 8, count, options.get("depth", 1))
+        return writer(tag or fmt, 8, 8, chains, **options)
+
+    masks = {80: 0x41, 84: 0, 88: 32, 92: 0xFF, 96: 0xFF00, 100: 0xFF0000, 104: 0xFF000000}
+    keys = {"KTXorientation": "ru", "KTXswizzle": "ag01"}
+    return {
+        "legacy-bc5.dds": make(dds, "bc5_unorm", tag=b"ATI2"),
+        "legacy-cube.dds": make(dds, "bc1_unorm", 6, tag=b"DXT1", cube=True),
+        "legacy-masks.dds": patch(make(dds, "rgba8_unorm", tag=b"none"), masks),
+        "rxgb.dds": make(dds, "bc3_unorm", tag=b"RXGB"),
+        "array.dds": make(dds, "bc7_srgb", 2),
+        "signed.dds": make(dds, "bc4_snorm"),
+        "volume.dds": make(dds, "bc2_unorm", depth=4),
+        "plain.ktx2": make(ktx2, "bc5_snorm"),
+        "padded.ktx2": make(ktx2, "rg8_unorm"),
+        "swizzled.ktx2": make(ktx2, "bc3_unorm", keys=keys),
+        "zstandard-cubes.ktx2": make(ktx2, "bc1_unorm", 12, cube=True, scheme=ZSTANDARD),
+        "zlib.ktx2": make(ktx2, "bc7_unorm", scheme=ZLIB),
+        "uastc.ktx2": make(ktx2, "uastc", scheme=ZSTANDARD),
+    }
+
+
+if __name__ == "__main__":
+    for name, data in samples().items():
+        (Path(__file__).parents[1] / "data/containers" / name).write_bytes(data)

@@ -1,0 +1,220 @@
+/* Properties of the DDS and KTX2 readers and of all three writers. */
+#include "tests/helpers/testing.h"
+
+#include <string.h>
+
+#include "inspect/export.h"
+#include "inspect/reader.h"
+#include "support/os.h"
+#include "support/text.h"
+
+#define SAMPLE(name) "tests/data/containers/" name
+
+static const char *const samples[] = {
+    SAMPLE("legacy-bc5.dds"),
+    SAMPLE("legacy-cube.dds"),
+    SAMPLE("legacy-masks.dds"),
+    SAMPLE("rxgb.dds"),
+    SAMPLE("array.dds"),
+    SAMPLE("signed.dds"),
+    SAMPLE("volume.dds"),
+    SAMPLE("plain.ktx2"),
+    SAMPLE("padded.ktx2"),
+    SAMPLE("swizzled.ktx2"),
+    SAMPLE("zstandard-cubes.ktx2"),
+    SAMPLE("zlib.ktx2"),
+    SAMPLE("uastc.ktx2"),
+};
+
+static const char *program; /* exports go beside it */
+
+static uint32_t surface_count(const ftex_texture *texture)
+{
+    return texture->mip_count * ftex_chain_count(texture);
+}
+
+/* What texture.h promises to the code that reads a description. */
+static void assert_contract(const ftex_texture *texture)
+{
+    if (ftex_texture_is_damaged(texture))
+        assert_null(texture->undecodable);
+    else
+        assert_true(!texture->format != !texture->undecodable && surface_count(texture) > 0);
+    ftex_reader reader = {0};
+    for (uint32_t i = 0; i < surface_count(texture); i++) {
+        const ftex_surface *surface = &texture->surfaces[i];
+        ftex_rect whole = {0, 0, surface->width, surface->height};
+        ftex_planes texels;
+        ftex_error error;
+        if (surface->sound)
+            assert_true(ftex_read_texels(&reader, texture, surface, whole, &texels, &error));
+        else
+            assert_true(texture->undecodable || ftex_texture_is_damaged(texture));
+    }
+    ftex_reader_free(&reader);
+}
+
+static void every_truncation_is_named_once(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < FTEX_COUNT(samples); i++) {
+        size_t size;
+        uint8_t *file = read_whole_file(samples[i], &size);
+        for (size_t length = 0; length <= size; length++) {
+            ftex_texture *texture = parse_bytes(file, length, samples[i]);
+            assert_int_equal(texture->defect_count, length < size);
+            if (length < size) {
+                assert_int_equal(texture->defects[0].kind, FTEX_DEFECT_TRUNCATED);
+                assert_int_equal(texture->defects[0].offset, length);
+            }
+            assert_contract(texture);
+            ftex_texture_close(texture);
+        }
+        free(file);
+    }
+}
+
+static ftex_texture *parse_edited(const char *sample, const uint8_t *original, size_t size,
+                                  uint64_t *seed)
+{
+    uint8_t *file = memcpy(ftex_alloc(size), original, size);
+    size_t words = FTEX_MIN(size, strstr(sample, ".dds") ? 148 : 320) / 4;
+    for (uint32_t edits = 1 + next_random(seed) % 3; edits > 0; edits--) {
+        uint8_t *word = file + next_random(seed) % words * 4;
+        uint32_t old = ftex_load_le32(word), any = next_random(seed);
+        const uint32_t values[] = {0,   old + 1,   old - 1, old + 16,   old / 2,
+                                   any, any % 200, any % 8, UINT32_MAX, old ^ 1u << any % 32};
+        ftex_store_le32(word, values[next_random(seed) % FTEX_COUNT(values)]);
+    }
+    ftex_texture *texture = parse_bytes(file, size, sample);
+    free(file);
+    return texture;
+}
+
+static void edited_headers_keep_the_contract(void **state)
+{
+    (void)state;
+    enum { ROUNDS = 4000 };
+    uint64_t seed = 7;
+    for (size_t i = 0; i < FTEX_COUNT(samples); i++) {
+        size_t size, damaged = 0;
+        uint8_t *file = read_whole_file(samples[i], &size);
+        for (int round = 0; round < ROUNDS; round++) {
+            ftex_texture *texture = parse_edited(samples[i], file, size, &seed);
+            assert_contract(texture);
+            damaged += ftex_texture_is_damaged(texture);
+            ftex_texture_close(texture);
+        }
+        assert_in_range(damaged, ROUNDS / 5, ROUNDS - 100);
+        free(file);
+    }
+}
+
+static void assert_same_blocks(const ftex_texture *a, const ftex_texture *b)
+{
+    assert_int_equal(a->mip_count, b->mip_count);
+    assert_int_equal(a->layer_count, b->layer_count);
+    assert_int_equal(a->face_count, b->face_count);
+    ftex_buffer buffers[2] = {{0}};
+    ftex_error error;
+    for (uint32_t i = 0; i < surface_count(a); i++) {
+        const ftex_surface *first = &a->surfaces[i], *second = &b->surfaces[i];
+        size_t size = (size_t)ftex_surface_bytes(a->format, first->width, first->height);
+        assert_true(first->width == second->width && first->height == second->height);
+        assert_memory_equal(
+            ftex_input_view(first->input, first->start, size, &buffers[0], &error),
+            ftex_input_view(second->input, second->start, size, &buffers[1], &error), size);
+    }
+    free(buffers[0].data);
+    free(buffers[1].data);
+}
+
+/* Whether a renderer must move X out of alpha, which each container says in its own way. */
+static bool moves_channels(const ftex_traits *traits)
+{
+    return traits->swizzle[0] || traits->layout == FTEX_LAYOUT_DXT5NM ||
+           traits->layout == FTEX_LAYOUT_RXGB;
+}
+
+/* Returns whether the container took it. */
+static bool check_export(const ftex_texture *texture, const char *extension, const ftex_format *as)
+{
+    char *path = ftex_sprintf("%s-export%s", program, extension);
+    ftex_error error;
+    bool exported = ftex_export(texture, "", path, as, &error);
+    ftex_texture *copy = ftex_texture_open(path, &error);
+    assert_true(exported == (copy != NULL));
+    if (copy) {
+        for (size_t i = 0; i < copy->defect_count; i++)
+            assert_true(copy->defects[i].kind == FTEX_DEFECT_BLOCK_ALIGNMENT ||
+                        copy->defects[i].kind == FTEX_DEFECT_MIP_CHAIN_INCOMPLETE);
+        assert_ptr_equal(copy->format, as ? as : texture->format);
+        assert_same_blocks(texture, copy);
+        assert_int_equal(copy->traits.bottom_up, texture->traits.bottom_up);
+        assert_int_equal(copy->traits.premultiplied, texture->traits.premultiplied);
+        assert_int_equal(moves_channels(&copy->traits), moves_channels(&texture->traits));
+    }
+    ftex_texture_close(copy);
+    ftex_os_remove(path);
+    free(path);
+    return exported;
+}
+
+static void what_we_write_we_read_back(void **state)
+{
+    (void)state;
+    static const char *const extensions[] = {".ftex", ".dds", ".ktx2"};
+    size_t exported[FTEX_COUNT(extensions)] = {0};
+    uint64_t seed = 11;
+    for (size_t i = 0; i < FTEX_COUNT(samples); i++) {
+        size_t size;
+        uint8_t *file = read_whole_file(samples[i], &size);
+        for (int round = 0; round < 100; round++) {
+            ftex_texture *texture = round ? parse_edited(samples[i], file, size, &seed)
+                                          : parse_bytes(file, size, samples[i]);
+            for (size_t target = 0; target < FTEX_COUNT(extensions); target++) {
+                exported[target] += check_export(texture, extensions[target], NULL);
+                for (size_t as = 0; round == 0 && as < ftex_format_count; as++)
+                    check_export(texture, extensions[target], &ftex_formats[as]);
+            }
+            ftex_texture_close(texture);
+        }
+        free(file);
+    }
+    assert_true(exported[0] > 50 && exported[1] > 300 && exported[2] > 300);
+}
+
+static void basis_headers_give_their_facts_without_inflating(void **state)
+{
+    (void)state;
+    enum { DESCRIPTOR_AT = 48, TRANSFER_AT = 14, CHANNEL_AT = 31 };
+    size_t size;
+    uint8_t *file = read_whole_file("tests/data/cases/clean-project/bricks/tex1.ktx2", &size);
+    uint8_t *descriptor = file + ftex_load_le32(file + DESCRIPTOR_AT);
+    for (int flags = 0; flags < 4; flags++) {
+        bool normal_map = flags & 1, separated = flags & 2;
+        descriptor[TRANSFER_AT] = normal_map ? 1 : 2;
+        descriptor[CHANNEL_AT] = separated ? 3 : 0;
+        ftex_texture *texture = parse_bytes(file, size, "a.ktx2");
+        assert_string_equal(texture->undecodable, "UASTC");
+        assert_true(texture->basis.uastc && texture->width == 128 && texture->height == 128);
+        assert_int_equal(texture->basis.srgb, !normal_map);
+        assert_int_equal(texture->basis.lacks_alpha, !separated);
+        assert_int_equal(texture->inflated.size, 0);
+        ftex_texture_close(texture);
+    }
+    free(file);
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    program = argv[0];
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_truncation_is_named_once),
+        cmocka_unit_test(edited_headers_keep_the_contract),
+        cmocka_unit_test(what_we_write_we_read_back),
+        cmocka_unit_test(basis_headers_give_their_facts_without_inflating),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
