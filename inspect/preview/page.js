@@ -28,7 +28,9 @@ const ftex = (() => {
     image.src = "data:image/png;base64," + document.getElementById(`picture-${number}`).textContent;
     await image.decode();
     const { width, height } = image;
-    const context = element("canvas", { width, height }).getContext("2d", { willReadFrequently: true });
+    const context = element("canvas", { width, height }).getContext("2d", {
+      willReadFrequently: true,
+    });
     context.drawImage(image, 0, 0);
     return context.getImageData(0, 0, width, height);
   }
@@ -46,7 +48,8 @@ const ftex = (() => {
 
   /** The vector of two codes, with Z rebuilt. Outside the unit disc it is longer than 1. */
   function vector(xCode, yCode) {
-    const x = (2 * xCode - 255) / 255, y = (2 * yCode - 255) / 255;
+    const x = (2 * xCode - 255) / 255,
+      y = (2 * yCode - 255) / 255;
     return [x, y, Math.sqrt(Math.max(0, 1 - x * x - y * y))];
   }
 
@@ -75,10 +78,25 @@ const ftex = (() => {
     invalid: (x, y) => (isOutsideDisc(x, y) ? rgb(255, 0, 0) : NORMAL_VIEWS.dim(x, y)),
     lit(xCode, yCode, toLight) {
       const [x, y, z] = vector(xCode, yCode);
-      const facing = (x * toLight[0] + y * toLight[1] + z * toLight[2]) / Math.sqrt(x * x + y * y + z * z);
+      const facing =
+        (x * toLight[0] + y * toLight[1] + z * toLight[2]) / Math.sqrt(x * x + y * y + z * z);
       return grey(Math.round(255 * Math.max(facing, 0)));
     },
   };
+
+  const latest = { key: "", table: new Int32Array(65536) };
+
+  /** A view's pixel for each pair of codes. It lasts until the next call. */
+  function tableOf(view, light) {
+    const toLight = lightDirection(light),
+      key = `${view} ${toLight}`,
+      pixelOf = NORMAL_VIEWS[view];
+    if (key !== latest.key)
+      for (let i = 0; i < latest.table.length; i++)
+        latest.table[i] = pixelOf(i & 255, i >> 8, toLight);
+    latest.key = key;
+    return latest.table;
+  }
 
   const scratch = new WeakMap(); // each canvas's ImageData, so that a drag allocates nothing
 
@@ -91,11 +109,12 @@ const ftex = (() => {
       scratch.set(canvas, new ImageData(width, height));
     }
     const image = scratch.get(canvas);
-    const from = new Int32Array(data.buffer), to = new Int32Array(image.data.buffer);
+    const from = new Int32Array(data.buffer),
+      to = new Int32Array(image.data.buffer);
     if (view in NORMAL_VIEWS) {
-      const toLight = lightDirection(light), pixelOf = NORMAL_VIEWS[view];
-      const table = new Int32Array(65536), xShift = 8 * texels.x, yShift = 8 * texels.y;
-      for (let i = 0; i < table.length; i++) table[i] = pixelOf(i & 255, i >> 8, toLight);
+      const table = tableOf(view, light),
+        xShift = 8 * texels.x,
+        yShift = 8 * texels.y;
       for (let i = 0; i < to.length; i++)
         to[i] = table[((from[i] >> xShift) & 255) | (((from[i] >> yShift) & 255) << 8)];
     } else if (view.length === 1) {
@@ -162,7 +181,9 @@ const ftex = (() => {
         this.#touches.set(event.pointerId, this.#local(event));
         this.#onMove(event);
       });
-      container.addEventListener("lostpointercapture", (event) => this.#touches.delete(event.pointerId));
+      container.addEventListener("lostpointercapture", (event) =>
+        this.#touches.delete(event.pointerId),
+      );
     }
 
     /** Takes null to show nothing. */
@@ -188,18 +209,28 @@ const ftex = (() => {
 
     /** The [x, y] of the texel pointed at, or null. */
     get texel() {
-      const { pointer } = this.camera, picture = this.#picture;
+      const { pointer } = this.camera,
+        picture = this.#picture;
       if (!pointer || !picture) return null;
       return [Math.floor(pointer[0] * picture.width), Math.floor(pointer[1] * picture.height)];
     }
 
     /** Keeps still the point `anchor` of the element, by default its middle. */
     zoomBy(factor, anchor) {
-      const { camera, container } = this, before = this.place(), fitted = this.place(1).scale;
-      const zoom = clamp(camera.zoom * factor, Math.min(0.5, 1 / fitted), Math.max(1, Viewer.LARGEST_TEXEL / fitted));
+      const { camera, container } = this,
+        before = this.place(),
+        fitted = this.place(1).scale;
+      const zoom = clamp(
+        camera.zoom * factor,
+        Math.min(0.5, 1 / fitted),
+        Math.max(1, Viewer.LARGEST_TEXEL / fitted),
+      );
       const middle = [container.clientWidth / 2, container.clientHeight / 2];
-      const slide = 1 - camera.zoom / zoom, sides = [before.width, before.height];
-      const centre = camera.centre.map((part, i) => part + (((anchor ?? middle)[i] - middle[i]) / sides[i]) * slide);
+      const slide = 1 - camera.zoom / zoom,
+        sides = [before.width, before.height];
+      const centre = camera.centre.map(
+        (part, i) => part + (((anchor ?? middle)[i] - middle[i]) / sides[i]) * slide,
+      );
       camera.set({ zoom, centre });
     }
 
@@ -212,7 +243,8 @@ const ftex = (() => {
     }
 
     draw() {
-      const canvas = this.#canvas, context = canvas.getContext("2d");
+      const canvas = this.#canvas,
+        context = canvas.getContext("2d");
       canvas.width = Math.round(this.container.clientWidth * devicePixelRatio);
       canvas.height = Math.round(this.container.clientHeight * devicePixelRatio);
       if (!this.#picture) return;
@@ -233,15 +265,29 @@ const ftex = (() => {
           drawAt(Math.round(start + i * scale));
         }
       };
-      lines(left, width, this.container.clientWidth, x, (at) => context.fillRect(at, top, 1, height));
-      lines(top, height, this.container.clientHeight, y, (at) => context.fillRect(left, at, width, 1));
+      lines(left, width, this.container.clientWidth, x, (at) =>
+        context.fillRect(at, top, 1, height),
+      );
+      lines(top, height, this.container.clientHeight, y, (at) =>
+        context.fillRect(left, at, width, 1),
+      );
     }
 
     #drawMarker(context, { left, top, scale }) {
-      const side = Math.max(scale, 7), inset = (scale - side) / 2, [x, y] = this.texel;
-      for (const [strokeStyle, lineWidth] of [["#000", 3], ["#fff", 1]]) {
+      const side = Math.max(scale, 7),
+        inset = (scale - side) / 2,
+        [x, y] = this.texel;
+      for (const [strokeStyle, lineWidth] of [
+        ["#000", 3],
+        ["#fff", 1],
+      ]) {
         Object.assign(context, { strokeStyle, lineWidth });
-        context.strokeRect(Math.round(left + x * scale + inset) + 0.5, Math.round(top + y * scale + inset) + 0.5, side, side);
+        context.strokeRect(
+          Math.round(left + x * scale + inset) + 0.5,
+          Math.round(top + y * scale + inset) + 0.5,
+          side,
+          side,
+        );
       }
     }
 
@@ -258,11 +304,14 @@ const ftex = (() => {
     }
 
     #onMove(event) {
-      const now = this.#local(event), before = this.#touches.get(event.pointerId);
+      const now = this.#local(event),
+        before = this.#touches.get(event.pointerId);
       const { left, top, width, height } = this.place();
       if (!before || (before[0] === now[0] && before[1] === now[1])) {
         const pointer = [(now[0] - left) / width, (now[1] - top) / height];
-        this.camera.set({ pointer: pointer.every((part) => part >= 0 && part < 1) ? pointer : null });
+        this.camera.set({
+          pointer: pointer.every((part) => part >= 0 && part < 1) ? pointer : null,
+        });
         return;
       }
       const other = [...this.#touches].find(([id]) => id !== event.pointerId)?.[1];
@@ -272,32 +321,44 @@ const ftex = (() => {
         this.zoomBy(reach(now) / reach(before), other);
       } else {
         const [u, v] = this.camera.centre;
-        this.camera.set({ centre: [u - (now[0] - before[0]) / width, v - (now[1] - before[1]) / height] });
+        this.camera.set({
+          centre: [u - (now[0] - before[0]) / width, v - (now[1] - before[1]) / height],
+        });
       }
     }
 
     /** Moves the marked texel, and follows it out of sight. */
     #step(direction, stride) {
-      const { camera, container } = this, { width, height } = this.place();
+      const { camera, container } = this,
+        { width, height } = this.place();
       const texels = [this.#picture.width, this.#picture.height];
       const pointer = (camera.pointer ?? camera.centre).map(
-        (part, i) => (clamp(Math.floor(part * texels[i]) + direction[i] * stride, 0, texels[i] - 1) + 0.5) / texels[i]);
+        (part, i) =>
+          (clamp(Math.floor(part * texels[i]) + direction[i] * stride, 0, texels[i] - 1) + 0.5) /
+          texels[i],
+      );
       const sight = [container.clientWidth / 2 / width, container.clientHeight / 2 / height];
-      const centre = camera.centre.map((part, i) => (Math.abs(pointer[i] - part) > sight[i] ? pointer[i] : part));
+      const centre = camera.centre.map((part, i) =>
+        Math.abs(pointer[i] - part) > sight[i] ? pointer[i] : part,
+      );
       camera.set({ pointer, centre });
     }
 
     #onKey(event) {
       const key = plainKey(event);
       if (key in ARROWS && this.#picture)
-        this.#step(ARROWS[key], event.shiftKey ? Math.max(4, Math.round(64 / this.place().scale)) : 1);
+        this.#step(
+          ARROWS[key],
+          event.shiftKey ? Math.max(4, Math.round(64 / this.place().scale)) : 1,
+        );
       else if (!this.zoomByKey(key)) return;
       event.preventDefault();
     }
 
     /** Acts on +, - and F, and says whether the key was one of them. */
     zoomByKey(key) {
-      const { left, top, width, height } = this.place(), { pointer } = this.camera;
+      const { left, top, width, height } = this.place(),
+        { pointer } = this.camera;
       const anchor = pointer && [left + pointer[0] * width, top + pointer[1] * height];
       if (key === "+" || key === "=") this.zoomBy(2, anchor);
       else if (key === "-") this.zoomBy(0.5, anchor);
@@ -312,20 +373,25 @@ const ftex = (() => {
   /** Turns a canvas into a lit ball on which the light is dragged, or moved by arrow keys.
    *  Returns the light, {azimuth, elevation}, which it changes before each call of `onChange`. */
   function lightControl(canvas, onChange, { azimuth, elevation } = constants) {
-    const SIDE = 144, light = { azimuth, elevation };
+    const SIDE = 144,
+      light = { azimuth, elevation };
     const ball = { width: SIDE, height: SIDE, x: 0, y: 1, data: new Uint8Array(4 * SIDE * SIDE) };
     for (let i = 0; i < SIDE * SIDE; i++)
       ball.data.set([((i % SIDE) * 256) / SIDE, 255 - (Math.floor(i / SIDE) * 256) / SIDE], 4 * i);
 
     function draw() {
-      const context = paint(ball, "lit", light, canvas).getContext("2d"), [x, y] = lightDirection(light);
+      const context = paint(ball, "lit", light, canvas).getContext("2d"),
+        [x, y] = lightDirection(light);
       Object.assign(context, { fillStyle: "#ffc93c", strokeStyle: "#000", lineWidth: 2 });
       context.beginPath();
       context.arc(((1 + x) * SIDE) / 2, ((1 - y) * SIDE) / 2, 10, 0, 2 * Math.PI);
       context.fill();
       context.stroke();
       canvas.setAttribute("aria-valuenow", light.azimuth);
-      canvas.setAttribute("aria-valuetext", `azimuth ${light.azimuth}°, elevation ${light.elevation}°`);
+      canvas.setAttribute(
+        "aria-valuetext",
+        `azimuth ${light.azimuth}°, elevation ${light.elevation}°`,
+      );
     }
 
     function move(toAzimuth, toElevation) {
@@ -337,19 +403,27 @@ const ftex = (() => {
 
     function drag(event) {
       const box = canvas.getBoundingClientRect();
-      const x = (2 * (event.clientX - box.left)) / box.width - 1, y = 1 - (2 * (event.clientY - box.top)) / box.height;
+      const x = (2 * (event.clientX - box.left)) / box.width - 1,
+        y = 1 - (2 * (event.clientY - box.top)) / box.height;
       move(Math.atan2(y, x) / RADIANS, Math.acos(Math.min(Math.hypot(x, y), 0.99)) / RADIANS);
     }
 
     canvas.classList.add("light");
     canvas.tabIndex = 0;
-    for (const [name, value] of [["role", "slider"], ["aria-label", "Light"], ["aria-valuemax", 359]])
+    for (const [name, value] of [
+      ["role", "slider"],
+      ["aria-label", "Light"],
+      ["aria-valuemax", 359],
+    ])
       canvas.setAttribute(name, value);
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       drag(event);
     });
-    canvas.addEventListener("pointermove", (event) => canvas.hasPointerCapture(event.pointerId) && drag(event));
+    canvas.addEventListener(
+      "pointermove",
+      (event) => canvas.hasPointerCapture(event.pointerId) && drag(event),
+    );
     canvas.addEventListener("keydown", (event) => {
       const step = ARROWS[plainKey(event)];
       if (!step) return;
@@ -362,7 +436,8 @@ const ftex = (() => {
 
   // The theme follows the system's until toggled. The window gets a "theme" event when it changes.
 
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)"), root = document.documentElement;
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)"),
+    root = document.documentElement;
 
   function setTheme(dark) {
     root.dataset.theme = dark ? "dark" : "light";
@@ -375,7 +450,16 @@ const ftex = (() => {
 
   return {
     data: readJson("page-data"),
-    element, plainKey, loadPicture, loadTexels, vector, isOutsideDisc, paint,
-    Camera, Viewer, lightControl, toggleTheme,
+    element,
+    plainKey,
+    loadPicture,
+    loadTexels,
+    vector,
+    isOutsideDisc,
+    paint,
+    Camera,
+    Viewer,
+    lightControl,
+    toggleTheme,
   };
 })();

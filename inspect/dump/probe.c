@@ -1,0 +1,266 @@
+/* --block and --texel. Each builds a JSON object, which is also what the text is printed from. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "inspect/decode/bc7.h"
+#include "inspect/decode/reference.h"
+#include "inspect/dump/subject.h"
+#include "inspect/normal.h"
+#include "inspect/reader.h"
+#include "support/json.h"
+
+enum { LABEL_WIDTH = 18, BLOCK_TEXELS = 16 };
+
+static cJSON *byte_array(const uint8_t *bytes, size_t count)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++)
+        cJSON_AddItemToArray(array, cJSON_CreateNumber(bytes[i]));
+    return array;
+}
+
+/* Colours lie FTEX_CHANNELS bytes apart. */
+static cJSON *color_array(const void *colors, size_t count, unsigned channels)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++)
+        cJSON_AddItemToArray(array,
+                             byte_array((const uint8_t *)colors + i * FTEX_CHANNELS, channels));
+    return array;
+}
+
+static void add_prefixed(cJSON *block, const char *prefix, const char *name, cJSON *value)
+{
+    char key[32];
+    snprintf(key, sizeof key, "%s_%s", prefix, name);
+    cJSON_AddItemToObject(block, key, value);
+}
+
+static void explain_bc7(cJSON *block, const uint8_t *bytes)
+{
+    const ftex_bc7_block fields = ftex_bc7_unpack(bytes);
+    if (fields.mode == FTEX_BC7_RESERVED) {
+        cJSON_AddStringToObject(block, "mode", "reserved");
+        return;
+    }
+    const ftex_bc7_mode *mode = &ftex_bc7_modes[fields.mode];
+    cJSON_AddNumberToObject(block, "mode", fields.mode);
+    if (mode->partition) {
+        cJSON_AddNumberToObject(block, "partition", fields.partition);
+        cJSON_AddItemToObject(block, "subsets", byte_array(fields.subset, BLOCK_TEXELS));
+    }
+    if (mode->rotation)
+        cJSON_AddNumberToObject(block, "rotation", fields.rotation);
+    if (mode->selector)
+        cJSON_AddNumberToObject(block, "index_selection", fields.selector);
+    cJSON_AddItemToObject(block, "endpoints",
+                          color_array(fields.endpoints, 2 * mode->subsets, FTEX_CHANNELS));
+    cJSON_AddNumberToObject(block, "index_bits", fields.color_index_bits);
+    cJSON_AddItemToObject(block, "indices", byte_array(fields.color_index, BLOCK_TEXELS));
+    if (mode->second_index) {
+        cJSON_AddNumberToObject(block, "alpha_index_bits", fields.alpha_index_bits);
+        cJSON_AddItemToObject(block, "alpha_indices", byte_array(fields.alpha_index, BLOCK_TEXELS));
+    }
+}
+
+static void explain_bc4(cJSON *block, unsigned channel, const uint8_t *bytes, bool is_signed)
+{
+    const ftex_bc4_block fields = ftex_bc4_unpack(bytes, is_signed);
+    const char *name = ftex_channel_name(channel);
+    add_prefixed(block, name, "mode",
+                 cJSON_CreateString(fields.six_values ? "6 steps and both extremes" : "8 steps"));
+    add_prefixed(block, name, "endpoints", byte_array(fields.palette, 2));
+    add_prefixed(block, name, "palette", byte_array(fields.palette, sizeof fields.palette));
+    add_prefixed(block, name, "indices", byte_array(fields.index, BLOCK_TEXELS));
+}
+
+static void explain_bc1(cJSON *block, const uint8_t *bytes, bool allow_three_colors)
+{
+    const ftex_bc1_block fields = ftex_bc1_unpack(bytes, allow_three_colors);
+    cJSON_AddStringToObject(block, "mode", fields.three_colors ? "3 steps and black" : "4 steps");
+    cJSON_AddItemToObject(block, "endpoints", color_array(fields.palette, 2, 3));
+    cJSON_AddItemToObject(block, "palette", color_array(fields.palette, 4, 3));
+    cJSON_AddItemToObject(block, "indices", byte_array(fields.index, BLOCK_TEXELS));
+}
+
+static void explain(cJSON *block, const ftex_format *format, const uint8_t *bytes)
+{
+    char hex[3 * 16 + 1];
+    for (size_t i = 0; i < format->block_bytes; i++)
+        snprintf(hex + 3 * i, 4, " %02x", bytes[i]);
+    cJSON_AddStringToObject(block, "bytes", hex + 1);
+
+    const ftex_codec codec = format->codec;
+    if (codec == FTEX_BC7)
+        explain_bc7(block, bytes);
+    if (codec == FTEX_BC1 || codec == FTEX_BC2 || codec == FTEX_BC3)
+        explain_bc1(block, bytes + format->block_bytes - 8, codec == FTEX_BC1);
+    if (codec == FTEX_BC3)
+        explain_bc4(block, FTEX_ALPHA, bytes, false);
+    for (unsigned c = 0; (codec == FTEX_BC4 || codec == FTEX_BC5) && c < format->channels; c++)
+        explain_bc4(block, c, bytes + 8 * c, format->is_signed);
+
+    uint8_t texels[BLOCK_TEXELS][FTEX_CHANNELS];
+    ftex_decode_block(format, bytes, texels);
+    cJSON_AddItemToObject(
+        block, "texels",
+        color_array(texels, format->block_side * format->block_side, format->channels));
+}
+
+static void print_value(ftex_text *text, const cJSON *value, int digits)
+{
+    if (cJSON_IsString(value)) {
+        ftex_text_add(text, value->valuestring);
+    } else if (cJSON_IsNumber(value)) {
+        ftex_text_printf(text, "%*.12g", digits, value->valuedouble);
+    } else {
+        for (const cJSON *item = value->child; item; item = item->next) {
+            ftex_text_add(text, item == value->child ? "(" : " ");
+            print_value(text, item, 3);
+        }
+        ftex_text_add(text, ")");
+    }
+}
+
+/* One value for each texel is laid out as the block is, and a subset's endpoints share a line. */
+static void print_field(ftex_text *text, const cJSON *field)
+{
+    size_t label = text->length + 4;
+    ftex_text_printf(text, "    %-*s", LABEL_WIDTH, field->string);
+    for (char *at = text->data + label; (at = strchr(at, '_'));)
+        *at = ' ';
+    if (!cJSON_IsArray(field))
+        print_value(text, field, 0);
+    int across = cJSON_GetArraySize(field) == BLOCK_TEXELS ? 4
+                 : strcmp(field->string, "endpoints") == 0 ? 2
+                                                           : BLOCK_TEXELS;
+    int column = 0;
+    for (const cJSON *item = field->child; item; item = item->next, column++) {
+        if (column && column % across == 0)
+            ftex_text_printf(text, "\n    %*s", LABEL_WIDTH, "");
+        else if (column)
+            ftex_text_add(text, " ");
+        print_value(text, item, across == 4 ? 2 : 0);
+    }
+    ftex_text_add(text, "\n");
+}
+
+/* Where a probe looks, in units of `side` texels. */
+typedef struct probe {
+    const char *kind;
+    ftex_spot spot;
+    uint32_t side, level;
+    const ftex_surface *surface;
+    ftex_rect rect;
+} probe;
+
+static bool aim(ftex_subject *subject, probe *at)
+{
+    if (!ftex_subject_choose_mip(subject, &at->level))
+        return false;
+    at->surface = ftex_subject_mip(subject, at->level);
+    uint64_t columns = ftex_divide_up(at->surface->width, at->side);
+    uint64_t rows = ftex_divide_up(at->surface->height, at->side);
+    at->rect = (ftex_rect){at->spot.x * at->side, at->spot.y * at->side, 1, 1};
+    return (at->spot.x < columns && at->spot.y < rows) ||
+           ftex_subject_refuse(subject,
+                               "there is no %s %" PRIu32 ",%" PRIu32 ": the last of mip %" PRIu32
+                               " is %" PRIu64 ",%" PRIu64,
+                               at->kind, at->spot.x, at->spot.y, at->level, columns - 1, rows - 1);
+}
+
+/* Takes over `fields`. */
+static void publish(ftex_subject *subject, const probe *at, cJSON *fields)
+{
+    if (subject->json) {
+        cJSON_AddNumberToObject(fields, "mip", at->level);
+        cJSON_AddNumberToObject(fields, "x", at->spot.x);
+        cJSON_AddNumberToObject(fields, "y", at->spot.y);
+        cJSON_AddItemToObject(subject->json, at->kind, fields);
+        return;
+    }
+    ftex_text_printf(&subject->text, "\n  %s %" PRIu32 ",%" PRIu32 " of mip %" PRIu32 "\n",
+                     at->kind, at->spot.x, at->spot.y, at->level);
+    for (const cJSON *field = fields->child; field; field = field->next)
+        print_field(&subject->text, field);
+    cJSON_Delete(fields);
+}
+
+static void add_pair(cJSON *fields, const char *key, uint32_t x, uint32_t y)
+{
+    cJSON_AddItemToObject(fields, key, cJSON_CreateIntArray((const int[]){(int)x, (int)y}, 2));
+}
+
+void ftex_dump_block(ftex_subject *subject)
+{
+    const ftex_texture *texture = subject->texture;
+    const ftex_format *format = texture->format;
+    probe at = {"block", subject->request->block, .side = format ? format->block_side : 1};
+    if (!aim(subject, &at) || !format)
+        return;
+    ftex_reader reader = {0};
+    ftex_blocks blocks;
+    ftex_error error;
+    if (ftex_read_blocks(&reader, texture, at.surface, at.rect, &blocks, &error)) {
+        cJSON *fields = cJSON_CreateObject();
+        add_pair(fields, "first_texel", at.rect.x, at.rect.y);
+        if (at.surface->input == &texture->file)
+            cJSON_AddNumberToObject(
+                fields, "offset",
+                (double)(at.surface->start +
+                         ftex_surface_bytes(format, at.surface->width, at.rect.y) +
+                         ftex_row_pitch(format, at.rect.x)));
+        explain(fields, format, blocks.data);
+        publish(subject, &at, fields);
+    } else {
+        ftex_subject_fail(subject, subject->path, &error);
+    }
+    ftex_reader_free(&reader);
+}
+
+/* The signed scale has a true zero, which decoding moved to code 128. */
+static double component(uint8_t code, bool is_signed)
+{
+    return is_signed ? (code - 127 - (code >= 128)) / 127.0 : ftex_component(code) / 255.0;
+}
+
+static void add_vector(cJSON *fields, const ftex_subject *subject, const uint8_t *codes)
+{
+    const ftex_layout_info *layout = ftex_layout_of(subject->identity.layout);
+    bool is_signed = subject->texture->format->is_signed;
+    double x = component(codes[layout->x], is_signed), y = component(codes[layout->y], is_signed);
+    double vector[3] = {x, y, sqrt(fmax(1 - x * x - y * y, 0))};
+    double tilt = acos(vector[2]) * FTEX_DEGREES_PER_RADIAN;
+    for (int i = 0; i < 3; i++)
+        vector[i] = round(vector[i] * 1e4) / 1e4;
+    cJSON_AddItemToObject(fields, "vector", cJSON_CreateDoubleArray(vector, 3));
+    ftex_json_add_rounded(fields, "xy_length", hypot(x, y), 4);
+    ftex_json_add_rounded(fields, "tilt_deg", tilt, 2);
+}
+
+void ftex_dump_texel(ftex_subject *subject)
+{
+    const ftex_texture *texture = subject->texture;
+    probe at = {"texel", subject->request->texel, .side = 1};
+    if (!aim(subject, &at))
+        return;
+    ftex_reader reader = {0};
+    ftex_planes texels;
+    ftex_error error;
+    if (ftex_read_texels(&reader, texture, at.surface, at.rect, &texels, &error)) {
+        uint8_t codes[FTEX_CHANNELS];
+        for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+            codes[c] = texels.channel[c][0];
+        cJSON *fields = cJSON_CreateObject();
+        uint32_t side = texture->format->block_side;
+        add_pair(fields, "block", at.spot.x / side, at.spot.y / side);
+        cJSON_AddItemToObject(fields, "codes", byte_array(codes, ftex_live_channels(texture)));
+        if (subject->identity.role == FTEX_ROLE_NORMAL)
+            add_vector(fields, subject, codes);
+        publish(subject, &at, fields);
+    } else {
+        ftex_subject_fail(subject, subject->path, &error);
+    }
+    ftex_reader_free(&reader);
+}

@@ -1,0 +1,130 @@
+/* One file's entry in the JSON report. docs/ftex-dump.schema.json describes it. */
+#include "inspect/dump/subject.h"
+#include "inspect/reader.h"
+#include "support/json.h"
+
+/* Adds 1 to 256 counts. cJSON would take longer over these numbers than counting them does. */
+static void add_counts(cJSON *object, const char *key, const uint32_t *counts, size_t length)
+{
+    char digits[256 * sizeof ",4294967295" + 2], *at = digits + sizeof digits;
+    *--at = '\0';
+    *--at = ']';
+    while (length--) {
+        uint32_t count = counts[length];
+        do
+            *--at = (char)('0' + count % 10);
+        while (count /= 10);
+        *--at = length ? ',' : '[';
+    }
+    cJSON_AddRawToObject(object, key, at);
+}
+
+static void add_statistics(cJSON *mip, const ftex_subject *subject,
+                           const ftex_statistics *statistics)
+{
+    cJSON *channels = cJSON_AddObjectToObject(mip, "channels");
+    for (unsigned c = 0; c < ftex_live_channels(subject->texture); c++) {
+        cJSON *channel = cJSON_AddObjectToObject(channels, ftex_channel_name(c));
+        ftex_json_add_count(channel, "min", statistics->channel[c].least);
+        ftex_json_add_count(channel, "max", statistics->channel[c].most);
+        ftex_json_add_rounded(channel, "mean", ftex_channel_mean(statistics, c), 3);
+        ftex_json_add_rounded(channel, "spread", ftex_channel_spread(statistics, c), 3);
+        add_counts(channel, "histogram", statistics->histogram[c], 256);
+    }
+    if (subject->identity.role == FTEX_ROLE_NORMAL) {
+        ftex_json_add_rounded(mip, "mean_tilt_deg", ftex_mean_tilt(statistics), 2);
+        ftex_json_add_count(mip, "outside_disc_texels", statistics->vectors.outside);
+        ftex_json_add_rounded(mip, "outside_disc_share", ftex_share_outside(statistics), 9);
+    }
+    if (subject->texture->format->codec == FTEX_BC7) {
+        uint32_t modes[FTEX_BC7_MODES];
+        for (unsigned mode = 0; mode < FTEX_BC7_MODES; mode++)
+            modes[mode] = (uint32_t)statistics->modes.blocks[mode];
+        add_counts(mip, "bc7_modes", modes, FTEX_BC7_MODES);
+        ftex_json_add_count(mip, "reserved_blocks", statistics->modes.blocks[FTEX_BC7_RESERVED]);
+    }
+}
+
+static void add_mips(cJSON *file, const ftex_subject *subject)
+{
+    cJSON *mips = cJSON_AddArrayToObject(file, "mips");
+    for (uint32_t level = 0; level < subject->texture->mip_count; level++) {
+        const ftex_surface *surface = ftex_subject_mip(subject, level);
+        cJSON *mip = cJSON_CreateObject();
+        cJSON_AddItemToArray(mips, mip);
+        ftex_json_add_count(mip, "level", level);
+        ftex_json_add_count(mip, "width", surface->width);
+        ftex_json_add_count(mip, "height", surface->height);
+        ftex_json_add_count(mip, "offset", surface->offset);
+        ftex_json_add_count(mip, "size", surface->size);
+        cJSON_AddBoolToObject(mip, "sound", surface->sound);
+        if (surface->sound)
+            add_statistics(mip, subject, &subject->statistics[level]);
+    }
+}
+
+static void add_defects(cJSON *file, const ftex_texture *texture)
+{
+    cJSON *defects = cJSON_AddArrayToObject(file, "defects");
+    for (size_t i = 0; i < texture->defect_count; i++) {
+        const ftex_defect *defect = &texture->defects[i];
+        cJSON *item = cJSON_CreateObject();
+        cJSON_AddItemToArray(defects, item);
+        ftex_json_add_text(item, "rule", ftex_defect_name(defect->kind));
+        ftex_json_add_text(item, "severity",
+                           ftex_defect_is_error(defect->kind) ? "error" : "warning");
+        ftex_json_add_text(item, "message", defect->message);
+        ftex_json_add_text(item, "cause", defect->cause);
+        if (defect->mip != FTEX_NO_MIP)
+            ftex_json_add_count(item, "mip", (uint64_t)defect->mip);
+        ftex_json_add_count(item, "offset", defect->offset);
+        ftex_json_add_count(item, "found", defect->found);
+        ftex_json_add_count(item, "expected", defect->expected);
+    }
+}
+
+static void add_header(cJSON *file, const ftex_texture *texture)
+{
+    const ftex_traits *traits = &texture->traits;
+    const char orientation[] = {traits->right_to_left ? 'l' : 'r', traits->bottom_up ? 'u' : 'd',
+                                0};
+    ftex_json_add_count(file, "file_size", texture->file.size);
+    ftex_json_add_text(file, "container", texture->container);
+    ftex_json_add_text(file, "format", texture->format ? texture->format->name : NULL);
+    ftex_json_add_text(file, "undecodable", texture->undecodable);
+    ftex_json_add_count(file, "width", texture->width);
+    ftex_json_add_count(file, "height", texture->height);
+    ftex_json_add_count(file, "mip_count", texture->mip_count);
+    ftex_json_add_count(file, "layer_count", texture->layer_count);
+    ftex_json_add_count(file, "face_count", texture->face_count);
+    ftex_json_add_text(file, "supercompression", texture->supercompression);
+    ftex_json_add_text(file, "swizzle", traits->swizzle[0] ? traits->swizzle : "rgba");
+    ftex_json_add_text(file, "orientation", orientation);
+    cJSON_AddBoolToObject(file, "premultiplied", traits->premultiplied);
+}
+
+cJSON *ftex_dump_report(const ftex_subject *subject)
+{
+    const ftex_texture *texture = subject->texture;
+    const ftex_identity *identity = &subject->identity;
+    const uint32_t faces = FTEX_MAX(texture->face_count, 1);
+    cJSON *file = cJSON_CreateObject();
+    ftex_json_add_text(file, "path", subject->path);
+    add_header(file, texture);
+    ftex_json_add_count(file, "layer", subject->chain / faces);
+    ftex_json_add_text(file, "face", faces > 1 ? ftex_face_name(subject->chain % faces) : NULL);
+    ftex_json_add_text(file, "role", ftex_role_name(identity->role));
+    ftex_json_add_text(file, "role_from", ftex_role_source_name(identity->role_from));
+    ftex_json_add_text(file, "layout",
+                       identity->role == FTEX_ROLE_NORMAL ? ftex_layout_of(identity->layout)->name
+                                                          : NULL);
+    if (ftex_texture_vram(texture)) {
+        ftex_json_add_count(file, "vram_bytes", ftex_texture_vram(texture));
+        ftex_json_add_count(file, "rgba8_vram_bytes",
+                            ftex_rgba8_vram(texture->width, texture->height) *
+                                ftex_chain_count(texture));
+    }
+    add_defects(file, texture);
+    add_mips(file, subject);
+    return file;
+}

@@ -1,0 +1,127 @@
+#include "inspect/dump/subject.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+bool ftex_subject_fail(ftex_subject *subject, const char *path, const ftex_error *error)
+{
+    ftex_strings_adopt(&subject->troubles, ftex_sprintf("%s: %s", path, error->message));
+    return false;
+}
+
+bool ftex_subject_refuse(ftex_subject *subject, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = ftex_vsprintf(format, arguments);
+    va_end(arguments);
+    bool is_trouble = subject->named && !ftex_texture_is_damaged(subject->texture);
+    ftex_strings *list = is_trouble ? &subject->troubles : &subject->skipped;
+    char *line = is_trouble ? ftex_sprintf("%s: %s", subject->path, reason) : ftex_copy(reason);
+    free(reason);
+    /* Several options may be refused for one reason. */
+    if (list->count && strcmp(list->items[list->count - 1], line) == 0)
+        free(line);
+    else
+        ftex_strings_adopt(list, line);
+    return false;
+}
+
+bool ftex_subject_choose_mip(ftex_subject *subject, uint32_t *level)
+{
+    const ftex_texture *texture = subject->texture;
+    const ftex_dump_request *request = subject->request;
+    if (texture->undecodable)
+        return ftex_subject_refuse(subject, "%s cannot be decoded", texture->undecodable);
+    for (*level = request->mip; *level < texture->mip_count; ++*level) {
+        if (ftex_subject_mip(subject, *level)->sound)
+            return true;
+        if (request->has_mip)
+            return ftex_subject_refuse(subject, "mip %" PRIu32 " cannot be read", *level);
+    }
+    if (request->has_mip && texture->mip_count)
+        return ftex_subject_refuse(subject, "there is no mip %" PRIu32 "; the last is %" PRIu32,
+                                   request->mip, texture->mip_count - 1);
+    return ftex_subject_refuse(subject, "no mip can be read");
+}
+
+/* The texels of `to` that lie under a rectangle of `from`. */
+static ftex_rect same_place(ftex_rect rect, const ftex_surface *from, const ftex_surface *to)
+{
+    uint32_t x = rect.x * to->width / from->width, y = rect.y * to->height / from->height;
+    uint64_t right = ftex_divide_up((rect.x + rect.width) * to->width, from->width);
+    uint64_t bottom = ftex_divide_up((rect.y + rect.height) * to->height, from->height);
+    return (ftex_rect){x, y, (uint32_t)right - x, (uint32_t)bottom - y};
+}
+
+bool ftex_subject_previews(ftex_subject *subject, uint32_t *chosen,
+                           ftex_preview mips[FTEX_MAX_MIPS])
+{
+    if (!ftex_subject_choose_mip(subject, chosen))
+        return false;
+    const ftex_dump_request *request = subject->request;
+    const ftex_texture *texture = subject->texture;
+    if (request->view == FTEX_VIEW_MODES && texture->format->codec != FTEX_BC7)
+        return ftex_subject_refuse(subject, "only BC7 has modes, and this is %s",
+                                   texture->format->name);
+    const ftex_rect crop = request->crop;
+    const ftex_surface *cropped = ftex_subject_mip(subject, request->mip);
+    if (crop.x + crop.width > cropped->width || crop.y + crop.height > cropped->height)
+        return ftex_subject_refuse(subject,
+                                   "the crop leaves mip %" PRIu32 ", which is %" PRIu32 "x%" PRIu32,
+                                   request->mip, cropped->width, cropped->height);
+
+    for (uint32_t level = 0; level < texture->mip_count; level++) {
+        ftex_preview *preview = &mips[level];
+        *preview = ftex_preview_of(texture, &subject->identity, subject->chain, level);
+        preview->light = request->light;
+        if (request->has_view)
+            preview->view = request->view;
+        if (crop.width)
+            ftex_preview_crop(preview, same_place(crop, cropped, preview->surface));
+    }
+    return true;
+}
+
+char *ftex_subject_output_path(ftex_subject *subject, const char *target, const char *tags,
+                               const char *part, const char *extension)
+{
+    const ftex_dump_request *request = subject->request;
+    ftex_text all_tags = {0};
+    if (request->has_layer)
+        ftex_text_printf(&all_tags, ".layer%" PRIu32, request->layer);
+    if (request->has_face)
+        ftex_text_printf(&all_tags, ".face%s", ftex_face_name(request->face));
+    ftex_text_add(&all_tags, tags);
+    char *joined = ftex_text_take(&all_tags);
+    ftex_error error;
+    char *path =
+        ftex_plan_path(subject->plan, subject->index, target, joined, part, extension, &error);
+    free(joined);
+    if (!path)
+        ftex_subject_fail(subject, target, &error);
+    return path;
+}
+
+void ftex_subject_record_output(ftex_subject *subject, char *path, bool written,
+                                const ftex_error *error)
+{
+    if (written) {
+        ftex_strings_adopt(&subject->outputs, path);
+        return;
+    }
+    ftex_subject_fail(subject, path, error);
+    free(path);
+}
+
+const char *ftex_channel_name(unsigned channel)
+{
+    static const char *const names[FTEX_CHANNELS] = {"red", "green", "blue", "alpha"};
+    return names[channel];
+}
+
+const char *ftex_face_name(uint32_t face)
+{
+    static const char *const names[FTEX_CUBE_FACES] = {"+x", "-x", "+y", "-y", "+z", "-z"};
+    return names[face];
+}

@@ -1,0 +1,233 @@
+/* The readable summary. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "inspect/dump/subject.h"
+#include "inspect/reader.h"
+
+#define BOLD "\033[1m"
+#define FAINT "\033[2m"
+#define RED "\033[1;31m"
+#define YELLOW "\033[1;33m"
+#define PLAIN "\033[0m"
+
+static void style(ftex_subject *subject, const char *code)
+{
+    if (subject->request->arguments.color)
+        ftex_text_add(&subject->text, code);
+}
+
+static void start_fact(ftex_subject *subject, const char *label)
+{
+    style(subject, FAINT);
+    ftex_text_printf(&subject->text, "  %-8s", label);
+    style(subject, PLAIN);
+}
+
+static void add_format(ftex_subject *subject)
+{
+    const ftex_texture *texture = subject->texture;
+    const ftex_traits *traits = &texture->traits;
+    ftex_text *text = &subject->text;
+    start_fact(subject, "format");
+    ftex_text_printf(text, "%s in %s",
+                     texture->format        ? texture->format->name
+                     : texture->undecodable ? texture->undecodable
+                                            : "unknown",
+                     texture->container);
+    if (texture->undecodable)
+        ftex_text_add(text, " (not decoded)");
+    if (texture->width || texture->height)
+        ftex_text_printf(text, ", %" PRIu32 "x%" PRIu32, texture->width, texture->height);
+    if (texture->mip_count)
+        ftex_text_printf(text, ", %" PRIu32 " mip%s", texture->mip_count,
+                         ftex_plural(texture->mip_count));
+    if (texture->layer_count > 1)
+        ftex_text_printf(text, ", layer %" PRIu32 " of %" PRIu32,
+                         subject->chain / texture->face_count, texture->layer_count);
+    if (texture->face_count > 1)
+        ftex_text_printf(text, ", face %s of a cube",
+                         ftex_face_name(subject->chain % texture->face_count));
+    if (texture->supercompression)
+        ftex_text_printf(text, ", %s", texture->supercompression);
+    if (traits->swizzle[0])
+        ftex_text_printf(text, ", swizzle %s", traits->swizzle);
+    ftex_text_printf(text, "%s%s%s\n", traits->premultiplied ? ", premultiplied" : "",
+                     traits->bottom_up ? ", bottom-up" : "",
+                     traits->right_to_left ? ", right to left" : "");
+}
+
+static void add_role(ftex_subject *subject)
+{
+    const ftex_identity *identity = &subject->identity;
+    const ftex_layout_info *layout = ftex_layout_of(identity->layout);
+    start_fact(subject, "role");
+    ftex_text_add(&subject->text, ftex_role_name(identity->role));
+    if (identity->role_from)
+        ftex_text_printf(&subject->text, " (from the %s)",
+                         ftex_role_source_name(identity->role_from));
+    if (identity->role == FTEX_ROLE_NORMAL)
+        ftex_text_printf(&subject->text, ", X in %s, Y in %s", ftex_channel_name(layout->x),
+                         ftex_channel_name(layout->y));
+    ftex_text_add(&subject->text, "\n");
+}
+
+static void add_memory(ftex_subject *subject)
+{
+    const ftex_texture *texture = subject->texture;
+    uint64_t vram = ftex_texture_vram(texture);
+    if (!vram)
+        return;
+    uint64_t rgba8 = ftex_rgba8_vram(texture->width, texture->height) * ftex_chain_count(texture);
+    start_fact(subject, "vram");
+    ftex_text_printf(&subject->text, "%s, %.0f%% of the %s that RGBA8 with mips would take\n",
+                     ftex_byte_size(vram).text, 100.0 * (double)vram / (double)rgba8,
+                     ftex_byte_size(rgba8).text);
+}
+
+static void add_defect(ftex_subject *subject, const ftex_defect *defect)
+{
+    ftex_text *text = &subject->text;
+    bool is_error = ftex_defect_is_error(defect->kind);
+    style(subject, is_error ? RED : YELLOW);
+    ftex_text_printf(text, "  %s[%s]", is_error ? "error" : "warning",
+                     ftex_defect_name(defect->kind));
+    style(subject, PLAIN);
+    ftex_text_add(text, ": ");
+    ftex_text_add_printable(text, defect->message);
+    ftex_text_add(text, "\n");
+    if (defect->cause)
+        ftex_text_printf(text, "    cause: %s\n", defect->cause);
+}
+
+void ftex_dump_heading(ftex_subject *subject)
+{
+    const ftex_texture *texture = subject->texture;
+    bool quiet = subject->request->arguments.quiet;
+    if (quiet && !texture->defect_count)
+        return;
+    style(subject, BOLD);
+    ftex_text_add_printable(&subject->text, subject->path);
+    style(subject, PLAIN);
+    ftex_text_add(&subject->text, "\n");
+    if (texture->container && !quiet) {
+        add_format(subject);
+        add_role(subject);
+        add_memory(subject);
+    }
+    for (size_t i = 0; i < texture->defect_count; i++)
+        add_defect(subject, &texture->defects[i]);
+}
+
+/* The columns of one table. */
+typedef struct columns {
+    bool placement, vectors;
+    unsigned channels;
+} columns;
+
+static void add_titles(ftex_subject *subject, columns shown)
+{
+    ftex_text *text = &subject->text;
+    ftex_text_add(text, "\n");
+    style(subject, FAINT);
+    ftex_text_add(text, "  mip");
+    if (shown.placement)
+        ftex_text_printf(text, " %11s %10s %10s", "size", "offset", "bytes");
+    for (unsigned c = 0; c < shown.channels; c++)
+        ftex_text_printf(text, " %9s %5s %6s", ftex_channel_name(c), "mean", "spread");
+    if (shown.vectors)
+        ftex_text_printf(text, " %7s %8s", "tilt", "outside");
+    style(subject, PLAIN);
+    ftex_text_add(text, "\n");
+}
+
+static void add_measurements(ftex_text *text, const ftex_statistics *statistics, columns shown)
+{
+    for (unsigned c = 0; c < shown.channels; c++) {
+        char range[16];
+        snprintf(range, sizeof range, "%u..%u", statistics->channel[c].least,
+                 statistics->channel[c].most);
+        ftex_text_printf(text, " %9s %5.1f %6.1f", range, ftex_channel_mean(statistics, c),
+                         ftex_channel_spread(statistics, c));
+    }
+    if (shown.vectors) {
+        /* A few bad texels must not round to none. */
+        double percent = 100 * ftex_share_outside(statistics);
+        ftex_text_printf(text, " %6.1f°", ftex_mean_tilt(statistics));
+        if (percent > 0 && percent < 0.01)
+            ftex_text_printf(text, " %8s", "<0.01%");
+        else
+            ftex_text_printf(text, " %7.2f%%", percent);
+    }
+}
+
+static void add_table(ftex_subject *subject, columns shown)
+{
+    ftex_text *text = &subject->text;
+    add_titles(subject, shown);
+    for (uint32_t level = 0; level < subject->texture->mip_count; level++) {
+        const ftex_surface *mip = ftex_subject_mip(subject, level);
+        char size[24];
+        snprintf(size, sizeof size, "%" PRIu32 "x%" PRIu32, mip->width, mip->height);
+        ftex_text_printf(text, "  %3" PRIu32, level);
+        if (shown.placement)
+            ftex_text_printf(text, " %11s %10" PRIu64 " %10" PRIu64, size, mip->offset, mip->size);
+        if (mip->sound) {
+            add_measurements(text, &subject->statistics[level], shown);
+        } else if (!subject->texture->undecodable) {
+            style(subject, RED);
+            ftex_text_add(text, "   cannot be read");
+            style(subject, PLAIN);
+        }
+        ftex_text_add(text, "\n");
+    }
+}
+
+static void add_modes(ftex_subject *subject)
+{
+    uint64_t blocks[FTEX_BC7_MODES + 1] = {0}, total = 0;
+    for (uint32_t level = 0; level < subject->texture->mip_count; level++)
+        for (unsigned mode = 0; mode <= FTEX_BC7_RESERVED; mode++) {
+            blocks[mode] += subject->statistics[level].modes.blocks[mode];
+            total += subject->statistics[level].modes.blocks[mode];
+        }
+    if (!total)
+        return;
+    ftex_text *text = &subject->text;
+    style(subject, FAINT);
+    ftex_text_printf(text, "\n  %8s %11s %6s", "BC7 mode", "blocks", "share");
+    style(subject, PLAIN);
+    for (unsigned mode = 0; mode <= FTEX_BC7_RESERVED; mode++) {
+        if (!blocks[mode])
+            continue;
+        double share = (double)blocks[mode] / (double)total;
+        ftex_text_printf(text, "\n  %8s %11s %5.1f%% ",
+                         mode == FTEX_BC7_RESERVED ? "reserved" : ftex_grouped(mode).text,
+                         ftex_grouped(blocks[mode]).text, 100 * share);
+        /* The bars are also the key to the modes view. */
+        uint32_t color = ftex_mode_colors[mode];
+        if (subject->request->arguments.color)
+            ftex_text_printf(text, "\033[38;2;%" PRIu32 ";%" PRIu32 ";%" PRIu32 "m", color >> 16,
+                             color >> 8 & 255, color & 255);
+        for (uint64_t i = ftex_divide_up(30 * blocks[mode], total); i > 0; i--)
+            ftex_text_add(text, "■");
+        style(subject, PLAIN);
+    }
+    ftex_text_add(text, "\n");
+}
+
+void ftex_dump_tables(ftex_subject *subject)
+{
+    if (!subject->texture->mip_count)
+        return;
+    bool measured = false;
+    for (uint32_t level = 0; level < subject->texture->mip_count; level++)
+        measured |= ftex_subject_mip(subject, level)->sound;
+    unsigned channels = measured ? ftex_live_channels(subject->texture) : 0;
+    bool vectors = measured && subject->identity.role == FTEX_ROLE_NORMAL;
+    /* More than two channels would not fit in 100 columns beside the rest. */
+    add_table(subject, (columns){true, vectors, channels > 2 ? 0 : channels});
+    if (channels > 2)
+        add_table(subject, (columns){.channels = channels});
+    add_modes(subject);
+}
