@@ -71,8 +71,11 @@ static void read_path_list(const char *list, ftex_strings *paths)
     const char *separators = memchr(text.data, '\0', text.length) ? "" : "\r\n";
     for (size_t at = strncmp(text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; at < text.length; at++) {
         size_t length = strcspn(text.data + at, separators);
-        if (length)
-            ftex_strings_adopt(paths, ftex_copy_part(text.data + at, length));
+        if (length) {
+            char *path = ftex_copy_part(text.data + at, length);
+            ftex_os_use_slashes(path);
+            ftex_strings_adopt(paths, path);
+        }
         at += length;
     }
     free(text.data);
@@ -92,6 +95,7 @@ static void apply_shared(const ftex_command *command, size_t index, ftex_argumen
     switch (index) {
     case FILES_FROM:
         read_path_list(optarg, &arguments->paths);
+        arguments->has_list = true;
         break;
     case EXCLUDE:
         ftex_strings_adopt(&arguments->excludes, ftex_copy(optarg));
@@ -209,4 +213,18 @@ void ftex_parse_integers(const ftex_option *option, const char *value, uint32_t 
             ftex_usage_error("--%s takes whole numbers, not '%s'", option->name, value);
         integers[i] = (uint32_t)numbers[i];
     }
+}
+
+uint64_t ftex_parse_size(const ftex_option *option, const char *value)
+{
+    char *end;
+    double size = strtod(value, &end);
+    end += *end == ' ';
+    char *unit = ftex_fold_case(end, strlen(end));
+    int position = ftex_find_choice("|b|bytes|k|kb|kib|m|mb|mib|g|gb|gib|t|tb|tib", unit);
+    free(unit);
+    size = ldexp(size, position / 3 * 10);
+    if (position < 0 || !(size >= 1 && size < 0x1p60))
+        ftex_usage_error("--%s takes a size such as 512MiB or 1.5G, not '%s'", option->name, value);
+    return (uint64_t)size;
 }

@@ -27,6 +27,7 @@ typedef struct ftex_arguments {
     ftex_strings excludes;
     bool color; /* for standard output, after --color, NO_COLOR and the terminal */
     bool quiet;
+    bool has_list; /* --files-from was given, though it may have been empty */
 } ftex_arguments;
 
 /* Also answers --help and --version, and applies --jobs and FTEX_ISA. */
@@ -45,5 +46,8 @@ void ftex_parse_numbers(const ftex_option *option, const char *value, double lea
                         double *numbers, size_t count);
 void ftex_parse_integers(const ftex_option *option, const char *value, uint32_t least,
                          uint32_t most, uint32_t *integers, size_t count);
+
+/* Bytes, from "4096", "512MiB" or "1.5 GB". K, M and G are powers of 1024 however spelled. */
+uint64_t ftex_parse_size(const ftex_option *option, const char *value);
 
 #endif

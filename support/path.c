@@ -79,6 +79,89 @@ char *ftex_path_to_uri(const char *path)
     return ftex_text_take(&uri);
 }
 
+char *ftex_path_from_uri(const char *reference)
+{
+    ftex_text path = {0};
+    for (const char *at = reference; *at; at++) {
+        char byte = *at;
+        if (byte == '%' && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2])) {
+            byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+            at += 2;
+        }
+        ftex_text_add_bytes(&path, &byte, 1);
+    }
+    return ftex_text_take(&path);
+}
+
+static bool is_dots(const char *part, size_t dots)
+{
+    return strspn(part, ".") == dots && (!part[dots] || part[dots] == '/');
+}
+
+char *ftex_path_parent(const char *folder)
+{
+    const char *name = ftex_path_name(folder);
+    if (!is_dots(name, 1))
+        return !name[0] || is_dots(name, 2) ? ftex_path_join(folder, "..")
+                                            : ftex_path_folder(folder);
+    char *same = ftex_path_folder(folder), *parent = ftex_path_parent(same);
+    free(same);
+    return parent;
+}
+
+size_t ftex_path_climbing_length(const char *path)
+{
+    size_t length = 0;
+    for (const char *part = path; *part; part += *part == '/') {
+        if (is_dots(part, 2))
+            length = (size_t)(part - path) + 2;
+        part += strcspn(part, "/");
+    }
+    return length;
+}
+
+char *ftex_path_resolve(const char *folder, const char *path)
+{
+    bool is_absolute = path[0] == '/' || (has_drive(path) && (!path[2] || path[2] == '/'));
+    char *whole = is_absolute ? ftex_copy(path) : ftex_path_join(folder, path);
+    size_t root = strspn(whole, "/"), end = root;
+    for (const char *part = whole + root; *part; part += *part == '/') {
+        size_t length = strcspn(part, "/");
+        if (is_dots(part, 2)) {
+            while (end > root && whole[--end] != '/')
+                continue;
+        } else if (length && !is_dots(part, 1)) {
+            if (end > root)
+                whole[end++] = '/';
+            memmove(whole + end, part, length);
+            end += length;
+        }
+        part += length;
+    }
+    whole[end] = '\0';
+    return whole;
+}
+
+char *ftex_path_between(const char *from, const char *to)
+{
+    for (;;) {
+        from += strspn(from, "/");
+        to += strspn(to, "/");
+        size_t length = strcspn(from, "/");
+        if (!length || length != strcspn(to, "/") || strncmp(from, to, length) != 0)
+            break;
+        from += length;
+        to += length;
+    }
+    ftex_text way = {0};
+    for (; *from; from += *from == '/') {
+        from += strcspn(from, "/");
+        ftex_text_add(&way, *from || *to ? "../" : "..");
+    }
+    ftex_text_add(&way, to);
+    return way.data;
+}
+
 bool ftex_path_ends_with(const char *path, const char *suffix)
 {
     size_t length = strlen(path), suffix_length = strlen(suffix);

@@ -16,6 +16,25 @@ bool ftex_path_is_absolute(const char *path);
 
 /* Percent-encoded; a relative path gives a relative reference. */
 char *ftex_path_to_uri(const char *path);
+char *ftex_path_from_uri(const char *reference); /* undoes %XX */
+
+/* Of a folder: "a/b" gives "a", "" gives "..", and ".." gives "../..". */
+char *ftex_path_parent(const char *folder);
+
+/* The length of the start of a path that ends with its last ".." part, or 0. */
+size_t ftex_path_climbing_length(const char *path);
+
+/* A path as seen from an absolute folder, with no ".", ".." or doubled slash left. */
+char *ftex_path_resolve(const char *folder, const char *path);
+
+/* The way from one resolved path to another; "" if they are the same. */
+char *ftex_path_between(const char *from, const char *to);
+
+/* "._NAME", in which macOS keeps NAME's attributes in archives and on other file systems. */
+static inline bool ftex_is_resource_fork(const char *name)
+{
+    return name[0] == '.' && name[1] == '_';
+}
 
 /* In any ASCII letter case. */
 bool ftex_path_ends_with(const char *path, const char *suffix);

@@ -43,7 +43,8 @@ static int by_path(const void *a, const void *b)
     return strcmp(((const entry *)a)->path, ((const entry *)b)->path);
 }
 
-static bool is_excluded(const ftex_strings *excludes, const char *path, const char *relative)
+bool ftex_search_excludes(const ftex_search *search, const ftex_strings *excludes, const char *path,
+                          const char *relative)
 {
     for (size_t i = 0; i < excludes->count; i++) {
         const char *pattern = excludes->items[i];
@@ -51,14 +52,16 @@ static bool is_excluded(const ftex_strings *excludes, const char *path, const ch
             (strchr(pattern, '/') && ftex_glob_matches(pattern, path)))
             return true;
     }
-    return false;
+    return search->leaves_out && search->leaves_out(search->context, path);
 }
 
 static bool is_left_out(const walk *state, const entry *item)
 {
     const char *name = ftex_path_name(item->path);
     return (item->is_folder && (name[0] == '.' || strcmp(name, "node_modules") == 0)) ||
-           is_excluded(state->excludes, item->path, item->path + state->root_length);
+           ftex_is_resource_fork(name) ||
+           ftex_search_excludes(state->search, state->excludes, item->path,
+                                item->path + state->root_length);
 }
 
 /* False for a folder that was entered already or lies above one that was: a loop. */
@@ -124,7 +127,7 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
         follow_once(&state, path);
         add_folder(&state, path, true);
         ftex_strings_free(&state.followed);
-    } else if (is_excluded(excludes, path, path)) {
+    } else if (ftex_search_excludes(search, excludes, path, path)) {
         search->skipped++;
     } else {
         add_file(search, path, (size_t)(ftex_path_name(path) - path), true);

@@ -15,6 +15,9 @@ typedef struct ftex_search {
     size_t count;
     ftex_strings problems; /* "PATH: cause" for each path or folder that could not be read */
     size_t skipped;        /* folders and wanted files that were left out */
+    /* May be set first, to leave out more files and folders than the excludes do. */
+    bool (*leaves_out)(void *context, const char *path);
+    void *context;
 } ftex_search;
 
 typedef bool ftex_name_filter(const char *name);
@@ -27,5 +30,9 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
                      const ftex_strings *excludes);
 
 void ftex_search_free(ftex_search *search);
+
+/* Whether a search would leave out a file that it met. `relative` is as in ftex_found. */
+bool ftex_search_excludes(const ftex_search *search, const ftex_strings *excludes, const char *path,
+                          const char *relative);
 
 #endif

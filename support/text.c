@@ -199,6 +199,22 @@ const char *ftex_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+char *ftex_fold_case(const char *string, size_t length)
+{
+    char *lowered = ftex_copy_part(string, length);
+    bool is_ascii = true;
+    for (char *at = lowered; *at; at++) {
+        is_ascii &= !(*at & 0x80);
+        *at = (char)tolower((uint8_t)*at);
+    }
+    uint8_t *folded;
+    if (is_ascii || utf8proc_map((uint8_t *)lowered, (utf8proc_ssize_t)length, &folded,
+                                 UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE) < 0)
+        return lowered;
+    free(lowered);
+    return (char *)folded;
+}
+
 /* Edits that turn `word` into `choice`. Letters that it leaves out count half, so that a part of a
  * name finds the name. */
 static size_t edit_cost(const char *word, const char *choice, size_t length)

@@ -44,6 +44,9 @@ ftex_number ftex_byte_size(uint64_t bytes); /* 5.3 MiB */
 /* "s" unless the count is 1. */
 const char *ftex_plural(uint64_t count);
 
+/* A key under which names that Windows or macOS would take for the same are equal. */
+char *ftex_fold_case(const char *string, size_t length);
+
 /* "unknown KIND 'WORD'; did you mean 'NEAREST'?", for choices written as "a|b|c". */
 char *ftex_unknown_word(const char *kind, const char *word, const char *choices);
 

@@ -1,0 +1,65 @@
+#include "inspect/project/material.h"
+#include "support/text.h"
+
+enum { ENGINE_MAX_MATERIALS = 256 };
+
+static const ftex_slot slots[] = {
+    {.name = "base_color_texture", .role = FTEX_ROLE_COLOR},
+    {.name = "metallic_roughness_texture", .role = FTEX_ROLE_DATA},
+    {.name = "normal_texture", .role = FTEX_ROLE_NORMAL},
+    {.name = "occlusion_texture", .role = FTEX_ROLE_DATA},
+    {.name = "emissive_texture", .role = FTEX_ROLE_COLOR},
+};
+
+static bool add_slots(const cJSON *item, size_t number, ftex_material *material, ftex_fault *fault)
+{
+    if (!cJSON_IsObject(item))
+        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "materials[%zu] is not an object", number);
+    for (size_t i = 0; i < FTEX_COUNT(slots); i++) {
+        ftex_slot slot = slots[i];
+        const cJSON *value = ftex_json_get(item, slot.name);
+        if (!value || cJSON_IsNull(value))
+            continue;
+        if (!cJSON_IsString(value))
+            return FTEX_REFUSE(fault, FTEX_FAULT_INVALID,
+                               "materials[%zu].%s is neither a path nor null", number, slot.name);
+        if (!value->valuestring[0])
+            continue;
+        slot.path = ftex_copy(value->valuestring);
+        FTEX_PUSH(material->slots, material->slot_count, slot);
+    }
+    return true;
+}
+
+static bool describe(const cJSON *json, ftex_material *material, ftex_fault *fault)
+{
+    const cJSON *materials = ftex_json_get(json, "materials");
+    uint32_t version;
+    if (!ftex_json_get_count(json, "version", 1, &version) || version != 1)
+        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "\"version\" is not the number 1");
+    if (!cJSON_IsArray(materials))
+        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "there is no \"materials\" array");
+    if (cJSON_GetArraySize(materials) > ENGINE_MAX_MATERIALS)
+        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it has %d materials, and the limit is %d",
+                           cJSON_GetArraySize(materials), ENGINE_MAX_MATERIALS);
+    size_t number = 0;
+    for (const cJSON *item = materials->child; item; item = item->next)
+        if (!add_slots(item, number++, material, fault))
+            return false;
+    return true;
+}
+
+bool ftex_parse_fmat(const ftex_input *input, void *result, ftex_fault *fault)
+{
+    cJSON *json = ftex_json_read(input, 0, input->size, fault);
+    bool parsed = json && describe(json, result, fault);
+    cJSON_Delete(json);
+    return parsed;
+}
+
+void ftex_material_free(ftex_material *material)
+{
+    for (size_t i = 0; i < material->slot_count; i++)
+        free(material->slots[i].path);
+    free(material->slots);
+}

@@ -1,0 +1,32 @@
+/* The texture slots of a file of materials: the engine's .fmat, or a glTF or GLB model. */
+#ifndef FTEX_INSPECT_PROJECT_MATERIAL_H
+#define FTEX_INSPECT_PROJECT_MATERIAL_H
+
+#include "inspect/role.h"
+#include "support/json_reader.h"
+
+typedef enum ftex_slot_target {
+    FTEX_SLOT_IMAGE, /* whose sidecar leads to the texture */
+    FTEX_SLOT_DDS,   /* the texture itself, by MSFT_texture_dds */
+    FTEX_SLOT_BASIS, /* the same, by KHR_texture_basisu; the loader transcodes it */
+    FTEX_SLOT_TARGETS,
+} ftex_slot_target;
+
+typedef struct ftex_slot {
+    const char *name; /* static: "normal_texture" */
+    ftex_role role;   /* unknown if only alpha is read, which suits any colour space */
+    ftex_slot_target target;
+    char *path; /* relative to the material's folder */
+} ftex_slot;
+
+typedef struct ftex_material {
+    ftex_slot *slots;
+    size_t slot_count;
+} ftex_material;
+
+/* Each fills in a zeroed ftex_material. Free it whatever the result. */
+ftex_parser ftex_parse_fmat;
+ftex_parser ftex_parse_gltf; /* text or GLB, of which only the JSON is read */
+void ftex_material_free(ftex_material *material);
+
+#endif

@@ -1,0 +1,20 @@
+/* IMAGE_STEM.meta.json, through which the engine finds an image's compressed texture. */
+#ifndef FTEX_INSPECT_PROJECT_SIDECAR_H
+#define FTEX_INSPECT_PROJECT_SIDECAR_H
+
+#include "support/json_reader.h"
+
+/* The strings are owned, and may be NULL. Paths are relative to the sidecar's folder. */
+typedef struct ftex_sidecar {
+    char *compressed_file; /* NULL if it describes no texture for the engine; the rest is unset */
+    const char *refusal;   /* static; why the engine refuses that path, or NULL */
+    char *source, *output;
+    uint32_t width, height; /* 0 unless both are stated */
+    bool states_normal_map, normal_map;
+} ftex_sidecar;
+
+/* Fills in a zeroed ftex_sidecar. Free it whatever the result. */
+ftex_parser ftex_parse_sidecar;
+void ftex_sidecar_free(ftex_sidecar *sidecar);
+
+#endif

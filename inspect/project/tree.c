@@ -1,0 +1,291 @@
+#include "inspect/project/tree.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "support/os.h"
+#include "support/path.h"
+#include "support/text.h"
+
+static const char *suffix_of(const char *name)
+{
+    return ftex_path_ends_with(name, FTEX_SIDECAR_SUFFIX)
+               ? name + strlen(name) - strlen(FTEX_SIDECAR_SUFFIX)
+               : ftex_path_extension(name);
+}
+
+static ftex_asset_kind kind_of_suffix(const char *suffix)
+{
+    static const struct {
+        const char *suffix;
+        ftex_asset_kind kind;
+    } kinds[] = {
+        {FTEX_SIDECAR_SUFFIX, FTEX_ASSET_SIDECAR},
+        {".fmat", FTEX_ASSET_FMAT},
+        {".gltf", FTEX_ASSET_GLTF},
+        {".glb", FTEX_ASSET_GLTF},
+        {".png", FTEX_ASSET_IMAGE},
+        {".jpg", FTEX_ASSET_IMAGE},
+        {".jpeg", FTEX_ASSET_IMAGE},
+        {".tga", FTEX_ASSET_IMAGE},
+        {".bmp", FTEX_ASSET_IMAGE},
+        {".webp", FTEX_ASSET_IMAGE},
+        {".hdr", FTEX_ASSET_IMAGE},
+        {".exr", FTEX_ASSET_IMAGE},
+    };
+    if (ftex_is_texture_name(suffix))
+        return FTEX_ASSET_TEXTURE;
+    for (size_t i = 0; i < FTEX_COUNT(kinds); i++)
+        if (strcasecmp(suffix, kinds[i].suffix) == 0)
+            return kinds[i].kind;
+    return FTEX_ASSET_OTHER;
+}
+
+ftex_asset_kind ftex_asset_kind_of(const char *name)
+{
+    return kind_of_suffix(suffix_of(name));
+}
+
+static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_kind kind)
+{
+    size_t size = strlen(name) + 1, stem_length = (size_t)(suffix_of(name) - name);
+    char *stem = ftex_fold_case(name, stem_length);
+    size_t stem_size = strlen(stem) + 1;
+    ftex_asset *asset = ftex_alloc(sizeof *asset + size + stem_size);
+    *asset = (ftex_asset){.kind = kind, .folder = folder, .namesake = asset};
+    memcpy(asset->name, name, size);
+    asset->suffix = asset->name + stem_length;
+    ftex_asset *ring =
+        ftex_table_put(&folder->stems, memcpy(asset->name + size, stem, stem_size), asset);
+    if (ring) {
+        asset->namesake = ring->namesake;
+        ring->namesake = asset;
+    }
+    free(stem);
+    FTEX_PUSH(folder->assets, folder->asset_count, asset);
+    return asset;
+}
+
+typedef struct listing {
+    ftex_folder *folder;
+    bool has_config, has_git, has_git_folder;
+} listing;
+
+static void note_entry(void *context, const char *name, ftex_file_kind file_kind, bool is_link)
+{
+    (void)is_link;
+    listing *list = context;
+    bool is_folder = file_kind == FTEX_FILE_FOLDER;
+    if (strcmp(name, ".git") == 0) {
+        list->has_git = true;
+        list->has_git_folder = is_folder;
+    }
+    list->has_config |= strcmp(name, FTEX_CONFIG_NAME) == 0;
+    ftex_asset_kind kind = is_folder ? FTEX_ASSET_FOLDER : ftex_asset_kind_of(name);
+    if (kind && !ftex_is_resource_fork(name))
+        add_asset(list->folder, name, kind);
+}
+
+static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder);
+
+/* Takes over both strings. A folder that cannot be listed counts as empty. */
+static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown)
+{
+    ftex_folder *folder = ftex_table_get(&tree->by_absolute, absolute);
+    if (folder) {
+        free(absolute);
+        free(shown);
+        return folder;
+    }
+    folder = ftex_alloc(sizeof *folder);
+    *folder = (ftex_folder){.absolute = absolute, .shown = shown};
+    ftex_table_put(&tree->by_absolute, absolute, folder);
+    FTEX_PUSH(tree->folders, tree->folder_count, folder);
+
+    listing list = {.folder = folder};
+    ftex_error ignored;
+    char *path = ftex_path_join(shown, ".");
+    ftex_os_list(path, note_entry, &list, &ignored);
+    free(path);
+
+    /* A submodule, whose .git is a file, has its own materials and its parent's config. */
+    ftex_folder *parent = list.has_config || list.has_git_folder ? NULL : open_parent(tree, folder);
+    folder->above = list.has_git ? NULL : parent;
+    folder->configured = list.has_config ? folder : parent ? parent->configured : NULL;
+    folder->has_root = list.has_config || list.has_git || (parent && parent->has_root);
+    return folder;
+}
+
+static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder)
+{
+    char *absolute = ftex_path_folder(folder->absolute);
+    if (absolute[0] && strcmp(absolute, folder->absolute) != 0)
+        return open_folder(tree, absolute, ftex_path_parent(folder->shown));
+    free(absolute);
+    return NULL;
+}
+
+char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path)
+{
+    if (!tree->working_folder) {
+        char *real = ftex_os_real_path(".");
+        tree->working_folder = real ? real : ftex_copy("/");
+    }
+    /* After a link, only the system knows where ".." leads. */
+    char *folder = ftex_path_folder(path);
+    size_t climbing = ftex_path_climbing_length(folder);
+    char *start = ftex_copy_part(folder, climbing);
+    char *real = climbing ? ftex_os_real_path(start) : NULL;
+    char *absolute =
+        real ? ftex_path_resolve(real, folder + climbing + strspn(folder + climbing, "/"))
+             : ftex_path_resolve(tree->working_folder, folder);
+    free(folder);
+    free(start);
+    free(real);
+    return absolute;
+}
+
+ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path)
+{
+    char *shown = ftex_path_folder(path);
+    if (tree->recent && strcmp(tree->recent->shown, shown) == 0)
+        free(shown);
+    else
+        tree->recent = open_folder(tree, ftex_tree_absolute_folder(tree, path), shown);
+    return tree->recent;
+}
+
+/* In a ring, the file or folder with that very stem and suffix, else the first alike. */
+static ftex_asset *pick(ftex_asset *ring, const char *stem, size_t stem_length, const char *suffix,
+                        bool wants_folder)
+{
+    ftex_asset *alike = NULL, *asset = ring;
+    do {
+        asset = asset->namesake;
+        if ((asset->kind == FTEX_ASSET_FOLDER) != wants_folder ||
+            strcasecmp(asset->suffix, suffix) != 0)
+            continue;
+        if (strncmp(asset->name, stem, stem_length) == 0 &&
+            strcmp(asset->name + stem_length, suffix) == 0)
+            return asset;
+        if (!alike || strcmp(asset->name, alike->name) < 0)
+            alike = asset;
+    } while (asset != ring);
+    return alike;
+}
+
+static ftex_asset *look_up(const ftex_folder *folder, const char *name, bool wants_folder)
+{
+    const char *suffix = suffix_of(name);
+    char *stem = ftex_fold_case(name, (size_t)(suffix - name));
+    ftex_asset *ring = ftex_table_get(&folder->stems, stem);
+    free(stem);
+    return ring ? pick(ring, name, (size_t)(suffix - name), suffix, wants_folder) : NULL;
+}
+
+ftex_asset *ftex_asset_sibling(const ftex_asset *asset, const char *suffix)
+{
+    return pick(asset->namesake, asset->name, (size_t)(asset->suffix - asset->name), suffix, false);
+}
+
+bool ftex_same_stem(const ftex_asset *a, const ftex_asset *b)
+{
+    ptrdiff_t length = a->suffix - a->name;
+    return length == b->suffix - b->name && memcmp(a->name, b->name, (size_t)length) == 0;
+}
+
+ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path)
+{
+    ftex_folder *folder = ftex_tree_folder_of(tree, path);
+    const char *name = ftex_path_name(path);
+    ftex_asset *asset = look_up(folder, name, false);
+    return asset ? asset : add_asset(folder, name, ftex_asset_kind_of(name));
+}
+
+static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part, bool *inexact)
+{
+    if (!part[0] || strcmp(part, ".") == 0)
+        return folder;
+    if (strcmp(part, "..") == 0)
+        return open_parent(tree, folder);
+    const ftex_asset *child = look_up(folder, part, true);
+    if (!child)
+        return NULL;
+    *inexact |= strcmp(child->name, part) != 0;
+    return open_folder(tree, ftex_path_join(folder->absolute, child->name), ftex_asset_path(child));
+}
+
+ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,
+                             const char *suffix, bool *inexact)
+{
+    if (ftex_path_is_absolute(path))
+        return NULL;
+    bool differs = strchr(path, '\\');
+    for (size_t length; from && path[length = strcspn(path, "/\\")]; path += length + 1) {
+        char *part = ftex_copy_part(path, length);
+        from = enter(tree, from, part, &differs);
+        free(part);
+    }
+    if (!from)
+        return NULL;
+    char *name = suffix ? ftex_path_with_extension(path, suffix) : ftex_copy(path);
+    ftex_asset *asset = look_up(from, name, false);
+    if (asset && inexact)
+        *inexact = differs || strcmp(asset->name, name) != 0;
+    free(name);
+    return asset;
+}
+
+char *ftex_asset_path(const ftex_asset *asset)
+{
+    return ftex_path_join(asset->folder->shown, asset->name);
+}
+
+char *ftex_asset_path_from(const char *start, const ftex_asset *asset)
+{
+    return ftex_folder_path_from(start, asset->folder, asset->name);
+}
+
+char *ftex_folder_path_from(const char *start, const ftex_folder *folder, const char *name)
+{
+    char *between = ftex_path_between(start, folder->absolute);
+    char *path = ftex_path_join(between, name);
+    free(between);
+    return path;
+}
+
+ftex_texture *ftex_asset_open(const ftex_asset *asset)
+{
+    if (!asset)
+        return NULL;
+    char *path = ftex_asset_path(asset);
+    ftex_error ignored;
+    ftex_texture *texture = ftex_texture_open(path, &ignored);
+    free(path);
+    return texture;
+}
+
+bool ftex_folder_covers(const ftex_folder *folder, const ftex_folder *inner)
+{
+    while (inner && inner != folder)
+        inner = inner->above;
+    return inner;
+}
+
+void ftex_tree_free(ftex_tree *tree)
+{
+    for (size_t i = 0; i < tree->folder_count; i++) {
+        ftex_folder *folder = tree->folders[i];
+        for (size_t j = 0; j < folder->asset_count; j++)
+            free(folder->assets[j]);
+        free(folder->assets);
+        free(folder->absolute);
+        free(folder->shown);
+        ftex_table_free(&folder->stems);
+        free(folder);
+    }
+    free(tree->folders);
+    free(tree->working_folder);
+    ftex_table_free(&tree->by_absolute);
+    *tree = (ftex_tree){0};
+}

@@ -1,0 +1,91 @@
+/* The folders of a project, each listed once, when first needed. Names are looked up in listings
+ * and never tried on the disk, so letter case is judged alike on every system, and a path inside
+ * an asset reaches nothing but other assets. Calls that take the tree are for one thread. */
+#ifndef FTEX_INSPECT_PROJECT_TREE_H
+#define FTEX_INSPECT_PROJECT_TREE_H
+
+#include "inspect/texture.h"
+#include "support/table.h"
+
+#define FTEX_CONFIG_NAME ".ftex-lint.json"
+#define FTEX_SIDECAR_SUFFIX ".meta.json"
+
+/* By name alone. */
+typedef enum ftex_asset_kind {
+    FTEX_ASSET_OTHER,
+    FTEX_ASSET_FOLDER,
+    FTEX_ASSET_IMAGE,
+    FTEX_ASSET_TEXTURE,
+    FTEX_ASSET_SIDECAR,
+    FTEX_ASSET_FMAT,
+    FTEX_ASSET_GLTF,
+} ftex_asset_kind;
+
+ftex_asset_kind ftex_asset_kind_of(const char *name);
+
+typedef struct ftex_asset {
+    ftex_asset_kind kind;
+    bool marked; /* for the caller's use */
+    struct ftex_folder *folder;
+    /* The assets of a folder whose stems are alike but for letter case form a ring. */
+    struct ftex_asset *namesake;
+    struct ftex_facts *facts; /* see project.h */
+    const char *suffix;       /* within the name: ".png", ".meta.json" */
+    char name[];
+} ftex_asset;
+
+typedef struct ftex_folder {
+    char *absolute;
+    char *shown; /* in the terms of the path that first led here; "" for the working folder */
+    struct ftex_folder *above;            /* the parent; NULL at a config or a repository's root */
+    const struct ftex_folder *configured; /* the nearest with a config, or NULL */
+    bool has_root;                        /* `above` ends at a config or a repository's root */
+    bool marked;                          /* for the caller's use */
+    bool materials_read, sidecars_read;
+    ftex_asset **assets; /* in no order */
+    size_t asset_count;
+    ftex_table stems;
+} ftex_folder;
+
+/* Starts zeroed. */
+typedef struct ftex_tree {
+    char *working_folder;
+    ftex_folder **folders;
+    size_t folder_count;
+    ftex_table by_absolute;
+    ftex_folder *recent;
+} ftex_tree;
+
+void ftex_tree_free(ftex_tree *tree);
+
+/* The folder that holds a user's path: absolute, and owned. Links keep their names. */
+char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path);
+
+/* The same folder, listed. */
+ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path);
+
+/* The asset at a user's path. One that is not listed, or is of no known kind, is added. */
+ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path);
+
+/* Follows a relative path that an asset holds, with its last part's extension replaced by `suffix`
+ * unless that is NULL. Sets `*inexact` if it finds one only with other letter case or slashes. */
+ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,
+                             const char *suffix, bool *inexact);
+
+/* The file beside an asset with the same stem and this suffix, or NULL. Exact case is preferred. */
+ftex_asset *ftex_asset_sibling(const ftex_asset *asset, const char *suffix);
+
+bool ftex_same_stem(const ftex_asset *a, const ftex_asset *b); /* to the letter */
+
+/* Owned. The first is fit to open and to show; the others start from an absolute folder. */
+char *ftex_asset_path(const ftex_asset *asset);
+char *ftex_asset_path_from(const char *start, const ftex_asset *asset);
+char *ftex_folder_path_from(const char *start, const ftex_folder *folder, const char *name);
+
+/* NULL if the asset is NULL or cannot be read. */
+ftex_texture *ftex_asset_open(const ftex_asset *asset);
+
+/* Whether `folder` is `inner`, or above it within its project. */
+bool ftex_folder_covers(const ftex_folder *folder, const ftex_folder *inner);
+
+#endif
