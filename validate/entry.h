@@ -12,6 +12,8 @@ typedef struct ftex_entry {
     ftex_findings findings;
     ftex_strings previews; /* empty, or a path or NULL for each finding */
     uint32_t line;         /* where a sidecar or material stops making sense, or 0 */
+    char *unwritten;       /* why a preview could not be written, or NULL */
+    size_t mended;         /* findings in the baseline that are gone */
     size_t baselined;      /* findings that the baseline took out */
 
     bool is_texture;                /* the rest is set */
@@ -29,6 +31,16 @@ static inline const char *ftex_entry_preview(const ftex_entry *entry, size_t fin
 {
     return finding < entry->previews.count ? entry->previews.items[finding] : NULL;
 }
+
+/* A sidecar or material is in the report only if something is wrong with it. */
+static inline bool ftex_entry_is_shown(const ftex_entry *entry)
+{
+    return entry->is_texture || entry->trouble || entry->findings.count;
+}
+
+/* Each keeps the order of the other findings. */
+void ftex_remove_finding(ftex_findings *findings, size_t index);
+void ftex_drop_findings(ftex_findings *findings, const char *rule_id);
 
 void ftex_entry_free(ftex_entry *entry);
 

@@ -14,7 +14,8 @@ static void rank(ftex_summary *summary, const ftex_entry *entry)
 
 void ftex_summary_add(ftex_summary *summary, const ftex_entry *entry)
 {
-    summary->files++;
+    summary->files += ftex_entry_is_shown(entry);
+    summary->mended += entry->mended;
     summary->unreadable += entry->trouble != NULL;
     summary->baselined += entry->baselined;
     for (size_t i = 0; i < entry->findings.count; i++)
@@ -47,6 +48,7 @@ char *ftex_summary_text(const ftex_summary *summary)
     add_count(&text, ", ", summary->findings[FTEX_WARNING], "warning");
     add_count(&text, ", ", summary->findings[FTEX_NOTE], "note");
     add_if_any(&text, summary->baselined, "in the baseline");
+    add_if_any(&text, summary->mended, "mended since the baseline");
     add_if_any(&text, summary->not_checked, "not checked");
     add_if_any(&text, summary->unreadable, "unreadable");
     add_if_any(&text, summary->skipped, "skipped (excluded, hidden or build output)");

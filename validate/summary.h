@@ -13,7 +13,7 @@ typedef struct ftex_summary {
     size_t unreadable;               /* files and folders */
     size_t skipped;                  /* files and folders that the search left out */
     size_t findings[FTEX_ERROR + 1]; /* by severity */
-    size_t baselined;
+    size_t baselined, mended;
     uint64_t vram, rgba8_vram;
     struct {
         char *path; /* NULL while there are too few */

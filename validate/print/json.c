@@ -99,6 +99,7 @@ void ftex_print_json_end(FILE *stream, const ftex_summary *summary)
     ftex_json_add_count(json, "unreadable", summary->unreadable);
     ftex_json_add_count(json, "skipped", summary->skipped);
     ftex_json_add_count(json, "baselined", summary->baselined);
+    ftex_json_add_count(json, "mended", summary->mended);
     ftex_json_add_count(json, "vram_bytes", summary->vram);
     ftex_json_add_count(json, "rgba8_bytes", summary->rgba8_vram);
     cJSON *largest = cJSON_AddArrayToObject(json, "largest");

@@ -5,8 +5,8 @@
 #include "support/report/destination.h"
 #include "validate/summary.h"
 
-/* Adds a paragraph for each finding; under `quiet`, not for notes. */
-void ftex_add_entry_text(ftex_text *text, const ftex_entry *entry, bool color, bool quiet);
+/* A paragraph for each finding; under `quiet`, not for notes. */
+void ftex_print_entry(FILE *stream, const ftex_entry *entry, bool color, bool quiet);
 
 /* An element of the "files" array, on one line. Owned. */
 char *ftex_entry_json(const ftex_entry *entry);

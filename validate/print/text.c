@@ -32,7 +32,7 @@ static void add_fix(ftex_text *text, const char *fix)
     free(printable);
 }
 
-void ftex_add_entry_text(ftex_text *text, const ftex_entry *entry, bool color, bool quiet)
+static void add_entry(ftex_text *text, const ftex_entry *entry, bool color, bool quiet)
 {
     static const char *const colors[] = {
         [FTEX_NOTE] = "\033[36m", [FTEX_WARNING] = "\033[33m", [FTEX_ERROR] = "\033[31m"};
@@ -56,4 +56,13 @@ void ftex_add_entry_text(ftex_text *text, const ftex_entry *entry, bool color, b
         add_detail(text, "see:", ftex_entry_preview(entry, i));
         ftex_text_add(text, "\n");
     }
+}
+
+void ftex_print_entry(FILE *stream, const ftex_entry *entry, bool color, bool quiet)
+{
+    ftex_text text = {0};
+    add_entry(&text, entry, color, quiet);
+    if (text.data)
+        fputs(text.data, stream);
+    free(text.data);
 }

@@ -1,0 +1,49 @@
+/* From the paths that a user gave to the list of files to report on. */
+#ifndef FTEX_VALIDATE_PLAN_H
+#define FTEX_VALIDATE_PLAN_H
+
+#include "inspect/project/project.h"
+#include "support/search.h"
+#include "validate/settings.h"
+
+typedef struct ftex_config_file {
+    char *path;
+    char *folder; /* absolute */
+    ftex_config config;
+} ftex_config_file;
+
+/* A texture, sidecar or material. */
+typedef struct ftex_job {
+    ftex_asset *asset;
+    char *path;
+    const ftex_config_file *config; /* or NULL */
+    const ftex_found *found;        /* what the user gave, or the search found, that led here */
+    bool in_shard;
+} ftex_job;
+
+typedef struct ftex_plan {
+    const ftex_settings *settings;
+    ftex_tree tree;
+    ftex_search search;
+    ftex_config_file **configs;
+    size_t config_count;
+    ftex_table configs_by_folder;
+    ftex_job *jobs; /* of all shards, each file once */
+    size_t job_count;
+} ftex_plan;
+
+/* Searches, and gathers the facts about every job. A wrong config is a usage error. */
+void ftex_plan_make(ftex_plan *plan, const ftex_settings *settings);
+void ftex_plan_free(ftex_plan *plan);
+
+/* What the config and the command line ask of a job. */
+ftex_policy ftex_job_policy(const ftex_plan *plan, const ftex_job *job);
+
+/* The same on every machine, wherever the project is checked out. */
+uint64_t ftex_job_hash(const ftex_plan *plan, const ftex_job *job);
+
+/* Opens a job's texture. Gives NULL with an empty error if the job is no texture, or is the
+ * pipeline's intermediate .ktx2, which the engine never loads. */
+ftex_texture *ftex_job_open(const ftex_job *job, ftex_error *error);
+
+#endif

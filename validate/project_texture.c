@@ -1,0 +1,188 @@
+/* A texture against what its sidecar, its materials and its intermediate file say of it. */
+#include <string.h>
+
+#include "support/path.h"
+#include "validate/project.h"
+#include "validate/recipe.h"
+
+typedef struct subject {
+    const ftex_asset *asset;
+    const ftex_texture *texture;
+    const ftex_asset *sidecar; /* or NULL */
+    const char *image;         /* or NULL */
+    ftex_entry *entry;
+} subject;
+
+static void give_encode_fix(const subject *it, ftex_finding *finding)
+{
+    finding->fix =
+        ftex_encode_command(it->image, it->entry->path, it->entry->verdict.identity.role);
+}
+
+static bool differs_from_sidecar(const subject *it)
+{
+    const ftex_sidecar *sidecar = &ftex_facts_of(it->sidecar)->sidecar;
+    return it->texture->mip_count && sidecar->width &&
+           (sidecar->width != it->texture->width || sidecar->height != it->texture->height);
+}
+
+static void report_size(const subject *it)
+{
+    const ftex_sidecar *sidecar = &ftex_facts_of(it->sidecar)->sidecar;
+    ftex_finding *finding =
+        ftex_add_finding(&it->entry->findings, "sidecar-mismatch", "it is %ux%u, but %s says %ux%u",
+                         (unsigned)it->texture->width, (unsigned)it->texture->height,
+                         it->sidecar->name, (unsigned)sidecar->width, (unsigned)sidecar->height);
+    finding->cause = ftex_copy("the image was processed again and the .ftex was not remade, or "
+                               "the sidecar belongs to another texture");
+    give_encode_fix(it, finding);
+}
+
+static void check_roles(const subject *it)
+{
+    ftex_text uses = {0};
+    unsigned count = 0;
+    for (ftex_role role = FTEX_ROLE_NORMAL; role <= FTEX_ROLE_DATA; role++) {
+        const ftex_link *use = ftex_use_as(it->asset, role);
+        if (!use)
+            continue;
+        char *material = ftex_asset_path_from(it->asset->folder->absolute, use->material);
+        ftex_text_printf(&uses, "%s%s (%s in %s)", count++ ? " and as " : "", ftex_role_name(role),
+                         use->slot->name, material);
+        free(material);
+    }
+    if (count > 1)
+        ftex_add_finding(&it->entry->findings, "role-conflict",
+                         "it is used as %s, and no one format suits both", uses.data);
+    free(uses.data);
+}
+
+/* Slots that lead here, but not in a way that the engine can use. */
+static void check_uses(const subject *it)
+{
+    for (ftex_role role = FTEX_ROLE_UNKNOWN; role <= FTEX_ROLE_DATA; role++) {
+        const ftex_link *use = ftex_use_as(it->asset, role);
+        if (!use)
+            continue;
+        ftex_findings *findings = &it->entry->findings;
+        if (it->texture->undecodable && use->slot->target != FTEX_SLOT_BASIS) {
+            ftex_drop_findings(findings, "not-checked");
+            ftex_add_finding(findings, "unsupported-format",
+                             "it holds %s, which the engine cannot load for %s in %s",
+                             it->texture->undecodable, use->slot->name, use->material->name);
+            return;
+        }
+        const ftex_facts *sidecar = ftex_facts_of(use->sidecar);
+        if (use->material->kind == FTEX_ASSET_FMAT && it->texture->traits.made_by_pipeline &&
+            !it->sidecar && !sidecar->fault && !sidecar->sidecar.refusal) {
+            char *fallback = ftex_fallback_text(it->texture->width, it->texture->height);
+            ftex_add_finding(findings, "unused-texture",
+                             "%s in %s is \"%s\", but no sidecar leads from there to here, so %s",
+                             use->slot->name, use->material->name, use->slot->path, fallback);
+            free(fallback);
+            return;
+        }
+    }
+}
+
+/* Says what shows that a normal map missed a flag, or gives NULL. The .ktx2 outranks the sidecar,
+ * which is not rewritten when basisu is run again by hand. */
+static char *missed_flag(const subject *it, bool *explains_drift)
+{
+    const ftex_asset *sibling = ftex_asset_sibling(it->asset, ".ktx2");
+    ftex_texture *encoded = ftex_asset_open(sibling);
+    const ftex_sidecar *sidecar = &ftex_facts_of(it->sidecar)->sidecar;
+    char *proof = NULL;
+    if (encoded && encoded->basis.uastc && encoded->width == it->texture->width &&
+        encoded->height == it->texture->height) {
+        *explains_drift = encoded->basis.srgb;
+        if (encoded->basis.srgb)
+            proof = ftex_sprintf("%s is tagged sRGB, so it was encoded without -normal_map and its "
+                                 "mips were filtered as colour",
+                                 sibling->name);
+        else if (encoded->basis.lacks_alpha && it->texture->format->codec == FTEX_BC5)
+            proof = ftex_sprintf("%s has no alpha, so it was encoded without "
+                                 "-separate_rg_to_color_alpha and will lose Y when next transcoded",
+                                 sibling->name);
+    } else if (sidecar->states_normal_map && !sidecar->normal_map) {
+        *explains_drift = true;
+        proof = ftex_sprintf("%s says \"normal_map\": false, so it was encoded without -normal_map "
+                             "and its mips were filtered as colour",
+                             it->sidecar->name);
+    }
+    ftex_texture_close(encoded);
+    return proof;
+}
+
+static bool has_any_finding(const ftex_findings *findings, const char *const *rules, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (ftex_has_finding(findings, rules[i]))
+            return true;
+    return false;
+}
+
+static void check_encoder_flags(const subject *it)
+{
+    /* These say the same more precisely, and their fix is the same. */
+    static const char *const sharper[] = {"normal-y-constant", "normal-y-foreign",
+                                          "not-a-normal-map", "linear-color", "role-conflict"};
+    ftex_findings *findings = &it->entry->findings;
+    if (has_any_finding(findings, sharper, FTEX_COUNT(sharper)))
+        return;
+    ftex_role role = it->entry->verdict.identity.role;
+    bool explains_drift = false;
+    char *proof = NULL;
+    if (role == FTEX_ROLE_NORMAL)
+        proof = missed_flag(it, &explains_drift);
+    else if (role && ftex_facts_of(it->sidecar)->sidecar.normal_map)
+        proof = ftex_sprintf("%s says \"normal_map\": true, so this %s texture was encoded with a "
+                             "normal map's flags, which drop its blue",
+                             it->sidecar->name, ftex_role_name(role));
+    if (!proof)
+        return;
+    if (explains_drift)
+        ftex_drop_findings(findings, "mip-drift");
+    ftex_finding *finding = ftex_add_finding(findings, "encoder-flags", "%s", proof);
+    finding->cause = ftex_copy("the pipeline picks the flags by file name: only _normal, _normals, "
+                               "_nrm, _norm and normal_map mean a normal map");
+    give_encode_fix(it, finding);
+    free(proof);
+}
+
+bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
+                           ftex_expectations expected, bool use_sources, ftex_entry *entry,
+                           ftex_error *error)
+{
+    const ftex_asset *speaker = NULL;
+    if (!expected.role.role)
+        expected.role = ftex_project_role(asset, texture->format, &speaker);
+    if (speaker)
+        entry->role_file = ftex_asset_path(speaker);
+    bool ambiguous;
+    const ftex_asset *source = ftex_source_image(asset, &ambiguous);
+    char *image = source ? ftex_asset_path(source) : NULL;
+    bool is_engines = texture->traits.made_by_pipeline;
+    subject it = {asset, texture, is_engines ? ftex_facts_of(asset)->described_by : NULL, image,
+                  entry};
+    bool wrong_size = differs_from_sidecar(&it);
+    expected.image = image;
+    expected.compare_with_image = image && use_sources && !wrong_size;
+
+    bool read = ftex_check_texture(entry->path, texture, &expected, &entry->verdict,
+                                   &entry->findings, error);
+    if (read) {
+        if (wrong_size)
+            report_size(&it);
+        check_roles(&it);
+        check_uses(&it);
+        if (is_engines && texture->format)
+            check_encoder_flags(&it);
+        if (ambiguous && use_sources && texture->format)
+            ftex_add_finding(&entry->findings, "not-checked",
+                             "several images share its name, so it was compared with none")
+                ->fix = ftex_copy("remove the images that it was not made from");
+    }
+    free(image);
+    return read;
+}
