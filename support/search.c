@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "support/memory.h"
-#include "support/os.h"
 #include "support/path.h"
 
 typedef struct walk {
@@ -92,7 +91,8 @@ static void add_folder(walk *state, const char *folder, bool is_root)
     ftex_search *search = state->search;
     listing list = {.walk = state, .folder = folder};
     ftex_error error;
-    if (!ftex_os_list(folder, note_entry, &list, &error))
+    if (!(search->list ? search->list(search->context, folder, note_entry, &list, &error)
+                       : ftex_os_list(folder, note_entry, &list, &error)))
         ftex_strings_adopt(&search->problems, ftex_sprintf("%s: %s", folder, error.message));
     if (list.count)
         qsort(list.entries, list.count, sizeof *list.entries, by_path);

@@ -2,6 +2,7 @@
 #ifndef FTEX_SUPPORT_SEARCH_H
 #define FTEX_SUPPORT_SEARCH_H
 
+#include "support/os.h"
 #include "support/text.h"
 
 typedef struct ftex_found {
@@ -15,8 +16,11 @@ typedef struct ftex_search {
     size_t count;
     ftex_strings problems; /* "PATH: cause" for each path or folder that could not be read */
     size_t skipped;        /* folders and wanted files that were left out */
-    /* May be set first, to leave out more files and folders than the excludes do. */
+    /* These may be set first: to leave out more than the excludes do, and to stand in for
+     * ftex_os_list, for a caller that would otherwise list the same folders again. */
     bool (*leaves_out)(void *context, const char *path);
+    bool (*list)(void *context, const char *folder, ftex_entry_visitor *visit, void *visited,
+                 ftex_error *error);
     void *context;
 } ftex_search;
 

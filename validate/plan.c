@@ -44,6 +44,13 @@ static bool is_configured_out(void *context, const char *path)
     return excluded;
 }
 
+static bool list_folder(void *context, const char *folder, ftex_entry_visitor *visit, void *visited,
+                        ftex_error *error)
+{
+    ftex_plan *plan = context;
+    return ftex_tree_list(&plan->tree, folder, visit, visited, error);
+}
+
 static bool is_reported_on(const char *name)
 {
     return ftex_asset_kind_of(name) >= FTEX_ASSET_TEXTURE;
@@ -125,8 +132,7 @@ static void add_broken_materials(ftex_plan *plan, ftex_folder *folder, const fte
         folder->marked = true;
         ftex_assets broken = {0};
         for (size_t i = 0; i < folder->asset_count; i++)
-            if (folder->assets[i]->kind >= FTEX_ASSET_FMAT &&
-                ftex_facts_of(folder->assets[i])->fault)
+            if (ftex_is_material(folder->assets[i]) && ftex_facts_of(folder->assets[i])->fault)
                 ftex_assets_add(&broken, folder->assets[i]);
         ftex_assets_sort(&broken);
         for (size_t i = 0; i < broken.count; i++)
@@ -188,8 +194,9 @@ static void add_jobs(ftex_plan *plan)
 
 void ftex_plan_make(ftex_plan *plan, const ftex_settings *settings)
 {
-    *plan = (ftex_plan){.settings = settings,
-                        .search = {.leaves_out = is_configured_out, .context = plan}};
+    *plan = (ftex_plan){
+        .settings = settings,
+        .search = {.leaves_out = is_configured_out, .list = list_folder, .context = plan}};
     if (settings->config)
         load_config(plan, ftex_copy(settings->config),
                     ftex_tree_absolute_folder(&plan->tree, settings->config));

@@ -42,37 +42,79 @@ static bool has_suffix(const ftex_asset *asset, const char *suffix)
     return strcasecmp(asset->suffix, suffix) == 0;
 }
 
+static bool is_of_sort(const ftex_asset *asset, bool sidecars)
+{
+    return sidecars ? asset->kind == FTEX_ASSET_SIDECAR : ftex_is_material(asset);
+}
+
+static ftex_asset *follow_to_image(ftex_tree *tree, ftex_folder *folder, const char *path)
+{
+    ftex_asset *image = path ? ftex_tree_follow(tree, folder, path, NULL, NULL) : NULL;
+    return image && image->kind == FTEX_ASSET_IMAGE ? image : NULL;
+}
+
+static void follow_sidecar(ftex_tree *tree, ftex_asset *sidecar)
+{
+    ftex_facts *facts = sidecar->facts;
+    const char *file = facts->sidecar.compressed_file;
+    if (!file || facts->sidecar.refusal)
+        return;
+    facts->texture = ftex_tree_follow(tree, sidecar->folder, file, ".ftex", &facts->inexact);
+    facts->encoded = facts->texture ? ftex_asset_sibling(facts->texture, ".ktx2")
+                                    : ftex_tree_follow(tree, sidecar->folder, file, ".ktx2", NULL);
+    facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.output);
+    if (!facts->image)
+        facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.source);
+}
+
+static bool stays_in_folder(const ftex_sidecar *sidecar)
+{
+    const char *paths[] = {sidecar->compressed_file, sidecar->output, sidecar->source};
+    for (size_t i = 0; i < FTEX_COUNT(paths); i++)
+        if (paths[i] && strpbrk(paths[i], "/\\"))
+            return false;
+    return true;
+}
+
+typedef struct batch {
+    ftex_tree *tree;
+    ftex_assets assets;
+} batch;
+
 static void parse_one(void *context, size_t index)
 {
-    const ftex_assets *assets = context;
-    ftex_asset *asset = assets->items[index];
-    ftex_facts *facts = asset->facts;
+    const batch *all = context;
+    ftex_asset *asset = all->assets.items[index];
+    ftex_facts *facts = facts_for(asset);
     char *path = ftex_asset_path(asset);
     ftex_fault fault = {0};
-    if (asset->kind == FTEX_ASSET_SIDECAR)
+    if (asset->kind == FTEX_ASSET_SIDECAR) {
         ftex_parse_file(path, ftex_parse_sidecar, &facts->sidecar, &fault);
-    else
+        facts->is_followed = stays_in_folder(&facts->sidecar);
+        if (facts->is_followed)
+            follow_sidecar(all->tree, asset);
+    } else {
         ftex_parse_file(path, asset->kind == FTEX_ASSET_FMAT ? ftex_parse_fmat : ftex_parse_gltf,
                         &facts->material, &fault);
+    }
     if (fault.kind)
         facts->fault = memcpy(ftex_alloc(sizeof fault), &fault, sizeof fault);
     free(path);
 }
 
 /* Parses the sidecars, or else the materials, that are not read yet. Returns those. */
-static ftex_assets parse_new(const ftex_assets *assets, bool sidecars)
+static ftex_assets parse_new(ftex_tree *tree, const ftex_assets *assets, bool sidecars)
 {
-    ftex_assets fresh = {0};
+    batch fresh = {.tree = tree};
     for (size_t i = 0; i < assets->count; i++) {
         ftex_asset *asset = assets->items[i];
-        bool wanted = sidecars ? asset->kind == FTEX_ASSET_SIDECAR : asset->kind >= FTEX_ASSET_FMAT;
-        if (wanted && !facts_for(asset)->is_read) {
-            asset->facts->is_read = true;
-            ftex_assets_add(&fresh, asset);
+        if (is_of_sort(asset, sidecars) && !asset->is_read) {
+            asset->is_read = true;
+            ftex_assets_add(&fresh.assets, asset);
         }
     }
-    ftex_parallel_for(fresh.count, parse_one, &fresh);
-    return fresh;
+    ftex_parallel_for(fresh.assets.count, parse_one, &fresh);
+    return fresh.assets;
 }
 
 /* An order among the files that speak of one texture: nearer folders first, then by name. */
@@ -95,33 +137,16 @@ static void offer_sidecar(ftex_asset *texture, ftex_asset *sidecar)
     *chosen = sidecar;
 }
 
-static ftex_asset *follow_to_image(ftex_tree *tree, ftex_folder *folder, const char *path)
-{
-    ftex_asset *image = path ? ftex_tree_follow(tree, folder, path, NULL, NULL) : NULL;
-    return image && image->kind == FTEX_ASSET_IMAGE ? image : NULL;
-}
-
-static void follow_sidecar(ftex_tree *tree, ftex_asset *sidecar)
-{
-    ftex_facts *facts = sidecar->facts;
-    const char *file = facts->sidecar.compressed_file;
-    if (!file || facts->sidecar.refusal)
-        return;
-    facts->texture = ftex_tree_follow(tree, sidecar->folder, file, ".ftex", &facts->inexact);
-    facts->encoded = facts->texture ? ftex_asset_sibling(facts->texture, ".ktx2")
-                                    : ftex_tree_follow(tree, sidecar->folder, file, ".ktx2", NULL);
-    facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.output);
-    if (!facts->image)
-        facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.source);
-    offer_sidecar(facts->texture, sidecar);
-    offer_sidecar(facts->encoded, sidecar);
-}
-
 static void read_sidecars(ftex_tree *tree, const ftex_assets *assets)
 {
-    ftex_assets fresh = parse_new(assets, true);
-    for (size_t i = 0; i < fresh.count; i++)
-        follow_sidecar(tree, fresh.items[i]);
+    ftex_assets fresh = parse_new(tree, assets, true);
+    for (size_t i = 0; i < fresh.count; i++) {
+        ftex_asset *sidecar = fresh.items[i];
+        if (!sidecar->facts->is_followed)
+            follow_sidecar(tree, sidecar);
+        offer_sidecar(sidecar->facts->texture, sidecar);
+        offer_sidecar(sidecar->facts->encoded, sidecar);
+    }
     free(fresh.items);
 }
 
@@ -170,7 +195,7 @@ static void offer_use(ftex_asset *asset, const ftex_link *link)
 static void read_all(ftex_tree *tree, const ftex_assets *assets)
 {
     read_sidecars(tree, assets);
-    ftex_assets materials = parse_new(assets, false), sidecars = {0};
+    ftex_assets materials = parse_new(tree, assets, false), sidecars = {0};
     for (size_t i = 0; i < materials.count; i++) {
         ftex_facts *facts = materials.items[i]->facts;
         facts->links = ftex_alloc_zeroed(facts->material.slot_count, sizeof *facts->links);
@@ -201,11 +226,9 @@ static void list_upward(ftex_folder *folder, bool sidecars, ftex_assets *list)
         if (*listed)
             return;
         *listed = true;
-        for (size_t i = 0; i < folder->asset_count; i++) {
-            ftex_asset_kind kind = folder->assets[i]->kind;
-            if (sidecars ? kind == FTEX_ASSET_SIDECAR : kind >= FTEX_ASSET_FMAT)
+        for (size_t i = 0; i < folder->asset_count; i++)
+            if (is_of_sort(folder->assets[i], sidecars))
                 ftex_assets_add(list, folder->assets[i]);
-        }
     }
 }
 

@@ -32,7 +32,6 @@ enum { FTEX_ROLES = FTEX_ROLE_DATA + 1 };
 
 typedef struct ftex_facts {
     /* Of a sidecar or material. */
-    bool is_read;
     ftex_fault *fault; /* or NULL */
 
     /* Of a sidecar. */
@@ -41,6 +40,7 @@ typedef struct ftex_facts {
     ftex_asset *encoded; /* the .ktx2 that it names, or NULL */
     ftex_asset *image;   /* its output or else its source, or NULL */
     bool inexact;        /* as in ftex_link */
+    bool is_followed;    /* as soon as it was parsed */
 
     /* Of a material. */
     ftex_material material;

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "support/os.h"
 #include "support/path.h"
 #include "support/text.h"
 
@@ -67,14 +66,19 @@ static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_k
 }
 
 typedef struct listing {
-    ftex_folder *folder;
+    ftex_entry_visitor *visit; /* is shown every entry too; may be NULL */
+    void *context;
+    ftex_folder *folder; /* NULL until it is listed */
+    bool complete;
+    ftex_error error;
     bool has_config, has_git, has_git_folder;
 } listing;
 
 static void note_entry(void *context, const char *name, ftex_file_kind file_kind, bool is_link)
 {
-    (void)is_link;
     listing *list = context;
+    if (list->visit)
+        list->visit(list->context, name, file_kind, is_link);
     bool is_folder = file_kind == FTEX_FILE_FOLDER;
     if (strcmp(name, ".git") == 0) {
         list->has_git = true;
@@ -89,7 +93,7 @@ static void note_entry(void *context, const char *name, ftex_file_kind file_kind
 static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder);
 
 /* Takes over both strings. A folder that cannot be listed counts as empty. */
-static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown)
+static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown, listing *list)
 {
     ftex_folder *folder = ftex_table_get(&tree->by_absolute, absolute);
     if (folder) {
@@ -102,17 +106,17 @@ static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown)
     ftex_table_put(&tree->by_absolute, absolute, folder);
     FTEX_PUSH(tree->folders, tree->folder_count, folder);
 
-    listing list = {.folder = folder};
-    ftex_error ignored;
+    list->folder = folder;
     char *path = ftex_path_join(shown, ".");
-    ftex_os_list(path, note_entry, &list, &ignored);
+    list->complete = ftex_os_list(path, note_entry, list, &list->error);
     free(path);
 
     /* A submodule, whose .git is a file, has its own materials and its parent's config. */
-    ftex_folder *parent = list.has_config || list.has_git_folder ? NULL : open_parent(tree, folder);
-    folder->above = list.has_git ? NULL : parent;
-    folder->configured = list.has_config ? folder : parent ? parent->configured : NULL;
-    folder->has_root = list.has_config || list.has_git || (parent && parent->has_root);
+    ftex_folder *parent =
+        list->has_config || list->has_git_folder ? NULL : open_parent(tree, folder);
+    folder->above = list->has_git ? NULL : parent;
+    folder->configured = list->has_config ? folder : parent ? parent->configured : NULL;
+    folder->has_root = list->has_config || list->has_git || (parent && parent->has_root);
     return folder;
 }
 
@@ -120,7 +124,7 @@ static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder)
 {
     char *absolute = ftex_path_folder(folder->absolute);
     if (absolute[0] && strcmp(absolute, folder->absolute) != 0)
-        return open_folder(tree, absolute, ftex_path_parent(folder->shown));
+        return open_folder(tree, absolute, ftex_path_parent(folder->shown), &(listing){0});
     free(absolute);
     return NULL;
 }
@@ -151,8 +155,22 @@ ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path)
     if (tree->recent && strcmp(tree->recent->shown, shown) == 0)
         free(shown);
     else
-        tree->recent = open_folder(tree, ftex_tree_absolute_folder(tree, path), shown);
+        tree->recent =
+            open_folder(tree, ftex_tree_absolute_folder(tree, path), shown, &(listing){0});
     return tree->recent;
+}
+
+bool ftex_tree_list(ftex_tree *tree, const char *folder, ftex_entry_visitor *visit, void *context,
+                    ftex_error *error)
+{
+    listing list = {.visit = visit, .context = context};
+    char *inside = ftex_path_join(folder, ".");
+    open_folder(tree, ftex_tree_absolute_folder(tree, inside), ftex_path_folder(inside), &list);
+    free(inside);
+    if (!list.folder)
+        return ftex_os_list(folder, visit, context, error);
+    *error = list.error;
+    return list.complete;
 }
 
 /* In a ring, the file or folder with that very stem and suffix, else the first alike. */
@@ -212,7 +230,8 @@ static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part
     if (!child)
         return NULL;
     *inexact |= strcmp(child->name, part) != 0;
-    return open_folder(tree, ftex_path_join(folder->absolute, child->name), ftex_asset_path(child));
+    return open_folder(tree, ftex_path_join(folder->absolute, child->name), ftex_asset_path(child),
+                       &(listing){0});
 }
 
 ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,

@@ -5,12 +5,13 @@
 #define FTEX_INSPECT_PROJECT_TREE_H
 
 #include "inspect/texture.h"
+#include "support/os.h"
 #include "support/table.h"
 
 #define FTEX_CONFIG_NAME ".ftex-lint.json"
 #define FTEX_SIDECAR_SUFFIX ".meta.json"
 
-/* By name alone. */
+/* By name alone. The order matters: from textures on, each can have findings. */
 typedef enum ftex_asset_kind {
     FTEX_ASSET_OTHER,
     FTEX_ASSET_FOLDER,
@@ -26,6 +27,7 @@ ftex_asset_kind ftex_asset_kind_of(const char *name);
 typedef struct ftex_asset {
     ftex_asset_kind kind;
     bool marked; /* for the caller's use */
+    bool is_read;
     struct ftex_folder *folder;
     /* The assets of a folder whose stems are alike but for letter case form a ring. */
     struct ftex_asset *namesake;
@@ -33,6 +35,11 @@ typedef struct ftex_asset {
     const char *suffix;       /* within the name: ".png", ".meta.json" */
     char name[];
 } ftex_asset;
+
+static inline bool ftex_is_material(const ftex_asset *asset)
+{
+    return asset->kind == FTEX_ASSET_FMAT || asset->kind == FTEX_ASSET_GLTF;
+}
 
 typedef struct ftex_folder {
     char *absolute;
@@ -64,11 +71,16 @@ char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path);
 /* The same folder, listed. */
 ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path);
 
+/* ftex_os_list, of which the tree takes note too. */
+bool ftex_tree_list(ftex_tree *tree, const char *folder, ftex_entry_visitor *visit, void *context,
+                    ftex_error *error);
+
 /* The asset at a user's path. One that is not listed, or is of no known kind, is added. */
 ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path);
 
 /* Follows a relative path that an asset holds, with its last part's extension replaced by `suffix`
- * unless that is NULL. Sets `*inexact` if it finds one only with other letter case or slashes. */
+ * unless that is NULL. Sets `*inexact` if it finds one only with other letter case or slashes.
+ * A path with no slash of either kind leaves the tree alone, so any thread may follow it. */
 ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,
                              const char *suffix, bool *inexact);
 
