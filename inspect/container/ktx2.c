@@ -268,7 +268,9 @@ static void read_index(ktx2_file *file)
     ftex_check_levels(file->texture, table);
     for (uint32_t level = 0; level < table->count; level++)
         check_inflated_size(file, level);
-    if (file->texture->defect_count == header_defects && (file->block.bytes || !plain))
+    bool faultless =
+        file->texture->defect_count == header_defects && !ftex_texture_is_damaged(file->texture);
+    if (faultless && (file->block.bytes || !plain))
         ftex_check_packing(file->texture, table);
 }
 

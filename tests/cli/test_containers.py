@@ -1,0 +1,269 @@
+"""What ftex-lint says about headers and tables."""
+
+import os
+import re
+import struct
+import subprocess
+import sys
+import zlib
+
+import pytest
+import zstandard
+from containers import FORMATS, ZLIB, ZSTANDARD, dds, ktx2, patch, random_chains
+from PIL import Image
+from textures import bumps, encode_bc5, mip_chain, wrap_ftex
+from tools import CASES, CORPUS, SANITIZED, command, needs_corpus, needs_posix, report, run
+
+ERRORS = {"wrong-file-type", "lfs-pointer", "truncated", "bad-header", "mip-offset", "mip-overlap"}
+ERRORS |= {"mip-size", "mip-dimensions", "block-alignment", "too-large"}
+WARNINGS = {"mip-layout", "reserved-field", "mip-chain-incomplete", "header-quirk"}
+
+CHAIN = [encode_bc5(mip) for mip in mip_chain(bumps(32, 32))]
+LEGACY, DX10 = dds(b"ATI2", 32, 32, [CHAIN]), dds("bc5_unorm", 32, 32, [CHAIN])
+CUBE = dds("bc5_unorm", 32, 32, [CHAIN] * 6, cube=True)
+PLAIN = ktx2("bc5_unorm", 32, 32, [CHAIN])
+DESCRIPTOR = 80 + 24 * len(CHAIN)
+
+
+def bc5_ktx2(**options):
+    return ktx2("bc5_unorm", 32, 32, [CHAIN], **options)
+
+
+def level_offset(data, level):
+    return struct.unpack_from("<Q", data, 80 + 24 * level)[0]
+
+
+def container_rules(file):
+    return [f["rule"] for f in file["findings"] if f["rule"] in ERRORS | WARNINGS]
+
+
+def lint_all(folder, files):
+    """Returns the report's entry for each of these {name: bytes}."""
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    return {file["path"]: file for file in report("lint", *files, cwd=folder)[1]["files"]}
+
+
+def assert_verdicts(folder, extension, cases):
+    """`cases` maps a name to the file and the one container rule it must get, or None."""
+    files = lint_all(folder, {name + extension: data for name, (data, _) in cases.items()})
+    found = {name: container_rules(files[name + extension]) for name in cases}
+    assert found == {name: [rule] if rule else [] for name, (_, rule) in cases.items()}
+
+
+@pytest.mark.parametrize("rule", sorted((ERRORS | WARNINGS) - {"too-large", "header-quirk"}))
+def test_each_damaged_ftex_gets_exactly_its_rule(rule):
+    status, result = report("lint", CASES / rule)
+    assert status == (rule in ERRORS)
+    assert len(result["files"]) == len(list((CASES / rule).iterdir())) > 0
+    for file in result["files"]:
+        found = [f for f in file["findings"] if f["severity"] != "note"]
+        assert [f["rule"] for f in found] == [rule], file["path"]
+        assert "expected" in found[0]["message"] and "offset" in found[0]
+
+
+def test_dds_headers(tmp_path):
+    assert_verdicts(
+        tmp_path,
+        ".dds",
+        {
+            "legacy": (LEGACY, None),
+            "dx10": (DX10, None),
+            "cube": (CUBE, None),
+            "no-mips": (dds(b"BC5U", 32, 32, [CHAIN[:1]]), None),
+            "mip-count-0": (patch(dds(b"BC5U", 32, 32, [CHAIN[:1]]), {8: 0x1007, 28: 0}), None),
+            "array-size-0": (patch(DX10, {140: 0}), None),
+            "typeless": (patch(DX10, {128: 82}), None),
+            "any-pitch": (patch(LEGACY, {20: 12345}), None),
+            "extra-flags": (patch(LEGACY, {80: 0x45}), None),
+            "header-size-24": (patch(LEGACY, {4: 24}), "header-quirk"),
+            "format-size-24": (patch(LEGACY, {76: 24}), "header-quirk"),
+            "format-size-and-flags-0": (patch(LEGACY, {76: 0, 80: 0}), "header-quirk"),
+            "no-size-flags": (patch(LEGACY, {8: 0x20000}), "header-quirk"),
+            "no-caps": (patch(LEGACY, {108: 0}), "header-quirk"),
+            "no-mip-flag": (patch(LEGACY, {8: 0x1007}), "header-quirk"),
+            "too-many-mips": (patch(LEGACY, {28: 7}) + CHAIN[-1], "header-quirk"),
+            "dimension-0": (patch(DX10, {132: 0}), "header-quirk"),
+            "faces-counted": (patch(CUBE, {140: 6}), "header-quirk"),
+            "trailing": (LEGACY + bytes(16), "mip-layout"),
+            "dx10-too-many-mips": (patch(DX10, {28: 7}), "bad-header"),
+            "dx10-header-size-24": (patch(DX10, {4: 24}), "bad-header"),
+            "unknown-fourcc": (patch(LEGACY, {84: b"\x1bXY\0"}), "bad-header"),
+            "unknown-dxgi": (patch(DX10, {128: 500}), "bad-header"),
+            "no-width": (patch(DX10, {16: 0}), "bad-header"),
+            "partial-cube": (patch(LEGACY, {112: 0x600}), "bad-header"),
+            "oblong-cube": (
+                dds(b"DXT1", 8, 4, random_chains("bc1_unorm", 8, 4, 6), cube=True),
+                "bad-header",
+            ),
+            "volume-without-flag": (patch(DX10, {132: 4}), "bad-header"),
+            "odd-sides": (patch(dds(b"ATI2", 32, 32, [CHAIN[:1]]), {16: 30}), "block-alignment"),
+            "odd-texels": (dds("rg8_unorm", 5, 3, random_chains("rg8_unorm", 5, 3)), None),
+            "wide": (patch(DX10, {16: 32768}), "too-large"),
+            "layers": (patch(DX10, {140: 2**32 - 1}), "too-large"),
+            "a-face-short": (CUBE[: -len(b"".join(CHAIN))], "truncated"),
+            "renamed": (PLAIN, "wrong-file-type"),
+        },
+    )
+
+
+def test_ktx2_headers(tmp_path):
+    zipped = bc5_ktx2(scheme=ZSTANDARD)
+    srgb = ktx2("bc7_srgb", 32, 32, random_chains("bc7_srgb", 32, 32))
+    keyed = bc5_ktx2(keys={"a": "b"})
+    assert_verdicts(
+        tmp_path,
+        ".ktx2",
+        {
+            "plain": (PLAIN, None),
+            "no-mips": (ktx2("bc5_unorm", 32, 32, [CHAIN[:1]]), None),
+            "unsized-plane": (patch(zipped, {DESCRIPTOR + 20: 0}), None),
+            "linear-format-srgb-transfer": (patch(srgb, {12: 145}), "header-quirk"),
+            "srgb-format-linear-transfer": (patch(srgb, {DESCRIPTOR + 12: 0x10186}), "bad-header"),
+            "signed-format-unsigned-samples": (patch(PLAIN, {12: 142}), "bad-header"),
+            "other-model": (patch(PLAIN, {12: 145}), "bad-header"),
+            "no-format": (patch(PLAIN, {12: 0}), "bad-header"),
+            "no-descriptor": (patch(PLAIN, {48: 0, 52: 0}), "bad-header"),
+            "type-size": (patch(PLAIN, {16: 4}), "bad-header"),
+            "faces": (patch(PLAIN, {36: 3}), "bad-header"),
+            "too-many-mips": (patch(PLAIN, {40: 7}), "bad-header"),
+            "basis-lz-of-blocks": (patch(zipped, {44: 1}), "bad-header"),
+            "swizzle": (bc5_ktx2(keys={"KTXswizzle": "rgx1"}), "bad-header"),
+            "orientation": (bc5_ktx2(keys={"KTXorientation": "up"}), "bad-header"),
+            "key-overruns": (patch(keyed, {DESCRIPTOR + 60: 99}), "bad-header"),
+            "unaligned": (patch(PLAIN, {104: level_offset(PLAIN, 1) + 4}), "mip-offset"),
+            "offset-wraps": (patch(PLAIN, {80: 2**32 - 16, 84: 2**32 - 1}), "mip-offset"),
+            "shared": (patch(PLAIN, {104: level_offset(PLAIN, 0)}), "mip-overlap"),
+            "short-level": (patch(PLAIN, {88: 512, 96: 512}), "mip-size"),
+            "wrong-inflated-size": (patch(zipped, {96: 2**31}), "mip-size"),
+            "trailing": (PLAIN + b"\0", "mip-layout"),
+            "layers": (patch(PLAIN, {32: 4096}), "too-large"),
+            "line-ends": (PLAIN.replace(b"\r\n", b"\n"), "wrong-file-type"),
+        },
+    )
+
+
+def test_a_descriptor_agrees_with_each_format(tmp_path):
+    names = [name for name in FORMATS if name not in ("bc6h", "astc_6x6", "uastc")]
+    files = {f"{name}.ktx2": ktx2(name, 8, 4, random_chains(name, 8, 4)) for name in names}
+    for path, file in lint_all(tmp_path, files).items():
+        assert (file["format"] + ".ktx2", container_rules(file)) == (path, [])
+
+
+def test_rewritten_line_ends_are_one_error(tmp_path):
+    chain = [encode_bc5(mip) for mip in mip_chain(bumps())]
+    files = {
+        "a.dds": dds(b"ATI2", 128, 128, [chain]),
+        "a.ftex": wrap_ftex(chain, 128, 128, "bc5_unorm"),
+    }
+    converted = {name: re.sub(b"\r?\n", b"\r\n", data) for name, data in files.items()}
+    for file in lint_all(tmp_path, converted).values():
+        [finding] = file["findings"]
+        assert finding["severity"] == "error" and "line ends" in finding["cause"]
+
+
+@pytest.mark.parametrize("side", [32, 4096], ids=["in memory", "streamed"])
+@pytest.mark.parametrize("scheme", [ZSTANDARD, ZLIB])
+def test_a_level_must_inflate_to_exactly_its_size(tmp_path, scheme, side):
+    level = CHAIN[-1] * (side // 4) ** 2
+    compress = zstandard.compress if scheme == ZSTANDARD else lambda data: zlib.compress(data, 1)
+    good = compress(level)
+
+    def holding(packed):
+        return ktx2("bc5_unorm", side, side, [[level]], scheme=scheme, pack=lambda _: packed)
+
+    assert_verdicts(
+        tmp_path,
+        ".ktx2",
+        {
+            "good": (holding(good), None),
+            "less": (holding(compress(level[:-1])), "mip-size"),
+            "more": (holding(compress(level + b"\0")), "mip-size"),
+            "cut": (holding(good[:-2]), "mip-size"),
+            "followed": (holding(good + b"junk"), "mip-size"),
+            "raw": (holding(level[:64]), "mip-size"),
+            "empty": (holding(b""), "mip-size"),
+        },
+    )
+
+
+def run_of(block, size):
+    """Zstandard frames that inflate to `size` bytes of this block."""
+    piece = min(size, 4 << 20)
+    return zstandard.compress(block * (piece // len(block))) * (size // piece)
+
+
+def huge_ktx2(packed, layers=0):
+    data = ktx2("bc5_unorm", 16384, 16384, [[b""]], scheme=ZSTANDARD, pack=lambda _: packed)
+    size = max(layers, 1) << 28
+    return patch(data, {32: layers, 96: size % 2**32, 100: size >> 32})
+
+
+def test_bombs_are_refused(tmp_path):
+    zeros = run_of(b"\0", 1 << 34)
+    assert_verdicts(
+        tmp_path,
+        ".ktx2",
+        {
+            "honest": (huge_ktx2(zeros, layers=64), "too-large"),
+            "lying": (bc5_ktx2(scheme=ZSTANDARD, pack=lambda _: zeros), "mip-size"),
+            "hollow": (huge_ktx2(run_of(b"\0", 16), layers=8), "mip-size"),
+        },
+    )
+
+
+@needs_posix
+@pytest.mark.skipif(SANITIZED or len(command("lint")) > 1, reason="measures the tool's own memory")
+def test_the_largest_zstandard_texture_is_linted_in_64_mib(tmp_path):
+    (tmp_path / "a.ktx2").write_bytes(huge_ktx2(run_of(bytes([128, 128, *[0] * 6]) * 2, 1 << 28)))
+    # A child's peak starts at its parent's size, so a small process must do the measuring.
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    lint = [*command("lint"), "--role", "normal", "--jobs", "2", "a.ktx2"]
+    output = subprocess.check_output(
+        [sys.executable, "-c", measure, *lint],
+        cwd=tmp_path,
+        env={**os.environ, "TMPDIR": str(tmp_path)},
+    )
+    assert int(output.split()[-1]) * (1 if sys.platform == "darwin" else 1024) <= 64 << 20
+    assert [path.name for path in tmp_path.iterdir()] == ["a.ktx2"]
+
+
+def test_what_we_cannot_decode_is_named_and_still_has_its_container_checked(tmp_path):
+    def make(writer, fmt, **options):
+        return writer(
+            fmt, 12, 12, random_chains(fmt, 12, 12, 1, options.get("depth", 1)), **options
+        )
+
+    files = {
+        "BC6H.dds": make(dds, "bc6h"),
+        "BC6H.ktx2": make(ktx2, "bc6h"),
+        "ASTC.dds": make(dds, "astc_6x6"),
+        "ASTC.ktx2": make(ktx2, "astc_6x6"),
+        "UASTC.ktx2": make(ktx2, "uastc", scheme=ZSTANDARD),
+        "volume.dds": make(dds, "bc5_unorm", depth=3),
+        "volume.ktx2": make(ktx2, "bc5_unorm", depth=3),
+    }
+    for name, file in lint_all(tmp_path, files).items():
+        assert container_rules(file) == []
+        assert name.split(".")[0] in run("dump", tmp_path / name).stdout.split(name)[-1]
+    result = run("lint", tmp_path)
+    assert result.returncode == 2 and f"{len(files)} not checked" in result.stdout
+    for file in lint_all(tmp_path, {name: data[:-1] for name, data in files.items()}).values():
+        assert [finding["rule"] for finding in file["findings"]] == ["truncated"]
+
+
+def test_what_pillow_writes_is_silent(tmp_path):
+    for mode in ("L", "LA", "RGB", "RGBA"):
+        Image.fromarray(bumps(30, 18)).convert(mode).save(tmp_path / f"{mode}.dds")
+    assert [container_rules(file) for file in report("lint", tmp_path)[1]["files"]] == [[]] * 4
+
+
+@needs_corpus
+def test_khronos_files_get_their_verdicts():
+    valid = report("lint", CORPUS / "ktx2/valid")[1]["files"]
+    invalid = report("lint", CORPUS / "ktx2/invalid")[1]["files"]
+    assert valid and not any(map(container_rules, valid))
+    assert invalid and all(ERRORS.intersection(container_rules(file)) for file in invalid)
