@@ -1,10 +1,11 @@
-/* --html. The page is dump.html, dump.css and dump.js. */
+/* --html. The page is dump.html, dump.css, charts.js and dump.js. */
 #include "inspect/dump/subject.h"
 #include "inspect/preview/page.h"
 #include "support/json.h"
 
 extern const char ftex_embedded_inspect_dump_dump_html[];
 extern const char ftex_embedded_inspect_dump_dump_css[];
+extern const char ftex_embedded_inspect_dump_charts_js[];
 extern const char ftex_embedded_inspect_dump_dump_js[];
 
 /* Safari's largest canvas. A longer side would also make the page tens of megabytes larger. */
@@ -53,14 +54,11 @@ static void add_settings(cJSON *data, const ftex_preview *first, uint32_t level)
         cJSON_AddItemToArray(colors, cJSON_CreateNumber(ftex_mode_colors[i]));
 }
 
-static bool write_page(const ftex_subject *subject, const char *path, const ftex_preview *mips,
-                       uint32_t chosen, ftex_error *error)
+static bool write_page(const ftex_subject *subject, const char *path, const ftex_page_parts *parts,
+                       const ftex_preview *mips, uint32_t chosen, ftex_error *error)
 {
-    static const ftex_page_parts parts = {ftex_embedded_inspect_dump_dump_html,
-                                          ftex_embedded_inspect_dump_dump_css,
-                                          ftex_embedded_inspect_dump_dump_js};
     ftex_page page;
-    if (!ftex_page_start(&page, path, &parts, error))
+    if (!ftex_page_start(&page, path, parts, error))
         return false;
     cJSON *data = ftex_dump_report(subject);
     add_settings(data, &mips[chosen], chosen);
@@ -82,8 +80,14 @@ void ftex_dump_page(ftex_subject *subject)
     if (!ftex_subject_previews(subject, &chosen, mips))
         return;
     char *path = ftex_subject_output_path(subject, subject->request->html, "", "", ".html");
+    if (!path)
+        return;
+    char *script = ftex_sprintf("%s\n%s", ftex_embedded_inspect_dump_charts_js,
+                                ftex_embedded_inspect_dump_dump_js);
+    const ftex_page_parts parts = {ftex_embedded_inspect_dump_dump_html,
+                                   ftex_embedded_inspect_dump_dump_css, script};
     ftex_error error;
-    if (path)
-        ftex_subject_record_output(subject, path, write_page(subject, path, mips, chosen, &error),
-                                   &error);
+    bool written = write_page(subject, path, &parts, mips, chosen, &error);
+    ftex_subject_record_output(subject, path, written, &error);
+    free(script);
 }

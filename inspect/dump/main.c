@@ -1,8 +1,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "inspect/dump/plan.h"
 #include "inspect/dump/run.h"
+#include "inspect/dump/targets.h"
 #include "support/path.h"
 #include "support/process.h"
 

@@ -5,6 +5,7 @@
 
 #include "inspect/dump/subject.h"
 #include "inspect/export.h"
+#include "inspect/project/project.h"
 #include "support/json.h"
 #include "support/parallel.h"
 #include "support/process.h"
@@ -23,7 +24,9 @@ typedef struct run {
     const ftex_dump_request *request;
     FILE *stream; /* for the report */
     ftex_search search;
-    ftex_output_plan plan;
+    ftex_tree tree;
+    ftex_assets assets; /* one for each file, unless --role decides */
+    ftex_targets targets;
     result *results;
     ftex_progress progress;
     size_t printed, damaged, served, troubled;
@@ -106,12 +109,16 @@ static void add_list(ftex_subject *subject, const char *key, const char *label,
 }
 
 /* Fails only if the file cannot be read. */
-static bool dump_subject(ftex_subject *subject, ftex_error *error)
+static bool dump_subject(ftex_subject *subject, const ftex_asset *asset, ftex_error *error)
 {
     const ftex_dump_request *request = subject->request;
     subject->texture = ftex_texture_open(subject->path, error);
-    if (!subject->texture ||
-        !ftex_identify(subject->texture, subject->path, request->role, &subject->identity, error))
+    if (!subject->texture)
+        return false;
+    const ftex_asset *speaker;
+    ftex_role_claim role =
+        asset ? ftex_project_role(asset, subject->texture->format, &speaker) : request->role;
+    if (!ftex_identify(subject->texture, subject->path, role, &subject->identity, error))
         return false;
     bool has_chain = choose_chain(subject), histograms = request->json || request->html;
     bool tables = has_chain && wants_tables(request);
@@ -136,12 +143,12 @@ static void examine(void *context, size_t index)
     run *state = context;
     const ftex_found *file = &state->search.files[index];
     ftex_subject subject = {.request = state->request,
-                            .plan = &state->plan,
+                            .targets = &state->targets,
                             .index = index,
                             .path = file->path,
                             .named = file->named};
     ftex_error error;
-    if (!dump_subject(&subject, &error)) {
+    if (!dump_subject(&subject, state->assets.count ? state->assets.items[index] : NULL, &error)) {
         ftex_subject_fail(&subject, file->path, &error);
         if (state->request->json) {
             subject.json = cJSON_CreateObject();
@@ -191,13 +198,22 @@ static void find_files(run *state)
         const char *path = arguments->paths.items[i];
         ftex_search_add(&state->search, path, ftex_is_texture_name, &arguments->excludes);
         if (writes)
-            ftex_plan_add(&state->plan, &state->search, arguments->paths.count > 1 ? path : NULL);
+            ftex_targets_add(&state->targets, &state->search,
+                             arguments->paths.count > 1 ? path : NULL);
     }
     if (writes)
-        ftex_plan_settle(&state->plan, &state->search);
+        ftex_targets_settle(&state->targets, &state->search);
     for (size_t i = 0; i < state->search.problems.count; i++)
         ftex_complain("%s", state->search.problems.items[i]);
     state->troubled = state->search.problems.count;
+}
+
+/* So that a texture has the role here that its material or sidecar gives it in ftex-lint. */
+static void read_project(run *state)
+{
+    for (size_t i = 0; i < state->search.count; i++)
+        ftex_assets_add(&state->assets, ftex_tree_asset(&state->tree, state->search.files[i].path));
+    ftex_project_gather(&state->tree, &state->assets);
 }
 
 /* Whether an option that takes one file's worth was given no more than that. */
@@ -265,12 +281,16 @@ int ftex_dump(const ftex_dump_request *request)
     bool piped = is_standard_output(request->out) || is_standard_output(request->html);
     run state = {.request = request, .stream = piped ? stderr : stdout};
     find_files(&state);
+    if (!request->role.role)
+        read_project(&state);
     const size_t count = state.search.count;
     bool fits = has_room("out", request->out, true, count) &&
                 has_room("html", request->html, true, count) &&
                 has_room("export", request->export_path, false, count);
     int status = fits ? dump_files(&state) : FTEX_EXIT_TROUBLE;
-    ftex_plan_free(&state.plan);
+    ftex_project_free(&state.tree);
+    free(state.assets.items);
+    ftex_targets_free(&state.targets);
     ftex_search_free(&state.search);
     return status;
 }

@@ -95,8 +95,8 @@ char *ftex_subject_output_path(ftex_subject *subject, const char *target, const 
     ftex_text_add(&all_tags, tags);
     char *joined = ftex_text_take(&all_tags);
     ftex_error error;
-    char *path =
-        ftex_plan_path(subject->plan, subject->index, target, joined, part, extension, &error);
+    char *path = ftex_targets_path(subject->targets, subject->index, target, joined, part,
+                                   extension, &error);
     free(joined);
     if (!path)
         ftex_subject_fail(subject, target, &error);

@@ -4,13 +4,13 @@
 
 #include <cJSON.h>
 
-#include "inspect/dump/plan.h"
 #include "inspect/dump/request.h"
 #include "inspect/dump/statistics.h"
+#include "inspect/dump/targets.h"
 
 typedef struct ftex_subject {
     const ftex_dump_request *request;
-    const ftex_output_plan *plan;
+    const ftex_targets *targets;
     size_t index; /* in the search */
     const char *path;
     bool named; /* given by the user, not found in a folder */
@@ -47,7 +47,7 @@ bool ftex_subject_choose_mip(ftex_subject *subject, uint32_t *level);
 bool ftex_subject_previews(ftex_subject *subject, uint32_t *chosen,
                            ftex_preview mips[FTEX_MAX_MIPS]);
 
-/* ftex_plan_path, with the layer and face among the tags. On NULL, the trouble is recorded. */
+/* ftex_targets_path, with the layer and face among the tags. On NULL, the trouble is recorded. */
 char *ftex_subject_output_path(ftex_subject *subject, const char *target, const char *tags,
                                const char *part, const char *extension);
 

@@ -10,6 +10,8 @@
 extern const char ftex_embedded_inspect_preview_page_html[];
 extern const char ftex_embedded_inspect_preview_page_css[];
 extern const char ftex_embedded_inspect_preview_page_js[];
+extern const char ftex_embedded_inspect_preview_views_js[];
+extern const char ftex_embedded_inspect_preview_viewer_js[];
 
 bool ftex_page_start(ftex_page *page, const char *path, const ftex_page_parts *parts,
                      ftex_error *error)
@@ -122,7 +124,8 @@ bool ftex_page_finish(ftex_page *page, cJSON *data, ftex_error *error)
     cJSON_AddNumberToObject(constants, "outsideDisc", FTEX_OUTSIDE_DISC);
     write_json_element(stream, "page-constants", constants);
     write_json_element(stream, "page-data", data);
-    fprintf(stream, "<script>\n%s</script>\n<script type=\"module\">\n%s</script>\n",
-            ftex_embedded_inspect_preview_page_js, page->parts->script);
+    fprintf(stream, "<script>\n%s%s%s</script>\n<script type=\"module\">\n%s</script>\n",
+            ftex_embedded_inspect_preview_page_js, ftex_embedded_inspect_preview_views_js,
+            ftex_embedded_inspect_preview_viewer_js, page->parts->script);
     return ftex_output_commit(&page->output, error);
 }

@@ -1,5 +1,6 @@
-/* Self-contained HTML pages. Each has page.css and page.js, which hold the style, the zoom-and-pan
- * viewer and the views, and then its own three files. scripts/embed.mk turns those into strings. */
+/* Self-contained HTML pages. Each has this folder's style and scripts, which give it the views and
+ * the zoom-and-pan viewer, and then its own parts. scripts/embed.mk turns the files into strings.
+ */
 #ifndef FTEX_INSPECT_PREVIEW_PAGE_H
 #define FTEX_INSPECT_PREVIEW_PAGE_H
 
