@@ -1,0 +1,64 @@
+"""Small asset projects for the tests of ftex-lint."""
+
+import json
+import shutil
+
+from tools import CASES, report
+
+BRICKS = CASES / "clean-project/bricks"
+COLOR, NORMAL, DATA = (BRICKS / f"tex{n}.ftex" for n in range(3))
+SMALL = CASES / "clean-sizes/32x32.ftex"
+TRUNCATED = CASES / "truncated/in-header.ftex"
+SHORT_CHAIN = CASES / "mip-chain-incomplete/stops-at-4x4.ftex"
+
+
+def put(path, content):
+    """Writes bytes, text, a copy of a file, or anything else as JSON."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if hasattr(content, "read_bytes"):
+        content = content.read_bytes()
+    elif not isinstance(content, bytes | str):
+        content = json.dumps(content, indent=2)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def copy_case(case, folder):
+    return shutil.copytree(CASES / case / "bricks", folder, dirs_exist_ok=True)
+
+
+def sidecar(compressed_file, **compression):
+    return {"compression": {"codec": "uastc", "compressed_file": compressed_file, **compression}}
+
+
+def fmat(**slots):
+    return {"version": 1, "materials": [{f"{name}_texture": path for name, path in slots.items()}]}
+
+
+def put_texture(folder, stem, texture=SMALL):
+    """A texture with its sidecar."""
+    put(folder / f"{stem}.ftex", texture)
+    put(folder / f"{stem}.meta.json", sidecar(f"{stem}.ktx2"))
+
+
+def lint(folder, *args):
+    """Runs in a folder. Returns the exit status and the report's files by path."""
+    status, result = report("lint", *args, cwd=folder)
+    return status, {file["path"].removeprefix("./"): file for file in result["files"]}
+
+
+def verdict(folder, *args, notes=False):
+    """Returns the exit status and the sorted (path, rule) of each error and warning, or note."""
+    status, files = lint(folder, *args)
+    return status, sorted(
+        (path, finding["rule"])
+        for path, file in files.items()
+        for finding in file["findings"]
+        if (finding["severity"] == "note") == notes
+    )
+
+
+def only_finding(folder, *args):
+    files = lint(folder, *args)[1].values()
+    (finding,) = (f for file in files for f in file["findings"] if f["severity"] != "note")
+    return finding

@@ -1,0 +1,296 @@
+"""Roles, and the ways in which the engine misses a texture."""
+
+import json
+import os
+import struct
+import unicodedata
+
+import pytest
+from containers import dds, ktx2, random_chains
+from projects import (
+    BRICKS,
+    COLOR,
+    DATA,
+    NORMAL,
+    SMALL,
+    copy_case,
+    fmat,
+    lint,
+    only_finding,
+    put,
+    put_texture,
+    sidecar,
+    verdict,
+)
+from tools import CASES, CORPUS, needs_corpus, needs_posix, report, run
+
+FAULTS = {
+    "project-broken-sidecar": ("tex1.meta.json", "sidecar-invalid"),
+    "project-missing-ftex": ("tex1.meta.json", "missing-texture"),
+    "project-no-normal-map-flag": ("tex1.ftex", "encoder-flags"),
+    "project-wrong-case": ("tex1.meta.json", "path-case"),
+    "project-wrong-size": ("tex1.ftex", "sidecar-mismatch"),
+}
+
+
+def gltf(material, *uris, textures=None):
+    textures = textures or [{"source": n} for n in range(len(uris))]
+    return {"images": [{"uri": u} for u in uris], "textures": textures, "materials": [material]}
+
+
+def glb(model):
+    text = json.dumps(model).encode()
+    text += b" " * (-len(text) % 4)
+    return b"glTF" + struct.pack("<3I", 2, 20 + len(text), len(text)) + b"JSON" + text
+
+
+def role(folder, path):
+    file = lint(folder, path)[1][path]
+    return file["role"], file["role_from"], file.get("role_file")
+
+
+@pytest.mark.parametrize("case", sorted(path.name for path in CASES.glob("clean-project*")))
+def test_clean_projects_pass(case):
+    status, files = lint(CASES / case / "bricks", ".")
+    assert status == 0
+    assert [files[f"tex{n}.ftex"]["role"] for n in range(3)] == ["color", "normal", "data"]
+    assert "tex1.ktx2" not in files
+    assert all(f["severity"] == "note" for file in files.values() for f in file["findings"])
+
+
+@needs_corpus
+def test_shipped_assets_pass():
+    assert verdict(CORPUS / "chess", "--fail-on", "warning", ".") == (0, [])
+
+
+@pytest.mark.parametrize("case", FAULTS)
+def test_each_fault_is_one_finding_whichever_file_is_named(case):
+    folder, (path, rule) = CASES / case / "bricks", FAULTS[case]
+    stem = path.split(".")[0]
+    for named in [".", "model.fmat", *(file.name for file in folder.glob(f"{stem}.*"))]:
+        assert verdict(folder, "--fail-on", "warning", named) == (1, [(path, rule)]), named
+
+
+def test_a_file_alone_has_the_entry_that_it_has_in_its_folder(tmp_path):
+    put_texture(tmp_path / "maps", "a", DATA)
+    put(tmp_path / "maps/other-name.ftex", DATA)
+    put(tmp_path / "b.meta.json", sidecar("maps/other-name.ktx2"))
+    put(tmp_path / "m.fmat", fmat(occlusion="maps/a.png", metallic_roughness="b.png"))
+    whole = lint(tmp_path, "maps", "m.fmat")[1]
+    assert [file["role_file"] for file in whole.values()] == ["m.fmat", "m.fmat"]
+    for path, file in whole.items():
+        assert lint(tmp_path, path)[1] == {path: file}
+    assert role(tmp_path / "maps", "a.ftex") == ("data", "material", "../m.fmat")
+
+
+def test_the_first_source_that_speaks_gives_the_role(tmp_path):
+    put(tmp_path / "a.ftex", DATA)
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2", normal_map=False))
+    assert role(tmp_path, "a.ftex")[1] != "sidecar"
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2", normal_map=True))
+    assert role(tmp_path, "a.ftex") == ("normal", "sidecar", "a.meta.json")
+    put(tmp_path / "m.gltf", gltf({"emissiveTexture": {"index": 0}}, "a.png"))
+    assert role(tmp_path, "a.ftex") == ("color", "material", "m.gltf")
+    put(tmp_path / "z.fmat", fmat(occlusion="a.png"))
+    assert role(tmp_path, "a.ftex") == ("data", "material", "z.fmat")
+    assert ("a.ftex", "role-conflict") not in verdict(tmp_path, ".")[1]
+    put(tmp_path / ".ftex-lint.json", {"role": "color"})
+    assert role(tmp_path, "a.ftex") == ("color", "config", ".ftex-lint.json")
+    assert lint(tmp_path, "--role", "data", "a.ftex")[1]["a.ftex"]["role_from"] == "option"
+
+
+@pytest.mark.parametrize("root", [".git/HEAD", ".git", ".ftex-lint.json"])
+def test_materials_above_the_root_do_not_count(tmp_path, root):
+    put_texture(tmp_path / "game", "a", DATA)
+    put(tmp_path / "m.fmat", fmat(occlusion="game/a.png"))
+    assert role(tmp_path, "game/a.ftex")[1] == "material"
+    put(tmp_path / "game" / root, {})
+    assert lint(tmp_path, ".")[1]["game/a.ftex"]["role_from"] != "material"
+
+
+@pytest.mark.parametrize("name", ["m.gltf", "m.GLB"])
+def test_gltf_extensions_and_uris(tmp_path, name):
+    for stem, texture in {"coat é": NORMAL, "sheen": COLOR, "thick": DATA}.items():
+        put_texture(tmp_path, stem, texture)
+    extensions = {
+        "KHR_materials_clearcoat": {"clearcoatNormalTexture": {"index": 0}},
+        "KHR_materials_sheen": {
+            "sheenColorTexture": {"index": 1},
+            "sheenRoughnessTexture": {"index": 1},
+        },
+        "KHR_materials_volume": {"thicknessTexture": {"index": 2}},
+    }
+    material = {"extensions": extensions, "normalTexture": {"index": 9}, "emissiveTexture": 3}
+    model = gltf(material, "coat%20%C3%A9.png", "./sheen.jpg", "thick.png")
+    put(tmp_path / name, glb(model) if name == "m.GLB" else model)
+    status, files = lint(tmp_path, name)
+    assert status == 0
+    assert {path: (file["role"], file["role_file"]) for path, file in files.items()} == {
+        "coat é.ftex": ("normal", name),
+        "sheen.ftex": ("color", name),
+        "thick.ftex": ("data", name),
+    }
+
+
+def test_a_dds_gets_its_role_from_gltf_and_must_be_loadable(tmp_path):
+    put(tmp_path / "a.dds", dds("bc4_unorm", 4, 4, [[bytes(8)]]))
+    put(tmp_path / "b.dds", dds("bc6h", 8, 8, random_chains("bc6h", 8, 8)))
+    put(tmp_path / "c.ktx2", ktx2("uastc", 8, 8, random_chains("uastc", 8, 8)))
+    kinds = ["MSFT_texture_dds", "MSFT_texture_dds", "KHR_texture_basisu"]
+    textures = [{"extensions": {kind: {"source": n}}} for n, kind in enumerate(kinds)]
+    slots = ["occlusionTexture", "emissiveTexture", "normalTexture"]
+    material = {slot: {"index": n} for n, slot in enumerate(slots)}
+    put(tmp_path / "m.gltf", gltf(material, "a.dds", "b.dds", "c.ktx2", textures=textures))
+    assert role(tmp_path, "a.dds") == ("data", "material", "m.gltf")
+    assert verdict(tmp_path, ".") == (1, [("b.dds", "unsupported-format")])
+
+
+def test_a_run_that_could_decode_nothing_has_not_passed(tmp_path):
+    put(tmp_path / "alone.ktx2", BRICKS / "tex1.ktx2")
+    status, result = report("lint", tmp_path)
+    assert (status, result["summary"]["not_checked"]) == (2, 1)
+    assert run("lint", "--shard", "1/2", tmp_path).returncode == 2
+    put(tmp_path / "a.ftex", SMALL)
+    assert run("lint", tmp_path).returncode == 0
+
+
+def test_a_decodable_ktx2_beside_a_texture_is_checked_itself(tmp_path):
+    put(tmp_path / "a.ftex", SMALL)
+    put(tmp_path / "a.ktx2", ktx2("bc4_unorm", 4, 4, [[bytes(8)]]))
+    assert list(lint(tmp_path, ".")[1]) == ["a.ftex", "a.ktx2"]
+    assert list(lint(tmp_path, "a.ktx2")[1]) == ["a.ktx2"]
+
+
+def test_a_conflict_is_one_finding_that_names_both_uses(tmp_path):
+    put_texture(tmp_path, "a", COLOR)
+    put(tmp_path / "m.fmat", fmat(base_color="a.png"))
+    put(tmp_path / "n.fmat", fmat(occlusion="a.png"))
+    finding = only_finding(tmp_path, "a.ftex")
+    assert finding["rule"] == "role-conflict"
+    assert "base_color_texture in m.fmat" in finding["message"]
+    assert "occlusion_texture in n.fmat" in finding["message"]
+
+
+def test_a_missing_texture_has_its_cost_and_the_step_that_was_missed(tmp_path):
+    copy_case("project-never-transcoded", tmp_path)
+    finding = only_finding(tmp_path, "tex1.png")
+    assert "85.3 KiB of VRAM instead of 21.4 KiB" in finding["message"]
+    assert finding["fix"] == "forge_texture_tool tex1.ktx2 tex1.ftex bc5_unorm"
+    assert only_finding(tmp_path, "tex2.png")["fix"].endswith("tex2.ftex bc7_unorm")
+    (tmp_path / "model.fmat").unlink()
+    assert only_finding(tmp_path, "tex1.png")["fix"] == finding["fix"]
+
+
+def test_a_ktx2_that_missed_its_flags_is_not_offered_for_transcoding(tmp_path):
+    copy_case("project-no-normal-map-flag", tmp_path)
+    (tmp_path / "tex1.ftex").unlink()
+    assert only_finding(tmp_path, ".")["fix"].startswith("basisu ")
+
+
+@pytest.mark.parametrize(
+    "file", ["/a.ktx2", "C:a.ktx2", "../x/a.ktx2", "x\\..\\a.ktx2", "a" * 507 + ".ktx2", "", 7]
+)
+def test_paths_that_the_engine_refuses(tmp_path, file):
+    put(tmp_path / "x/a.ftex", SMALL)
+    put(tmp_path / "x/a.meta.json", sidecar(file))
+    finding = only_finding(tmp_path, "x/a.ftex")
+    assert finding["rule"] == "sidecar-invalid"
+    assert "5.3 KiB of VRAM instead of 1.4 KiB" in finding["message"]
+
+
+def test_sidecars_that_are_no_fault(tmp_path):
+    put(tmp_path / "a..b.ftex", SMALL)
+    put(tmp_path / "a.meta.json", sidecar("./a..b.ftex"))
+    put(tmp_path / "b.meta.json", sidecar("b.astc", codec="astc"))
+    put(tmp_path / "c.meta.json", {"compression": None})
+    put(tmp_path / "d.meta.json", [])
+    put(tmp_path / "._a.meta.json", b"\0\5\x16\7")
+    assert verdict(tmp_path, ".") == (0, [])
+
+
+@pytest.mark.parametrize("written", ["Maps/café.png", "maps\\café.png", "maps/CAFÉ.png", "NFD"])
+def test_a_slot_that_works_only_on_windows_or_macos(tmp_path, written):
+    written = unicodedata.normalize("NFD", "maps/café.png") if written == "NFD" else written
+    put_texture(tmp_path / "maps", "café")
+    put(tmp_path / "m.fmat", fmat(normal=written))
+    for named in [".", "maps", "maps/café.ftex"]:
+        assert verdict(tmp_path, named) == (1, [("m.fmat", "path-case")])
+    finding = only_finding(tmp_path, ".")
+    assert "5.3 KiB of VRAM" in finding["message"]
+    assert finding["fix"] == 'set normal_texture to "maps/café.png"'
+
+
+def test_a_texture_whose_extension_is_in_capitals_is_to_be_renamed(tmp_path):
+    put(tmp_path / "a.FTEX", SMALL)
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2"))
+    assert only_finding(tmp_path, ".")["fix"] == "rename a.FTEX to a.ftex"
+
+
+def test_slots_that_lead_nowhere_or_past_the_texture_are_notes(tmp_path):
+    put(tmp_path / "a.ftex", SMALL)
+    put(tmp_path / "m.fmat", fmat(normal="a.png", emissive="x.png", occlusion="/etc/y.png"))
+    notes = [("a.ftex", "unused-texture"), ("m.fmat", "unresolved-slot")]
+    assert verdict(tmp_path, ".", notes=True) == (0, notes)
+    assert verdict(tmp_path, "--rule", "unused-texture=error", ".") == (1, notes[:1])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("m.fmat", {"version": 2, "materials": []}, '"version"'),
+        ("m.fmat", {"version": 1}, '"materials"'),
+        ("m.fmat", {"version": 1, "materials": [{}] * 257}, "257 materials"),
+        ("m.fmat", fmat(normal=3), "materials[0].normal_texture"),
+        ("m.fmat", "[" * 65 + "]" * 65, "limit of 64"),
+        ("m.gltf", '{\n"a": 1,\n}', "line 2"),
+        ("m.glb", glb({"asset": {}})[:-4], "ends inside"),
+    ],
+    ids=range(7),
+)
+def test_a_broken_material_fails_the_textures_beside_it(tmp_path, name, content, cause):
+    put(tmp_path / "a.ftex", SMALL)
+    put(tmp_path / name, content)
+    finding = only_finding(tmp_path, "a.ftex")
+    assert finding["rule"] == "material-invalid"
+    assert cause in finding["message"]
+
+
+def test_a_model_left_in_lfs_is_a_note(tmp_path):
+    put(tmp_path / "a.ftex", SMALL)
+    put(tmp_path / "m.glb", CASES / "lfs-pointer/pointer.ftex")
+    assert verdict(tmp_path, ".", notes=True) == (0, [("m.glb", "not-checked")])
+
+
+def test_the_ktx2_outranks_the_sidecar_on_flags(tmp_path):
+    copy_case("clean-project", tmp_path)
+    put(tmp_path / "tex1.meta.json", sidecar("tex1.ktx2", normal_map=False))
+    assert verdict(tmp_path, ".") == (0, [])
+    (tmp_path / "tex1.ktx2").unlink()
+    put(tmp_path / "tex0.meta.json", sidecar("tex0.ktx2", normal_map=True))
+    assert verdict(tmp_path, ".")[1] == [(f"tex{n}.ftex", "encoder-flags") for n in range(2)]
+
+
+@needs_posix
+@pytest.mark.parametrize("name", ["b.ftex", "a.meta.json", "m.fmat", ".ftex-lint.json"])
+@pytest.mark.parametrize("kind", ["fifo", "loop", "dangling"])
+def test_special_files_neither_hang_nor_pass(tmp_path, name, kind):
+    put(tmp_path / "a.ftex", SMALL)
+    if kind == "fifo":
+        os.mkfifo(tmp_path / name)
+    else:
+        (tmp_path / name).symlink_to(name if kind == "loop" else "gone")
+    result = run("lint", ".", cwd=tmp_path)
+    assert result.returncode == 2
+    assert name in result.stderr
+
+
+@needs_posix
+def test_linked_folders(tmp_path):
+    put_texture(tmp_path / "store", "a", DATA)
+    put(tmp_path / "game/m.fmat", fmat(occlusion="maps/a.png", emissive="self/" * 90 + "x.png"))
+    (tmp_path / "game/maps").symlink_to("../store")
+    (tmp_path / "game/self").symlink_to(".")
+    status, files = lint(tmp_path, "game")
+    assert (status, list(files)) == (0, ["game/m.fmat", "game/maps/a.ftex"])
+    assert files["game/maps/a.ftex"]["role_from"] == "material"
+    assert verdict(tmp_path, "game/maps/../store/a.ftex") == (0, [])
