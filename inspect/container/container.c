@@ -204,7 +204,9 @@ bool ftex_check_line_ends(ftex_texture *texture, uint64_t proper_size, ftex_erro
         }
     }
     free(buffer.data);
-    if (bare > 0 || (pairs < ENOUGH_LINES && size - pairs != proper_size))
+    /* A flat texture may repeat CR LF by chance, but then the pairs far outnumber the excess. */
+    uint64_t excess = size - proper_size;
+    if (bare > 0 || (pairs != excess && (pairs < ENOUGH_LINES || pairs > 2 * excess)))
         return read;
 
     while (texture->defect_count > 0)

@@ -20,6 +20,12 @@ static inline void ftex_set_head_word(ftex_head *head, size_t offset, uint32_t v
     ftex_store_le32(head->bytes + offset, value);
 }
 
+/* A range of the file, which has been read. */
+typedef struct ftex_section {
+    const uint8_t *bytes;
+    uint32_t offset, size;
+} ftex_section;
+
 typedef struct ftex_container {
     const char *extension; /* ".ftex" */
     const char *magic;

@@ -1,8 +1,8 @@
 /* Khronos KTX 2.0 files. docs/formats.md says what is read and checked. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "inspect/container/ktx2_format.h"
+#include "inspect/container/ktx2_keys.h"
 #include "inspect/container/levels.h"
 #include "inspect/container/supercompression.h"
 #include "support/text.h"
@@ -99,81 +99,6 @@ static bool place_sections(ktx2_file *file)
                          ftex_load_le64(head->bytes + GLOBAL_AT + 8), "the global data");
 }
 
-/* Whether a value is one letter from each set. The NUL after it is optional. */
-static bool spells(const char *value, size_t size, const char *const *sets, size_t fewest,
-                   size_t most)
-{
-    size_t length = strnlen(value, size);
-    bool fits = length >= fewest && length <= most;
-    for (size_t i = 0; fits && i < length; i++)
-        fits = strchr(sets[i], value[i]);
-    return fits;
-}
-
-static void set_swizzle(ftex_texture *texture, const char *letters)
-{
-    const ftex_format *format = texture->format;
-    bool changes = false;
-    for (unsigned c = 0; format && c < 4; c++)
-        changes |= letters[c] != "rgba"[c] && (c < format->channels || letters[c] != "0001"[c]);
-    if (changes)
-        memcpy(texture->traits.swizzle, letters, 4);
-}
-
-static void read_value(ftex_texture *texture, const char *key, const char *value, size_t size,
-                       uint64_t at)
-{
-    static const char *const sources[] = {"rgba01", "rgba01", "rgba01", "rgba01"};
-    static const char *const directions[] = {"rl", "du", "oi"};
-    const char *expected = NULL;
-    if (strcmp(key, "KTXswizzle") == 0) {
-        if (spells(value, size, sources, 4, 4))
-            set_swizzle(texture, value);
-        else
-            expected = "four of the letters rgba01";
-    } else if (strcmp(key, "KTXorientation") == 0) {
-        if (spells(value, size, directions, 1, 3)) {
-            texture->traits.right_to_left = value[0] == 'l';
-            texture->traits.bottom_up = size > 1 && value[1] == 'u';
-        } else {
-            expected = "a direction for each axis, such as rd";
-        }
-    }
-    if (!expected)
-        return;
-    char *found = ftex_copy_part(value, strnlen(value, FTEX_MIN(size, 16)));
-    char *shown = ftex_printable(found);
-    ftex_add_defect(texture,
-                    (ftex_defect){FTEX_DEFECT_BAD_HEADER, FTEX_NO_MIP, at, 0, 0, NULL, NULL},
-                    "%s at byte %" PRIu64 " is \"%s\", expected %s", key, at, shown, expected);
-    free(shown);
-    free(found);
-}
-
-/* Stops at the first fault. */
-static void read_keys(ftex_texture *texture, ftex_section keys)
-{
-    size_t earlier_defects = texture->defect_count;
-    for (uint32_t at = 0; at + 4 <= keys.size && texture->defect_count == earlier_defects;) {
-        uint32_t size = ftex_load_le32(keys.bytes + at), room = keys.size - at - 4;
-        const char *key = (const char *)keys.bytes + at + 4;
-        size_t value_at = strnlen(key, FTEX_MIN(size, room)) + 1;
-        uint64_t offset = (uint64_t)keys.offset + at;
-        if (size > room || value_at > size) {
-            ftex_defect defect = {
-                FTEX_DEFECT_BAD_HEADER, FTEX_NO_MIP, offset, size, room, NULL, NULL};
-            ftex_add_defect(texture, defect,
-                            "the key/value entry at byte %" PRIu64
-                            " has a length of %s, expected a "
-                            "key and its NUL within at most %s bytes",
-                            offset, ftex_grouped(size).text, ftex_grouped(room).text);
-            return;
-        }
-        read_value(texture, key, key + value_at, size - value_at, offset + 4 + value_at);
-        at += 4 + (uint32_t)ftex_round_up(size, 4);
-    }
-}
-
 /* Sets `known` to whether the format could be told. */
 static bool read_sections(ktx2_file *file, bool *known, ftex_error *error)
 {
@@ -190,7 +115,7 @@ static bool read_sections(ktx2_file *file, bool *known, ftex_error *error)
         }
     if (read) {
         *known = ftex_ktx2_read_format(texture, file->head, sections[0], &file->block);
-        read_keys(texture, sections[1]);
+        ftex_ktx2_read_keys(texture, sections[1]);
     }
     free(buffers[0].data);
     free(buffers[1].data);
@@ -218,6 +143,11 @@ static bool check_fields(ktx2_file *file)
                         SCHEME_AT, file->scheme, texture->format->name);
         return false;
     }
+    if (file->scheme == SCHEME_BASIS_LZ && ftex_load_le64(head->bytes + GLOBAL_AT + 8) == 0)
+        ftex_add_defect(
+            texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, GLOBAL_AT + 8, 1),
+            "the length of the global data at byte %d is 0, expected BasisLZ's codebooks",
+            GLOBAL_AT + 8);
     if (texture->format && texture->format->channels == 2 && !texture->traits.swizzle[0])
         texture->traits.layout = FTEX_LAYOUT_RG;
     ftex_check_shape(texture, file->faces, file->depth, WIDTH_AT, HEIGHT_AT);
@@ -378,30 +308,13 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
     return load_levels(&file, error);
 }
 
-static void add_key(ftex_head *head, const char *key, const char *value)
-{
-    size_t key_size = strlen(key) + 1, value_size = strlen(value) + 1;
-    ftex_set_head_word(head, head->size, (uint32_t)(key_size + value_size));
-    memcpy(head->bytes + head->size + 4, key, key_size);
-    memcpy(head->bytes + head->size + 4 + key_size, value, value_size);
-    head->size += 4 + (size_t)ftex_round_up(key_size + value_size, 4);
-}
-
 static void write_sections(const ftex_texture *texture, ftex_head *head)
 {
-    const ftex_traits *traits = &texture->traits;
     uint32_t descriptor_at = (uint32_t)entry_at(texture->mip_count);
     uint32_t keys_at =
         descriptor_at + ftex_ktx2_write_descriptor(texture, head->bytes + descriptor_at);
     head->size = keys_at;
-    const char orientation[] = {traits->right_to_left ? 'l' : 'r', traits->bottom_up ? 'u' : 'd',
-                                0};
-    add_key(head, "KTXorientation", orientation);
-    const char *swizzle =
-        traits->swizzle[0] ? traits->swizzle : ftex_layout_swizzle(traits->layout);
-    if (swizzle)
-        add_key(head, "KTXswizzle", swizzle);
-    add_key(head, "KTXwriter", "ftex-dump " FTEX_VERSION);
+    ftex_ktx2_write_keys(&texture->traits, head);
     ftex_set_head_word(head, DESCRIPTOR_AT, descriptor_at);
     ftex_set_head_word(head, DESCRIPTOR_AT + 4, keys_at - descriptor_at);
     ftex_set_head_word(head, KEYS_AT, keys_at);

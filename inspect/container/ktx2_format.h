@@ -6,12 +6,6 @@
 
 enum { FTEX_KTX2_FORMAT_AT = 12, FTEX_KTX2_TYPE_SIZE_AT = 16 };
 
-/* A range of the file, which has been read. */
-typedef struct ftex_section {
-    const uint8_t *bytes;
-    uint32_t offset, size;
-} ftex_section;
-
 /* Sets the format or `undecodable`, the traits, the basis facts and `block`. False, with a defect,
  * if the format cannot be told. */
 bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import zstandard
 
-ZSTANDARD, ZLIB = 2, 3
+BASIS_LZ, ZSTANDARD, ZLIB = 1, 2, 3
 
 
 class Format(NamedTuple):
@@ -43,6 +43,7 @@ FORMATS = {
     "rgba8_unorm": Format(28, 37, 1, 1, 4, [0, 1, 2, 15]),
     "bgra8_srgb": Format(91, 50, 1, 1, 4, [2, 1, 0, 0x1F]),
     "astc_6x6": Format(150, 165, 162, 6, 16, [0]),
+    "etc1s": Format(0, 0, 163, 4, 8, [0]),
     "uastc": Format(0, 0, 166, 4, 16, [3]),
 }
 
@@ -105,8 +106,14 @@ def ktx2(fmt, width, height, chains, cube=False, depth=0, scheme=0, keys=None, p
     header = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<2I", FORMATS[fmt].vulkan, 1)
     header += struct.pack("<7I", width, height, depth, layers, faces, len(levels), scheme)
     pairs_at = start + len(described) if pairs else 0
-    header += struct.pack("<4I2Q", start, len(described), pairs_at, len(pairs), 0, 0)
+    header += struct.pack("<4I", start, len(described), pairs_at, len(pairs))
     index, body = b"", described + pairs
+    if scheme == BASIS_LZ:
+        body += bytes(-len(body) % 8)
+        header += struct.pack("<2Q", start + len(body), 32)
+        body += bytes(32)  # in place of the codebooks
+    else:
+        header += bytes(16)
     for level in reversed(levels):
         body += bytes(0 if scheme else -(start + len(body)) % max(4, FORMATS[fmt].block_bytes))
         packed = pack(level)

@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 import zstandard
-from containers import FORMATS, ZLIB, ZSTANDARD, dds, ktx2, patch, random_chains
+from containers import BASIS_LZ, FORMATS, ZLIB, ZSTANDARD, dds, ktx2, patch, random_chains
 from PIL import Image
 from textures import bumps, encode_bc5, mip_chain, wrap_ftex
 from tools import CASES, CORPUS, SANITIZED, command, needs_corpus, needs_posix, report, run
@@ -86,6 +86,10 @@ def test_dds_headers(tmp_path):
             "dimension-0": (patch(DX10, {132: 0}), "header-quirk"),
             "faces-counted": (patch(CUBE, {140: 6}), "header-quirk"),
             "trailing": (LEGACY + bytes(16), "mip-layout"),
+            "trailing-after-crlf-texels": (
+                dds(b"ATI2", 32, 32, [[b"\r\n" * 512]]) + b"\0",
+                "mip-layout",
+            ),
             "dx10-too-many-mips": (patch(DX10, {28: 7}), "bad-header"),
             "dx10-header-size-24": (patch(DX10, {4: 24}), "bad-header"),
             "unknown-fourcc": (patch(LEGACY, {84: b"\x1bXY\0"}), "bad-header"),
@@ -110,6 +114,7 @@ def test_dds_headers(tmp_path):
 def test_ktx2_headers(tmp_path):
     zipped = bc5_ktx2(scheme=ZSTANDARD)
     srgb = ktx2("bc7_srgb", 32, 32, random_chains("bc7_srgb", 32, 32))
+    etc1s = ktx2("etc1s", 8, 8, random_chains("etc1s", 8, 8), scheme=BASIS_LZ)
     keyed = bc5_ktx2(keys={"a": "b"})
     assert_verdicts(
         tmp_path,
@@ -128,6 +133,7 @@ def test_ktx2_headers(tmp_path):
             "faces": (patch(PLAIN, {36: 3}), "bad-header"),
             "too-many-mips": (patch(PLAIN, {40: 7}), "bad-header"),
             "basis-lz-of-blocks": (patch(zipped, {44: 1}), "bad-header"),
+            "no-codebooks": (patch(etc1s, {72: 0}), "bad-header"),
             "swizzle": (bc5_ktx2(keys={"KTXswizzle": "rgx1"}), "bad-header"),
             "orientation": (bc5_ktx2(keys={"KTXorientation": "up"}), "bad-header"),
             "key-overruns": (patch(keyed, {DESCRIPTOR + 60: 99}), "bad-header"),
@@ -144,7 +150,7 @@ def test_ktx2_headers(tmp_path):
 
 
 def test_a_descriptor_agrees_with_each_format(tmp_path):
-    names = [name for name in FORMATS if name not in ("bc6h", "astc_6x6", "uastc")]
+    names = [name for name in FORMATS if name not in ("bc6h", "astc_6x6", "etc1s", "uastc")]
     files = {f"{name}.ktx2": ktx2(name, 8, 4, random_chains(name, 8, 4)) for name in names}
     for path, file in lint_all(tmp_path, files).items():
         assert (file["format"] + ".ktx2", container_rules(file)) == (path, [])
@@ -243,6 +249,7 @@ def test_what_we_cannot_decode_is_named_and_still_has_its_container_checked(tmp_
         "ASTC.dds": make(dds, "astc_6x6"),
         "ASTC.ktx2": make(ktx2, "astc_6x6"),
         "UASTC.ktx2": make(ktx2, "uastc", scheme=ZSTANDARD),
+        "ETC1S.ktx2": make(ktx2, "etc1s", scheme=BASIS_LZ),
         "volume.dds": make(dds, "bc5_unorm", depth=3),
         "volume.ktx2": make(ktx2, "bc5_unorm", depth=3),
     }
