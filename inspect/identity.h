@@ -16,4 +16,9 @@ typedef struct ftex_identity {
 bool ftex_identify(const ftex_texture *texture, const char *path, ftex_role_claim stated,
                    ftex_identity *identity, ftex_error *error);
 
+/* The same, for content that has been probed already. */
+struct ftex_content;
+ftex_identity ftex_identify_content(const struct ftex_content *content, const char *path,
+                                    ftex_role_claim stated);
+
 #endif

@@ -58,6 +58,7 @@ enum { VEC_BYTES = 16 * VEC_LANES, VEC_MOST_BYTES = 64 };
 #define vec_max_u8 VEC_OP(max_epu8)
 #define vec_min_u16 VEC_OP(min_epu16)
 #define vec_max_u16 VEC_OP(max_epu16)
+#define vec_max_u32 VEC_OP(max_epu32)
 #define vec_average_u8 VEC_OP(avg_epu8)
 #define vec_abs8 VEC_OP(abs_epi8)
 #define vec_abs16 VEC_OP(abs_epi16)
@@ -74,6 +75,7 @@ enum { VEC_BYTES = 16 * VEC_LANES, VEC_MOST_BYTES = 64 };
 
 #define vec_lookup VEC_OP(shuffle_epi8) /* (table, indices): 0 for an index of 128 or more */
 #define vec_pack_u8 VEC_OP(packus_epi16)
+#define vec_pack_s8 VEC_OP(packs_epi16)
 #define vec_zip_low8 VEC_OP(unpacklo_epi8)
 #define vec_zip_high8 VEC_OP(unpackhi_epi8)
 #define vec_zip_low16 VEC_OP(unpacklo_epi16)
@@ -94,7 +96,8 @@ FTEX_INLINE void vec_store(void *to, vec v)
 }
 
 /* What differs between widths:
- *   vec_equal8, vec_greater16   all ones where true; the second is signed
+ *   vec_equal8, vec_greater8, vec_greater16   all ones where true; signed
+ *   vec_load_widened            half a vector of bytes, as 16-bit words in order
  *   vec_any                     whether any bit is set
  *   vec_load_each_lane          the same 16 bytes in every lane
  *   vec_gather, vec_scatter     each lane from or to its own address
@@ -103,6 +106,8 @@ FTEX_INLINE void vec_store(void *to, vec v)
 #if VEC_LANES == 4
 #define vec_equal8(a, b) _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b))
 #define vec_greater16(a, b) _mm512_movm_epi16(_mm512_cmpgt_epi16_mask(a, b))
+#define vec_greater8(a, b) _mm512_movm_epi8(_mm512_cmpgt_epi8_mask(a, b))
+#define vec_load_widened(from) _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)(from)))
 #define vec_any(v) (_mm512_test_epi64_mask(v, v) != 0)
 #define vec_load_each_lane(from) _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)(from)))
 #define vec_order32(v)                                                                             \
@@ -127,10 +132,12 @@ FTEX_INLINE void vec_scatter(uint8_t *base, const size_t offsets[VEC_LANES], vec
 }
 #else
 #define vec_equal8 VEC_OP(cmpeq_epi8)
+#define vec_greater8 VEC_OP(cmpgt_epi8)
 #define vec_greater16 VEC_OP(cmpgt_epi16)
 #endif
 
 #if VEC_LANES == 2
+#define vec_load_widened(from) _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(from)))
 #define vec_any(v) (!_mm256_testz_si256(v, v))
 #define vec_load_each_lane(from) _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(from)))
 #define vec_order32(v) _mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
@@ -147,6 +154,7 @@ FTEX_INLINE void vec_scatter(uint8_t *base, const size_t offsets[VEC_LANES], vec
 }
 #elif VEC_LANES == 1
 #define vec_any(v) (simde_mm_movemask_epi8(vec_equal8(v, vec_zero())) != 0xFFFF)
+#define vec_load_widened(from) vec_zip_low8(vec_load(from), vec_zero())
 #define vec_load_each_lane vec_load
 #define vec_order32(v) (v)
 #define vec_order64(v) (v)

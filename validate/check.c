@@ -2,25 +2,104 @@
 
 #include "support/text.h"
 #include "validate/recipe.h"
+#include "validate/rules/subject.h"
 
-bool ftex_check_texture(const char *path, const ftex_texture *texture,
-                        const ftex_expectations *expected, ftex_verdict *verdict,
-                        ftex_findings *findings, ftex_error *error)
+static char *fix_for(const ftex_subject *subject, const ftex_defect *defect)
 {
-    *verdict = (ftex_verdict){.checked = !texture->undecodable};
-    if (!ftex_identify(texture, path, expected->role, &verdict->identity, error))
-        return false;
-    for (size_t i = 0; i < texture->defect_count; i++) {
-        const ftex_defect *defect = &texture->defects[i];
+    if (defect->kind == FTEX_DEFECT_LFS_POINTER)
+        return ftex_copy("git lfs install && git lfs pull");
+    if (defect->kind == FTEX_DEFECT_HEADER_QUIRK && subject->texture->format)
+        return ftex_rewrap_command(subject->path, NULL);
+    char *remake = ftex_remake_command(subject, subject->identity.role);
+    if (defect->kind != FTEX_DEFECT_BLOCK_ALIGNMENT && defect->kind != FTEX_DEFECT_TOO_LARGE)
+        return remake;
+    uint32_t width = subject->texture->width, height = subject->texture->height;
+    for (; FTEX_MAX(width, height) > FTEX_MAX_SIDE; height /= 2)
+        width /= 2;
+    char *resize = ftex_sprintf("-resize '%ux%u!'", (unsigned)ftex_round_up(FTEX_MAX(width, 1), 4),
+                                (unsigned)ftex_round_up(FTEX_MAX(height, 1), 4));
+    remake = ftex_edit_command(subject->image, subject->path, resize, remake);
+    free(resize);
+    return remake;
+}
+
+static void report_defects(const ftex_subject *subject, ftex_findings *findings)
+{
+    for (size_t i = 0; i < subject->texture->defect_count; i++) {
+        const ftex_defect *defect = &subject->texture->defects[i];
         ftex_finding *finding =
             ftex_add_finding(findings, ftex_defect_name(defect->kind), "%s", defect->message);
         finding->cause = defect->cause ? ftex_copy(defect->cause) : NULL;
-        finding->fix = ftex_encode_command(expected->image, path, verdict->identity.role);
+        finding->fix = fix_for(subject, defect);
         finding->mip = defect->mip;
         finding->in_bytes = true;
         finding->offset = defect->offset;
         finding->found = defect->found;
         finding->expected = defect->expected;
     }
+}
+
+/* Each rule speaks once for a texture, at the first chain that breaks it. */
+static void apply_rules(const ftex_subject *subject, ftex_findings *findings)
+{
+    for (size_t group = 0; group < ftex_rule_group_count; group++)
+        for (size_t i = 0; i < ftex_rule_groups[group]->count; i++) {
+            const ftex_rule *rule = &ftex_rule_groups[group]->rules[i];
+            if (!rule->check)
+                continue;
+            size_t before = findings->count;
+            bool has_spoken = ftex_has_finding(findings, rule->id);
+            rule->check(subject, findings);
+            bool explained = rule->is_root_cause && findings->count > before &&
+                             findings->items[before].severity == FTEX_ERROR;
+            while (has_spoken && findings->count > before)
+                ftex_finding_free(&findings->items[--findings->count]);
+            if (explained)
+                return;
+        }
+}
+
+static bool check_chain(ftex_subject subject, const ftex_content *content, ftex_verdict *verdict,
+                        ftex_findings *findings, ftex_error *error)
+{
+    if (content->reading.count == 0)
+        return true;
+    ftex_measurements measured;
+    if (!ftex_measure_chain(content, subject.chain, &subject.identity, &measured, error))
+        return false;
+    subject.measured = &measured;
+    apply_rules(&subject, findings);
+    if (!verdict->convention)
+        verdict->convention = measured.slopes.convention;
     return true;
+}
+
+bool ftex_check_texture(const char *path, const ftex_texture *texture,
+                        const ftex_expectations *expected, ftex_verdict *verdict,
+                        ftex_findings *findings, ftex_error *error)
+{
+    *verdict = (ftex_verdict){.checked = !texture->undecodable};
+    ftex_subject subject = {.path = path,
+                            .image = expected->image,
+                            .texture = texture,
+                            .wanted = expected->has_convention ? expected->convention
+                                                               : texture->traits.convention};
+    bool read = true;
+    for (; read && subject.chain < FTEX_MAX(ftex_chain_count(texture), 1); subject.chain++) {
+        ftex_content content;
+        read = ftex_probe_content(texture, subject.chain, &content, error);
+        if (read && subject.chain == 0) {
+            subject.identity = verdict->identity =
+                ftex_identify_content(&content, path, expected->role);
+            report_defects(&subject, findings);
+        }
+        read = read && check_chain(subject, &content, verdict, findings, error);
+        ftex_content_free(&content);
+    }
+    if (texture->undecodable)
+        ftex_add_finding(
+            findings, "not-checked",
+            "this holds %s, which is not decoded here, so only its container was checked",
+            texture->undecodable);
+    return read;
 }

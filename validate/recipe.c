@@ -1,6 +1,7 @@
 #include "validate/recipe.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/path.h"
 #include "support/text.h"
@@ -12,43 +13,85 @@ const char *ftex_format_for_role(ftex_role role)
                                     : "bc7_srgb";
 }
 
-static void add_transcode(ftex_text *command, const char *ktx2, const char *ftex, ftex_role role)
+/* In the pattern, each @ stands for the next of `paths`, quoted, and each # for the next as it is.
+ */
+static char *fill_in(const char *pattern, const char *const *paths)
 {
-    ftex_text_add(command, "forge_texture_tool ");
-    ftex_text_add_shell_path(command, ktx2);
-    ftex_text_add(command, " ");
-    ftex_text_add_shell_path(command, ftex);
-    ftex_text_printf(command, " %s", ftex_format_for_role(role));
+    ftex_text command = {0};
+    for (;; pattern++) {
+        size_t length = strcspn(pattern, "@#");
+        ftex_text_add_bytes(&command, pattern, length);
+        pattern += length;
+        if (!*pattern)
+            return command.data;
+        if (*pattern == '@')
+            ftex_text_add_shell_path(&command, *paths++);
+        else
+            ftex_text_add(&command, *paths++);
+    }
+}
+
+#define COMMAND(pattern, ...) fill_in(pattern, (const char *const[]){__VA_ARGS__})
+
+static char *image_or_guess(const char *image, const char *texture)
+{
+    return image ? ftex_copy(image) : ftex_path_with_extension(texture, ".png");
 }
 
 char *ftex_transcode_command(const char *ktx2, const char *ftex, ftex_role role)
 {
-    ftex_text command = {0};
-    add_transcode(&command, ktx2, ftex, role);
-    return command.data;
+    return COMMAND("forge_texture_tool @ @ #", ktx2, ftex, ftex_format_for_role(role));
 }
 
 char *ftex_encode_command(const char *image, const char *ftex, ftex_role role)
 {
-    char *source = image ? ftex_copy(image) : ftex_path_with_extension(ftex, ".png");
-    char *folder = ftex_path_folder(ftex);
+    char *source = image_or_guess(image, ftex), *folder = ftex_path_folder(ftex);
     /* basisu names its output after its input. */
     char *name = ftex_path_with_extension(ftex_path_name(source), ".ktx2");
-    char *ktx2 = ftex_path_join(folder, name);
-
-    ftex_text command = {0};
-    ftex_text_printf(&command, "basisu -uastc -ktx2 -mipmap %s-file ",
-                     role == FTEX_ROLE_NORMAL ? "-normal_map -separate_rg_to_color_alpha " : "");
-    ftex_text_add_shell_path(&command, source);
-    if (folder[0]) {
-        ftex_text_add(&command, " -output_path ");
-        ftex_text_add_shell_path(&command, folder);
-    }
-    ftex_text_add(&command, " && ");
-    add_transcode(&command, ktx2, ftex, role);
+    char *ktx2 = ftex_path_join(folder, name),
+         *transcode = ftex_transcode_command(ktx2, ftex, role);
+    char *output = folder[0] ? COMMAND(" -output_path @", folder) : ftex_copy("");
+    char *command =
+        COMMAND("basisu -uastc -ktx2 -mipmap #-file @# && #",
+                role == FTEX_ROLE_NORMAL ? "-normal_map -separate_rg_to_color_alpha " : "", source,
+                output, transcode);
     free(source);
     free(folder);
     free(name);
     free(ktx2);
-    return command.data;
+    free(transcode);
+    free(output);
+    return command;
+}
+
+char *ftex_nvcompress_command(const char *image, const char *texture, ftex_role role)
+{
+    const char *options = role == FTEX_ROLE_NORMAL ? "-normal -bc5" : "-bc7";
+    char *source = image_or_guess(image, texture), *dds = ftex_sprintf("%s.tmp.dds", texture);
+    char *command =
+        role == FTEX_ROLE_NORMAL && ftex_path_ends_with(texture, ".dds")
+            ? COMMAND("nvcompress # @ @", options, source, texture)
+            : COMMAND("nvcompress # @ @ && ftex-dump @ --export @ --as # && rm @", options, source,
+                      dds, dds, texture, ftex_format_for_role(role), dds);
+    free(source);
+    free(dds);
+    return command;
+}
+
+char *ftex_rewrap_command(const char *texture, const char *format)
+{
+    char *copy = ftex_sprintf("%s.tmp%s", texture, ftex_path_extension(texture));
+    char *command = COMMAND("ftex-dump @ --export @## && mv @ @", texture, copy,
+                            format ? " --as " : "", format ? format : "", copy, texture);
+    free(copy);
+    return command;
+}
+
+char *ftex_edit_command(const char *image, const char *texture, const char *options, char *remake)
+{
+    char *source = image_or_guess(image, texture);
+    char *command = COMMAND("mogrify # @ && #", options, source, remake);
+    free(source);
+    free(remake);
+    return command;
 }

@@ -1,0 +1,310 @@
+#include "inspect/measure/filter_hull.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "inspect/normal.h"
+#include "inspect/reader.h"
+
+/* A side shrinks by 2, or by up to 3 when a tiny one is odd; Lanczos reaches three texels out. */
+enum { REACH = 3, MOST_TAPS = 2 * REACH * 3 + 2, PATCH_SIDE = 2 * FTEX_WINDOW_SIDE + MOST_TAPS };
+
+typedef enum filter { BOX, BOX_DROPPING_LAST, TENT, LANCZOS, FILTERS } filter;
+
+/* A parent texel in each space that it may have been filtered in. */
+enum { PLAIN = 0, LINEAR = 4, Z = 7, WEIGHTED = 8, VALUES = 12 };
+typedef struct value {
+    float of[VALUES];
+} value;
+
+/* The parent texels along one axis that a window can reach: `count` from `first`, wrapping. */
+typedef struct span {
+    uint32_t parent_side, side; /* of the two mips */
+    uint32_t start, length;     /* the window's */
+    uint32_t first, count;
+} span;
+
+typedef struct taps {
+    unsigned count;
+    uint8_t place[MOST_TAPS];
+    float weight[MOST_TAPS];
+} taps;
+
+typedef struct workspace {
+    const ftex_survey *survey;
+    span columns, rows;
+    bool renormalise;
+    value patch[PATCH_SIDE][PATCH_SIDE];
+    value halfway[PATCH_SIDE][FTEX_WINDOW_SIDE];
+} workspace;
+
+static float linear_of[256];
+
+/* By the square root of linear light, in which the sRGB curve is nearly straight. */
+enum { CODE_STEPS = 512 };
+static float code_of[CODE_STEPS + 1];
+
+static void make_srgb_tables(void)
+{
+    for (int code = 0; code < 256; code++) {
+        float v = (float)code / 255;
+        linear_of[code] = v <= 0.04045F ? v / 12.92F : powf((v + 0.055F) / 1.055F, 2.4F);
+    }
+    for (int step = 0, code = 0; step <= CODE_STEPS; step++) {
+        float light = (float)(step * step) / (CODE_STEPS * CODE_STEPS);
+        while (code < 254 && linear_of[code + 1] < light)
+            code++;
+        code_of[step] =
+            (float)code + (light - linear_of[code]) / (linear_of[code + 1] - linear_of[code]);
+    }
+}
+
+static float clamp(float number, float most)
+{
+    return number < 0 ? 0 : number > most ? most : number;
+}
+
+static double scale_of(const span *axis)
+{
+    return (double)axis->parent_side / axis->side;
+}
+
+static span span_for(uint32_t parent_side, uint32_t side, uint32_t start, uint32_t length)
+{
+    span axis = {parent_side, side, start, length, 0, parent_side};
+    int first = (int)floor((start - (double)REACH) * scale_of(&axis));
+    int end = (int)ceil((start + length + (double)REACH) * scale_of(&axis));
+    if (end - first < (int)parent_side) {
+        axis.first = (uint32_t)(first + (int)parent_side) % parent_side;
+        axis.count = (uint32_t)(end - first);
+    }
+    return axis;
+}
+
+static bool reaches_an_edge(const span *axis)
+{
+    return axis->first + axis->count >= axis->parent_side;
+}
+
+static uint8_t place_of(const span *axis, int coordinate, bool wrap)
+{
+    int side = (int)axis->parent_side;
+    if (!wrap)
+        coordinate = FTEX_MIN(FTEX_MAX(coordinate, 0), side - 1);
+    return (uint8_t)(((coordinate - (int)axis->first) % side + side) % side);
+}
+
+/* sin(pi x) / (pi x) within a thousandth, and the same on every C library. */
+static double sinc(double x)
+{
+    double whole = floor(x), part = (x - whole) * (1 - x + whole);
+    double sine = 16 * part / (5 - 4 * part) * ((int)whole % 2 ? -1 : 1);
+    return x < 1e-6 ? 1 : sine / (3.141592653589793 * x);
+}
+
+static taps taps_for(const span *axis, filter kind, bool wrap, uint32_t index)
+{
+    double scale = kind == BOX_DROPPING_LAST ? FTEX_MIN(axis->parent_side, 2) : scale_of(axis);
+    double centre = (axis->start + index + 0.5) * scale, total = 0;
+    double reach = (kind == LANCZOS ? REACH : kind == TENT ? 1 : 0.5) * scale;
+    taps result = {0};
+    for (int at = (int)floor(centre - reach); at < centre + reach; at++) {
+        double distance = fabs(at + 0.5 - centre) / scale;
+        double weight = kind == LANCZOS
+                            ? (distance < REACH) * sinc(distance) * sinc(distance / REACH)
+                        : kind == TENT ? fmax(1 - distance, 0)
+                                       : fmin(at + 1, centre + reach) - fmax(at, centre - reach);
+        result.place[result.count] = place_of(axis, at, wrap);
+        result.weight[result.count++] = (float)weight;
+        total += weight;
+    }
+    for (unsigned i = 0; i < result.count; i++)
+        result.weight[i] /= (float)total;
+    return result;
+}
+
+static value value_at(const ftex_layout_info *layout, const ftex_planes *texels, size_t at)
+{
+    value texel = {{0}};
+    float alpha = texels->channel[FTEX_ALPHA][at];
+    for (unsigned c = 0; c < FTEX_ALPHA; c++) {
+        uint8_t code = texels->channel[c][at];
+        texel.of[PLAIN + c] = code;
+        texel.of[LINEAR + c] = linear_of[code];
+        texel.of[WEIGHTED + c] = (float)code * alpha;
+    }
+    texel.of[PLAIN + FTEX_ALPHA] = alpha;
+    texel.of[Z] =
+        ftex_rebuild_z(texels->channel[layout->x][at], texels->channel[layout->y][at]) / 2;
+    return texel;
+}
+
+static bool load_patch(workspace *work, const ftex_surface *parent, ftex_reader *reader,
+                       ftex_error *error)
+{
+    const ftex_survey *survey = work->survey;
+    const ftex_layout_info *layout =
+        survey->layout ? survey->layout : ftex_layout_of(FTEX_LAYOUT_RG);
+    ftex_rect part = {0};
+    for (uint32_t top = 0; top < work->rows.count; top += part.height)
+        for (uint32_t left = 0; left < work->columns.count; left += part.width) {
+            part.x = (work->columns.first + left) % parent->width;
+            part.y = (work->rows.first + top) % parent->height;
+            part.width = FTEX_MIN(work->columns.count - left, parent->width - part.x);
+            part.height = FTEX_MIN(work->rows.count - top, parent->height - part.y);
+            ftex_planes texels;
+            if (!ftex_read_texels(reader, survey->texture, parent, part, &texels, error))
+                return false;
+            for (uint32_t y = 0; y < part.height; y++)
+                for (uint32_t x = 0; x < part.width; x++)
+                    work->patch[top + y][left + x] =
+                        value_at(layout, &texels, y * texels.stride + x);
+        }
+    return true;
+}
+
+/* A normal map that nothing has identified may have been renormalised all the same. */
+static bool holds_unit_vectors(const workspace *work)
+{
+    uint32_t unit = 0;
+    for (uint32_t y = 0; y < work->rows.count; y++)
+        for (uint32_t x = 0; x < work->columns.count; x++) {
+            const value *texel = &work->patch[y][x];
+            unit += fabsf(texel->of[FTEX_BLUE] - 127.5F - texel->of[Z]) < 12;
+        }
+    return 10 * unit > 9 * work->rows.count * work->columns.count;
+}
+
+static value apply(const taps *along, const value *line, size_t step)
+{
+    value sum = {{0}};
+    for (unsigned i = 0; i < along->count; i++) {
+        const value *texel = &line[along->place[i] * step];
+#pragma GCC unroll 12
+        for (unsigned v = 0; v < VALUES; v++)
+            sum.of[v] += along->weight[i] * texel->of[v];
+    }
+    return sum;
+}
+
+static void admit(ftex_hull_texel *texel, unsigned channel, float code)
+{
+    code = clamp(code, 255);
+    texel->low[channel] = FTEX_MIN(texel->low[channel], code);
+    texel->high[channel] = FTEX_MAX(texel->high[channel], code);
+}
+
+static void admit_all_spaces(const workspace *work, const value *filtered, ftex_hull_texel *texel)
+{
+    const ftex_layout_info *layout = work->survey->layout;
+    float alpha = filtered->of[PLAIN + FTEX_ALPHA];
+    admit(texel, FTEX_ALPHA, alpha);
+    for (unsigned c = 0; c < FTEX_ALPHA; c++) {
+        admit(texel, c, filtered->of[PLAIN + c]);
+        admit(texel, c,
+              code_of[(int)(sqrtf(clamp(filtered->of[LINEAR + c], 1)) * CODE_STEPS + 0.5F)]);
+        if (alpha > 8)
+            admit(texel, c, filtered->of[WEIGHTED + c] / alpha);
+    }
+    if (!work->renormalise)
+        return;
+    unsigned x_channel = layout ? layout->x : FTEX_RED, y_channel = layout ? layout->y : FTEX_GREEN;
+    float x = filtered->of[x_channel] - 127.5F, y = filtered->of[y_channel] - 127.5F;
+    float z = filtered->of[Z], stretch = 127.5F / sqrtf(x * x + y * y + z * z + 1);
+    admit(texel, x_channel, 127.5F + x * stretch);
+    admit(texel, y_channel, 127.5F + y * stretch);
+    if (!layout)
+        admit(texel, FTEX_BLUE, 127.5F + z * stretch);
+}
+
+static void admit_filter(workspace *work, filter kind, bool wrap, ftex_hull *hull)
+{
+    for (uint32_t x = 0; x < work->columns.length; x++) {
+        taps across = taps_for(&work->columns, kind, wrap, x);
+        for (uint32_t y = 0; y < work->rows.count; y++)
+            work->halfway[y][x] = apply(&across, work->patch[y], 1);
+    }
+    for (uint32_t y = 0; y < work->rows.length; y++) {
+        taps down = taps_for(&work->rows, kind, wrap, y);
+        for (uint32_t x = 0; x < work->columns.length; x++) {
+            value filtered = apply(&down, &work->halfway[0][0] + x, FTEX_WINDOW_SIDE);
+            admit_all_spaces(work, &filtered, &hull->texels[y][x]);
+            if (kind == BOX)
+                memcpy(hull->texels[y][x].box, filtered.of + PLAIN, sizeof hull->texels[y][x].box);
+        }
+    }
+}
+
+/* Background, or a texel of a lower mip that it has bled into: far from flat on both axes. */
+static bool leans_to_a_corner(const ftex_layout_info *layout, const value *texel)
+{
+    return fabsf(texel->of[layout->x] - 127.5F) > 28 && fabsf(texel->of[layout->y] - 127.5F) > 28;
+}
+
+static void describe_footprint(const workspace *work, const taps *across, const taps *down,
+                               ftex_hull_texel *texel)
+{
+    const ftex_survey *survey = work->survey;
+
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        float least = 255, most = 0;
+        for (unsigned j = 0; j < down->count && survey->channels >> c & 1; j++)
+            for (unsigned i = 0; i < across->count; i++) {
+                const value *parent = &work->patch[down->place[j]][across->place[i]];
+                least = FTEX_MIN(least, parent->of[c]);
+                most = FTEX_MAX(most, parent->of[c]);
+                texel->near_background |=
+                    survey->has_background && leans_to_a_corner(survey->layout, parent);
+            }
+        texel->parent_range = (uint8_t)FTEX_MAX(texel->parent_range, most - least);
+    }
+}
+
+static void start_hull(const workspace *work, const ftex_planes *actual, ftex_hull *hull)
+{
+    taps across[FTEX_WINDOW_SIDE];
+    for (uint32_t x = 0; x < work->columns.length; x++)
+        across[x] = taps_for(&work->columns, TENT, true, x);
+    for (uint32_t y = 0; y < work->rows.length; y++) {
+        taps down = taps_for(&work->rows, TENT, true, y);
+        for (uint32_t x = 0; x < work->columns.length; x++) {
+            ftex_hull_texel *texel = &hull->texels[y][x];
+            *texel = (ftex_hull_texel){.low = {255, 255, 255, 255}};
+            for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+                texel->actual[c] = ftex_planes_row(actual, c, y)[x];
+            describe_footprint(work, &across[x], &down, texel);
+        }
+    }
+}
+
+bool ftex_filter_hull(const ftex_survey *survey, uint32_t level, ftex_rect window, ftex_hull *hull,
+                      ftex_error *error)
+{
+    static pthread_once_t tabulated = PTHREAD_ONCE_INIT;
+    pthread_once(&tabulated, make_srgb_tables);
+    const ftex_surface *mip = &survey->mips[level], *parent = mip - 1;
+    workspace *work = ftex_alloc(sizeof *work);
+    work->survey = survey;
+    work->columns = span_for(parent->width, mip->width, window.x, window.width);
+    work->rows = span_for(parent->height, mip->height, window.y, window.height);
+
+    ftex_reader reader = {0};
+    ftex_planes actual;
+    bool read = load_patch(work, parent, &reader, error) &&
+                ftex_read_texels(&reader, survey->texture, mip, window, &actual, error);
+    if (read) {
+        hull->window = window;
+        work->renormalise = survey->layout || holds_unit_vectors(work);
+        start_hull(work, &actual, hull);
+        bool at_edge = reaches_an_edge(&work->columns) || reaches_an_edge(&work->rows);
+        for (filter kind = BOX; kind < FILTERS; kind++) {
+            if (kind != BOX_DROPPING_LAST || parent->width % 2 || parent->height % 2)
+                admit_filter(work, kind, false, hull);
+            if (kind >= TENT && at_edge)
+                admit_filter(work, kind, true, hull);
+        }
+    }
+    ftex_reader_free(&reader);
+    free(work);
+    return read;
+}

@@ -1,0 +1,35 @@
+/* Blocks from all over a texture's largest sound mip, for the questions that ask what kind of
+ * picture it is. Faults that could hide between them are the survey's business. */
+#ifndef FTEX_INSPECT_MEASURE_SAMPLE_H
+#define FTEX_INSPECT_MEASURE_SAMPLE_H
+
+#include "inspect/decode/decode.h"
+#include "inspect/texture.h"
+
+enum { FTEX_SAMPLE_TEXELS = 2048 };
+
+/* Patches of 8x4 texels, side by side. Release `storage.data` with free(). */
+typedef struct ftex_sample {
+    const ftex_texture *texture;
+    ftex_buffer storage;
+    ftex_blocks blocks;
+    uint32_t patches;                   /* 0 if no mip is sound */
+    uint32_t patch_width, patch_height; /* less than 8x4 only in a tiny mip */
+    uint32_t level;
+} ftex_sample;
+
+/* The sample decoded as one format. */
+typedef struct ftex_reading {
+    size_t count;
+    uint8_t texels[FTEX_CHANNELS][FTEX_SAMPLE_TEXELS];
+    double seam;     /* the mean step from block to block, in the roughest channel */
+    double reserved; /* the share of BC7 blocks that are */
+} ftex_reading;
+
+bool ftex_take_sample(const ftex_texture *texture, uint32_t chain, ftex_sample *sample,
+                      ftex_error *error);
+
+/* `format` has blocks of the same size as the texture's. */
+void ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading);
+
+#endif

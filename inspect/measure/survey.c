@@ -1,0 +1,271 @@
+#include "inspect/measure/survey.h"
+
+#include <pthread.h>
+
+#include "inspect/decode/bc7.h"
+#include "inspect/reader.h"
+#include "support/parallel.h"
+
+/* A band of 64 rows is one row of blocks four mips down, so a run spans five mips. The last of
+ * one run is decoded again as the first of the next. */
+enum { RUN_STEPS = 4 };
+
+/* Below this, waking a thread costs more than it saves. */
+enum { TEXELS_WORTH_SHARING = 512 * 512 };
+
+/* Rows of one run of mips. */
+typedef struct band {
+    uint32_t first, last; /* levels */
+    uint32_t top;         /* in the first */
+} band;
+
+typedef struct pass {
+    ftex_survey *survey;
+    band *bands;
+    size_t count;
+    pthread_mutex_t lock;
+} pass;
+
+/* Kept by each thread, so that its pages and cache lines stay warm from band to band. */
+static _Thread_local struct {
+    ftex_reader readers[FTEX_MAX_MIPS];
+    ftex_buffer tiles[2];
+} scratch;
+
+static void extend_box(ftex_odd_blocks *odd, uint64_t count, ftex_rect box)
+{
+    if (count == 0)
+        return;
+    ftex_rect old = odd->count ? odd->box : box;
+    uint32_t left = FTEX_MIN(old.x, box.x), top = FTEX_MIN(old.y, box.y);
+    odd->box = (ftex_rect){left, top, FTEX_MAX(old.x + old.width, box.x + box.width) - left,
+                           FTEX_MAX(old.y + old.height, box.y + box.height) - top};
+    odd->count += count;
+}
+
+static bool is_odd_block(const ftex_format *format, const uint8_t *block)
+{
+    const uint16_t undefined_endpoints = 0x8081;
+    if (format->codec == FTEX_BC7)
+        return ftex_bc7_mode_of(block) == FTEX_BC7_RESERVED;
+    return ftex_load_le16(block) == undefined_endpoints ||
+           ftex_load_le16(block + format->block_bytes - 8) == undefined_endpoints;
+}
+
+static void find_odd_blocks(const ftex_blocks *blocks, ftex_rect place, ftex_odd_blocks *odd)
+{
+    for (uint32_t y = 0; y < place.height; y += 4) {
+        const uint8_t *block = blocks->data + y / 4 * blocks->pitch;
+        for (uint32_t x = 0; x < place.width; x += 4, block += blocks->format->block_bytes)
+            if (is_odd_block(blocks->format, block))
+                extend_box(odd, 1,
+                           (ftex_rect){place.x + x, place.y + y, FTEX_MIN(place.width - x, 4),
+                                       FTEX_MIN(place.height - y, 4)});
+    }
+}
+
+static bool is_worse(ftex_spot a, ftex_spot b)
+{
+    return a.error != b.error ? a.error > b.error : a.y != b.y ? a.y > b.y : a.x > b.x;
+}
+
+static void keep_if_among_worst(ftex_spot spots[FTEX_SPOTS_KEPT], ftex_spot spot)
+{
+    for (size_t i = 0; i < FTEX_SPOTS_KEPT; i++)
+        if (is_worse(spot, spots[i])) {
+            ftex_spot lesser = spots[i];
+            spots[i] = spot;
+            spot = lesser;
+        }
+}
+
+ftex_rect ftex_edge_rect(ftex_edge edge, uint32_t width, uint32_t height)
+{
+    if (edge == FTEX_LEFT || edge == FTEX_RIGHT)
+        return (ftex_rect){edge == FTEX_LEFT ? 0 : width - 1, 0, 1, height};
+    return (ftex_rect){0, edge == FTEX_TOP ? 0 : height - 1, width, 1};
+}
+
+static ftex_spot fit_channels(const ftex_survey *survey, const ftex_planes *parent,
+                              const ftex_planes *child, ftex_fit_tally tallies[FTEX_CHANNELS])
+{
+    ftex_spot worst = {0};
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        if (!(survey->channels >> c & 1))
+            continue;
+        ftex_spot spot = ftex_tally()->fit(parent, child, c, &tallies[c]);
+        worst = is_worse(spot, worst) ? spot : worst;
+    }
+    return worst;
+}
+
+static void fit_tile(const ftex_survey *survey, const ftex_surface *mip, const ftex_planes *parent,
+                     const ftex_planes *child, ftex_rect place, ftex_level_survey *level)
+{
+    for (unsigned c = 0; c < FTEX_CHANNELS && parent->width == 1; c++)
+        for (uint32_t y = 0; y < parent->height && survey->channels >> c & 1; y++)
+            ftex_planes_row(parent, c, y)[1] = ftex_planes_row(parent, c, y)[0];
+
+    ftex_spot spot = fit_channels(survey, parent, child, level->fit);
+    keep_if_among_worst(level->spots, (ftex_spot){spot.error, place.x + spot.x, place.y + spot.y});
+
+    /* In a mip under three texels across, the edge is no smaller a part than the whole. */
+    bool columns = mip->width > 2, rows = mip->height > 2;
+    const bool touches[FTEX_EDGES] = {columns && place.x + place.width == mip->width,
+                                      rows && place.y + place.height == mip->height,
+                                      columns && place.x == 0, rows && place.y == 0};
+    for (ftex_edge edge = 0; edge < FTEX_EDGES; edge++) {
+        if (!touches[edge])
+            continue;
+        ftex_rect line = ftex_edge_rect(edge, child->width, child->height);
+        ftex_planes below = ftex_planes_crop(child, line);
+        ftex_planes above = ftex_planes_crop(
+            parent, (ftex_rect){2 * line.x, 2 * line.y, 2 * line.width, parent->height});
+        fit_channels(survey, &above, &below, level->edges[edge]);
+    }
+}
+
+/* The part of a mip, `steps` below a run's first, under a rectangle of that first. */
+static ftex_rect rect_below(ftex_rect rect, uint32_t steps, const ftex_surface *mip)
+{
+    uint32_t x = FTEX_MIN(rect.x >> steps, mip->width), y = FTEX_MIN(rect.y >> steps, mip->height);
+    return (ftex_rect){x, y, FTEX_MIN(ftex_mip_side(rect.width, steps), mip->width - x),
+                       FTEX_MIN(ftex_mip_side(rect.height, steps), mip->height - y)};
+}
+
+static void survey_tile(const ftex_survey *survey, band run, const ftex_blocks *rows, uint32_t left,
+                        ftex_level_survey *levels)
+{
+    const ftex_texture *texture = survey->texture;
+    ftex_planes parent = {0};
+    for (uint32_t level = run.first; level <= run.last; level++) {
+        const ftex_surface *mip = &survey->mips[level];
+        ftex_rect whole = {left, run.top, FTEX_TILE_WIDTH, FTEX_TILE_HEIGHT};
+        ftex_rect place = rect_below(whole, level - run.first, mip);
+        if (!mip->sound || !place.width || !place.height) {
+            parent.width = 0;
+            continue;
+        }
+        ftex_blocks blocks =
+            ftex_blocks_crop(&rows[level], (ftex_rect){place.x, 0, place.width, place.height});
+        ftex_planes tile =
+            ftex_planes_reserve(&scratch.tiles[(level - run.first) % 2], place.width, place.height);
+        ftex_mode_census census = {0};
+        ftex_sample_live_channels(texture, &blocks, &tile, &census);
+        if (parent.width)
+            fit_tile(survey, mip, &parent, &tile, place, &levels[level]);
+        parent = tile;
+
+        if (level == run.first && level > 0)
+            continue; /* the run above has tallied it */
+        if (census.blocks[FTEX_BC7_RESERVED] ||
+            (blocks.format->is_signed && blocks.format->block_side == 4))
+            find_odd_blocks(&blocks, place, &levels[level].odd);
+        if (survey->layout)
+            ftex_tally()->vectors(&tile, survey->layout->x, survey->layout->y,
+                                  &levels[level].vectors);
+    }
+}
+
+/* Tallies hold nothing but 64-bit sums, up to `size`. */
+static void add_sums(void *total, const void *part, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        ((uint64_t *)total)[i] += ((const uint64_t *)part)[i];
+}
+
+static void merge_level(ftex_level_survey *total, const ftex_level_survey *part)
+{
+    add_sums(total->fit, part->fit, sizeof part->fit);
+    add_sums(total->edges, part->edges, sizeof part->edges);
+    add_sums(&total->vectors, &part->vectors, offsetof(ftex_vector_tally, least));
+    for (unsigned axis = 0; axis < 2; axis++) {
+        total->vectors.least[axis] =
+            FTEX_MIN(total->vectors.least[axis], part->vectors.least[axis]);
+        total->vectors.most[axis] = FTEX_MAX(total->vectors.most[axis], part->vectors.most[axis]);
+    }
+    for (size_t i = 0; i < FTEX_SPOTS_KEPT; i++)
+        keep_if_among_worst(total->spots, part->spots[i]);
+    extend_box(&total->odd, part->odd.count, part->odd.box);
+}
+
+static const ftex_level_survey nothing_seen = {.vectors.least = {255, 255}};
+
+static bool survey_band(void *context, size_t index, ftex_error *error)
+{
+    pass *work = context;
+    ftex_survey *survey = work->survey;
+    band run = work->bands[index];
+    ftex_blocks rows[FTEX_MAX_MIPS] = {0};
+    ftex_level_survey levels[FTEX_MAX_MIPS];
+    for (uint32_t level = run.first; level <= run.last; level++) {
+        const ftex_surface *mip = &survey->mips[level];
+        ftex_rect whole = {0, run.top, FTEX_MAX_SIDE, FTEX_TILE_HEIGHT};
+        ftex_rect rect = rect_below(whole, level - run.first, mip);
+        levels[level] = nothing_seen;
+        if (mip->sound && rect.height &&
+            !ftex_read_blocks(&scratch.readers[level - run.first], survey->texture, mip, rect,
+                              &rows[level], error))
+            return false;
+    }
+    for (uint32_t left = 0; left < survey->mips[run.first].width; left += FTEX_TILE_WIDTH)
+        survey_tile(survey, run, rows, left, levels);
+
+    pthread_mutex_lock(&work->lock);
+    for (uint32_t level = run.first; level <= run.last; level++)
+        merge_level(&survey->levels[level], &levels[level]);
+    pthread_mutex_unlock(&work->lock);
+    return true;
+}
+
+static void plan_bands(pass *work)
+{
+    uint32_t smallest = work->survey->texture->mip_count - 1, first = 0;
+    do {
+        const ftex_surface *mip = &work->survey->mips[first];
+        bool one_tile = mip->width <= FTEX_TILE_WIDTH && mip->height <= FTEX_TILE_HEIGHT;
+        uint32_t last = one_tile ? smallest : FTEX_MIN(first + RUN_STEPS, smallest);
+        for (uint32_t top = 0; top < mip->height; top += FTEX_TILE_HEIGHT)
+            FTEX_PUSH(work->bands, work->count, (band){first, last, top});
+        first = last;
+    } while (first < smallest);
+}
+
+bool ftex_survey_chain(const ftex_texture *texture, uint32_t chain, const ftex_layout_info *layout,
+                       ftex_survey *survey, ftex_error *error)
+{
+    survey->texture = texture;
+    survey->mips = ftex_chain(texture, chain);
+    survey->layout = layout;
+    survey->channels =
+        layout ? 1U << layout->x | 1U << layout->y : (1U << ftex_live_channels(texture)) - 1;
+    for (size_t level = 0; level < FTEX_MAX_MIPS; level++)
+        survey->levels[level] = nothing_seen;
+
+    pass work = {.survey = survey, .lock = PTHREAD_MUTEX_INITIALIZER};
+    plan_bands(&work);
+    bool read = true;
+    if (texture->width * texture->height >= TEXELS_WORTH_SHARING)
+        read = ftex_parallel_try(work.count, survey_band, &work, error);
+    else
+        for (size_t i = 0; read && i < work.count; i++)
+            read = survey_band(&work, i, error);
+    pthread_mutex_destroy(&work.lock);
+    free(work.bands);
+    /* A stray black block or two is damage, not a background. */
+    const ftex_vector_tally *top = &survey->levels[0].vectors;
+    survey->has_background =
+        top->corners > FTEX_MIN(top->count / 64, FTEX_MAX(top->count / 1000, 32));
+    return read;
+}
+
+double ftex_vector_mean(const ftex_vector_tally *tally, unsigned axis)
+{
+    return (double)tally->sum[axis] / (double)tally->count;
+}
+
+double ftex_vector_variance(const ftex_vector_tally *tally, unsigned axis)
+{
+    double offset = ftex_vector_mean(tally, axis) - 127.5;
+    return (double)tally->squares[axis] / 4 / (double)tally->count - offset * offset;
+}

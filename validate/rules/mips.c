@@ -1,0 +1,241 @@
+/* Rules about the mip chain. */
+#include <math.h>
+
+#include "support/text.h"
+#include "validate/rules/subject.h"
+
+/* In smaller mips, the filter's edges and the codec's rounding move the mean by several codes. */
+enum { STEADY_TEXELS = 256 };
+
+static void check_mismatch(const ftex_subject *subject, ftex_findings *findings)
+{
+    static const struct {
+        const char *what, *cause;
+    } kinds[] = {
+        [FTEX_MIP_BLACK] = {"is black", "the level was never written"},
+        [FTEX_MIP_INVERTED] =
+            {"has a channel inverted",
+             "the mip filter flipped the sign at each level, or flipped only some levels"},
+        [FTEX_MIP_SHIFTED] =
+            {"is shifted as a whole",
+             "the mip filter changed the values' scale, as normalising packed vectors does"},
+        [FTEX_MIP_UNDER_LOW_ALPHA] = {"is ruined where alpha is low",
+                                      "the resizer premultiplied by alpha"},
+        [FTEX_MIP_UNRELATED] = {"shows something else",
+                                "one of the two levels is stale, misplaced or from another image"},
+        [FTEX_MIP_ALPHA] = {"has another alpha",
+                            "alpha was lost or replaced while the mips were made"},
+        [FTEX_MIP_EDGE] =
+            {"is wrong along one edge",
+             "the encoder padded partial blocks with black, or the filter read past the image"},
+        [FTEX_MIP_SPOT] = {"is wrong in one place",
+                           "a block in one of the two levels was damaged or painted over"},
+    };
+    const ftex_mip_fault *fault = &subject->measured->mip_fault;
+    if (!fault->kind)
+        return;
+    const ftex_surface *mip = &subject->measured->survey.mips[fault->level];
+    char *where = fault->region.width
+                      ? ftex_sprintf(" (%ux%u at %u,%u)", fault->region.width, fault->region.height,
+                                     fault->region.x, fault->region.y)
+                      : ftex_copy("");
+    ftex_blame_texels(
+        subject, fault->level, kinds[fault->kind].cause,
+        ftex_add_finding(findings, "mip-mismatch",
+                         "mip %u (%ux%u) %s%s, so the surface will change with distance: it is "
+                         "%.1f codes from any filtering of mip %u, where %.1f is allowed",
+                         fault->level, mip->width, mip->height, kinds[fault->kind].what, where,
+                         fault->error, fault->level - 1, fault->limit))
+        ->region = fault->region;
+    free(where);
+}
+
+/* The last of the unbroken run of mips below mip 0 that have so many texels. */
+static uint32_t last_level_with(const ftex_survey *survey, uint64_t texels)
+{
+    uint32_t level = 0;
+    while (level + 1 < survey->texture->mip_count && survey->mips[level].sound &&
+           survey->mips[level + 1].sound &&
+           (uint64_t)survey->mips[level + 1].width * survey->mips[level + 1].height >= texels)
+        level++;
+    return level;
+}
+
+static double drift_of(const ftex_survey *survey, uint32_t level, unsigned axis)
+{
+    return ftex_vector_mean(&survey->levels[level].vectors, axis) -
+           ftex_vector_mean(&survey->levels[0].vectors, axis);
+}
+
+/* Averaging light, not codes, raises the mean by (2.2 - 1) / 2 times the variance that the filter
+ * removes, over the mean. */
+static double srgb_rise(const ftex_survey *survey, uint32_t level, unsigned axis)
+{
+    const ftex_vector_tally *top = &survey->levels[0].vectors;
+    double removed = ftex_vector_variance(top, axis) -
+                     ftex_vector_variance(&survey->levels[level].vectors, axis);
+    return 0.6 * removed / ftex_vector_mean(top, axis);
+}
+
+/* The most that renormalising each mip can move the mean: it grows with the tilt and the spread. */
+static double renormalising_reach(const ftex_survey *survey, unsigned axis, double spreads)
+{
+    if (!survey->layout)
+        return 0;
+    const ftex_vector_tally *top = &survey->levels[0].vectors;
+    double variance = ftex_vector_variance(top, FTEX_X) + ftex_vector_variance(top, FTEX_Y);
+    double lean =
+        fabs(ftex_vector_mean(top, axis) - 127.5) + spreads * sqrt(ftex_vector_variance(top, axis));
+    return lean * variance / (127.5 * 127.5);
+}
+
+/* What rounding alone does to a mip's mean. BC1 to BC3 have 5-bit endpoints. */
+static double rounding_of(const ftex_survey *survey)
+{
+    return survey->texture->format->codec <= FTEX_BC3 ? 1.2 : 0.25;
+}
+
+static bool follows_srgb(const ftex_survey *survey, uint32_t last, unsigned axis)
+{
+    for (uint32_t level = 1; level <= last; level++) {
+        double predicted = srgb_rise(survey, level, axis);
+        if (fabs(drift_of(survey, level, axis) - predicted) >
+            0.25 * predicted + rounding_of(survey))
+            return false;
+    }
+    return true;
+}
+
+static bool report_srgb_mips(const ftex_subject *subject, ftex_findings *findings)
+{
+    const ftex_survey *survey = &subject->measured->survey;
+    uint32_t last = last_level_with(survey, STEADY_TEXELS);
+    /* Renormalising a tilted map moves its mean in much the same way. */
+    if (!ftex_cloud_is_centred(&subject->measured->cloud))
+        return false;
+    /* basisu carries Y in alpha, which it never filters as sRGB; other encoders treat both alike.
+     */
+    for (unsigned axis = 0; axis < 2 && last >= 2; axis++) {
+        bool other_follows = follows_srgb(survey, last, 1 - axis);
+        bool other_stays =
+            axis == FTEX_X && fabs(drift_of(survey, last, FTEX_Y)) < 0.5 + rounding_of(survey);
+        double rise = drift_of(survey, last, axis);
+        if (fmin(rise, srgb_rise(survey, last, axis)) < 3 * rounding_of(survey) ||
+            !follows_srgb(survey, last, axis) || !(other_follows || other_stays))
+            continue;
+        ftex_blame_texels(
+            subject, last,
+            subject->texture->traits.made_by_pipeline
+                ? "encoded without -normal_map, so the mips were filtered as sRGB"
+                : "not encoded as a normal map, so the mips were filtered as sRGB",
+            ftex_add_finding(findings, "mip-drift",
+                             "%c rises by %.1f codes from mip 0 to mip %u, so distant surfaces "
+                             "will lean; filtering as sRGB predicts %.1f",
+                             axis == FTEX_X ? 'X' : 'Y', rise, last,
+                             srgb_rise(survey, last, axis)));
+        return true;
+    }
+    return false;
+}
+
+/* Rounding down loses 3/8 of a code or more at every level, in every channel that has any to lose.
+ */
+static bool report_truncation(const ftex_subject *subject, ftex_findings *findings)
+{
+    const ftex_survey *survey = &subject->measured->survey;
+    uint32_t last = last_level_with(survey, STEADY_TEXELS / 4), falling = 0;
+    double least_loss = INFINITY;
+    for (unsigned c = 0; c < FTEX_CHANNELS && last >= 3; c++) {
+        const ftex_fit_tally *top = &survey->levels[1].fit[c];
+        double mean = top->count ? (double)top->sum / (double)top->count : 0, loss = 0;
+        if (mean < 8 || mean > 247 || (c == FTEX_ALPHA && !survey->layout))
+            continue;
+        for (uint32_t level = 1; level <= last; level++) {
+            const ftex_fit_tally *fit = &survey->levels[level].fit[c];
+            double step = ((double)fit->parent_sum / 4 - (double)fit->sum) / (double)fit->count;
+            if (step < 0.15)
+                return false;
+            loss += step;
+        }
+        unsigned axis = survey->layout && c == survey->layout->y ? FTEX_Y : FTEX_X;
+        if (loss <
+            fmax(0.3 * last, 5 * rounding_of(survey)) + renormalising_reach(survey, axis, 0.5))
+            return false;
+        least_loss = fmin(least_loss, loss);
+        falling++;
+    }
+    /* Weighting by a varying alpha moves the colours' means too. */
+    const ftex_fit_tally *alpha = &survey->levels[1].fit[FTEX_ALPHA];
+    if (falling < 2 || (!survey->layout && alpha->sum < 250 * alpha->count))
+        return false;
+    ftex_blame_texels(subject, last, "the mip filter rounds down, not to nearest",
+                      ftex_add_finding(findings, "mip-drift",
+                                       "every level is darker than the one above, by %.1f codes in "
+                                       "all at mip %u, so distant surfaces will %s",
+                                       least_loss, last, survey->layout ? "lean" : "darken"));
+    return true;
+}
+
+static bool report_other_drift(const ftex_subject *subject, ftex_findings *findings)
+{
+    const ftex_survey *survey = &subject->measured->survey;
+    for (uint32_t level = 1; level <= last_level_with(survey, STEADY_TEXELS / 4); level++)
+        for (unsigned axis = 0; axis < 2; axis++) {
+            double drift = drift_of(survey, level, axis);
+            double limit = 5 + rounding_of(survey) + renormalising_reach(survey, axis, 1.5);
+            if (fabs(drift) <= limit)
+                continue;
+            ftex_blame_texels(
+                subject, level, "the mip filter does not keep the mean of the vectors",
+                ftex_add_finding(findings, "mip-drift",
+                                 "%c moves by %+.1f codes from mip 0 to mip %u, where %.1f is "
+                                 "allowed, so distant surfaces will lean",
+                                 axis == FTEX_X ? 'X' : 'Y', drift, level, limit));
+            return true;
+        }
+    return false;
+}
+
+static void check_drift(const ftex_subject *subject, ftex_findings *findings)
+{
+    const ftex_survey *survey = &subject->measured->survey;
+    /* A background bleeds into the lower mips, and moves their means. */
+    if (!survey->mips[0].sound || survey->has_background)
+        return;
+    bool normals = ftex_is_judged_as_normals(subject);
+    if (!(normals && report_srgb_mips(subject, findings)) &&
+        !report_truncation(subject, findings) && normals)
+        report_other_drift(subject, findings);
+}
+
+static const ftex_rule rules[] = {
+    {.id = "mip-mismatch",
+     .severity = FTEX_ERROR,
+     .what = "A mip is not a smaller copy of the one above.",
+     .why = "The surface changes with distance, or its edges go dark.",
+     .detection = "Every texel of every mip is compared with a box filter of its parent. Where "
+                  "that misses, in the whole, along an edge or in one block, the texels are "
+                  "compared with the range that box, tent and Lanczos filters give, wrapping or "
+                  "clamping, in linear or sRGB space, weighted by alpha or not, renormalised or "
+                  "not. What lies outside must exceed the codec's own error.",
+     .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 48 "
+              "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
+              "the texture is opaque.",
+     .fix = "Make all mips again from the image.",
+     .check = check_mismatch,
+     .is_root_cause = true},
+    {.id = "mip-drift",
+     .severity = FTEX_WARNING,
+     .what = "The mean moves from mip to mip.",
+     .why = "Distant surfaces lean or darken.",
+     .detection = "In a normal map, X rises at every level by just what filtering as sRGB predicts "
+                  "from the variance, or an axis moves by more than renormalising explains. In any "
+                  "texture, every level loses about half a code. Mips under 8x8 and atlases with a "
+                  "background are not judged.",
+     .blind =
+         "sRGB filtering of a smooth map, which moves it by under 0.75 codes and does no harm.",
+     .fix = "Encode with -normal_map, or use a mip filter that rounds to nearest.",
+     .check = check_drift},
+};
+
+const ftex_rule_group ftex_mip_rules = {"mips", rules, FTEX_COUNT(rules)};

@@ -1,0 +1,296 @@
+/* Rules about whether a normal map's channels hold X and Y at all. The first that speaks is the
+ * root cause, so they run from the most specific evidence to the most general. */
+#include <math.h>
+
+#include "support/text.h"
+#include "validate/rules/subject.h"
+
+/* Real maps centre within 7 codes of flat. Past this, unrelated X and Y are no mere tilt. */
+enum { OFF_CENTRE = 16 };
+
+/* In fewer texels, a tilted patch of a real map can pass for anything. */
+enum { TEXELS_TO_JUDGE = 48 * 48 };
+
+static const char missing_flag[] =
+    "encoded without -separate_rg_to_color_alpha, so BC5 took Y from alpha";
+
+static const ftex_vector_tally *top_vectors(const ftex_subject *subject)
+{
+    return &subject->measured->survey.levels[subject->measured->top_level].vectors;
+}
+
+static ftex_finding *blame(const ftex_subject *subject, const char *cause, ftex_finding *finding)
+{
+    return ftex_blame_texels(subject, subject->measured->top_level, cause, finding);
+}
+
+/* Whether statistics may accuse it. Unit vectors with their Z are sound, however they lean. */
+static bool is_open_to_doubt(const ftex_subject *subject)
+{
+    return ftex_is_judged_as_normals(subject) && top_vectors(subject)->count >= TEXELS_TO_JUDGE &&
+           !(subject->measured->cloud.unit > 0.9 && subject->measured->cloud.correlation < 0.8);
+}
+
+static void check_swizzled(const ftex_subject *subject, ftex_findings *findings)
+{
+    if (!ftex_is_judged_as_normals(subject))
+        return;
+    const ftex_layout_info *read = ftex_layout_of(subject->identity.layout);
+    const ftex_layout_info *stored = ftex_layout_of(subject->identity.plain_layout);
+    static const char *const names[] = {"red", "green", "blue", "alpha"};
+    if (!subject->identity.plain_layout || (read->x == stored->x && read->y == stored->y))
+        return;
+    const char *cause =
+        subject->identity.plain_layout == FTEX_LAYOUT_XXXY
+            ? "encoded with -separate_rg_to_color_alpha, which is for BC5, and then written as BC7"
+        : subject->identity.plain_layout == FTEX_LAYOUT_BGR
+            ? "red and blue were exchanged, as when BGR is taken for RGB"
+            : "swizzled for BC3 (DXT5nm), and then written in another format";
+    blame(subject, cause,
+          ftex_add_finding(findings, "normal-swizzled",
+                           "X is in %s and Y in %s (%s), but the shader reads %s and %s, so "
+                           "lighting will be wrong",
+                           names[stored->x], names[stored->y], stored->name, names[read->x],
+                           names[read->y]));
+}
+
+static void check_signed(const ftex_subject *subject, ftex_findings *findings)
+{
+    const ftex_measurements *measured = subject->measured;
+    if (!ftex_is_judged_as_normals(subject) || !measured->other_sign.format)
+        return;
+    const ftex_format *format = subject->texture->format;
+    const ftex_vector_tally *vectors = top_vectors(subject);
+    ftex_finding *finding = blame(
+        subject, "the encoder and the header disagree on signed or unsigned bytes",
+        ftex_add_finding(findings, "normal-signed",
+                         "the bytes are %s but are tagged %s, so flat reads as an extreme: %.0f%% "
+                         "of the vectors "
+                         "leave the unit disc, and read the other way they are a sound normal map",
+                         format->is_signed ? "unsigned" : "signed", format->name,
+                         100.0 * (double)vectors->outside / (double)vectors->count));
+    if (measured->other_sign.format != format && !subject->texture->traits.made_by_pipeline)
+        ftex_replace_fix(finding, ftex_retag_command(subject, measured->other_sign.format));
+}
+
+/* A constant is right for an axis along which the surface is straight: then it is near flat, or
+ * the other axis changes one way only. */
+static void check_constant(const ftex_subject *subject, unsigned axis, const char *rule_id,
+                           ftex_findings *findings)
+{
+    const ftex_cloud *cloud = &subject->measured->cloud;
+    if (!ftex_is_judged_as_normals(subject) || cloud->count == 0)
+        return;
+    const ftex_vector_tally *vectors = top_vectors(subject);
+    unsigned least = vectors->least[axis], most = vectors->most[axis];
+    double stuck = fmax(cloud->low[axis], cloud->high[axis]);
+    bool foreign = most - least <= 2 && fabs(cloud->offset[axis]) > OFF_CENTRE &&
+                   subject->measured->slopes.two_way[1 - axis] &&
+                   fabs(cloud->offset[1 - axis]) <= FTEX_CENTRED;
+    if ((stuck < 0.97 && !foreign) || fmax(cloud->low[1 - axis], cloud->high[1 - axis]) > 0.5)
+        return;
+    bool from_alpha = axis == FTEX_Y && cloud->low[axis] < 0.5 &&
+                      subject->texture->traits.made_by_pipeline &&
+                      subject->texture->format->codec == FTEX_BC5;
+    char name = axis == FTEX_X ? 'X' : 'Y';
+    blame(subject,
+          from_alpha
+              ? missing_flag
+              : "a swizzle filled the channel with a constant, or from one that the image lacks",
+          least == most ? ftex_add_finding(findings, rule_id,
+                                           "%c is %u in all %s texels, so lighting will be wrong",
+                                           name, least, ftex_grouped(vectors->count).text)
+                        : ftex_add_finding(
+                              findings, rule_id,
+                              "%c is about %.0f in %.0f%% of the texels, so lighting will be wrong",
+                              name, cloud->median[axis], foreign ? 100 : floor(100 * stuck)));
+}
+
+static void check_y_constant(const ftex_subject *subject, ftex_findings *findings)
+{
+    check_constant(subject, FTEX_Y, "normal-y-constant", findings);
+}
+
+static void check_x_constant(const ftex_subject *subject, ftex_findings *findings)
+{
+    check_constant(subject, FTEX_X, "normal-x-constant", findings);
+}
+
+/* Light and shade move red and green together, in no relation to any surface. */
+static bool is_one_picture_twice(const ftex_subject *subject, double least_correlation)
+{
+    const ftex_measurements *measured = subject->measured;
+    return measured->cloud.correlation > least_correlation && measured->slopes.unrelated &&
+           measured->slopes.two_way[FTEX_X] && measured->slopes.two_way[FTEX_Y];
+}
+
+static void check_gamma(const ftex_subject *subject, ftex_findings *findings)
+{
+    const ftex_cloud *cloud = &subject->measured->cloud;
+    int centre = ftex_cloud_gamma_centre(cloud);
+    if (!centre || !is_open_to_doubt(subject) || is_one_picture_twice(subject, 0.8))
+        return;
+    blame(subject,
+          centre < 128 ? "the image was converted from sRGB to linear as if it were colour; export "
+                         "it as raw (non-colour) data"
+                       : "the image was converted from linear to sRGB as if it were colour; export "
+                         "it as raw (non-colour) data",
+          ftex_add_finding(findings, "normal-gamma",
+                           "flat lies at %.0f,%.0f, not at 128,128: a gamma curve is baked in, so "
+                           "every surface leans",
+                           cloud->median[FTEX_X], cloud->median[FTEX_Y]));
+}
+
+static void check_not_a_normal_map(const ftex_subject *subject, ftex_findings *findings)
+{
+    static const char cause[] = "a colour or data image was encoded as a normal map; use the right "
+                                "image, or the right role";
+    const ftex_measurements *measured = subject->measured;
+    const ftex_cloud *cloud = &measured->cloud;
+    if (subject->identity.role == FTEX_ROLE_NORMAL && !measured->survey.layout &&
+        subject->identity.role_from > FTEX_FROM_FORMAT)
+        blame(subject, cause,
+              ftex_add_finding(findings, "not-a-normal-map",
+                               "%s has one channel, and a normal map needs two",
+                               subject->texture->format->name));
+    if (!ftex_is_judged_as_normals(subject))
+        return;
+    const ftex_vector_tally *vectors = top_vectors(subject);
+    double offset = fmin(fabs(cloud->offset[FTEX_X]), fabs(cloud->offset[FTEX_Y]));
+    if (vectors->corners == vectors->count ||
+        (cloud->outside > 0.6 && offset > OFF_CENTRE && cloud->background < 0.9))
+        blame(subject, cause,
+              ftex_add_finding(findings, "not-a-normal-map",
+                               "%.0f%% of the texels are no direction at all: X and Y average "
+                               "%.0f,%.0f, outside the unit disc",
+                               100.0 * (double)vectors->outside / (double)vectors->count,
+                               ftex_vector_mean(vectors, FTEX_X),
+                               ftex_vector_mean(vectors, FTEX_Y)));
+    else if (!is_open_to_doubt(subject))
+        return;
+    else if (is_one_picture_twice(subject, offset > OFF_CENTRE ? 0.6 : 0.96) ||
+             (cloud->correlation > 0.9 && measured->slopes.unrelated && cloud->spread[FTEX_X] > 45))
+        blame(
+            subject, cause,
+            ftex_add_finding(findings, "not-a-normal-map",
+                             "X and Y rise and fall together (correlation %.2f) around %.0f,%.0f, "
+                             "as a picture's red and green do, and describe no surface",
+                             cloud->correlation, cloud->median[FTEX_X], cloud->median[FTEX_Y]));
+    else if (offset > OFF_CENTRE && measured->slopes.unrelated &&
+             (measured->slopes.two_way[FTEX_X] || measured->slopes.two_way[FTEX_Y]))
+        blame(
+            subject, cause,
+            ftex_add_finding(findings, "not-a-normal-map",
+                             "X and Y centre on %.0f,%.0f, not on 128,128, and describe no surface",
+                             cloud->median[FTEX_X], cloud->median[FTEX_Y]));
+}
+
+static void check_y_foreign(const ftex_subject *subject, ftex_findings *findings)
+{
+    const ftex_cloud *cloud = &subject->measured->cloud;
+    const ftex_slopes *slopes = &subject->measured->slopes;
+    if (!is_open_to_doubt(subject) || fabs(cloud->offset[FTEX_X]) > FTEX_CENTRED)
+        return;
+    /* A cut-out's alpha is nearly all at the extremes, where no Y stays while X is sound. */
+    bool cut_out = cloud->high[FTEX_Y] > 0.2 && cloud->high[FTEX_Y] + cloud->low[FTEX_Y] > 0.6 &&
+                   cloud->high[FTEX_X] + cloud->low[FTEX_X] < 0.05 &&
+                   fabs(slopes->agreement) < 0.3 &&
+                   (cloud->high[FTEX_Y] > 0.6 || slopes->y_changes_across);
+    bool off_centre = fabs(cloud->offset[FTEX_Y]) > OFF_CENTRE && slopes->two_way[FTEX_Y];
+    if (!cut_out && !(slopes->unrelated && (off_centre || slopes->y_is_a_picture)))
+        return;
+    blame(
+        subject,
+        subject->texture->traits.made_by_pipeline
+            ? missing_flag
+            : "Y was taken from the wrong channel of the image",
+        ftex_add_finding(
+            findings, "normal-y-foreign",
+            "Y is another picture, so lighting will be wrong: it centres on %.0f with a spread of "
+            "%.0f, and has nothing to do with X (agreement %.2f, where a surface has 0.15 to 1)",
+            cloud->median[FTEX_Y], cloud->spread[FTEX_Y], fabs(slopes->agreement)));
+}
+
+#define USE_BOTH_FLAGS                                                                             \
+    "Encode with -normal_map -separate_rg_to_color_alpha, and write it as bc5_unorm."
+
+static const ftex_rule rules[] = {
+    {.id = "normal-swizzled",
+     .severity = FTEX_ERROR,
+     .what = "X and Y are not in the channels that the shader reads.",
+     .why = "It reads red and green, and gets X twice, or a constant, or Z.",
+     .detection = "The content is plainly a normal map as XXXY, DXT5nm, RXGB or BGR, while the "
+                  "container fixes another layout. In DDS and KTX2 without such a statement, the "
+                  "layout is taken from the content and is no fault.",
+     .blind = "A wholly flat XXXY or BGR map that nothing names as a normal map.",
+     .fix = USE_BOTH_FLAGS,
+     .check = check_swizzled,
+     .is_root_cause = true},
+    {.id = "normal-signed",
+     .severity = FTEX_ERROR,
+     .what = "Signed bytes are tagged unsigned, or the reverse.",
+     .why = "Flat reads as an extreme, and gentle slopes as the opposite one.",
+     .detection = "A tenth or more of the vectors leave the unit disc, and read the other way they "
+                  "centre on flat and stay inside it.",
+     .blind = "A wholly flat signed map, which is all zeros: that is not-a-normal-map.",
+     .fix =
+         "Encode it as UNORM, the only kind that a .ftex holds. In DDS and KTX2, change the tag.",
+     .check = check_signed,
+     .is_root_cause = true},
+    {.id = "normal-y-constant",
+     .severity = FTEX_ERROR,
+     .what = "A normal map's Y is stuck at one value.",
+     .why = "Every surface leans the same way, so lighting is wrong everywhere.",
+     .detection = "Y is within 5 codes of 0 or 255 in 97% of the texels; or it is any other "
+                  "constant off flat while X changes in both directions, which no surface allows. "
+                  "Flat maps and ribs are correct.",
+     .blind = "Y stuck near 128, which is what ribs and flat maps have.",
+     .fix = USE_BOTH_FLAGS,
+     .check = check_y_constant,
+     .is_root_cause = true},
+    {.id = "normal-x-constant",
+     .severity = FTEX_ERROR,
+     .what = "A normal map's X is stuck at one value.",
+     .why = "Every surface leans the same way, so lighting is wrong everywhere.",
+     .detection = "As normal-y-constant, with the axes exchanged.",
+     .blind = "X stuck near 128, which is what ribs and flat maps have.",
+     .fix = "Remove the swizzle from the encoder's options.",
+     .check = check_x_constant,
+     .is_root_cause = true},
+    {.id = "normal-gamma",
+     .severity = FTEX_ERROR,
+     .what = "A gamma curve is baked into a normal map.",
+     .why = "Flat moves from 128 to 55 or 188 on both axes, so every surface leans diagonally.",
+     .detection = "The medians of X and Y are both within 10 codes of one of those values, and X "
+                  "and Y do not move together as a picture's channels do.",
+     .blind = "Maps under 48x48 texels.",
+     .fix = "Export the image as raw (non-colour) data, and encode it again.",
+     .check = check_gamma,
+     .is_root_cause = true},
+    {.id = "not-a-normal-map",
+     .severity = FTEX_ERROR,
+     .what = "A colour or data image is used as a normal map.",
+     .why = "Its brightness is read as a slope.",
+     .detection = "Most texels lie outside the unit disc; or X and Y describe no surface, and "
+                  "either move together or both centre more than 16 codes off flat.",
+     .blind = "Pictures under 48x48 texels, pictures of one flat colour inside the disc, and "
+              "mid-grey pictures whose red and green differ.",
+     .fix = "Use the right image, or give the texture its real role.",
+     .check = check_not_a_normal_map,
+     .is_root_cause = true},
+    {.id = "normal-y-foreign",
+     .severity = FTEX_ERROR,
+     .what = "A normal map's Y holds another picture, usually the source's alpha.",
+     .why = "Surfaces lean up or down by their opacity or height.",
+     .detection =
+         "With the source image at hand, Y is compared with its alpha. Without: X is sound, X and "
+         "Y describe no surface, and Y centres more than 16 codes off flat, or keeps broad shapes "
+         "in the small mips, or lies at the extremes as a cut-out does.",
+     .blind =
+         "Without the image, an alpha that is fine noise around 128, and maps under 48x48 texels.",
+     .fix = USE_BOTH_FLAGS,
+     .check = check_y_foreign,
+     .is_root_cause = true},
+};
+
+const ftex_rule_group ftex_normal_channel_rules = {"normal channels", rules, FTEX_COUNT(rules)};

@@ -1,0 +1,46 @@
+#include "validate/rules/subject.h"
+
+#include "support/path.h"
+#include "support/text.h"
+#include "validate/recipe.h"
+
+bool ftex_is_judged_as_normals(const ftex_subject *subject)
+{
+    bool mere_guess = subject->identity.role_from == FTEX_FROM_CONTENT &&
+                      subject->identity.plain_layout == FTEX_LAYOUT_RG;
+    return subject->identity.role == FTEX_ROLE_NORMAL && subject->measured->survey.layout &&
+           !mere_guess;
+}
+
+char *ftex_remake_command(const ftex_subject *subject, ftex_role role)
+{
+    const ftex_texture *texture = subject->texture;
+    bool engine = texture->traits.made_by_pipeline || ftex_path_ends_with(subject->path, ".ftex");
+    /* With no role to go by, keep the format that the file has. */
+    if (role == FTEX_ROLE_UNKNOWN && texture->format && !texture->format->srgb)
+        role = FTEX_ROLE_DATA;
+    return engine ? ftex_encode_command(subject->image, subject->path, role)
+                  : ftex_nvcompress_command(subject->image, subject->path, role);
+}
+
+char *ftex_retag_command(const ftex_subject *subject, const ftex_format *format)
+{
+    return ftex_rewrap_command(subject->path, format->name);
+}
+
+ftex_finding *ftex_blame_texels(const ftex_subject *subject, uint32_t level, const char *cause,
+                                ftex_finding *finding)
+{
+    finding->cause = cause ? ftex_copy(cause) : NULL;
+    finding->fix = ftex_remake_command(subject, subject->identity.role);
+    finding->mip = (int)level;
+    finding->chain = subject->chain;
+    finding->in_texels = true;
+    return finding;
+}
+
+void ftex_replace_fix(ftex_finding *finding, char *fix)
+{
+    free(finding->fix);
+    finding->fix = fix;
+}
