@@ -41,11 +41,11 @@ function listViews() {
   for (const name of channelNames)
     channels[name[0]] = [name[0].toUpperCase(), name[0], `The ${name} channel`];
   const marks = [
-    isNormalMap && "Red: outside the unit disc.",
-    hasModes && "Magenta: a reserved block.",
+    isNormalMap && "Red: outside the unit disc",
+    hasModes && "Magenta: a reserved block",
   ];
   const checks = {};
-  if (isNormalMap || hasModes) checks.invalid = ["Invalid", "i", marks.filter(Boolean).join(" ")];
+  if (isNormalMap || hasModes) checks.invalid = ["Invalid", "i", marks.filter(Boolean).join(" · ")];
   if (hasModes)
     checks.modes = ["Modes", "m", "Each block's BC7 mode; the key is in the side panel"];
   const wantsVectors = isNormalMap || file.start.view in vectors;

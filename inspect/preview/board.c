@@ -22,9 +22,8 @@ typedef struct grid {
     uint32_t zoom; /* of the text and the gaps */
 } grid;
 
-/* Clips to the picture. */
-static void fill(const ftex_picture *picture, int64_t left, int64_t top, int64_t width,
-                 int64_t height, uint32_t color)
+void ftex_picture_fill(const ftex_picture *picture, int64_t left, int64_t top, int64_t width,
+                       int64_t height, uint32_t color)
 {
     const uint8_t rgb[3] = {(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color};
     int64_t right = FTEX_MIN(left + width, picture->width);
@@ -40,15 +39,14 @@ static void outline(const ftex_picture *picture, ftex_rect rect, int64_t distanc
 {
     int64_t reach = distance + thickness, left = rect.x - reach, top = rect.y - reach;
     int64_t width = rect.width + 2 * reach, height = rect.height + 2 * reach;
-    fill(picture, left, top, width, thickness, color);
-    fill(picture, left, top + height - thickness, width, thickness, color);
-    fill(picture, left, top, thickness, height, color);
-    fill(picture, left + width - thickness, top, thickness, height, color);
+    ftex_picture_fill(picture, left, top, width, thickness, color);
+    ftex_picture_fill(picture, left, top + height - thickness, width, thickness, color);
+    ftex_picture_fill(picture, left, top, thickness, height, color);
+    ftex_picture_fill(picture, left + width - thickness, top, thickness, height, color);
 }
 
-/* Writes as many characters as fit in `room` pixels. The font has ASCII only. */
-static void write_text(const ftex_picture *picture, uint32_t x, uint32_t y, uint32_t room,
-                       uint32_t zoom, const char *text)
+void ftex_picture_write_text(const ftex_picture *picture, uint32_t x, uint32_t y, uint32_t room,
+                             uint32_t zoom, const char *text)
 {
     for (uint32_t end = x + room; *text; text++) {
         if ((*text & 0xC0) == 0x80)
@@ -61,8 +59,9 @@ static void write_text(const ftex_picture *picture, uint32_t x, uint32_t y, uint
         int count = stb_easy_font_print(0, 0, letter, NULL, quads, sizeof quads);
         for (int i = 0; i < count; i++) {
             const float *from = quads[i][0], *to = quads[i][2];
-            fill(picture, x + (int64_t)from[0] * zoom, y + (int64_t)from[1] * zoom,
-                 (int64_t)(to[0] - from[0]) * zoom, (int64_t)(to[1] - from[1]) * zoom, INK);
+            ftex_picture_fill(picture, x + (int64_t)from[0] * zoom, y + (int64_t)from[1] * zoom,
+                              (int64_t)(to[0] - from[0]) * zoom, (int64_t)(to[1] - from[1]) * zoom,
+                              INK);
         }
         x += advance;
     }
@@ -94,7 +93,8 @@ static bool draw_panel(const ftex_picture *picture, uint32_t left, uint32_t top,
     if (!preview.surface->sound) {
         for (uint32_t y = 0; y < preview.height; y++)
             for (uint32_t x = 0; x < preview.width; x++)
-                fill(picture, left + x, top + y, 1, 1, (x + y) % 24 < 6 ? HATCH : PAPER);
+                ftex_picture_fill(picture, left + x, top + y, 1, 1,
+                                  (x + y) % 24 < 6 ? HATCH : PAPER);
         return true;
     }
     /* A frame that is neither black nor white shows up an edge that is. */
@@ -129,14 +129,14 @@ static bool draw_board(ftex_picture *picture, const char *title, const panel *pa
     const uint32_t zoom = layout->zoom, gap = GAP * zoom;
     *picture = (ftex_picture){grid_width(layout), row_top(layout, layout->rows), 3, NULL};
     picture->pixels = ftex_alloc((size_t)picture->width * picture->height * 3);
-    fill(picture, 0, 0, picture->width, 1, PAPER);
+    ftex_picture_fill(picture, 0, 0, picture->width, 1, PAPER);
     for (uint32_t y = 1; y < picture->height; y++)
         memcpy(ftex_pixel(picture, 0, y), picture->pixels, (size_t)picture->width * 3);
-    write_text(picture, gap, gap, picture->width - 2 * gap, zoom, title);
+    ftex_picture_write_text(picture, gap, gap, picture->width - 2 * gap, zoom, title);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t left = gap + i % layout->columns * (layout->cell_width + gap);
         uint32_t top = row_top(layout, i / layout->columns);
-        write_text(picture, left, top, layout->cell_width, zoom, panels[i].label);
+        ftex_picture_write_text(picture, left, top, layout->cell_width, zoom, panels[i].label);
         if (!draw_panel(picture, left, top + LINE_HEIGHT * zoom, &panels[i], error)) {
             free(picture->pixels);
             return false;

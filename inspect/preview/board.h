@@ -4,6 +4,14 @@
 
 #include "inspect/preview/view.h"
 
+/* These two draw on an RGB picture, and clip to it. The colour is 0xRRGGBB. */
+void ftex_picture_fill(const ftex_picture *picture, int64_t left, int64_t top, int64_t width,
+                       int64_t height, uint32_t color);
+
+/* Writes as many characters as fit in `room` pixels: pale, ASCII only, and 12 * `zoom` high. */
+void ftex_picture_write_text(const ftex_picture *picture, uint32_t x, uint32_t y, uint32_t room,
+                             uint32_t zoom, const char *text);
+
 /* Draws mips 0 to `count` - 1, each at the same size. A surface that is not sound gets a hatched
  * panel. No side of the picture is longer than `longest`; it fails if that leaves no room. */
 bool ftex_draw_sheet(ftex_picture *picture, const char *title, const ftex_preview *mips,
