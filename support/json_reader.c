@@ -34,8 +34,10 @@ static const char *mistake_at(const char *at)
 {
     if (*at == '/' || *at == '#')
         return "a comment, which JSON does not allow";
-    if (*at == '<' || *at == '=')
+    if (*at == '<' || *at == '=' || *at == '`')
         return "a merge conflict marker or other markup";
+    if (*at == 'N' || *at == 'I' || *at == 'T' || *at == 'F')
+        return "a bare word such as NaN or True; JSON has only true, false and null";
     if (*at == '\'' || *at & 0x80)
         return "a quote or other character that JSON does not have; use plain \" and spaces";
     if (*at != ',')

@@ -159,7 +159,7 @@ static void check_material(const ftex_asset *asset, ftex_findings *findings)
     if (!fault)
         check_slots(asset, findings);
     else if (asset->kind == FTEX_ASSET_FMAT)
-        ftex_add_finding(findings, "material-invalid", "%s; the engine rejects the file",
+        ftex_add_finding(findings, "material-invalid", "%s; the engine cannot use it",
                          fault->error.message);
     else if (fault->kind == FTEX_FAULT_INVALID)
         ftex_add_finding(findings, "material-invalid", "%s; the model cannot be loaded",

@@ -28,6 +28,7 @@ static void names_the_line_and_the_cause(void **state)
         {"{\n\"a\": \"maps\\wall.png\"}", 2, "backslash"},
         {"{\n\"a\": \"// no\",\n// yes\n}", 3, "comment"},
         {"{\n<<<<<<< ours\n}", 2, "conflict"},
+        {"[1,\nNaN]", 2, "NaN"},
         {"{'a': 1}", 1, "quote"},
         {"{\n\"a\": [1,\n", 3, "ends too early"},
         {"{\"a\" 1,\n// later\n}", 1, "missing"},
