@@ -118,7 +118,7 @@ typedef struct encoding {
 static void encode_band(void *context, size_t index)
 {
     encoding *work = context;
-    if (work->failed)
+    if (work->failed) /* set by an earlier band, whose error is the one reported */
         return;
     const ftex_drawing *drawing = &work->drawing;
     uint32_t top = (uint32_t)index * work->band_rows;
