@@ -194,6 +194,31 @@ bool ftex_is_local(const ftex_comparison *comparison, ftex_rect box)
     return area > 0 && 4 * area <= (uint64_t)comparison->width * comparison->height;
 }
 
+/* Under a re-encode, an edit is a small region of bad blocks with nothing but noise around it. */
+static bool find_edit(const ftex_comparison *comparison, const ftex_difference *difference,
+                      const ftex_excess_table *excess, double margin, ftex_judgement *judgement,
+                      ftex_error *error)
+{
+    const ftex_rect region = ftex_box_past_noise(excess, &judgement->noise);
+    if (!ftex_is_local(comparison, region))
+        return true;
+    ftex_difference inside, outside = *difference;
+    if (!ftex_measure_part(comparison, ftex_upright(comparison, region), &inside, NULL, error))
+        return false;
+    outside.blocks.changed -= inside.blocks.changed;
+    outside.blocks.error -= inside.blocks.error;
+    outside.blocks.doubled_contrast -= inside.blocks.doubled_contrast;
+    outside.blocks.max_excess = 0;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+        outside.blocks.shift[c] -= inside.blocks.shift[c];
+    ftex_noise around = ftex_gauge_noise(comparison, &outside, margin);
+    if (ftex_is_within_limits(&around)) {
+        judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
+        judgement->region = region;
+    }
+    return true;
+}
+
 bool ftex_judge(const ftex_comparison *comparison, const ftex_difference *difference,
                 const ftex_excess_table *excess, double margin, ftex_judgement *judgement,
                 ftex_error *error)
@@ -206,10 +231,9 @@ bool ftex_judge(const ftex_comparison *comparison, const ftex_difference *differ
     judgement->is_noise = faint && !judgement->cause;
     if (faint || judgement->cause)
         return true;
-    judgement->region = ftex_is_local(comparison, difference->changed_box)
-                            ? difference->changed_box
-                            : ftex_box_past_noise(excess, &judgement->noise);
-    if (ftex_is_local(comparison, judgement->region))
-        judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
+    if (!ftex_is_local(comparison, difference->changed_box))
+        return find_edit(comparison, difference, excess, margin, judgement, error);
+    judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
+    judgement->region = difference->changed_box;
     return true;
 }

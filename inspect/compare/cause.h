@@ -30,7 +30,7 @@ typedef struct ftex_judgement {
     bool is_noise;
     /* The rest is set unless it is noise. */
     ftex_cause cause; /* up to FTEX_CAUSE_LOCAL_EDIT */
-    ftex_rect region; /* the blocks that show the change most; may be empty */
+    ftex_rect region; /* of a local edit */
 } ftex_judgement;
 
 /* A difference is noise if it is within the limits and no flip or swap explains it far better:

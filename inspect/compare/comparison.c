@@ -110,24 +110,35 @@ bool ftex_sides_read_alike(const ftex_comparison *comparison)
            !is_altered(new);
 }
 
-static ftex_rect flipped(const ftex_comparison *comparison, ftex_rect rect, bool x, bool y)
+ftex_rect ftex_flip_rect(ftex_rect rect, uint32_t width, uint32_t height, bool x, bool y)
 {
-    rect.x = x && rect.width ? comparison->width - rect.x - rect.width : rect.x;
-    rect.y = y && rect.height ? comparison->height - rect.y - rect.height : rect.y;
+    rect.x = x && rect.width ? width - rect.x - rect.width : rect.x;
+    rect.y = y && rect.height ? height - rect.y - rect.height : rect.y;
     return rect;
 }
 
 ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect)
 {
     const ftex_traits *traits = &comparison->side[FTEX_GOLDEN].texture->traits;
-    return flipped(comparison, rect, traits->right_to_left, traits->bottom_up);
+    return ftex_flip_rect(rect, comparison->width, comparison->height, traits->right_to_left,
+                          traits->bottom_up);
 }
 
-static ftex_planes in_compared_order(const ftex_side *side, const ftex_planes *sampled)
+ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
+                             const ftex_blocks *blocks)
 {
-    ftex_planes planes = *sampled;
+    const ftex_side *side = &comparison->side[which];
+    bool all_live = true;
+    for (unsigned c = 0; c < FTEX_MAX(comparison->channels, side->encoded); c++)
+        all_live &= side->channel[c] < ftex_live_channels(side->texture);
+    ftex_planes sampled = ftex_planes_reserve(&reader->texels, blocks->width, blocks->height);
+    if (all_live)
+        ftex_sample_live_channels(side->texture, blocks, &sampled, NULL);
+    else
+        sampled = ftex_sample_blocks(reader, side->texture, blocks);
+    ftex_planes planes = sampled;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
-        planes.channel[c] = sampled->channel[side->channel[c]];
+        planes.channel[c] = sampled.channel[side->channel[c]];
     return planes;
 }
 
@@ -135,20 +146,16 @@ bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsi
                     ftex_rect rect, ftex_planes *texels, ftex_error *error)
 {
     const ftex_side *side = &comparison->side[which];
-    ftex_planes sampled;
-    rect = flipped(comparison, rect, side->flip_x, side->flip_y);
-    if (!ftex_read_texels(reader, side->texture, side->surface, rect, &sampled, error))
+    rect = ftex_flip_rect(rect, comparison->width, comparison->height, side->flip_x, side->flip_y);
+    const ftex_rect inner = {rect.x % 4, rect.y % 4, rect.width, rect.height};
+    const ftex_rect outer = {rect.x - inner.x, rect.y - inner.y, inner.x + rect.width,
+                             inner.y + rect.height};
+    ftex_blocks blocks;
+    if (!ftex_read_blocks(reader, side->texture, side->surface, outer, &blocks, error))
         return false;
-    *texels = in_compared_order(side, &sampled);
+    ftex_planes sampled = ftex_sample_side(reader, comparison, which, &blocks);
+    *texels = ftex_planes_crop(&sampled, inner);
     if (is_altered(side))
-        ftex_compare_kernels()->alter(side, texels);
+        ftex_compare_kernels()->alter(side, texels, FTEX_MAX(comparison->channels, side->encoded));
     return true;
-}
-
-ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
-                             const ftex_blocks *blocks)
-{
-    const ftex_side *side = &comparison->side[which];
-    ftex_planes sampled = ftex_sample_blocks(reader, side->texture, blocks);
-    return in_compared_order(side, &sampled);
 }

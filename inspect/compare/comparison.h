@@ -49,6 +49,9 @@ const char *ftex_compared_channel_name(const ftex_comparison *comparison, unsign
 /* Whether equal bytes mean equal texels. */
 bool ftex_sides_read_alike(const ftex_comparison *comparison);
 
+/* Mirrors a rectangle, within a surface of this size, along either axis. */
+ftex_rect ftex_flip_rect(ftex_rect rect, uint32_t width, uint32_t height, bool x, bool y);
+
 /* Rectangles are in the golden side's stored order. This maps one to or from the upright
  * picture, whose origin is its top left corner. */
 ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect);
@@ -57,7 +60,7 @@ ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect);
 bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
                     ftex_rect rect, ftex_planes *texels, ftex_error *error);
 
-/* The same from blocks already read, for sides that read alike. */
+/* The same from blocks already read, neither flipped nor altered. */
 ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
                              const ftex_blocks *blocks);
 

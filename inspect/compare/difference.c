@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "inspect/compare/kernels.h"
@@ -9,7 +10,7 @@
 
 enum {
     BAND_TEXELS = 1 << 15, /* read at once, and small enough to stay in cache */
-    BANDS_PER_TASK = 8,
+    BANDS_PER_TASK = 4,
     RUN_TEXELS = 64, /* the width of the runs of blocks that are compared as bytes */
     ANGLE_STEPS = 180 * FTEX_STEPS_PER_DEGREE + 1,
 };
@@ -18,10 +19,12 @@ typedef struct job {
     const ftex_comparison *comparison;
     ftex_rect part;
     uint32_t band_height;
+    atomic_uint floor;    /* the 99th percentile is no lower, so angles up to it need no counting */
     pthread_mutex_t lock; /* guards the rest */
     ftex_difference *difference;
     ftex_excess_table *excess;
     uint32_t *angle_counts; /* up to the worst */
+    uint64_t angle_sum;
 } job;
 
 /* Each thread keeps one, since fresh pages would cost more than a small texture does. */
@@ -30,6 +33,7 @@ typedef struct workspace {
     ftex_difference difference;
     ftex_excess_table excess;
     uint32_t angle_counts[ANGLE_STEPS]; /* all 0 between tasks */
+    uint64_t angle_sum;
     uint16_t errors[FTEX_MAX_SIDE + FTEX_ROW_PADDING];
 } workspace;
 
@@ -57,8 +61,9 @@ static void add_planes(const job *work, workspace *space, const ftex_planes *pla
                     work->excess ? &space->excess : NULL);
     for (uint32_t y = 0; y < place.height; y++) {
         unsigned largest = kernels->errors(comparison, planes, y, space->errors);
-        for (uint32_t x = 0; comparison->angles && largest && x < place.width; x++)
-            space->angle_counts[space->errors[x]]++;
+        if (comparison->angles)
+            space->angle_sum +=
+                kernels->count_angles(space->errors, place.width, work->floor, space->angle_counts);
         if (!is_worse(difference, largest, place.x, place.y + y))
             continue;
         uint32_t x = 0;
@@ -167,6 +172,15 @@ static void merge_angles(job *work, workspace *space)
     for (size_t step = 0; step < steps; step++)
         work->angle_counts[step] += space->angle_counts[step];
     memset(space->angle_counts, 0, steps * sizeof(uint32_t));
+    work->angle_sum += space->angle_sum;
+    space->angle_sum = 0;
+    /* Raises the floor to the step that over a hundredth of all texels have reached so far. */
+    uint64_t reached = 0;
+    for (size_t step = FTEX_MAX(steps, held) - 1; step > work->floor; step--) {
+        reached += work->angle_counts[step];
+        if (reached > work->difference->texels / 100)
+            work->floor = (unsigned)step;
+    }
 }
 
 static void merge(job *work, workspace *space)
@@ -214,19 +228,11 @@ static bool measure_bands(void *context, size_t index, ftex_error *error)
     return read;
 }
 
-/* Texels that were never decoded have an angle of 0, so this counts down from the top. */
-static void summarize_angles(ftex_difference *difference, const uint32_t *counts)
+static void summarize_angles(const job *work)
 {
-    uint64_t sum = 0, above = 0;
-    uint32_t p99 = 0;
-    for (uint32_t step = difference->worst; step > 0; step--) {
-        sum += (uint64_t)step * counts[step];
-        above += counts[step];
-        if (!p99 && above > difference->texels / 100)
-            p99 = step;
-    }
-    difference->mean_degrees = (double)sum / difference->texels / FTEX_STEPS_PER_DEGREE;
-    difference->p99_degrees = (double)p99 / FTEX_STEPS_PER_DEGREE;
+    ftex_difference *difference = work->difference;
+    difference->mean_degrees = (double)work->angle_sum / difference->texels / FTEX_STEPS_PER_DEGREE;
+    difference->p99_degrees = (double)work->floor / FTEX_STEPS_PER_DEGREE;
     difference->max_degrees = (double)difference->worst / FTEX_STEPS_PER_DEGREE;
 }
 
@@ -257,7 +263,7 @@ bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,
     size_t tasks = ftex_divide_up(part.height, (uint64_t)BANDS_PER_TASK * work.band_height);
     bool read = ftex_parallel_try(tasks, measure_bands, &work, error);
     if (work.angle_counts)
-        summarize_angles(difference, work.angle_counts);
+        summarize_angles(&work);
     if (difference->changed_texels)
         turn_upright(&work);
     free(work.angle_counts);

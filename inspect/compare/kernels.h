@@ -8,7 +8,7 @@ enum { FTEX_ROW_PADDING = 64 }; /* entries that a kernel may write past the end 
 
 typedef struct ftex_compare_kernel_table {
     /* Flips, inverts and curves the planes as the side asks. */
-    void (*alter)(const ftex_side *side, const ftex_planes *planes);
+    void (*alter)(const ftex_side *side, const ftex_planes *planes, unsigned channels);
 
     /* Adds the changed texels and each channel's errors. `place` is where the planes lie. */
     void (*texels)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
@@ -21,6 +21,10 @@ typedef struct ftex_compare_kernel_table {
     /* Writes the errors of row y, as ftex_difference's `worst` counts them. Returns the largest. */
     unsigned (*errors)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
                        uint32_t y, uint16_t *errors);
+
+    /* Counts, by value, those over `floor` in a row that `errors` wrote. Returns the sum of all. */
+    uint64_t (*count_angles)(const uint16_t *angles, size_t count, unsigned floor,
+                             uint32_t *counts);
 
     /* For each 8x8 cell in the first eight rows of a plane: the sum, and largest minus least. */
     void (*cells)(const ftex_planes *planes, unsigned channel, uint64_t *sums, uint64_t *ranges);

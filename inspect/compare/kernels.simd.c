@@ -16,11 +16,11 @@ static void swap_bytes(uint8_t *restrict a, uint8_t *restrict b, size_t count, p
     }
 }
 
-static void alter(const ftex_side *side, const ftex_planes *planes)
+static void alter(const ftex_side *side, const ftex_planes *planes, unsigned channels)
 {
     const size_t width = planes->width;
     const uint32_t height = planes->height;
-    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+    for (unsigned c = 0; c < channels; c++) {
         for (uint32_t y = 0; side->flip_y && y < height / 2; y++)
             swap_bytes(ftex_planes_row(planes, c, y), ftex_planes_row(planes, c, height - 1 - y),
                        width, 1);
@@ -213,18 +213,21 @@ FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_row *ro
     return vec_max_u16(excess, vec_mul16(speck, vec_set32(16 / 4)));
 }
 
-static void note_excess(vec excess, ftex_rect place, size_t x, uint32_t y, ftex_excess_table *table)
+/* `bins` has the bin of each block in a row of blocks. */
+static void note_excess(const uint32_t *bins, ftex_rect row, ftex_excess_table *table)
 {
-    uint32_t sums[VEC_BYTES / 4];
-    vec_store(sums, excess);
-    for (size_t i = 0; i < FTEX_COUNT(sums); i++, x += 4) {
-        uint32_t codes = (sums[i] + 15) / 16;
-        if (codes <= FTEX_LEAST_EXCESS)
-            continue;
-        ftex_rect_include(&table->boxes[FTEX_MIN(codes, FTEX_EXCESS_BINS - 1)],
-                          (ftex_rect){place.x + x, place.y + y, FTEX_MIN(place.width - x, 4),
-                                      FTEX_MIN(place.height - y, 4)});
+    const uint32_t count = (uint32_t)ftex_divide_up(row.width, 4);
+    uint32_t starts[FTEX_EXCESS_BINS] = {0}, ends[FTEX_EXCESS_BINS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        ends[bins[i]] = 4 * (i + 1);
+        starts[bins[count - 1 - i]] = 4 * (count - 1 - i);
     }
+    for (size_t bin = FTEX_LEAST_EXCESS + 1; bin < FTEX_EXCESS_BINS; bin++)
+        if (ends[bin])
+            ftex_rect_include(&table->boxes[bin],
+                              (ftex_rect){row.x + starts[bin], row.y,
+                                          FTEX_MIN(ends[bin], row.width) - starts[bin],
+                                          row.height});
 }
 
 FTEX_INLINE int64_t total_signed(vec words)
@@ -236,12 +239,13 @@ FTEX_INLINE int64_t total_signed(vec words)
     return total;
 }
 
-static void add_block_row(const ftex_comparison *comparison, const block_row *row, ftex_rect place,
-                          ftex_block_tally *tally, ftex_excess_table *table)
+FTEX_INLINE void add_block_row(const ftex_comparison *comparison, const block_row *row,
+                               ftex_rect place, ftex_block_tally *tally, ftex_excess_table *table)
 {
     const vec zero = vec_zero();
     vec count = zero, errors = zero, contrasts = zero, excesses = zero, largest = zero;
     vec shifts[FTEX_CHANNELS] = {zero, zero, zero, zero};
+    uint32_t bins[(FTEX_MAX_SIDE + VEC_BYTES) / 4];
     for (size_t x = 0; x < place.width; x += VEC_BYTES) {
         vec error = zero, shift = zero;
         for (unsigned c = 0; c < comparison->judged; c++) {
@@ -260,14 +264,18 @@ static void add_block_row(const ftex_comparison *comparison, const block_row *ro
         contrasts = vec_add32(contrasts, vec_mul16(doubled, changed));
         excesses = vec_add32(excesses, excess);
         largest = vec_max_u16(largest, excess);
-        if (table && vec_any(vec_sub_clamped_u16(excess, vec_set32(16 * FTEX_LEAST_EXCESS))))
-            note_excess(excess, place, x, row->y[0], table);
+        vec codes = vec_shift_right32(vec_add32(excess, vec_set32(15)), 4);
+        vec_store(bins + x / 4, vec_min_u16(codes, vec_set32(FTEX_EXCESS_BINS - 1)));
     }
-    uint32_t words[VEC_BYTES / 4], most = tally->max_excess;
+    uint32_t words[VEC_BYTES / 4], most = 0;
     vec_store(words, largest);
     for (size_t i = 0; i < FTEX_COUNT(words); i++)
         most = FTEX_MAX(most, words[i]);
-    tally->max_excess = most;
+    if (table && most > 16 * FTEX_LEAST_EXCESS)
+        note_excess(
+            bins, (ftex_rect){place.x, place.y + row->y[0], place.width, row->y[3] - row->y[0] + 1},
+            table);
+    tally->max_excess = FTEX_MAX(tally->max_excess, most);
     tally->changed += total_signed(count);
     tally->error += total_signed(errors);
     tally->doubled_contrast += total_signed(contrasts);
@@ -290,13 +298,21 @@ static void pad_columns(const ftex_planes *planes)
 static void blocks(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
                    ftex_rect place, ftex_block_tally *tally, ftex_excess_table *excess)
 {
+    /* The commonest case is compiled on its own, with its loops unrolled. */
+    static const ftex_comparison two_channels = {.side = {{.encoded = 2}, {.encoded = 2}},
+                                                 .judged = 2};
+    const bool plain_pair = comparison->judged == 2 && comparison->side[0].encoded == 2 &&
+                            comparison->side[1].encoded == 2 && !comparison->resampled;
     pad_columns(&planes[FTEX_GOLDEN]);
     pad_columns(&planes[FTEX_NEW]);
     for (uint32_t y = 0; y < place.height; y += 4) {
         block_row row = {.planes = planes};
         for (uint32_t i = 0; i < 4; i++)
             row.y[i] = FTEX_MIN(y + i, place.height - 1);
-        add_block_row(comparison, &row, place, tally, excess);
+        if (plain_pair)
+            add_block_row(&two_channels, &row, place, tally, excess);
+        else
+            add_block_row(comparison, &row, place, tally, excess);
     }
 }
 
@@ -341,6 +357,31 @@ static unsigned errors(const ftex_comparison *comparison, const ftex_planes plan
     return largest;
 }
 
+/* A bit for each byte that is 0. */
+FTEX_INLINE uint64_t zero_bytes(vec v)
+{
+#if VEC_LANES == 4
+    return _mm512_testn_epi8_mask(v, v);
+#else
+    return (uint32_t)VEC_OP(movemask_epi8)(vec_equal8(v, vec_zero()));
+#endif
+}
+
+static uint64_t count_angles(const uint16_t *angles, size_t count, unsigned floor, uint32_t *counts)
+{
+    const vec ones = vec_set16(1), bar = vec_set16(floor);
+    vec sums = vec_zero();
+    for (size_t x = 0; x < count; x += VEC_BYTES) {
+        vec low = vec_load(angles + x), high = vec_load(angles + x + VEC_BYTES / 2);
+        sums = vec_add32(sums, vec_add32(vec_dot16(low, ones), vec_dot16(high, ones)));
+        vec over = vec_pack_u8(vec_sub_clamped_u16(low, bar), vec_sub_clamped_u16(high, bar));
+        uint64_t bits = ~zero_bytes(vec_order64(over)) & UINT64_MAX >> (64 - VEC_BYTES);
+        for (; bits; bits &= bits - 1)
+            counts[angles[x + __builtin_ctzll(bits)]]++;
+    }
+    return vec_total_u32(sums);
+}
+
 static void cells(const ftex_planes *planes, unsigned channel, uint64_t *sums, uint64_t *ranges)
 {
     for (size_t x = 0; x < planes->width; x += VEC_BYTES) {
@@ -358,5 +399,5 @@ static void cells(const ftex_planes *planes, unsigned channel, uint64_t *sums, u
     }
 }
 
-const ftex_compare_kernel_table FTEX_PER_ISA(ftex_compare_kernels) = {alter, texels, blocks, errors,
-                                                                      cells};
+const ftex_compare_kernel_table FTEX_PER_ISA(ftex_compare_kernels) = {alter,  texels,       blocks,
+                                                                      errors, count_angles, cells};

@@ -95,9 +95,11 @@ static double deviation(double mean, double mean_square)
     return sqrt(fmax(mean_square - mean * mean, 0));
 }
 
-/* The cells must agree, and vary enough for that to mean something: a map of fine grain alone
- * looks the same at this scale when it is flipped. */
-static bool channel_is_clear(const job *work, size_t band_count, unsigned c)
+typedef enum finding { DISAGREES, TOO_FINE, FLAT, AGREES } finding;
+
+/* Agreement means something only where the cells vary: a map of fine grain alone looks the same at
+ * this scale when it is flipped. */
+static finding judge_channel(const job *work, size_t band_count, unsigned c)
 {
     const double count = (double)work->cells->width * work->cells->height;
     double value = 0, value_squared = 0, error = 0, error_squared = 0, range = 0;
@@ -110,9 +112,9 @@ static bool channel_is_clear(const job *work, size_t band_count, unsigned c)
         range += sum->range / count;
     }
     double scatter = deviation(error, error_squared);
-    bool flat = range <= 1.5 && scatter <= 1;
-    return fabs(error) <= 1.5 && scatter <= 1 + range / 16 &&
-           (flat || scatter <= deviation(value, value_squared) / 2);
+    if (fabs(error) > 1.5 || scatter > 1 + range / 16)
+        return DISAGREES;
+    return scatter <= deviation(value, value_squared) / 2 ? AGREES : range <= 2 ? FLAT : TOO_FINE;
 }
 
 bool ftex_screen(const ftex_subject *subject, ftex_role role, const ftex_image *image,
@@ -138,8 +140,14 @@ bool ftex_screen(const ftex_subject *subject, ftex_role role, const ftex_image *
     *clear = read;
     for (size_t i = 0; i < band_count; i++)
         *clear &= !work.bands[i].has_outlier;
-    for (unsigned c = 0; c < work.channels; c++)
-        *clear &= channel_is_clear(&work, band_count, c);
+    finding least = AGREES, most = DISAGREES;
+    for (unsigned c = 0; c < work.channels; c++) {
+        finding found = judge_channel(&work, band_count, c);
+        least = FTEX_MIN(least, found);
+        most = FTEX_MAX(most, found);
+    }
+    /* One channel can vouch for a picture, but X and Y go wrong on their own. */
+    *clear &= least >= (most == AGREES && !work.comparison.normals ? TOO_FINE : FLAT);
     free(work.bands);
     ftex_texture_close(shrunk);
     return read;

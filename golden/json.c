@@ -1,0 +1,121 @@
+#include "support/json.h"
+
+#include <math.h>
+
+#include "golden/describe.h"
+
+static void add_side(cJSON *json, const char *key, const ftex_pair *pair, unsigned s)
+{
+    const ftex_specimen *specimen = &pair->side[s];
+    if (specimen->condition == FTEX_ABSENT) {
+        cJSON_AddNullToObject(json, key);
+        return;
+    }
+    cJSON *side = cJSON_AddObjectToObject(json, key);
+    ftex_json_add_text(side, "path", pair->paths.path[s]);
+    if (specimen->condition != FTEX_USABLE)
+        return;
+    const ftex_texture *texture = specimen->texture;
+    ftex_json_add_text(side, "format",
+                       specimen->is_image ? texture->container : texture->format->name);
+    ftex_json_add_count(side, "width", texture->width);
+    ftex_json_add_count(side, "height", texture->height);
+    ftex_json_add_count(side, "mip_count", texture->mip_count);
+}
+
+static cJSON *add_element(cJSON *array)
+{
+    cJSON *element = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, element);
+    return element;
+}
+
+/* A rectangle, or its corner alone; null if it is empty. */
+static void add_place(cJSON *json, const char *key, ftex_rect rect, bool with_size)
+{
+    if (!rect.width) {
+        cJSON_AddNullToObject(json, key);
+        return;
+    }
+    cJSON *place = cJSON_AddObjectToObject(json, key);
+    ftex_json_add_count(place, "x", rect.x);
+    ftex_json_add_count(place, "y", rect.y);
+    if (with_size) {
+        ftex_json_add_count(place, "width", rect.width);
+        ftex_json_add_count(place, "height", rect.height);
+    }
+}
+
+static void add_checks(cJSON *json, const ftex_pair *pair, const ftex_mip_result *mip)
+{
+    cJSON *list = cJSON_AddArrayToObject(json, "checks");
+    ftex_limit_checks checks = ftex_mip_checks(pair, mip);
+    for (size_t i = 0; i < checks.count; i++) {
+        cJSON *check = add_element(list);
+        ftex_json_add_text(check, "name", checks.items[i].name);
+        ftex_json_add_rounded(check, "value", checks.items[i].value, 4);
+        ftex_json_add_rounded(check, "limit", checks.items[i].limit, 4);
+        cJSON_AddBoolToObject(check, "passed", ftex_limit_holds(&checks.items[i]));
+    }
+}
+
+static void add_mip(cJSON *json, const ftex_pair *pair, const ftex_mip_result *mip)
+{
+    const ftex_comparison comparison = ftex_mip_comparison(pair, mip);
+    const ftex_texture *texture = comparison.side[FTEX_GOLDEN].texture;
+    const ftex_difference *difference = &mip->difference;
+    ftex_json_add_count(json, "level", mip->level[FTEX_GOLDEN]);
+    ftex_json_add_count(json, "new_level", mip->level[FTEX_NEW]);
+    if (ftex_chain_count(texture) > 1) {
+        ftex_json_add_count(json, "layer", mip->chain / texture->face_count);
+        ftex_json_add_count(json, "face", mip->chain % texture->face_count);
+    }
+    ftex_json_add_count(json, "width", comparison.width);
+    ftex_json_add_count(json, "height", comparison.height);
+    cJSON_AddBoolToObject(json, "passed", mip->passed);
+    ftex_json_add_count(json, "changed_texels", difference->changed_texels);
+    add_place(json, "changed_box", difference->changed_box, true);
+    if (mip->judgement.cause == FTEX_CAUSE_LOCAL_EDIT)
+        add_place(json, "edit_box", mip->judgement.region, true);
+    const bool angles = comparison.normals;
+    ftex_json_add_rounded(json, "mean_deg", angles ? difference->mean_degrees : NAN, 6);
+    ftex_json_add_rounded(json, "p99_deg", angles ? difference->p99_degrees : NAN, 2);
+    ftex_json_add_rounded(json, "max_deg", angles ? difference->max_degrees : NAN, 2);
+    add_place(json, "max_at",
+              (ftex_rect){difference->worst_x, difference->worst_y, difference->worst, 1}, false);
+    ftex_json_add_rounded(json, "psnr_db", ftex_psnr(difference, 0, comparison.channels), 3);
+    cJSON *channels = cJSON_AddObjectToObject(json, "channels");
+    for (unsigned c = 0; c < comparison.channels; c++) {
+        cJSON *channel =
+            cJSON_AddObjectToObject(channels, ftex_compared_channel_name(&comparison, c));
+        ftex_json_add_rounded(channel, "psnr_db", ftex_psnr(difference, c, 1), 3);
+        ftex_json_add_count(channel, "max_error", difference->max_error[c]);
+    }
+    add_checks(json, pair, mip);
+}
+
+cJSON *ftex_pair_json(const ftex_pair *pair)
+{
+    cJSON *json = cJSON_CreateObject();
+    ftex_json_add_text(json, "path", pair->paths.name);
+    ftex_json_add_text(json, "status", ftex_status_name(pair->status));
+    ftex_json_add_text(json, "cause", ftex_cause_name(pair->cause));
+    if (pair->problem)
+        ftex_json_add_text(json, "error", pair->problem);
+    ftex_json_add_text(json, "role", ftex_role_name(pair->role));
+    ftex_json_add_text(json, "tolerance", ftex_preset_name(pair->tolerance.preset));
+    add_side(json, "golden", pair, FTEX_GOLDEN);
+    add_side(json, "new", pair, FTEX_NEW);
+    cJSON *changes = cJSON_AddArrayToObject(json, "differences");
+    for (size_t i = 0; i < pair->change_count; i++) {
+        cJSON *change = add_element(changes);
+        ftex_json_add_text(change, "name", pair->changes[i].name);
+        ftex_json_add_text(change, "golden", pair->changes[i].value[FTEX_GOLDEN].text);
+        ftex_json_add_text(change, "new", pair->changes[i].value[FTEX_NEW].text);
+        cJSON_AddBoolToObject(change, "passed", !pair->changes[i].fails);
+    }
+    cJSON *mips = cJSON_AddArrayToObject(json, "mips");
+    for (size_t i = 0; i < pair->mip_count; i++)
+        add_mip(add_element(mips), pair, &pair->mips[i]);
+    return json;
+}

@@ -1,0 +1,361 @@
+#include "golden/pair.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "inspect/image/resample.h"
+#include "support/parallel.h"
+
+enum { WORTH_THREADS = 1 << 18 }; /* texels in mip 0 of all chains */
+
+const char *ftex_status_name(ftex_status status)
+{
+    static const char *const names[FTEX_STATUSES] = {"same",  "within",  "changed",
+                                                     "added", "removed", "unreadable"};
+    return names[status];
+}
+
+static const ftex_texture *texture_of(const ftex_pair *pair, unsigned side)
+{
+    return pair->side[side].texture;
+}
+
+static bool has_image(const ftex_pair *pair)
+{
+    return pair->side[FTEX_GOLDEN].is_image || pair->side[FTEX_NEW].is_image;
+}
+
+/* Whether a's word on the role counts for more than b's. */
+static bool outranks(const ftex_specimen *a, const ftex_specimen *b)
+{
+    if (!a->identity.role || !b->identity.role)
+        return a->identity.role;
+    if (a->is_image != b->is_image)
+        return b->is_image;
+    return a->identity.role_from != b->identity.role_from
+               ? a->identity.role_from > b->identity.role_from
+               : a->identity.role < b->identity.role;
+}
+
+/* Whether a is a picture that has lost channels by being stored as b, a normal map. */
+static bool was_cut_down(const ftex_specimen *a, const ftex_specimen *b)
+{
+    return !a->is_image && a->identity.role > FTEX_ROLE_NORMAL && !a->identity.plain_layout &&
+           ftex_live_channels(a->texture) > ftex_live_channels(b->texture);
+}
+
+static bool identify(ftex_pair *pair, ftex_role_claim stated, ftex_error *error)
+{
+    for (unsigned s = 0; s < FTEX_SIDES; s++) {
+        ftex_specimen *side = &pair->side[s];
+        if (side->condition == FTEX_USABLE &&
+            !ftex_identify(side->texture, pair->paths.path[s], stated, &side->identity, error))
+            return false;
+    }
+    ftex_specimen *first = &pair->side[FTEX_GOLDEN], *second = &pair->side[FTEX_NEW];
+    if (outranks(second, first)) {
+        first = &pair->side[FTEX_NEW];
+        second = &pair->side[FTEX_GOLDEN];
+    }
+    pair->role = first->identity.role;
+    if (pair->role != FTEX_ROLE_NORMAL || second->condition != FTEX_USABLE ||
+        second->identity.role == FTEX_ROLE_NORMAL)
+        return true;
+    if (was_cut_down(second, first)) {
+        pair->role = second->identity.role;
+        return true;
+    }
+    /* Its layout is only worked out for a normal map. */
+    ftex_role_claim normal = {FTEX_ROLE_NORMAL, FTEX_FROM_OPTION};
+    return ftex_identify(second->texture, pair->paths.name, normal, &second->identity, error);
+}
+
+FTEX_PRINTF(1, 2) static ftex_number worded(const char *format, ...)
+{
+    ftex_number words;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+enum { FORMAT, COLOR_SPACE, SIZE, MIP_COUNT, LAYERS, FIELDS };
+
+static ftex_number field_of(const ftex_texture *texture, unsigned field)
+{
+    switch (field) {
+    case FORMAT:
+        return worded("%s", texture->format->name);
+    case COLOR_SPACE:
+        return worded("%s", texture->format->srgb ? "sRGB" : "linear");
+    case SIZE:
+        return worded("%" PRIu32 "x%" PRIu32, texture->width, texture->height);
+    case MIP_COUNT:
+        return ftex_grouped(texture->mip_count);
+    default:
+        return worded("%" PRIu32 "%s", texture->layer_count,
+                      texture->face_count > 1 ? " (cube)" : "");
+    }
+}
+
+/* Returns a bit for each field that differs. An image has only a size and a layer count. */
+static unsigned compare_headers(ftex_pair *pair)
+{
+    static const char *const names[FIELDS][2] = {{"format", "format"},
+                                                 {"color_space", "colour space"},
+                                                 {"size", "size"},
+                                                 {"mip_count", "mip count"},
+                                                 {"layers", "layers"}};
+    const ftex_texture *golden = texture_of(pair, FTEX_GOLDEN), *new = texture_of(pair, FTEX_NEW);
+    const ftex_format *a = golden->format, *b = new->format;
+    /* A format that has no sRGB form is linear, whatever its container can say. */
+    bool stated = (golden->traits.states_color_space || !ftex_format_retagged(a, true, false)) &&
+                  (new->traits.states_color_space || !ftex_format_retagged(b, true, false));
+    const bool differs[FIELDS] = {
+        [FORMAT] =
+            a->codec != b->codec || a->channels != b->channels || a->is_signed != b->is_signed,
+        [COLOR_SPACE] = stated && a->srgb != b->srgb,
+        [SIZE] = golden->width != new->width || golden->height != new->height,
+        [MIP_COUNT] = golden->mip_count != new->mip_count,
+        [LAYERS] = golden->layer_count != new->layer_count || golden->face_count != new->face_count,
+    };
+    unsigned fields = 0;
+    for (unsigned field = 0; field < FIELDS; field++) {
+        if (!differs[field] || (has_image(pair) && field != SIZE && field != LAYERS))
+            continue;
+        fields |= 1U << field;
+        /* A shader reads signed and unsigned texels differently. */
+        bool passes = field == FORMAT && pair->tolerance.preset == FTEX_ENCODE &&
+                      a->is_signed == b->is_signed;
+        pair->changes[pair->change_count++] =
+            (ftex_header_change){names[field][0],
+                                 names[field][1],
+                                 {field_of(golden, field), field_of(new, field)},
+                                 !passes};
+    }
+    return fields;
+}
+
+/* The level of `texture` that has the size of `other`, or its mip count if there is none. */
+static uint32_t matching_level(const ftex_texture *texture, const ftex_texture *other)
+{
+    uint32_t level = 0;
+    while (level < texture->mip_count && (texture->surfaces[level].width != other->width ||
+                                          texture->surfaces[level].height != other->height))
+        level++;
+    return level;
+}
+
+/* Lists the mips that have a counterpart of the same size. */
+static void plan_mips(ftex_pair *pair)
+{
+    ftex_subject subjects[FTEX_SIDES];
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        subjects[s] = (ftex_subject){texture_of(pair, s), pair->side[s].identity.layout,
+                                     pair->side[s].is_image};
+    const unsigned large = subjects[1].texture->width > subjects[0].texture->width ||
+                           subjects[1].texture->height > subjects[0].texture->height;
+    const ftex_texture *larger = subjects[large].texture, *smaller = subjects[!large].texture;
+    uint32_t skipped = matching_level(larger, smaller);
+    const bool resized = skipped > 0;
+    if (resized && subjects[large].is_image) {
+        ftex_resampling how = {smaller->width, smaller->height,     larger->width,
+                               larger->height, FTEX_FILTER_LANCZOS, FTEX_BLEND_CODES};
+        larger = subjects[large].texture = pair->shrunk = ftex_resample(larger, &how);
+        skipped = 0;
+    }
+    if (larger->face_count != smaller->face_count)
+        return;
+    pair->comparison = ftex_comparison_of(subjects, pair->role);
+    pair->comparison.resampled = resized;
+    uint32_t levels = FTEX_MIN(larger->mip_count - skipped, smaller->mip_count);
+    pair->mip_count =
+        (size_t)levels * FTEX_MIN(ftex_chain_count(larger), ftex_chain_count(smaller));
+    pair->mips = ftex_alloc_zeroed(pair->mip_count, sizeof *pair->mips);
+    for (size_t i = 0; i < pair->mip_count; i++) {
+        pair->mips[i].chain = (uint32_t)(i / levels);
+        pair->mips[i].level[!large] = i % levels;
+        pair->mips[i].level[large] = i % levels + skipped;
+    }
+}
+
+ftex_comparison ftex_mip_comparison(const ftex_pair *pair, const ftex_mip_result *mip)
+{
+    ftex_comparison comparison = pair->comparison;
+    ftex_comparison_aim(&comparison,
+                        ftex_chain(comparison.side[0].texture, mip->chain) + mip->level[0],
+                        ftex_chain(comparison.side[1].texture, mip->chain) + mip->level[1]);
+    return comparison;
+}
+
+ftex_limit_checks ftex_mip_checks(const ftex_pair *pair, const ftex_mip_result *mip)
+{
+    return ftex_apply_tolerance(&pair->tolerance, &pair->comparison, &mip->difference,
+                                &mip->judgement);
+}
+
+static bool is_top(const ftex_mip_result *mip)
+{
+    return mip->level[FTEX_GOLDEN] == 0 || mip->level[FTEX_NEW] == 0;
+}
+
+/* Causes are looked for in the top mip only. */
+static bool compare_mip(void *context, size_t index, ftex_error *error)
+{
+    const ftex_pair *pair = context;
+    ftex_mip_result *mip = &pair->mips[index];
+    ftex_comparison comparison = ftex_mip_comparison(pair, mip);
+    ftex_excess_table excess;
+    if (!ftex_measure_difference(&comparison, &mip->difference, is_top(mip) ? &excess : NULL,
+                                 error))
+        return false;
+    if (!is_top(mip)) {
+        mip->judgement.noise = ftex_gauge_noise(&comparison, &mip->difference, 0);
+        mip->judgement.is_noise = ftex_is_within_limits(&mip->judgement.noise);
+    } else if (!ftex_judge(&comparison, &mip->difference, &excess, 0, &mip->judgement, error)) {
+        return false;
+    }
+    ftex_limit_checks checks = ftex_mip_checks(pair, mip);
+    mip->passed = true;
+    for (size_t i = 0; i < checks.count; i++)
+        mip->passed &= ftex_limit_holds(&checks.items[i]);
+    return true;
+}
+
+static bool compare_mips(ftex_pair *pair, ftex_error *error)
+{
+    const ftex_texture *golden = texture_of(pair, FTEX_GOLDEN);
+    if ((uint64_t)golden->width * golden->height * ftex_chain_count(golden) >= WORTH_THREADS)
+        return ftex_parallel_try(pair->mip_count, compare_mip, pair, error);
+    for (size_t i = 0; i < pair->mip_count; i++)
+        if (!compare_mip(pair, i, error))
+            return false;
+    return true;
+}
+
+const ftex_mip_result *ftex_telling_mip(const ftex_pair *pair)
+{
+    const ftex_mip_result *changed = NULL;
+    for (const ftex_mip_result *mip = pair->mips; mip && mip < pair->mips + pair->mip_count;
+         mip++) {
+        if (!mip->passed)
+            return mip;
+        if (!changed && mip->difference.changed_texels)
+            changed = mip;
+    }
+    return changed;
+}
+
+static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
+{
+    if (fields >> SIZE & 1)
+        return FTEX_CAUSE_RESIZED;
+    bool top_changed = false, top_spread = false, lower_faulty = fields >> MIP_COUNT & 1;
+    for (size_t i = 0; i < pair->mip_count; i++) {
+        const ftex_mip_result *mip = &pair->mips[i];
+        lower_faulty |= !mip->judgement.is_noise;
+        if (!is_top(mip) || !mip->difference.changed_texels)
+            continue;
+        if (!mip->judgement.is_noise)
+            return mip->judgement.cause;
+        top_changed = true;
+        top_spread |= !ftex_is_local(&pair->comparison, mip->difference.changed_box);
+    }
+    if (fields >> LAYERS & 1)
+        return FTEX_CAUSE_NONE;
+    if (fields >> COLOR_SPACE & 1)
+        return FTEX_CAUSE_COLOR_SPACE;
+    bool same_encoding = !(fields >> FORMAT & 1) && !has_image(pair);
+    if (same_encoding && top_changed && !top_spread && pair->status == FTEX_CHANGED)
+        return FTEX_CAUSE_LOCAL_EDIT;
+    return lower_faulty || (same_encoding && !top_changed) ? FTEX_CAUSE_MIPS_ONLY
+                                                           : FTEX_CAUSE_REENCODED;
+}
+
+static bool compare_contents(ftex_pair *pair, ftex_error *error)
+{
+    unsigned fields = compare_headers(pair);
+    plan_mips(pair);
+    if (!compare_mips(pair, error))
+        return false;
+    const ftex_mip_result *telling = ftex_telling_mip(pair);
+    bool fails = telling && !telling->passed;
+    for (size_t i = 0; i < pair->change_count; i++)
+        fails |= pair->changes[i].fails;
+    pair->status = fails ? FTEX_CHANGED : telling || fields ? FTEX_WITHIN : FTEX_SAME;
+    if (pair->status != FTEX_SAME)
+        pair->cause = find_cause(pair, fields);
+    return true;
+}
+
+static bool have_same_bytes(const ftex_input *a, const ftex_input *b)
+{
+    enum { PIECE = 1 << 17 };
+    ftex_buffer buffers[2] = {0};
+    ftex_error error;
+    bool same = a->size == b->size;
+    for (uint64_t at = 0; same && at < a->size; at += PIECE) {
+        size_t size = (size_t)FTEX_MIN(a->size - at, PIECE);
+        const uint8_t *first = ftex_input_view(a, at, size, &buffers[0], &error);
+        const uint8_t *second = ftex_input_view(b, at, size, &buffers[1], &error);
+        same = first && second && memcmp(first, second, size) == 0;
+    }
+    free(buffers[0].data);
+    free(buffers[1].data);
+    return same;
+}
+
+/* Sets the problem, and says whether there is one. A damaged golden may still be removed. */
+static bool find_problem(ftex_pair *pair)
+{
+    for (unsigned s = FTEX_SIDES; s-- > 0;) {
+        const ftex_specimen *side = &pair->side[s];
+        pair->is_trouble |= side->condition == FTEX_INACCESSIBLE;
+        bool removed = !pair->paths.path[FTEX_NEW] && side->condition < FTEX_FOREIGN;
+        if (side->condition > FTEX_USABLE && !removed && !pair->problem)
+            pair->problem = ftex_sprintf("%s: %s", s == FTEX_NEW ? "the new file" : "the golden",
+                                         side->why.message);
+    }
+    return pair->problem;
+}
+
+void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, const ftex_tolerance *tolerance,
+                       ftex_role_claim role, bool measure_copies)
+{
+    *pair = (ftex_pair){.paths = paths, .tolerance = *tolerance};
+    ftex_specimen *golden = &pair->side[FTEX_GOLDEN], *new = &pair->side[FTEX_NEW];
+    ftex_specimen_open(golden, paths.path[FTEX_GOLDEN]);
+    ftex_specimen_open(new, paths.path[FTEX_NEW]);
+    if (tolerance->preset == FTEX_PRESET_UNSET)
+        pair->tolerance.preset = has_image(pair) ? FTEX_ENCODE : FTEX_EXACT;
+    /* Working out a small file's role takes longer than reading it. */
+    bool bytes_suffice = golden->condition == FTEX_UNDECODABLE ||
+                         (golden->condition == FTEX_USABLE && !has_image(pair) && !measure_copies &&
+                          golden->texture->file.memory);
+    if (bytes_suffice && new->condition == golden->condition &&
+        have_same_bytes(&golden->texture->file, &new->texture->file))
+        return;
+    pair->status = FTEX_UNREADABLE;
+    if (find_problem(pair))
+        return;
+    pair->status = golden->condition == FTEX_ABSENT ? FTEX_ADDED : FTEX_REMOVED;
+    bool both = golden->condition == FTEX_USABLE && new->condition == FTEX_USABLE;
+    ftex_error error;
+    if (identify(pair, role, &error) && (!both || compare_contents(pair, &error)))
+        return;
+    pair->status = FTEX_UNREADABLE;
+    pair->problem = ftex_copy(error.message);
+    pair->is_trouble = true;
+    pair->mip_count = 0;
+}
+
+void ftex_pair_free(ftex_pair *pair)
+{
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        ftex_texture_close(pair->side[s].texture);
+    ftex_texture_close(pair->shrunk);
+    free(pair->problem);
+    free(pair->mips);
+}

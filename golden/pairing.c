@@ -1,0 +1,123 @@
+#include "golden/pairing.h"
+
+#include <string.h>
+
+#include "support/os.h"
+#include "support/path.h"
+
+static int by_relative_path(const void *a, const void *b)
+{
+    return strcmp(((const ftex_found *)a)->relative, ((const ftex_found *)b)->relative);
+}
+
+/* The other tree's path below this one, with a final slash; NULL if it lies elsewhere. */
+static char *nested_path(const char *folder, const char *other)
+{
+    char *outer = ftex_os_real_path(folder), *inner = ftex_os_real_path(other), *nested = NULL;
+    if (outer && inner) {
+        char *prefix = ftex_path_join(outer, "");
+        size_t length = strlen(prefix);
+        if (strncmp(inner, prefix, length) == 0 && inner[length])
+            nested = ftex_path_join(inner + length, "");
+        free(prefix);
+    }
+    free(outer);
+    free(inner);
+    return nested;
+}
+
+/* Goldens are often kept inside the tree that they guard, and are no part of it. */
+static void list_tree(ftex_search *search, const char *folder, const char *other,
+                      const ftex_strings *excludes)
+{
+    ftex_search_add(search, folder, ftex_is_texture_name, excludes);
+    char *nested = nested_path(folder, other);
+    size_t kept = 0;
+    for (size_t i = 0; i < search->count; i++)
+        if (nested && strncmp(search->files[i].relative, nested, strlen(nested)) == 0)
+            free(search->files[i].path);
+        else
+            search->files[kept++] = search->files[i];
+    search->count = kept;
+    free(nested);
+    if (kept)
+        qsort(search->files, kept, sizeof *search->files, by_relative_path);
+}
+
+static void merge_trees(ftex_pairing *pairing)
+{
+    const ftex_search *golden = &pairing->searches[FTEX_GOLDEN],
+                      *new = &pairing->searches[FTEX_NEW];
+    for (size_t g = 0, n = 0; g < golden->count || n < new->count;) {
+        int order = g == golden->count ? 1
+                    : n == new->count  ? -1
+                                       : by_relative_path(&golden->files[g], &new->files[n]);
+        ftex_pair_paths pair = {order < 0 ? golden->files[g].relative : new->files[n].relative,
+                                {0}};
+        if (order <= 0)
+            pair.path[FTEX_GOLDEN] = golden->files[g++].path;
+        if (order >= 0)
+            pair.path[FTEX_NEW] = new->files[n++].path;
+        FTEX_PUSH(pairing->pairs, pairing->count, pair);
+    }
+}
+
+void ftex_pair_up(ftex_pairing *pairing, const char *golden, const char *new,
+                  const ftex_strings *excludes, bool creating)
+{
+    const char *paths[] = {golden, new};
+    bool is_folder[FTEX_SIDES], exists[FTEX_SIDES], refused = false;
+    for (unsigned s = 0; s < FTEX_SIDES; s++) {
+        ftex_file_info info;
+        ftex_error error;
+        exists[s] = ftex_os_stat(paths[s], &info, &error);
+        is_folder[s] = info.kind == FTEX_FILE_FOLDER;
+        if (exists[s] || (creating && s == FTEX_GOLDEN))
+            continue;
+        ftex_strings_adopt(&pairing->searches[s].problems,
+                           ftex_sprintf("%s: %s", paths[s], error.message));
+        refused = true;
+    }
+    if (refused)
+        return;
+    if (!exists[FTEX_GOLDEN])
+        is_folder[FTEX_GOLDEN] = is_folder[FTEX_NEW] || ftex_path_ends_with(golden, "/");
+    if (is_folder[FTEX_GOLDEN] && is_folder[FTEX_NEW]) {
+        for (unsigned s = 0; s < FTEX_SIDES; s++)
+            if (exists[s])
+                list_tree(&pairing->searches[s], paths[s], paths[!s], excludes);
+        pairing->golden_folder = golden;
+        merge_trees(pairing);
+        return;
+    }
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        if (is_folder[s])
+            paths[s] = pairing->joined = ftex_path_join(paths[s], ftex_path_name(paths[!s]));
+    FTEX_PUSH(pairing->pairs, pairing->count,
+              (ftex_pair_paths){paths[FTEX_NEW], {paths[0], paths[1]}});
+    ftex_file_info info;
+    ftex_error error;
+    if (creating && !ftex_os_stat(paths[FTEX_GOLDEN], &info, &error))
+        pairing->pairs->path[FTEX_GOLDEN] = NULL;
+    pairing->golden_file = paths[FTEX_GOLDEN];
+}
+
+void ftex_pair_from_git(ftex_pairing *pairing, const ftex_strings *arguments)
+{
+    enum { NAME, OLD_FILE, NEW_FILE = 4, NEW_NAME = 7 };
+    char *const *words = arguments->items;
+    ftex_pair_paths pair = {words[arguments->count > NEW_NAME ? NEW_NAME : NAME],
+                            {words[OLD_FILE], words[NEW_FILE]}};
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        if (strcmp(pair.path[s], "/dev/null") == 0 || strcmp(pair.path[s], "nul") == 0)
+            pair.path[s] = NULL;
+    FTEX_PUSH(pairing->pairs, pairing->count, pair);
+}
+
+void ftex_pairing_free(ftex_pairing *pairing)
+{
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        ftex_search_free(&pairing->searches[s]);
+    free(pairing->pairs);
+    free(pairing->joined);
+}

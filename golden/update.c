@@ -1,0 +1,68 @@
+#include "golden/update.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "support/os.h"
+#include "support/output.h"
+#include "support/path.h"
+#include "support/process.h"
+
+void ftex_refuse_unsafe_update(const ftex_pairing *pairing)
+{
+    if (!pairing->golden_file)
+        return;
+    const char *golden = pairing->golden_file, *new = pairing->pairs->path[FTEX_NEW];
+    if (!ftex_is_texture_name(golden) || !ftex_is_texture_name(new) ||
+        !ftex_path_ends_with(golden, ftex_path_extension(new)))
+        ftex_usage_error("--update needs two textures of one kind, not %s and %s", golden, new);
+}
+
+bool ftex_can_prune(const ftex_pairing *pairing)
+{
+    return pairing->searches[FTEX_NEW].count > 0 && pairing->searches[FTEX_NEW].problems.count == 0;
+}
+
+ftex_action ftex_action_for(const ftex_pair *pair, bool prune)
+{
+    if (pair->status == FTEX_REMOVED)
+        return prune ? FTEX_PRUNE : FTEX_KEEP;
+    /* A damaged golden is repaired, but a file that is no texture is someone else's. */
+    bool replaceable = pair->side[FTEX_GOLDEN].condition < FTEX_FOREIGN && !pair->is_trouble;
+    bool sound = pair->side[FTEX_NEW].condition == FTEX_USABLE;
+    return pair->status >= FTEX_CHANGED && replaceable && sound ? FTEX_ACCEPT : FTEX_KEEP;
+}
+
+static bool copy(const ftex_input *input, const char *path, ftex_error *error)
+{
+    ftex_output output;
+    if (!ftex_output_open(&output, path, error))
+        return false;
+    uint8_t bytes[1 << 16];
+    for (uint64_t at = 0; at < input->size; at += sizeof bytes) {
+        size_t size = (size_t)FTEX_MIN(input->size - at, sizeof bytes);
+        if (!ftex_input_read(input, at, bytes, size, error)) {
+            ftex_output_abandon(&output);
+            return false;
+        }
+        fwrite(bytes, 1, size, output.stream);
+    }
+    return ftex_output_commit(&output, error);
+}
+
+bool ftex_apply_action(const ftex_pairing *pairing, size_t index, ftex_action action,
+                       ftex_error *error)
+{
+    const ftex_pair_paths *paths = &pairing->pairs[index];
+    if (action == FTEX_PRUNE)
+        return ftex_os_remove(paths->path[FTEX_GOLDEN]) || FTEX_FAIL(error, "%s", strerror(errno));
+    char *golden = pairing->golden_file ? ftex_copy(pairing->golden_file)
+                                        : ftex_path_join(pairing->golden_folder, paths->name);
+    ftex_specimen new;
+    ftex_specimen_open(&new, paths->path[FTEX_NEW]);
+    *error = new.why;
+    bool copied = new.condition == FTEX_USABLE &&copy(&new.texture->file, golden, error);
+    ftex_texture_close(new.texture);
+    free(golden);
+    return copied;
+}

@@ -1,0 +1,191 @@
+"""ftex-diff on trees: pairing, CI formats, --update and the git driver."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import time
+from xml.etree import ElementTree
+
+import jsonschema
+import pytest
+from tools import CASES, DEMO, ROOT, command, needs_posix, report, run
+
+GOOD = (CASES / "clean-bc5/bricks.ftex").read_bytes()
+FLIPPED = (CASES / "green-flipped/bricks.ftex").read_bytes()
+REENCODED = (CASES / "clean-bc7-normal/bricks.ftex").read_bytes()
+
+
+def plant(folder, files):
+    folder.mkdir(exist_ok=True)
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def trees(tmp_path):
+    golden = {"a/same.ftex": GOOD, "a.ftex": GOOD, "cut.ftex": GOOD, "gone.ftex": GOOD}
+    new = {"a/same.ftex": GOOD, "a.ftex": FLIPPED, "cut.ftex": GOOD[:99], "a-b/new.FTEX": GOOD}
+    return (
+        plant(tmp_path / "golden", {**golden, "notes.txt": b"old", "a.png": b"old"}),
+        plant(tmp_path / "new", {**new, "notes.txt": b"new", "b.png": b"new"}),
+    )
+
+
+def test_trees_pair_by_relative_path(trees):
+    status, result = report("diff", *trees)
+    jsonschema.validate(result, json.loads((ROOT / "docs/ftex-diff.schema.json").read_text()))
+    assert status == 1
+    assert [(pair["path"], pair["status"]) for pair in result["pairs"]] == [
+        ("a-b/new.FTEX", "added"),
+        ("a.ftex", "changed"),
+        ("a/same.ftex", "same"),
+        ("cut.ftex", "unreadable"),
+        ("gone.ftex", "removed"),
+    ]
+    assert result["summary"] == dict(same=1, within=0, changed=1, added=1, removed=1, unreadable=1)
+
+
+def test_text_names_what_failed(trees):
+    text = run("diff", *trees).stdout
+    assert "a.ftex: changed[green-flipped]" in text
+    assert "cut.ftex: unreadable: the new file: truncated" in text
+    assert "same.ftex" not in text
+    assert text.endswith("Failed: 5 pairs, 1 same, 1 changed, 1 added, 1 removed, 1 unreadable.\n")
+
+
+def test_a_tree_passes_against_itself_unless_it_is_damaged():
+    assert run("diff", DEMO / "good", DEMO / "good").returncode == 0
+    assert run("diff", DEMO / "broken", DEMO / "broken").returncode == 1
+
+
+def test_a_file_pairs_with_its_namesake_in_a_folder(trees):
+    assert report("diff", trees[0], trees[1] / "a.ftex")[1]["summary"]["changed"] == 1
+
+
+def test_goldens_inside_the_new_tree_are_no_part_of_it(tmp_path):
+    plant(tmp_path, {"a.ftex": GOOD})
+    for _ in range(2):
+        assert run("diff", tmp_path / "golden", tmp_path, "--update").returncode == 0
+    assert contents(tmp_path) == {"a.ftex": GOOD, "golden/a.ftex": GOOD}
+
+
+def test_a_run_that_compared_nothing_has_not_passed(tmp_path):
+    for golden, complaint in (tmp_path, "no texture"), (tmp_path / "missing", "missing"):
+        result = run("diff", golden, tmp_path)
+        assert (result.returncode, complaint in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("extra", [["third"], ["--prune"], ["--max-mean", "-1"], ["--git"]])
+def test_bad_usage(trees, extra):
+    assert run("diff", *trees, *extra).returncode == 2
+
+
+def test_ci_formats(trees, tmp_path):
+    formats = ["junit", "markdown", "sarif", "gitlab"]
+    outputs = [f"--output={name}={tmp_path / name}" for name in formats]
+    result = run("diff", *trees, "--format", "github", *outputs)
+    assert result.returncode == 1
+    assert sum(line.startswith("::error ") for line in result.stdout.splitlines()) == 4
+    cases = list(ElementTree.parse(tmp_path / "junit").iter("testcase"))
+    assert [case.find("failure") is not None for case in cases] == [True, True, False, True, True]
+    assert "inverted" in (tmp_path / "markdown").read_text("utf-8")
+    assert len(json.loads((tmp_path / "sarif").read_bytes())["runs"][0]["results"]) == 4
+    assert len(json.loads((tmp_path / "gitlab").read_bytes())) == 4
+
+
+@needs_posix
+def test_names_stay_text_and_a_fifo_is_trouble(tmp_path):
+    golden = plant(tmp_path / "golden", {})
+    new = plant(tmp_path / "new", {"::error::\x1b[2J\n.ftex": GOOD})
+    os.mkfifo(new / "pipe.ftex")
+    result = run("diff", golden, new)
+    assert result.returncode == 2
+    assert result.stdout.lower().startswith("./::error::\\x1b[2j\\x0a.ftex: added")
+
+
+def test_update_accepts_only_sound_textures_and_prunes_only_when_asked(trees):
+    golden, new = trees
+    expected, new_before = contents(golden), contents(new)
+    expected |= {"a.ftex": FLIPPED, "a-b/new.FTEX": GOOD}
+    assert run("diff", *trees, "--update").returncode == 1
+    assert (contents(golden), contents(new)) == (expected, new_before)
+    (new / "cut.ftex").write_bytes(GOOD)
+    assert run("diff", *trees, "--update").returncode == 1  # one is still missing
+    status, result = report("diff", *trees, "--update", "--prune")
+    del expected["gone.ftex"]
+    assert (status, result["pruned"], contents(golden)) == (0, 1, expected)
+    assert run("diff", *trees).returncode == 0
+
+
+def test_update_keeps_what_is_within_and_foreign_and_repairs_damage(tmp_path):
+    before = {"within.ftex": GOOD, "foreign.ftex": b"not ours" * 9, "other.ftex": b"not ours" * 9}
+    golden = plant(tmp_path / "golden", {**before, "cut.ftex": GOOD[:99]})
+    new = plant(tmp_path / "new", {"within.ftex": REENCODED, "cut.ftex": GOOD, "other.ftex": GOOD})
+    assert run("diff", golden, new, "--update", "--prune", "--tolerance", "encode").returncode == 1
+    assert contents(golden) == {**before, "cut.ftex": GOOD}
+
+
+def test_an_empty_tree_prunes_nothing(trees, tmp_path):
+    before = contents(trees[0])
+    assert (
+        run("diff", trees[0], plant(tmp_path / "none", {}), "--update", "--prune").returncode == 2
+    )
+    assert contents(trees[0]) == before
+
+
+def test_update_of_one_file(trees, tmp_path):
+    golden, new = trees
+    assert run("diff", tmp_path / "first.ftex", new / "a.ftex", "--update").returncode == 0
+    assert (tmp_path / "first.ftex").read_bytes() == FLIPPED
+    assert run("diff", golden / "a.png", new / "a.ftex", "--update").returncode == 2
+    assert (golden / "a.png").read_bytes() == b"old"
+
+
+@needs_posix
+def test_a_killed_update_leaves_every_golden_whole(tmp_path):
+    names = [f"{i:03}.ftex" for i in range(300)]
+    golden = plant(tmp_path / "golden", dict.fromkeys(names, GOOD))
+    new = plant(tmp_path / "new", dict.fromkeys(names, FLIPPED))
+    arguments = [*command("diff"), golden, new, "--update"]
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None and (golden / names[0]).read_bytes() == GOOD:
+            time.sleep(0.0002)
+        process.kill()
+    assert {(golden / name).read_bytes() for name in names} <= {GOOD, FLIPPED}
+    assert run("diff", golden, new, "--update").returncode == 0
+    assert run("diff", golden, new).returncode == 0
+
+
+@needs_posix
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not on PATH")
+def test_git_diff_is_readable(tmp_path):
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
+    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+    def git(*args):
+        options = {"cwd": tmp_path, "env": environment, "encoding": "utf-8"}
+        return subprocess.check_output(["git", *args], **options)
+
+    git("init", "--quiet")
+    git("config", "diff.ftex.command", f"{shlex.join(command('diff'))} --git --")
+    old = {"-a b.ftex": GOOD, "gone.ftex": REENCODED, "cut.ftex": GOOD}
+    plant(tmp_path, {".gitattributes": b"*.ftex -text diff=ftex\n", **old})
+    git("add", ".")
+    before = git("write-tree").strip()
+    (tmp_path / "gone.ftex").unlink()
+    plant(tmp_path, {"-a b.ftex": FLIPPED, "new.ftex": GOOD, "cut.ftex": GOOD[:99]})
+    git("add", ".")
+    text = git("diff", before)
+    assert "-a b.ftex: changed[green-flipped]" in text
+    assert "gone.ftex: removed: bc7_unorm" in text
+    assert "new.ftex: added: bc5_unorm" in text
+    assert "cut.ftex: unreadable" in text
