@@ -149,7 +149,7 @@ bool ftex_write_heat_map(const char *path, const ftex_comparison *comparison, ft
     heat.width = (uint32_t)ftex_divide_up(region.width, heat.shrink) * heat.grow;
     heat.height = (uint32_t)ftex_divide_up(region.height, heat.shrink) * heat.grow;
     heat.legend = draw_legend(FTEX_MAX(heat.width, LEGEND_WIDTH), comparison->angles);
-    for (uint8_t step = 1; step < STEPS; step++) {
+    for (int step = 1; step < STEPS; step++) {
         size_t least = (comparison->angles ? least_angle : least_codes)[step];
         memset(heat.step_of + least, step, sizeof heat.step_of - least);
     }

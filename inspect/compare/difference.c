@@ -165,7 +165,7 @@ static void merge_angles(job *work, workspace *space)
 {
     size_t held = work->angle_counts ? work->difference->worst + 1 : 0;
     size_t steps = space->difference.worst + 1;
-    if (steps > held) {
+    if (!work->angle_counts || steps > held) {
         work->angle_counts = ftex_realloc(work->angle_counts, steps * sizeof(uint32_t));
         memset(work->angle_counts + held, 0, (steps - held) * sizeof(uint32_t));
     }
