@@ -6,7 +6,7 @@
 
 #include "inspect/image/resample.h"
 
-enum { PROBE_SIDE = 32 };
+enum { PROBE_SIDE = 32, WIDER_SIDE = 512 };
 enum { X = 1, Y = 2, XY = X | Y };
 
 /* A mistake made before encoding stretches the golden's noise too, and curves come in variants. */
@@ -143,17 +143,23 @@ static bool begin_inquiry(inquiry *asked, const ftex_comparison *comparison, fte
     return read;
 }
 
+static ftex_rect tile_around(const ftex_comparison *comparison, ftex_rect texel, uint32_t side)
+{
+    uint32_t x = texel.x - texel.x % side, y = texel.y - texel.y % side;
+    return (ftex_rect){x, y, FTEX_MIN(comparison->width - x, side),
+                       FTEX_MIN(comparison->height - y, side)};
+}
+
 /* Each mistake is first tried around the worst texel, where a wrong guess fails at little cost.
- * Those that fit there are tried on the whole surface, best first. */
+ * Those that fit there are tried on more and then all of the surface, best first. */
 static bool find_mistake(const ftex_comparison *comparison, const ftex_difference *difference,
                          bool faint, ftex_cause *cause, ftex_error *error)
 {
     const ftex_rect whole = {0, 0, comparison->width, comparison->height};
     ftex_rect worst = {difference->worst_x, difference->worst_y, 1, 1};
     worst = ftex_upright(comparison, worst);
-    ftex_rect probe = {.x = worst.x - worst.x % PROBE_SIDE, .y = worst.y - worst.y % PROBE_SIDE};
-    probe.width = FTEX_MIN(whole.width - probe.x, PROBE_SIDE);
-    probe.height = FTEX_MIN(whole.height - probe.y, PROBE_SIDE);
+    const ftex_rect probe = tile_around(comparison, worst, PROBE_SIDE);
+    const ftex_rect wider = tile_around(comparison, worst, WIDER_SIDE);
 
     inquiry asked;
     ftex_difference nearby;
@@ -178,7 +184,11 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
             best = left[i] < left[best] ? i : best;
         if (left[best] == UINT64_MAX)
             return true;
-        if (!try_mistake(&asked, &mistakes[best], whole, &left[best], error))
+        bool is_large = whole.width > WIDER_SIDE || whole.height > WIDER_SIDE;
+        if (is_large && !try_mistake(&asked, &mistakes[best], wider, &left[best], error))
+            return false;
+        if (left[best] != UINT64_MAX &&
+            !try_mistake(&asked, &mistakes[best], whole, &left[best], error))
             return false;
         if (left[best] < squared_error(&asked.plain, difference) / gain) {
             *cause = mistakes[best].cause;

@@ -167,6 +167,17 @@ static ftex_texture *decode(const inquiry *asked, unsigned reduction)
     return decoded;
 }
 
+static bool compare_at(inquiry *asked, unsigned reduction, ftex_error *error)
+{
+    *asked->match = (ftex_source_match){.verdict = FTEX_SOURCE_MATCHES};
+    ftex_texture *decoded = decode(asked, reduction);
+    asked->decoded = decoded;
+    asked->reduction = reduction;
+    bool read = !decoded || compare_in_full(asked, error);
+    ftex_texture_close(decoded);
+    return read;
+}
+
 static bool compare(inquiry *asked, ftex_error *error)
 {
     const ftex_texture *texture = asked->subject.texture;
@@ -187,12 +198,12 @@ static bool compare(inquiry *asked, ftex_error *error)
         if (!read || settled)
             return read;
     }
-    asked->reduction = affordable_reduction(texture, image);
-    ftex_texture *decoded = decode(asked, asked->reduction);
-    asked->decoded = decoded;
-    bool read = !decoded || compare_in_full(asked, error);
-    ftex_texture_close(decoded);
-    return read;
+    unsigned reduction = affordable_reduction(texture, image);
+    if (!compare_at(asked, reduction, error))
+        return false;
+    /* The decoder averages codes, which is not how every texture was shrunk. */
+    return reduction == 1 || asked->match->verdict != FTEX_SOURCE_DIFFERS ||
+           compare_at(asked, 1, error);
 }
 
 bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
