@@ -82,8 +82,8 @@ static bool gather_strip(const heat_map *map, ftex_reader *readers, ftex_rect st
             return false;
     uint16_t errors[FTEX_MAX_SIDE + FTEX_ROW_PADDING];
     for (uint32_t y = 0; y < strip.height; y++) {
-        if (!ftex_compare_kernels()->errors(comparison, planes,
-                                            traits->bottom_up ? strip.height - 1 - y : y, errors))
+        if (!ftex_texel_kernels()->errors(comparison, planes,
+                                          traits->bottom_up ? strip.height - 1 - y : y, errors))
             continue;
         uint16_t *cell =
             worst + ((strip.y - map->region.y + y) / map->shrink - first_row) * columns;

@@ -156,6 +156,6 @@ bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsi
     ftex_planes sampled = ftex_sample_side(reader, comparison, which, &blocks);
     *texels = ftex_planes_crop(&sampled, inner);
     if (is_altered(side))
-        ftex_compare_kernels()->alter(side, texels, FTEX_MAX(comparison->channels, side->encoded));
+        ftex_texel_kernels()->alter(side, texels, FTEX_MAX(comparison->channels, side->encoded));
     return true;
 }

@@ -50,15 +50,15 @@ static bool is_worse(const ftex_difference *so_far, uint32_t error, uint32_t x, 
 static void add_planes(const job *work, workspace *space, const ftex_planes *planes,
                        ftex_rect place)
 {
-    const ftex_compare_kernel_table *kernels = ftex_compare_kernels();
+    const ftex_texel_kernel_table *kernels = ftex_texel_kernels();
     const ftex_comparison *comparison = work->comparison;
     ftex_difference *difference = &space->difference;
     uint64_t changed_before = difference->changed_texels;
     kernels->texels(comparison, planes, place, difference);
     if (difference->changed_texels == changed_before)
         return;
-    kernels->blocks(comparison, planes, place, &difference->blocks,
-                    work->excess ? &space->excess : NULL);
+    ftex_block_kernels()->blocks(comparison, planes, place, &difference->blocks,
+                                 work->excess ? &space->excess : NULL);
     for (uint32_t y = 0; y < place.height; y++) {
         unsigned largest = kernels->errors(comparison, planes, y, space->errors);
         if (comparison->angles)

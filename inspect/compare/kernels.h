@@ -6,17 +6,13 @@
 
 enum { FTEX_ROW_PADDING = 64 }; /* entries that a kernel may write past the end of its output */
 
-typedef struct ftex_compare_kernel_table {
+typedef struct ftex_texel_kernel_table {
     /* Flips, inverts and curves the planes as the side asks. */
     void (*alter)(const ftex_side *side, const ftex_planes *planes, unsigned channels);
 
     /* Adds the changed texels and each channel's errors. `place` is where the planes lie. */
     void (*texels)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
                    ftex_rect place, ftex_difference *difference);
-
-    /* Adds 4x4 blocks to the tally. `place` starts on a block's corner. */
-    void (*blocks)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
-                   ftex_rect place, ftex_block_tally *tally, ftex_excess_table *excess);
 
     /* Writes the errors of row y, as ftex_difference's `worst` counts them. Returns the largest. */
     unsigned (*errors)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
@@ -25,11 +21,19 @@ typedef struct ftex_compare_kernel_table {
     /* Counts, by value, those over `floor` in a row that `errors` wrote. Returns the sum of all. */
     uint64_t (*count_angles)(const uint16_t *angles, size_t count, unsigned floor,
                              uint32_t *counts);
+} ftex_texel_kernel_table;
+
+FTEX_DISPATCH(ftex_texel_kernel_table, ftex_texel_kernels)
+
+typedef struct ftex_block_kernel_table {
+    /* Adds 4x4 blocks to the tally. `place` starts on a block's corner. */
+    void (*blocks)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
+                   ftex_rect place, ftex_block_tally *tally, ftex_excess_table *excess);
 
     /* For each 8x8 cell in the first eight rows of a plane: the sum, and largest minus least. */
     void (*cells)(const ftex_planes *planes, unsigned channel, uint64_t *sums, uint64_t *ranges);
-} ftex_compare_kernel_table;
+} ftex_block_kernel_table;
 
-FTEX_DISPATCH(ftex_compare_kernel_table, ftex_compare_kernels)
+FTEX_DISPATCH(ftex_block_kernel_table, ftex_block_kernels)
 
 #endif

@@ -51,7 +51,7 @@ static void add_row(const job *work, const ftex_planes *planes, uint32_t y, band
     const ftex_texture *cells = work->cells;
     const uint8_t *codes = cells->file.memory + (size_t)4 * cells->width * y;
     for (unsigned c = 0; c < work->channels; c++)
-        ftex_compare_kernels()->cells(planes, c, totals[c], ranges[c]);
+        ftex_block_kernels()->cells(planes, c, totals[c], ranges[c]);
     for (unsigned c = 0; c < work->channels; c++) {
         moments sum = sums->channel[c];
         for (uint32_t x = 0; x < cells->width; x++) {

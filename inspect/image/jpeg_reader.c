@@ -104,6 +104,9 @@ static void drop_detail_scans(decoder *state, const ftex_image *image)
     }
     jpeg_abort_decompress(&state->jpeg);
     read_header(state, state->shortened, kept);
+    /* In a malformed file, what looked like a scan may have held the header. */
+    if (state->jpeg.image_width != image->width || state->jpeg.image_height != image->height)
+        ERREXIT(&state->jpeg, JERR_SOF_DUPLICATE);
 }
 
 static void read_texels(decoder *state, const ftex_image *image, unsigned reduction, uint8_t *rgba)

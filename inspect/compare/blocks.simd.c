@@ -1,137 +1,20 @@
-#include "inspect/compare/kernels.h"
-
+/* Each 32-bit word of a vector stands for one 4x4 block, and sums are over its 16 texels. */
 #include <string.h>
 
-#include "inspect/normal.h"
+#include "inspect/compare/kernels.h"
 #include "support/simd.h"
 
 enum { HIDDEN_UP_TO = 15 }; /* alpha so low that a premultiplying tool ruins the colour */
-
-static void swap_bytes(uint8_t *restrict a, uint8_t *restrict b, size_t count, ptrdiff_t b_step)
-{
-    for (size_t i = 0; i < count; i++) {
-        uint8_t held = a[i];
-        a[i] = b[(ptrdiff_t)i * b_step];
-        b[(ptrdiff_t)i * b_step] = held;
-    }
-}
-
-static void alter(const ftex_side *side, const ftex_planes *planes, unsigned channels)
-{
-    const size_t width = planes->width;
-    const uint32_t height = planes->height;
-    for (unsigned c = 0; c < channels; c++) {
-        for (uint32_t y = 0; side->flip_y && y < height / 2; y++)
-            swap_bytes(ftex_planes_row(planes, c, y), ftex_planes_row(planes, c, height - 1 - y),
-                       width, 1);
-        for (uint32_t y = 0; y < height; y++) {
-            uint8_t *restrict row = ftex_planes_row(planes, c, y);
-            const uint8_t *restrict curve = side->curve;
-            if (side->flip_x)
-                swap_bytes(row, row + width - 1, width / 2, -1);
-            if (side->inverted >> c & 1)
-                for (size_t x = 0; x < width; x++)
-                    row[x] ^= 255;
-            if (!(side->curved >> c & 1))
-                continue;
-            if (curve[0] == curve[255]) /* curves never fall, so this one is flat */
-                memset(row, curve[0], width);
-            else
-                for (size_t x = 0; x < width; x++)
-                    row[x] = curve[row[x]];
-        }
-    }
-}
-
-FTEX_INLINE vec load_at(const ftex_planes *planes, unsigned channel, size_t x, uint32_t y)
-{
-    return vec_load(ftex_planes_row(planes, channel, y) + x);
-}
-
-FTEX_INLINE vec distance_at(const ftex_planes *planes, unsigned channel, size_t x, uint32_t y)
-{
-    return vec_distance_u8(load_at(&planes[0], channel, x, y), load_at(&planes[1], channel, x, y));
-}
-
-FTEX_INLINE uint8_t largest_byte(vec v)
-{
-    uint8_t bytes[VEC_BYTES], largest = 0;
-    vec_store(bytes, v);
-    for (size_t i = 0; i < VEC_BYTES; i++)
-        largest = FTEX_MAX(largest, bytes[i]);
-    return largest;
-}
-
-static void add_channel(const ftex_planes *planes, unsigned c, ftex_difference *difference)
-{
-    const size_t width = planes->width;
-    const vec zero = vec_zero();
-    vec largest = zero, total = zero;
-    for (uint32_t y = 0; y < planes->height; y++) {
-        vec squares = zero; /* the widest row fits 32 bits */
-        for (size_t x = 0; x < width; x += VEC_BYTES) {
-            vec error = vec_and(distance_at(planes, c, x, y), vec_first_bytes(width - x));
-            vec low = vec_zip_low8(error, zero), high = vec_zip_high8(error, zero);
-            squares = vec_add32(squares, vec_add32(vec_dot16(low, low), vec_dot16(high, high)));
-            largest = vec_max_u8(largest, error);
-        }
-        total = vec_add64(total,
-                          vec_add64(vec_zip_low32(squares, zero), vec_zip_high32(squares, zero)));
-    }
-    uint8_t most = largest_byte(largest);
-    difference->squared_error[c] += vec_total64(total);
-    difference->max_error[c] = FTEX_MAX(difference->max_error[c], most);
-}
-
-/* The largest error among the channels, and 0 past the row's end. */
-FTEX_INLINE vec largest_distance(const ftex_planes *planes, unsigned channels, size_t x, uint32_t y)
-{
-    vec error = vec_zero();
-    for (unsigned c = 0; c < channels; c++)
-        error = vec_max_u8(error, distance_at(planes, c, x, y));
-    return vec_and(error, vec_first_bytes(planes->width - x));
-}
-
-static void texels(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
-                   ftex_rect place, ftex_difference *difference)
-{
-    uint8_t columns[FTEX_MAX_SIDE + VEC_BYTES];
-    uint32_t top = place.height, bottom = 0, left = 0, right = place.width;
-    vec count = vec_zero();
-    memset(columns, 0, ftex_round_up(place.width, VEC_BYTES));
-    for (uint32_t y = 0; y < place.height; y++) {
-        vec in_row = vec_zero();
-        for (size_t x = 0; x < place.width; x += VEC_BYTES) {
-            vec changed =
-                vec_min_u8(largest_distance(planes, comparison->channels, x, y), vec_set8(1));
-            in_row = vec_add64(in_row, vec_distance_sum_u8(changed, vec_zero()));
-            vec_store(columns + x, vec_or(vec_load(columns + x), changed));
-        }
-        count = vec_add64(count, in_row);
-        if (vec_any(in_row)) {
-            top = FTEX_MIN(top, y);
-            bottom = y + 1;
-        }
-    }
-    if (bottom == 0)
-        return;
-    while (!columns[left])
-        left++;
-    while (!columns[right - 1])
-        right--;
-    difference->changed_texels += vec_total64(count);
-    ftex_rect_include(&difference->changed_box,
-                      (ftex_rect){place.x + left, place.y + top, right - left, bottom - top});
-    for (unsigned c = 0; c < comparison->channels; c++)
-        add_channel(planes, c, difference);
-}
-
-/* From here on each 32-bit word stands for one block, and sums are over its 16 texels. */
 
 typedef struct block_row {
     const ftex_planes *planes;
     uint32_t y[4]; /* the last row stands in for those past it */
 } block_row;
+
+FTEX_INLINE vec load_row(const block_row *row, unsigned side, unsigned channel, size_t x, int i)
+{
+    return vec_load(ftex_planes_row(&row->planes[side], channel, row->y[i]) + x);
+}
 
 FTEX_INLINE vec fold_largest(vec bytes)
 {
@@ -153,7 +36,7 @@ FTEX_INLINE vec contrast_of(const block_row *row, unsigned side, unsigned first,
     for (unsigned c = first; c < end; c++) {
         vec most = vec_zero(), least = vec_set8(255);
         for (int i = 0; i < 4; i++) {
-            vec codes = load_at(&row->planes[side], c, x, row->y[i]);
+            vec codes = load_row(row, side, c, x, i);
             most = vec_max_u8(most, codes);
             least = vec_min_u8(least, codes);
         }
@@ -169,11 +52,11 @@ FTEX_INLINE void sum_channel(const block_row *row, unsigned c, size_t x, bool sp
     const vec ones = vec_set8(1);
     vec rises = vec_zero(), falls = vec_zero();
     for (int i = 0; i < 4; i++) {
-        vec golden = load_at(&row->planes[0], c, x, row->y[i]);
-        vec new = load_at(&row->planes[1], c, x, row->y[i]);
+        vec golden = load_row(row, 0, c, x, i);
+        vec new = load_row(row, 1, c, x, i);
         if (spare_hidden) {
-            vec alpha = vec_min_u8(load_at(&row->planes[0], FTEX_ALPHA, x, row->y[i]),
-                                   load_at(&row->planes[1], FTEX_ALPHA, x, row->y[i]));
+            vec alpha =
+                vec_min_u8(load_row(row, 0, FTEX_ALPHA, x, i), load_row(row, 1, FTEX_ALPHA, x, i));
             vec hidden = vec_equal8(vec_min_u8(alpha, vec_set8(HIDDEN_UP_TO)), alpha);
             new = vec_select(hidden, golden, new);
         }
@@ -316,78 +199,12 @@ static void blocks(const ftex_comparison *comparison, const ftex_planes planes[F
     }
 }
 
-/* In hundredths of a degree, from the cross and dot products: unlike an arc cosine, that is exact
- * near zero and needs no unit vectors. The polynomial is the arc tangent to 0.001 degrees. */
-FTEX_INLINE int angle_between(uint8_t x1, uint8_t y1, uint8_t x2, uint8_t y2)
-{
-    float ax = (float)ftex_component(x1), ay = (float)ftex_component(y1);
-    float bx = (float)ftex_component(x2), by = (float)ftex_component(y2);
-    float az = ftex_rebuild_z(x1, y1), bz = ftex_rebuild_z(x2, y2);
-    float cx = ay * bz - az * by, cy = az * bx - ax * bz, cz = ax * by - ay * bx;
-    float sine = sqrtf(cx * cx + cy * cy + cz * cz), cosine = ax * bx + ay * by + az * bz;
-    float t = (fabsf(cosine) - sine) / (fabsf(cosine) + sine), s = t * t;
-    float past_45 =
-        t * (5728.810F + s * (-1892.477F + s * (1032.132F + s * (-487.776F + s * 119.376F))));
-    return (int)(9000.5F - copysignf(4500 + past_45, cosine));
-}
-
-static unsigned errors(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
-                       uint32_t y, uint16_t *restrict out)
-{
-    const size_t width = planes->width, padded = ftex_round_up(width, VEC_BYTES);
-    if (comparison->angles) {
-        const uint8_t *x1 = ftex_planes_row(&planes[0], 0, y);
-        const uint8_t *y1 = ftex_planes_row(&planes[0], 1, y);
-        const uint8_t *x2 = ftex_planes_row(&planes[1], 0, y);
-        const uint8_t *y2 = ftex_planes_row(&planes[1], 1, y);
-        for (size_t x = 0; x < padded; x++)
-            out[x] = (uint16_t)angle_between(x1[x], y1[x], x2[x], y2[x]);
-        memset(out + width, 0, (padded - width) * sizeof *out);
-    } else {
-        for (size_t x = 0; x < width; x += VEC_BYTES) {
-            uint8_t codes[VEC_BYTES];
-            vec_store(codes, largest_distance(planes, comparison->channels, x, y));
-            for (size_t i = 0; i < VEC_BYTES; i++)
-                out[x + i] = codes[i];
-        }
-    }
-    uint16_t largest = 0;
-    for (size_t x = 0; x < padded; x++)
-        largest = FTEX_MAX(largest, out[x]);
-    return largest;
-}
-
-/* A bit for each byte that is 0. */
-FTEX_INLINE uint64_t zero_bytes(vec v)
-{
-#if VEC_LANES == 4
-    return _mm512_testn_epi8_mask(v, v);
-#else
-    return (uint32_t)VEC_OP(movemask_epi8)(vec_equal8(v, vec_zero()));
-#endif
-}
-
-static uint64_t count_angles(const uint16_t *angles, size_t count, unsigned floor, uint32_t *counts)
-{
-    const vec ones = vec_set16(1), bar = vec_set16(floor);
-    vec sums = vec_zero();
-    for (size_t x = 0; x < count; x += VEC_BYTES) {
-        vec low = vec_load(angles + x), high = vec_load(angles + x + VEC_BYTES / 2);
-        sums = vec_add32(sums, vec_add32(vec_dot16(low, ones), vec_dot16(high, ones)));
-        vec over = vec_pack_u8(vec_sub_clamped_u16(low, bar), vec_sub_clamped_u16(high, bar));
-        uint64_t bits = ~zero_bytes(vec_order64(over)) & UINT64_MAX >> (64 - VEC_BYTES);
-        for (; bits; bits &= bits - 1)
-            counts[angles[x + __builtin_ctzll(bits)]]++;
-    }
-    return vec_total_u32(sums);
-}
-
 static void cells(const ftex_planes *planes, unsigned channel, uint64_t *sums, uint64_t *ranges)
 {
     for (size_t x = 0; x < planes->width; x += VEC_BYTES) {
         vec sum = vec_zero(), most = vec_zero(), least = vec_set8(255);
         for (uint32_t y = 0; y < 8; y++) {
-            vec codes = load_at(planes, channel, x, y);
+            vec codes = vec_load(ftex_planes_row(planes, channel, y) + x);
             sum = vec_add64(sum, vec_distance_sum_u8(codes, vec_zero()));
             most = vec_max_u8(most, codes);
             least = vec_min_u8(least, codes);
@@ -399,5 +216,4 @@ static void cells(const ftex_planes *planes, unsigned channel, uint64_t *sums, u
     }
 }
 
-const ftex_compare_kernel_table FTEX_PER_ISA(ftex_compare_kernels) = {alter,  texels,       blocks,
-                                                                      errors, count_angles, cells};
+const ftex_block_kernel_table FTEX_PER_ISA(ftex_block_kernels) = {blocks, cells};
