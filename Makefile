@@ -22,10 +22,11 @@ LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out stb,$(MODULES)) 2>/dev/nu
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wwrite-strings -Wvla -Wformat=2 -Wundef $(if $(WERROR),-Werror)
-# Fused multiply-add would make results depend on the instruction set.
+# Fused multiply-add would make results depend on the instruction set. The other two maths flags
+# change no result, and let loops with a square root be vectorised.
 PROJECT_CFLAGS = -std=c11 -I. -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
                  -D_FILE_OFFSET_BITS=64 -pthread \
-                 -ffp-contract=off -fno-math-errno $(DEFINES) $(WARNINGS) $(LIBRARY_CFLAGS)
+                 -ffp-contract=off -fno-math-errno -fno-trapping-math $(DEFINES) $(WARNINGS) $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK    = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 

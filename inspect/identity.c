@@ -41,8 +41,12 @@ ftex_identity ftex_identify_content(const ftex_content *content, const char *pat
     ftex_role_claim claim = first_to_speak(content, path, stated);
     ftex_identity identity = {claim.role, claim.from, content->sample.texture->traits.layout,
                               content->plain_layout};
+    /* Shaders expect a component in alpha only of BC3, whose alpha is its best channel. */
+    ftex_layout plain = content->plain_layout;
+    bool usual = plain == FTEX_LAYOUT_RGB || (plain && plain != FTEX_LAYOUT_BGR &&
+                                              content->sample.texture->format->codec == FTEX_BC3);
     if (!identity.layout && claim.role == FTEX_ROLE_NORMAL)
-        identity.layout = content->plain_layout ? content->plain_layout : FTEX_LAYOUT_RG;
+        identity.layout = usual ? plain : FTEX_LAYOUT_RG;
     return identity;
 }
 

@@ -14,6 +14,3 @@ $(EMBEDDED:%=$(BUILD)/embedded/%.o): %.o: %.c
 
 # stb's row filter is vectorised only at the kernels' level of optimisation.
 $(BUILD)/inspect/image/png_writer.o: COMPILE += $(KERNEL_CFLAGS)
-
-# Without this, GCC leaves loops over ftex_rebuild_z scalar. It changes no result.
-PROJECT_CFLAGS += -fno-trapping-math

@@ -4,7 +4,7 @@
 #include "validate/recipe.h"
 #include "validate/rules/subject.h"
 
-static char *fix_for(const ftex_subject *subject, const ftex_defect *defect)
+static char *fix_for(const ftex_rule_subject *subject, const ftex_defect *defect)
 {
     if (defect->kind == FTEX_DEFECT_LFS_POINTER)
         return ftex_copy("git lfs install && git lfs pull");
@@ -23,7 +23,7 @@ static char *fix_for(const ftex_subject *subject, const ftex_defect *defect)
     return remake;
 }
 
-static void report_defects(const ftex_subject *subject, ftex_findings *findings)
+static void report_defects(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     for (size_t i = 0; i < subject->texture->defect_count; i++) {
         const ftex_defect *defect = &subject->texture->defects[i];
@@ -40,7 +40,7 @@ static void report_defects(const ftex_subject *subject, ftex_findings *findings)
 }
 
 /* Each rule speaks once for a texture, at the first chain that breaks it. */
-static void apply_rules(const ftex_subject *subject, ftex_findings *findings)
+static void apply_rules(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     for (size_t group = 0; group < ftex_rule_group_count; group++)
         for (size_t i = 0; i < ftex_rule_groups[group]->count; i++) {
@@ -59,8 +59,9 @@ static void apply_rules(const ftex_subject *subject, ftex_findings *findings)
         }
 }
 
-static bool check_chain(ftex_subject subject, const ftex_content *content, ftex_verdict *verdict,
-                        ftex_findings *findings, ftex_error *error)
+static bool check_chain(ftex_rule_subject subject, const ftex_content *content,
+                        bool compare_with_image, ftex_verdict *verdict, ftex_findings *findings,
+                        ftex_error *error)
 {
     if (content->reading.count == 0)
         return true;
@@ -68,6 +69,13 @@ static bool check_chain(ftex_subject subject, const ftex_content *content, ftex_
     if (!ftex_measure_chain(content, subject.chain, &subject.identity, &measured, error))
         return false;
     subject.measured = &measured;
+    ftex_source_match source;
+    if (compare_with_image && subject.chain == 0 && !measured.other_codec.format) {
+        if (!ftex_compare_with_source(subject.texture, &subject.identity, subject.image, &source,
+                                      error))
+            return false;
+        subject.source = &source;
+    }
     apply_rules(&subject, findings);
     if (!verdict->convention)
         verdict->convention = measured.slopes.convention;
@@ -79,11 +87,11 @@ bool ftex_check_texture(const char *path, const ftex_texture *texture,
                         ftex_findings *findings, ftex_error *error)
 {
     *verdict = (ftex_verdict){.checked = !texture->undecodable};
-    ftex_subject subject = {.path = path,
-                            .image = expected->image,
-                            .texture = texture,
-                            .wanted = expected->has_convention ? expected->convention
-                                                               : texture->traits.convention};
+    ftex_rule_subject subject = {.path = path,
+                                 .image = expected->image,
+                                 .texture = texture,
+                                 .wanted = expected->has_convention ? expected->convention
+                                                                    : texture->traits.convention};
     bool read = true;
     for (; read && subject.chain < FTEX_MAX(ftex_chain_count(texture), 1); subject.chain++) {
         ftex_content content;
@@ -93,7 +101,8 @@ bool ftex_check_texture(const char *path, const ftex_texture *texture,
                 ftex_identify_content(&content, path, expected->role);
             report_defects(&subject, findings);
         }
-        read = read && check_chain(subject, &content, verdict, findings, error);
+        read = read && check_chain(subject, &content, expected->compare_with_image, verdict,
+                                   findings, error);
         ftex_content_free(&content);
     }
     if (texture->undecodable)

@@ -15,23 +15,24 @@ const char *ftex_format_for_role(ftex_role role)
 
 /* In the pattern, each @ stands for the next of `paths`, quoted, and each # for the next as it is.
  */
-static char *fill_in(const char *pattern, const char *const *paths)
+static char *fill_in(const char *pattern, const char *const *paths, size_t count)
 {
     ftex_text command = {0};
-    for (;; pattern++) {
+    for (size_t i = 0; i < count; i++) {
         size_t length = strcspn(pattern, "@#");
         ftex_text_add_bytes(&command, pattern, length);
-        pattern += length;
-        if (!*pattern)
-            return command.data;
-        if (*pattern == '@')
-            ftex_text_add_shell_path(&command, *paths++);
+        if (pattern[length] == '@')
+            ftex_text_add_shell_path(&command, paths[i]);
         else
-            ftex_text_add(&command, *paths++);
+            ftex_text_add(&command, paths[i]);
+        pattern += length + 1;
     }
+    ftex_text_add(&command, pattern);
+    return command.data;
 }
 
-#define COMMAND(pattern, ...) fill_in(pattern, (const char *const[]){__VA_ARGS__})
+#define WORDS(...) ((const char *const[]){__VA_ARGS__})
+#define COMMAND(pattern, ...) fill_in(pattern, WORDS(__VA_ARGS__), FTEX_COUNT(WORDS(__VA_ARGS__)))
 
 static char *image_or_guess(const char *image, const char *texture)
 {

@@ -21,11 +21,12 @@ static void add_z(sums *total, uint8_t x, uint8_t y, uint8_t z)
     total->histogram[2][z]++;
     total->unit += length > FTEX_UNIT_SQUARED * 72 / 100 && length < FTEX_UNIT_SQUARED * 132 / 100;
     total->too_long += length > FTEX_UNIT_SQUARED * 121 / 100;
-    /* From 25 degrees on, the two ways to store Z are 12 codes apart. */
-    if (flat > FTEX_UNIT_SQUARED * 18 / 100) {
+    /* From 20 degrees on, the two ways to store Z are 8 codes apart. */
+    if (flat > FTEX_UNIT_SQUARED * 12 / 100) {
         float rebuilt = ftex_rebuild_z(x, y);
         total->tilted++;
-        total->z_from_0 += fabsf(rebuilt - (float)z) < (255 - rebuilt) / 5;
+        float apart = (255 - rebuilt) / 2, above = (float)z - rebuilt;
+        total->z_from_0 += above < 0.6F * apart && above > -apart;
     }
 }
 
@@ -95,7 +96,7 @@ static ftex_cloud describe(const ftex_reading *reading, const ftex_layout_info *
     if (layout->z >= 0) {
         cloud.z_median = median_of(total.histogram[2], total.count);
         cloud.upward = share_between(total.histogram[2], 120, 255, total.count);
-        cloud.z_at_most = share_between(total.histogram[2], 252, 255, total.count);
+        cloud.z_at_most = share_between(total.histogram[2], 250, 255, total.count);
         cloud.unit = total.unit / count;
         cloud.too_long = total.too_long / count;
         cloud.tilted = total.tilted / count;
@@ -135,13 +136,16 @@ bool ftex_cloud_could_be_normals(const ftex_cloud *cloud)
 
 int ftex_cloud_gamma_centre(const ftex_cloud *cloud)
 {
-    /* sRGB moves 128 to 55 or 188, and a power of 2.2 to 56 or 186. The reach takes in maps that
-     * centre 7 codes off flat, and powers from 2.0 to 2.4. */
-    static const int centres[] = {55, 187};
-    const double reach = 10;
-    for (size_t i = 0; i < FTEX_COUNT(centres); i++)
-        if (fabs(cloud->median[FTEX_X] - centres[i]) <= reach &&
-            fabs(cloud->median[FTEX_Y] - centres[i]) <= reach)
-            return centres[i];
+    /* sRGB moves 128 to 55 or 188, and normalising afterwards to 71 or 178. The ranges take in
+     * maps that centre 7 codes off flat, and powers from 2.0 to 2.4. Read as a tilt, their
+     * nearer ends are 33 degrees along an exact diagonal, which no whole map has. */
+    double least = fmin(cloud->median[FTEX_X], cloud->median[FTEX_Y]);
+    double most = fmax(cloud->median[FTEX_X], cloud->median[FTEX_Y]);
+    if (most - least > 12)
+        return 0;
+    if (least >= 45 && most <= 77)
+        return 55;
+    if (least >= 176 && most <= 197)
+        return 188;
     return 0;
 }

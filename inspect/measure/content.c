@@ -49,7 +49,7 @@ static bool has_z(const ftex_cloud *cloud)
 {
     /* Without a unit length, Z may still be stored as 0..1 or left at 255. */
     return ftex_cloud_is_centred(cloud) && !is_shaded(cloud) && cloud->upward > 0.85 &&
-           (cloud->unit > 0.7 || cloud->z_at_most > 0.9 || cloud->z_from_0 > 0.8);
+           (cloud->unit > 0.7 || cloud->z_at_most > 0.8 || cloud->z_from_0 > 0.7);
 }
 
 static bool has_z_under_gamma(const ftex_cloud *cloud)
@@ -200,6 +200,11 @@ ftex_misreading ftex_find_other_sign(const ftex_content *content, const ftex_lay
     ftex_misreading none = {0};
     /* Wrapped around, flat lands in the corners and gentle slopes outside the disc. */
     if (cloud->background + cloud->outside < 0.1)
+        return none;
+    /* Signed data has negative values too; an atlas's black background has none. */
+    if (!tagged->is_signed && share_within(&content->reading, layout->x, 200, 255) +
+                                      share_within(&content->reading, layout->y, 200, 255) <
+                                  0.005)
         return none;
     const ftex_format *twin = ftex_format_retagged(tagged, false, !tagged->is_signed);
     ftex_reading other;

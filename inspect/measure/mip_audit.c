@@ -9,7 +9,7 @@ enum { WINDOWS_ALONG = 4 };
 
 /* In codes. Correct filters stay under about 10 from the hull at an edge and 20 at a spot; a black
  * line or block in a normal map is 128 from it. */
-enum { EDGE_LIMIT = 24, SPOT_LIMIT = 48, SHIFT_LIMIT = 12, LOW_ALPHA = 128 };
+enum { EDGE_LIMIT = 24, SPOT_LIMIT = 40, SHIFT_LIMIT = 12, LOW_ALPHA = 128 };
 
 typedef struct audit {
     const ftex_survey *survey;
@@ -33,17 +33,27 @@ static double variance(double sum, double squares, double count)
     return fmax(squares / count - (sum / count) * (sum / count), 0);
 }
 
-/* A few texels do not average the codec's error away. */
-static double noise_floor(const audit *check)
+static double texels_in_level(const audit *check)
 {
     const ftex_surface *mip = &check->survey->mips[check->level];
-    double few = 1 / sqrt((double)mip->width * mip->height);
-    return check->noise * (1 + 8 * few) + (check->survey->has_background ? 24 * few : 0);
+    return (double)mip->width * mip->height;
+}
+
+/* A few texels do not average the codec's error away. */
+static double noise_floor(const audit *check, double texels)
+{
+    double few = 1 / sqrt(texels);
+    return check->noise * (1 + 8 * few) + (check->survey->has_background ? 32 * few : 0);
 }
 
 static double mean_of(const ftex_fit_tally *fit, bool of_parent)
 {
     return (of_parent ? (double)fit->parent_sum / 4 : (double)fit->sum) / (double)fit->count;
+}
+
+static double variance_of(const ftex_fit_tally *fit)
+{
+    return variance((double)fit->sum, (double)fit->squares, (double)fit->count);
 }
 
 /* A mip may have been filtered straight from mip 0, and then shows things that its parent does not.
@@ -58,24 +68,29 @@ static double pull_of_edges(const ftex_survey *survey, uint32_t level)
             const ftex_fit_tally *top = &survey->levels[1].edges[edge][c];
             const ftex_fit_tally *near = &survey->levels[level - 1].edges[edge][c];
             near = near->count ? near : &survey->levels[level - 1].fit[c];
+            const ftex_fit_tally *whole = &survey->levels[1].fit[c];
             if (top->count && near->count)
                 pull = fmax(pull, fabs(mean_of(top, true) - mean_of(near, false)) / 2);
+            else if (whole->count) /* so narrow that it is all edge */
+                pull = fmax(pull, sqrt(variance_of(whole)));
         }
     return pull;
 }
 
-/* And at a ratio that is no whole number, a box filter lets some of mip 0's detail through. */
+/* And at a ratio that is no whole number, a box filter lets some of mip 0's detail through;
+ * in the last few texels, any filter does. */
 static double aliasing_from_above(const audit *check)
 {
     const ftex_surface *top = check->survey->mips, *mip = top + check->level;
     bool whole_ratio = top->width % mip->width == 0 && top->height % mip->height == 0;
     double most = 0;
-    for (unsigned c = 0; c < FTEX_CHANNELS && !whole_ratio; c++) {
+    for (unsigned c = 0; c < FTEX_CHANNELS && check->level > 1; c++) {
         const ftex_fit_tally *fit = &check->survey->levels[1].fit[c];
         if (fit->count)
-            most = fmax(most, variance((double)fit->sum, (double)fit->squares, (double)fit->count));
+            most =
+                fmax(most, variance_of(fit) + (double)fit->error_squares / 16 / (double)fit->count);
     }
-    return 0.2 * sqrt(most);
+    return ((whole_ratio ? 0 : 0.2) + 0.3 / sqrt(texels_in_level(check))) * sqrt(most);
 }
 
 /* Signed: how far the texel lies beyond every correct filter. */
@@ -118,7 +133,8 @@ typedef struct channel_sums {
 } channel_sums;
 
 typedef struct whole_sums {
-    double count, range_squares;
+    double count, texels; /* they differ when blocks are counted */
+    double range_squares;
     double low_alpha_count, low_alpha_excess_squares;
     channel_sums channel[FTEX_CHANNELS];
 } whole_sums;
@@ -133,12 +149,14 @@ static void allow_alpha_scale(const audit *check, ftex_hull_texel *texel)
     texel->high[FTEX_ALPHA] *= FTEX_MAX(scale, 1);
 }
 
-static void add_texel(const audit *check, ftex_hull_texel texel, whole_sums *sums)
+static void add_texel(const audit *check, ftex_hull_texel texel, unsigned stands_for,
+                      whole_sums *sums)
 {
     if (!check->survey->layout)
         allow_alpha_scale(check, &texel);
     bool low_alpha = texel.actual[FTEX_ALPHA] < LOW_ALPHA && !(check->colors >> FTEX_ALPHA);
     sums->count++;
+    sums->texels += stands_for;
     sums->low_alpha_count += low_alpha;
     sums->range_squares += texel.parent_range * texel.parent_range;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
@@ -156,21 +174,61 @@ static void add_texel(const audit *check, ftex_hull_texel texel, whole_sums *sum
     }
 }
 
-static bool sum_windows(audit *check, whole_sums *sums)
+/* Any encoder nearly keeps a block's mean, however it mangles the texels. False if not all are
+ * judged. */
+static bool average_block(const audit *check, uint32_t left, uint32_t top, ftex_hull_texel *mean)
+{
+    *mean = (ftex_hull_texel){0};
+    unsigned actual[FTEX_CHANNELS] = {0};
+    for (uint32_t i = 0; i < 16; i++) {
+        const ftex_hull_texel *texel = &check->hull.texels[top + i / 4][left + i % 4];
+        if (!is_judged(check, texel))
+            return false;
+        mean->parent_range = FTEX_MAX(mean->parent_range, texel->parent_range / 4);
+        for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+            mean->low[c] += texel->low[c] / 16;
+            mean->high[c] += texel->high[c] / 16;
+            mean->box[c] += texel->box[c] / 16;
+            actual[c] += texel->actual[c];
+            mean->actual[c] = (uint8_t)((actual[c] + 8) / 16);
+        }
+    }
+    return true;
+}
+
+enum { TEXELS, BLOCKS, SCALES };
+
+static bool sum_window(audit *check, uint32_t left, uint32_t top, whole_sums sums[SCALES])
+{
+    if (!look_at(check, left, top, FTEX_WINDOW_SIDE, FTEX_WINDOW_SIDE))
+        return false;
+    ftex_rect window = check->hull.window;
+    for (uint32_t y = 0; y < window.height; y++)
+        for (uint32_t x = 0; x < window.width; x++) {
+            ftex_hull_texel mean;
+            if (is_judged(check, &check->hull.texels[y][x]))
+                add_texel(check, check->hull.texels[y][x], 1, &sums[TEXELS]);
+            if (x % 4 == 3 && y % 4 == 3 && average_block(check, x - 3, y - 3, &mean))
+                add_texel(check, mean, 16, &sums[BLOCKS]);
+        }
+    return true;
+}
+
+static bool sum_windows(audit *check, whole_sums sums[SCALES])
 {
     const ftex_surface *mip = &check->survey->mips[check->level];
     uint32_t across = windows_along(mip->width), down = windows_along(mip->height);
-    for (uint32_t i = 0; i < across * down; i++) {
-        if (!look_at(check, window_start(mip->width, i % across, across),
-                     window_start(mip->height, i / across, down), FTEX_WINDOW_SIDE,
-                     FTEX_WINDOW_SIDE))
-            return false;
-        for (uint32_t y = 0; y < check->hull.window.height; y++)
-            for (uint32_t x = 0; x < check->hull.window.width; x++)
-                if (is_judged(check, &check->hull.texels[y][x]))
-                    add_texel(check, check->hull.texels[y][x], sums);
-    }
-    return true;
+    bool read = true;
+    for (uint32_t i = 0; read && i < across * down; i++)
+        read = sum_window(check, window_start(mip->width, i % across, across),
+                          window_start(mip->height, i / across, down), sums);
+    /* A mostly flat picture may have all its detail between those windows. */
+    const ftex_spot *spots = check->survey->levels[check->level].spots;
+    bool has_gaps = FTEX_MAX(mip->width, mip->height) > WINDOWS_ALONG * FTEX_WINDOW_SIDE;
+    for (size_t i = 0; read && has_gaps && i < FTEX_SPOTS_KEPT && spots[i].error; i++)
+        read = sum_window(check, spots[i].x / FTEX_WINDOW_SIDE * FTEX_WINDOW_SIDE,
+                          spots[i].y / FTEX_WINDOW_SIDE * FTEX_WINDOW_SIDE, sums);
+    return read;
 }
 
 /* Whether a box filter leaves enough unexplained for judge_channels to have a case. */
@@ -183,10 +241,10 @@ static bool box_misses(const audit *check, unsigned channels)
             continue;
         double count = (double)fit->count;
         errors += (double)fit->error_squares / 16 / count;
-        spread += variance((double)fit->sum, (double)fit->squares, count);
+        spread += variance_of(fit);
         shift = fmax(shift, fabs(mean_of(fit, false) - mean_of(fit, true)));
     }
-    double floor = noise_floor(check);
+    double floor = noise_floor(check, texels_in_level(check));
     return errors > 0.5 * spread + count_bits(channels) * floor * floor ||
            shift > SHIFT_LIMIT + floor;
 }
@@ -230,11 +288,11 @@ static ftex_mip_fault judge_channels(const audit *check, const whole_sums *sums,
                   variance(channel->actual, channel->actual_squares, count);
         shift = fmax(shift, fabs(channel->excess) / count);
     }
-    double floor = noise_floor(check), used = count_bits(channels);
+    double floor = noise_floor(check, sums->texels), used = count_bits(channels);
     const ftex_surface *mip = &check->survey->mips[check->level];
     double at_border = fmin(2.0 / FTEX_MIN(mip->width, mip->height), 1);
-    double inherited = check->roughness / 4 * sqrt(sums->range_squares / count) + check->aliasing +
-                       check->edge_pull * sqrt(at_border);
+    double inherited = 0.6 * check->roughness * sqrt(sums->range_squares / count) +
+                       check->aliasing + check->edge_pull * sqrt(at_border);
     double limit = sqrt((0.25 + 2 / count) * spread / used + floor * floor + inherited * inherited);
     double shift_limit = SHIFT_LIMIT + floor + inherited + sqrt(spread / used / count);
     ftex_mip_fault fault = {.level = check->level, .error = sqrt(errors / used), .limit = limit};
@@ -262,13 +320,16 @@ static bool audit_whole(audit *check, ftex_mip_fault *fault)
     bool alpha_misses = alpha_is_judged(check) && box_misses(check, alpha);
     if (!alpha_misses && !box_misses(check, check->colors))
         return true;
-    whole_sums sums = {0};
-    if (!sum_windows(check, &sums))
+    whole_sums sums[SCALES] = {{0}};
+    if (!sum_windows(check, sums))
         return false;
-    if (sums.count > 0)
-        *fault = judge_channels(check, &sums, check->colors);
-    if (sums.count > 0 && !fault->kind && alpha_misses) {
-        *fault = judge_channels(check, &sums, alpha);
+    if (sums[TEXELS].count == 0)
+        return true;
+    *fault = judge_channels(check, &sums[TEXELS], check->colors);
+    if (!fault->kind && sums[BLOCKS].count >= 16)
+        *fault = judge_channels(check, &sums[BLOCKS], check->colors);
+    if (!fault->kind && alpha_misses) {
+        *fault = judge_channels(check, &sums[TEXELS], alpha);
         bool wrong = fault->error > fault->limit + SHIFT_LIMIT;
         fault->kind = wrong ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND;
     }
@@ -398,7 +459,7 @@ bool ftex_audit_mips(const ftex_survey *survey, ftex_mip_fault *fault, ftex_erro
      * to BC3 round its ends to 5 bits. */
     ftex_codec codec = survey->texture->format->codec;
     check.noise = codec <= FTEX_BC3 ? 5 : codec == FTEX_BC7 ? 2 : 1;
-    check.roughness = codec <= FTEX_BC3 || codec == FTEX_BC7 ? 0.5 : 0.25;
+    check.roughness = codec <= FTEX_BC3 || codec == FTEX_BC7 ? 0.5 : 0.15;
 
     *fault = (ftex_mip_fault){0};
     for (uint32_t level = 1; level < survey->texture->mip_count && !fault->kind; level++) {

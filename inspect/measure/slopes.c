@@ -68,7 +68,7 @@ static bool y_keeps_shapes(const ftex_survey *survey)
     double y = fmin(sum.across[FTEX_Y], sum.down[FTEX_Y]);
     bool lasting = level >= 3 && survey->mips[0].sound &&
                    ftex_vector_variance(&survey->levels[level].vectors, FTEX_Y) >
-                       0.25 * ftex_vector_variance(&survey->levels[0].vectors, FTEX_Y);
+                       0.45 * ftex_vector_variance(&survey->levels[0].vectors, FTEX_Y);
     return lasting && y > 4 * sum.cells && y > 4 * fmax(sum.across[FTEX_X], sum.down[FTEX_X]);
 }
 
@@ -83,7 +83,14 @@ ftex_slopes ftex_judge_slopes(const ftex_survey *survey)
     /* A dome's bends agree as well, but then its twists are equal too. */
     slopes.swapped = fabs(slopes.swapped_agreement) > fmax(0.2, fabs(slopes.agreement)) &&
                      sum.bend_gap < 0.55 * sum.twist_gap && sum.bend.total > 4000;
-    int sign = slopes.swapped ? 0 : handedness * decide_sign(&sum);
+    /* A strip a few texels wide is all edge. */
+    bool is_strip = FTEX_MIN(survey->texture->width, survey->texture->height) < 16;
+    slopes.swapped &= !is_strip;
+    int sign = slopes.swapped || is_strip ? 0 : decide_sign(&sum);
+    /* A fine pattern can alias into the opposite sign in one mip; a real flip is in them all. */
+    for (uint32_t level = 0; level < LEVELS_POOLED; level++)
+        sign = sign * agreement(pool(survey, level, 1).twist, 500) < -0.1 ? 0 : sign;
+    sign *= handedness;
     slopes.convention = sign > 0 ? FTEX_OPENGL : sign < 0 ? FTEX_DIRECTX : FTEX_CONVENTION_NONE;
 
     slopes.unrelated =

@@ -2,7 +2,7 @@
 #include "support/text.h"
 #include "validate/rules/subject.h"
 
-static void check_format_mismatch(const ftex_subject *subject, ftex_findings *findings)
+static void check_format_mismatch(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_misreading *other = &subject->measured->other_codec;
     if (!other->format)
@@ -23,7 +23,7 @@ static void check_format_mismatch(const ftex_subject *subject, ftex_findings *fi
                                                                        : subject->identity.role));
 }
 
-static void check_invalid_block(const ftex_subject *subject, ftex_findings *findings)
+static void check_invalid_block(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_measurements *measured = subject->measured;
     uint64_t count = 0;

@@ -14,7 +14,7 @@ static const char *evidence_of(ftex_role_source source)
 
 /* The blocks are sound, so another tag is the whole fix; but the pipeline would write the old one
  * again, and a normal map is better off as BC5. */
-static void add_fix(const ftex_subject *subject, const char *cause, ftex_finding *finding)
+static void add_fix(const ftex_rule_subject *subject, const char *cause, ftex_finding *finding)
 {
     const ftex_format *format = subject->texture->format;
     const ftex_format *retagged = ftex_format_retagged(format, !format->srgb, false);
@@ -24,7 +24,7 @@ static void add_fix(const ftex_subject *subject, const char *cause, ftex_finding
                        : ftex_remake_command(subject, subject->identity.role);
 }
 
-static void check_srgb_linear_data(const ftex_subject *subject, ftex_findings *findings)
+static void check_srgb_linear_data(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     ftex_role role = subject->identity.role;
     if (!subject->texture->format->srgb || (role != FTEX_ROLE_NORMAL && role != FTEX_ROLE_DATA) ||
@@ -40,7 +40,7 @@ static void check_srgb_linear_data(const ftex_subject *subject, ftex_findings *f
                 normal ? "flat surfaces will lean" : "surfaces will be too glossy and dark"));
 }
 
-static void check_linear_color(const ftex_subject *subject, ftex_findings *findings)
+static void check_linear_color(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_format *format = subject->texture->format;
     ftex_identity identity = subject->identity;

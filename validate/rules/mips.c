@@ -5,9 +5,9 @@
 #include "validate/rules/subject.h"
 
 /* In smaller mips, the filter's edges and the codec's rounding move the mean by several codes. */
-enum { STEADY_TEXELS = 256 };
+enum { STEADY_SIDE = 16 };
 
-static void check_mismatch(const ftex_subject *subject, ftex_findings *findings)
+static void check_mismatch(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     static const struct {
         const char *what, *cause;
@@ -50,13 +50,13 @@ static void check_mismatch(const ftex_subject *subject, ftex_findings *findings)
     free(where);
 }
 
-/* The last of the unbroken run of mips below mip 0 that have so many texels. */
-static uint32_t last_level_with(const ftex_survey *survey, uint64_t texels)
+/* The last of the unbroken run of mips below mip 0 whose sides are at least this long. */
+static uint32_t last_level_with(const ftex_survey *survey, uint32_t side)
 {
     uint32_t level = 0;
     while (level + 1 < survey->texture->mip_count && survey->mips[level].sound &&
            survey->mips[level + 1].sound &&
-           (uint64_t)survey->mips[level + 1].width * survey->mips[level + 1].height >= texels)
+           FTEX_MIN(survey->mips[level + 1].width, survey->mips[level + 1].height) >= side)
         level++;
     return level;
 }
@@ -92,36 +92,47 @@ static double renormalising_reach(const ftex_survey *survey, unsigned axis, doub
 /* What rounding alone does to a mip's mean. BC1 to BC3 have 5-bit endpoints. */
 static double rounding_of(const ftex_survey *survey)
 {
-    return survey->texture->format->codec <= FTEX_BC3 ? 1.2 : 0.25;
+    return survey->texture->format->codec <= FTEX_BC3 ? 0.5 : 0.25;
 }
 
-static bool follows_srgb(const ftex_survey *survey, uint32_t last, unsigned axis)
+/* `bias` is what every mip below mip 0 has lost to truncation. */
+static bool follows_srgb(const ftex_survey *survey, uint32_t last, unsigned axis, double bias)
 {
+    /* A sharp filter adds variance at the levels between, which blurs the prediction there. */
+    double slack = 0.1 * srgb_rise(survey, last, axis) + rounding_of(survey);
     for (uint32_t level = 1; level <= last; level++) {
         double predicted = srgb_rise(survey, level, axis);
-        if (fabs(drift_of(survey, level, axis) - predicted) >
-            0.25 * predicted + rounding_of(survey))
+        if (fabs(drift_of(survey, level, axis) + bias - predicted) > 0.15 * predicted + slack)
             return false;
     }
     return true;
 }
 
-static bool report_srgb_mips(const ftex_subject *subject, ftex_findings *findings)
+/* basisu carries Y in alpha, which it never filters as sRGB; other encoders treat both alike. */
+static bool rises_as_srgb(const ftex_survey *survey, uint32_t last, unsigned axis, double least)
+{
+    bool other_stays =
+        axis == FTEX_X && fabs(drift_of(survey, last, FTEX_Y)) < 0.5 + rounding_of(survey);
+    if (last < 2 || fmin(drift_of(survey, last, axis), srgb_rise(survey, last, axis)) < least)
+        return false;
+    for (int halves = 0; halves < 2; halves++)
+        if (follows_srgb(survey, last, axis, halves / 2.0) &&
+            (other_stays || follows_srgb(survey, last, 1 - axis, halves / 2.0)))
+            return true;
+    return false;
+}
+
+static bool report_srgb_mips(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_survey *survey = &subject->measured->survey;
-    uint32_t last = last_level_with(survey, STEADY_TEXELS);
     /* Renormalising a tilted map moves its mean in much the same way. */
     if (!ftex_cloud_is_centred(&subject->measured->cloud))
         return false;
-    /* basisu carries Y in alpha, which it never filters as sRGB; other encoders treat both alike.
-     */
-    for (unsigned axis = 0; axis < 2 && last >= 2; axis++) {
-        bool other_follows = follows_srgb(survey, last, 1 - axis);
-        bool other_stays =
-            axis == FTEX_X && fabs(drift_of(survey, last, FTEX_Y)) < 0.5 + rounding_of(survey);
-        double rise = drift_of(survey, last, axis);
-        if (fmin(rise, srgb_rise(survey, last, axis)) < 3 * rounding_of(survey) ||
-            !follows_srgb(survey, last, axis) || !(other_follows || other_stays))
+    /* A broad pattern rises only in smaller mips, where it has to rise further. */
+    for (unsigned attempt = 0; attempt < 4; attempt++) {
+        unsigned axis = attempt % 2, small = attempt / 2;
+        uint32_t last = last_level_with(survey, small ? STEADY_SIDE / 2 : STEADY_SIDE);
+        if (!rises_as_srgb(survey, last, axis, 3 * rounding_of(survey) + (small ? 1.25 : 0)))
             continue;
         ftex_blame_texels(
             subject, last,
@@ -131,7 +142,7 @@ static bool report_srgb_mips(const ftex_subject *subject, ftex_findings *finding
             ftex_add_finding(findings, "mip-drift",
                              "%c rises by %.1f codes from mip 0 to mip %u, so distant surfaces "
                              "will lean; filtering as sRGB predicts %.1f",
-                             axis == FTEX_X ? 'X' : 'Y', rise, last,
+                             axis == FTEX_X ? 'X' : 'Y', drift_of(survey, last, axis), last,
                              srgb_rise(survey, last, axis)));
         return true;
     }
@@ -140,14 +151,15 @@ static bool report_srgb_mips(const ftex_subject *subject, ftex_findings *finding
 
 /* Rounding down loses 3/8 of a code or more at every level, in every channel that has any to lose.
  */
-static bool report_truncation(const ftex_subject *subject, ftex_findings *findings)
+static bool report_truncation(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_survey *survey = &subject->measured->survey;
-    uint32_t last = last_level_with(survey, STEADY_TEXELS / 4), falling = 0;
+    uint32_t last = last_level_with(survey, STEADY_SIDE / 2), falling = 0;
     double least_loss = INFINITY;
     for (unsigned c = 0; c < FTEX_CHANNELS && last >= 3; c++) {
         const ftex_fit_tally *top = &survey->levels[1].fit[c];
-        double mean = top->count ? (double)top->sum / (double)top->count : 0, loss = 0;
+        double mean = top->count ? (double)top->sum / (double)top->count : 0, loss = 0,
+               least_step = INFINITY;
         if (mean < 8 || mean > 247 || (c == FTEX_ALPHA && !survey->layout))
             continue;
         for (uint32_t level = 1; level <= last; level++) {
@@ -156,10 +168,14 @@ static bool report_truncation(const ftex_subject *subject, ftex_findings *findin
             if (step < 0.15)
                 return false;
             loss += step;
+            least_step = fmin(least_step, step);
         }
         unsigned axis = survey->layout && c == survey->layout->y ? FTEX_Y : FTEX_X;
+        /* Renormalising moves the mean where the detail goes, not evenly at every level. */
+        bool even = least_step > 0.6 * loss / last;
+        double excused = renormalising_reach(survey, axis, even ? 0 : 0.5);
         if (loss <
-            fmax(0.3 * last, 5 * rounding_of(survey)) + renormalising_reach(survey, axis, 0.5))
+            fmax(0.3 * last, (survey->texture->format->codec <= FTEX_BC3 ? 6 : 1.25)) + excused)
             return false;
         least_loss = fmin(least_loss, loss);
         falling++;
@@ -176,13 +192,13 @@ static bool report_truncation(const ftex_subject *subject, ftex_findings *findin
     return true;
 }
 
-static bool report_other_drift(const ftex_subject *subject, ftex_findings *findings)
+static bool report_other_drift(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_survey *survey = &subject->measured->survey;
-    for (uint32_t level = 1; level <= last_level_with(survey, STEADY_TEXELS / 4); level++)
+    for (uint32_t level = 1; level <= last_level_with(survey, STEADY_SIDE / 2); level++)
         for (unsigned axis = 0; axis < 2; axis++) {
             double drift = drift_of(survey, level, axis);
-            double limit = 5 + rounding_of(survey) + renormalising_reach(survey, axis, 1.5);
+            double limit = 5 + rounding_of(survey) + renormalising_reach(survey, axis, 0.75);
             if (fabs(drift) <= limit)
                 continue;
             ftex_blame_texels(
@@ -196,7 +212,7 @@ static bool report_other_drift(const ftex_subject *subject, ftex_findings *findi
     return false;
 }
 
-static void check_drift(const ftex_subject *subject, ftex_findings *findings)
+static void check_drift(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_survey *survey = &subject->measured->survey;
     /* A background bleeds into the lower mips, and moves their means. */
@@ -218,7 +234,7 @@ static const ftex_rule rules[] = {
                   "compared with the range that box, tent and Lanczos filters give, wrapping or "
                   "clamping, in linear or sRGB space, weighted by alpha or not, renormalised or "
                   "not. What lies outside must exceed the codec's own error.",
-     .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 48 "
+     .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 40 "
               "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
               "the texture is opaque.",
      .fix = "Make all mips again from the image.",

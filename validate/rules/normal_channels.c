@@ -14,24 +14,25 @@ enum { TEXELS_TO_JUDGE = 48 * 48 };
 static const char missing_flag[] =
     "encoded without -separate_rg_to_color_alpha, so BC5 took Y from alpha";
 
-static const ftex_vector_tally *top_vectors(const ftex_subject *subject)
+static const ftex_vector_tally *top_vectors(const ftex_rule_subject *subject)
 {
     return &subject->measured->survey.levels[subject->measured->top_level].vectors;
 }
 
-static ftex_finding *blame(const ftex_subject *subject, const char *cause, ftex_finding *finding)
+static ftex_finding *blame(const ftex_rule_subject *subject, const char *cause,
+                           ftex_finding *finding)
 {
     return ftex_blame_texels(subject, subject->measured->top_level, cause, finding);
 }
 
 /* Whether statistics may accuse it. Unit vectors with their Z are sound, however they lean. */
-static bool is_open_to_doubt(const ftex_subject *subject)
+static bool is_open_to_doubt(const ftex_rule_subject *subject)
 {
     return ftex_is_judged_as_normals(subject) && top_vectors(subject)->count >= TEXELS_TO_JUDGE &&
            !(subject->measured->cloud.unit > 0.9 && subject->measured->cloud.correlation < 0.8);
 }
 
-static void check_swizzled(const ftex_subject *subject, ftex_findings *findings)
+static void check_swizzled(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     if (!ftex_is_judged_as_normals(subject))
         return;
@@ -54,7 +55,7 @@ static void check_swizzled(const ftex_subject *subject, ftex_findings *findings)
                            names[read->y]));
 }
 
-static void check_signed(const ftex_subject *subject, ftex_findings *findings)
+static void check_signed(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_measurements *measured = subject->measured;
     if (!ftex_is_judged_as_normals(subject) || !measured->other_sign.format)
@@ -75,7 +76,7 @@ static void check_signed(const ftex_subject *subject, ftex_findings *findings)
 
 /* A constant is right for an axis along which the surface is straight: then it is near flat, or
  * the other axis changes one way only. */
-static void check_constant(const ftex_subject *subject, unsigned axis, const char *rule_id,
+static void check_constant(const ftex_rule_subject *subject, unsigned axis, const char *rule_id,
                            ftex_findings *findings)
 {
     const ftex_cloud *cloud = &subject->measured->cloud;
@@ -84,8 +85,12 @@ static void check_constant(const ftex_subject *subject, unsigned axis, const cha
     const ftex_vector_tally *vectors = top_vectors(subject);
     unsigned least = vectors->least[axis], most = vectors->most[axis];
     double stuck = fmax(cloud->low[axis], cloud->high[axis]);
-    bool foreign = most - least <= 2 && fabs(cloud->offset[axis]) > OFF_CENTRE &&
-                   subject->measured->slopes.two_way[1 - axis] &&
+    const ftex_slopes *slopes = &subject->measured->slopes;
+    /* An encoder that normalises leaves a stuck axis near 45 degrees, and no longer quite still. */
+    bool still = most - least <= 2 ||
+                 (fabs(fabs(cloud->offset[axis]) - 90) < 12 && fabs(slopes->agreement) < 0.3 &&
+                  cloud->spread[axis] < 0.3 * cloud->spread[1 - axis]);
+    bool foreign = still && fabs(cloud->offset[axis]) > OFF_CENTRE && slopes->two_way[1 - axis] &&
                    fabs(cloud->offset[1 - axis]) <= FTEX_CENTRED;
     if ((stuck < 0.97 && !foreign) || fmax(cloud->low[1 - axis], cloud->high[1 - axis]) > 0.5)
         return;
@@ -106,29 +111,33 @@ static void check_constant(const ftex_subject *subject, unsigned axis, const cha
                               name, cloud->median[axis], foreign ? 100 : floor(100 * stuck)));
 }
 
-static void check_y_constant(const ftex_subject *subject, ftex_findings *findings)
+static void check_y_constant(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     check_constant(subject, FTEX_Y, "normal-y-constant", findings);
 }
 
-static void check_x_constant(const ftex_subject *subject, ftex_findings *findings)
+static void check_x_constant(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     check_constant(subject, FTEX_X, "normal-x-constant", findings);
 }
 
 /* Light and shade move red and green together, in no relation to any surface. */
-static bool is_one_picture_twice(const ftex_subject *subject, double least_correlation)
+static bool is_one_picture_twice(const ftex_rule_subject *subject, bool off_centre)
 {
-    const ftex_measurements *measured = subject->measured;
-    return measured->cloud.correlation > least_correlation && measured->slopes.unrelated &&
-           measured->slopes.two_way[FTEX_X] && measured->slopes.two_way[FTEX_Y];
+    const ftex_slopes *slopes = &subject->measured->slopes;
+    double correlation = subject->measured->cloud.correlation;
+    /* Around flat, a mesh bake's diagonal seams do the same, so there it takes far more. */
+    bool together = off_centre ? correlation > 0.75 && fabs(slopes->agreement) < 0.25
+                               : correlation > 0.96 && slopes->unrelated;
+    return together && slopes->two_way[FTEX_X] && slopes->two_way[FTEX_Y];
 }
 
-static void check_gamma(const ftex_subject *subject, ftex_findings *findings)
+static void check_gamma(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_cloud *cloud = &subject->measured->cloud;
     int centre = ftex_cloud_gamma_centre(cloud);
-    if (!centre || !is_open_to_doubt(subject) || is_one_picture_twice(subject, 0.8))
+    if (!centre || !ftex_is_judged_as_normals(subject) ||
+        top_vectors(subject)->count < TEXELS_TO_JUDGE || is_one_picture_twice(subject, true))
         return;
     blame(subject,
           centre < 128 ? "the image was converted from sRGB to linear as if it were colour; export "
@@ -141,7 +150,7 @@ static void check_gamma(const ftex_subject *subject, ftex_findings *findings)
                            cloud->median[FTEX_X], cloud->median[FTEX_Y]));
 }
 
-static void check_not_a_normal_map(const ftex_subject *subject, ftex_findings *findings)
+static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     static const char cause[] = "a colour or data image was encoded as a normal map; use the right "
                                 "image, or the right role";
@@ -168,7 +177,7 @@ static void check_not_a_normal_map(const ftex_subject *subject, ftex_findings *f
                                ftex_vector_mean(vectors, FTEX_Y)));
     else if (!is_open_to_doubt(subject))
         return;
-    else if (is_one_picture_twice(subject, offset > OFF_CENTRE ? 0.6 : 0.96) ||
+    else if (is_one_picture_twice(subject, offset > OFF_CENTRE) ||
              (cloud->correlation > 0.9 && measured->slopes.unrelated && cloud->spread[FTEX_X] > 45))
         blame(
             subject, cause,
@@ -185,10 +194,19 @@ static void check_not_a_normal_map(const ftex_subject *subject, ftex_findings *f
                              cloud->median[FTEX_X], cloud->median[FTEX_Y]));
 }
 
-static void check_y_foreign(const ftex_subject *subject, ftex_findings *findings)
+static void check_y_foreign(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_cloud *cloud = &subject->measured->cloud;
     const ftex_slopes *slopes = &subject->measured->slopes;
+    const ftex_source_match *source = subject->source;
+    if (source && source->verdict == FTEX_SOURCE_DIFFERS &&
+        source->cause == FTEX_CAUSE_Y_FROM_ALPHA) {
+        blame(subject, missing_flag,
+              ftex_add_finding(findings, "normal-y-foreign",
+                               "Y is the alpha of %s, not its green, so lighting will be wrong",
+                               subject->image));
+        return;
+    }
     if (!is_open_to_doubt(subject) || fabs(cloud->offset[FTEX_X]) > FTEX_CENTRED)
         return;
     /* A cut-out's alpha is nearly all at the extremes, where no Y stays while X is sound. */
@@ -196,12 +214,17 @@ static void check_y_foreign(const ftex_subject *subject, ftex_findings *findings
                    cloud->high[FTEX_X] + cloud->low[FTEX_X] < 0.05 &&
                    fabs(slopes->agreement) < 0.3 &&
                    (cloud->high[FTEX_Y] > 0.6 || slopes->y_changes_across);
-    bool off_centre = fabs(cloud->offset[FTEX_Y]) > OFF_CENTRE && slopes->two_way[FTEX_Y];
+    /* A whole map that is a little off flat is so on both axes. */
+    bool large = top_vectors(subject)->count >= 128 * 128;
+    double reach = large ? fmin(10 + fabs(cloud->offset[FTEX_X]), OFF_CENTRE) : OFF_CENTRE;
+    bool off_centre = fabs(cloud->offset[FTEX_Y]) > reach && slopes->two_way[FTEX_Y];
     if (!cut_out && !(slopes->unrelated && (off_centre || slopes->y_is_a_picture)))
         return;
     blame(
         subject,
-        subject->texture->traits.made_by_pipeline
+        source && source->verdict == FTEX_SOURCE_MATCHES
+            ? "the image itself has something else in green"
+        : subject->texture->traits.made_by_pipeline
             ? missing_flag
             : "Y was taken from the wrong channel of the image",
         ftex_add_finding(
@@ -219,9 +242,8 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "X and Y are not in the channels that the shader reads.",
      .why = "It reads red and green, and gets X twice, or a constant, or Z.",
-     .detection = "The content is plainly a normal map as XXXY, DXT5nm, RXGB or BGR, while the "
-                  "container fixes another layout. In DDS and KTX2 without such a statement, the "
-                  "layout is taken from the content and is no fault.",
+     .detection = "The content is plainly a normal map as XXXY, DXT5nm, RXGB or BGR, and neither "
+                  "the header nor a KTXswizzle says so. In BC3, X or Y in alpha is legitimate.",
      .blind = "A wholly flat XXXY or BGR map that nothing names as a normal map.",
      .fix = USE_BOTH_FLAGS,
      .check = check_swizzled,
@@ -261,7 +283,8 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "A gamma curve is baked into a normal map.",
      .why = "Flat moves from 128 to 55 or 188 on both axes, so every surface leans diagonally.",
-     .detection = "The medians of X and Y are both within 10 codes of one of those values, and X "
+     .detection = "The medians of X and Y both lie near one of those values, or where normalising "
+                  "moves them (71 and 178), and X "
                   "and Y do not move together as a picture's channels do.",
      .blind = "Maps under 48x48 texels.",
      .fix = "Export the image as raw (non-colour) data, and encode it again.",
@@ -284,7 +307,8 @@ static const ftex_rule rules[] = {
      .why = "Surfaces lean up or down by their opacity or height.",
      .detection =
          "With the source image at hand, Y is compared with its alpha. Without: X is sound, X and "
-         "Y describe no surface, and Y centres more than 16 codes off flat, or keeps broad shapes "
+         "Y describe no surface, and Y centres 10 to 16 codes or more off flat, or keeps broad "
+         "shapes "
          "in the small mips, or lies at the extremes as a cut-out does.",
      .blind =
          "Without the image, an alpha that is fine noise around 128, and maps under 48x48 texels.",

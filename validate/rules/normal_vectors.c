@@ -5,12 +5,12 @@
 #include "validate/recipe.h"
 #include "validate/rules/subject.h"
 
-static void edit_image(const ftex_subject *subject, const char *options, ftex_finding *finding)
+static void edit_image(const ftex_rule_subject *subject, const char *options, ftex_finding *finding)
 {
     finding->fix = ftex_edit_command(subject->image, subject->path, options, finding->fix);
 }
 
-static void check_xy_swapped(const ftex_subject *subject, ftex_findings *findings)
+static void check_xy_swapped(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_slopes *slopes = &subject->measured->slopes;
     if (!ftex_is_judged_as_normals(subject) || !slopes->swapped)
@@ -30,7 +30,7 @@ static void check_xy_swapped(const ftex_subject *subject, ftex_findings *finding
                finding);
 }
 
-static void check_green_flipped(const ftex_subject *subject, ftex_findings *findings)
+static void check_green_flipped(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_slopes *slopes = &subject->measured->slopes;
     if (!ftex_is_judged_as_normals(subject) || !subject->wanted || !slopes->convention ||
@@ -49,7 +49,7 @@ static void check_green_flipped(const ftex_subject *subject, ftex_findings *find
     edit_image(subject, "-channel G -negate", finding);
 }
 
-static void check_length(const ftex_subject *subject, ftex_findings *findings)
+static void check_length(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_measurements *measured = subject->measured;
     const ftex_cloud *cloud = &measured->cloud;
@@ -69,16 +69,16 @@ static void check_length(const ftex_subject *subject, ftex_findings *findings)
                                    "%.0f%% of the vectors lie outside the unit disc, where Z is "
                                    "clamped to 0 and lighting goes black",
                                    100 * outside);
-    } else if (cloud->tilted > 0.03 && cloud->z_from_0 > 0.8 && cloud->z_at_most > 0.02) {
+    } else if (cloud->tilted > 0.03 && cloud->z_from_0 > 0.7 && cloud->z_at_most > 0.02) {
         cause = "Z was stored as 0..1, not as -1..1 like X and Y";
         finding = ftex_add_finding(findings, "normal-length",
                                    "blue is Z * 255 in %.0f%% of the steep texels, so a shader "
                                    "that reads Z will see them steeper",
                                    100 * cloud->z_from_0);
-    } else if (cloud->z_at_most > 0.97 && cloud->too_long > 0.05) {
+    } else if (cloud->z_at_most > 0.8 && cloud->too_long > 0.05) {
         cause = "the vectors were not normalised: Z was left at 1, as on the face of a cube";
         finding = ftex_add_finding(findings, "normal-length",
-                                   "blue is always 255 and %.0f%% of the vectors are over 10%% too "
+                                   "blue stays at 255 and %.0f%% of the vectors are over 10%% too "
                                    "long, so rebuilding Z makes them steeper",
                                    100 * cloud->too_long);
     }
@@ -86,7 +86,7 @@ static void check_length(const ftex_subject *subject, ftex_findings *findings)
         ftex_blame_texels(subject, measured->top_level, cause, finding);
 }
 
-static void check_prefer_bc5(const ftex_subject *subject, ftex_findings *findings)
+static void check_prefer_bc5(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_format *format = subject->texture->format;
     if (ftex_is_judged_as_normals(subject) && subject->chain == 0 && format->block_side > 1 &&

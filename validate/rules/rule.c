@@ -3,12 +3,14 @@
 #include <string.h>
 
 extern const ftex_rule_group ftex_container_rules, ftex_block_rules, ftex_color_space_rules,
-    ftex_normal_channel_rules, ftex_normal_vector_rules, ftex_mip_rules, ftex_project_rules;
+    ftex_normal_channel_rules, ftex_source_rules, ftex_normal_vector_rules, ftex_mip_rules,
+    ftex_project_rules;
 
 const ftex_rule_group *const ftex_rule_groups[] = {
-    &ftex_container_rules,      &ftex_block_rules,         &ftex_color_space_rules,
-    &ftex_normal_channel_rules, &ftex_normal_vector_rules, &ftex_mip_rules,
-    &ftex_project_rules};
+    &ftex_container_rules,   &ftex_block_rules,
+    &ftex_color_space_rules, &ftex_normal_channel_rules,
+    &ftex_source_rules,      &ftex_normal_vector_rules,
+    &ftex_mip_rules,         &ftex_project_rules};
 const size_t ftex_rule_group_count = FTEX_COUNT(ftex_rule_groups);
 
 const ftex_rule *ftex_rule_named(const char *id)

@@ -7,7 +7,7 @@
 #define FTEX_SEVERITY_CHOICES "off|note|warning|error"
 typedef enum ftex_severity { FTEX_OFF, FTEX_NOTE, FTEX_WARNING, FTEX_ERROR } ftex_severity;
 
-struct ftex_subject;
+struct ftex_rule_subject;
 struct ftex_findings;
 
 typedef struct ftex_rule {
@@ -20,7 +20,7 @@ typedef struct ftex_rule {
     const char *fix;       /* in general; a finding has the exact command */
     /* Runs for each mip chain of a measured texture. NULL if the rule is reported from elsewhere.
      */
-    void (*check)(const struct ftex_subject *subject, struct ftex_findings *findings);
+    void (*check)(const struct ftex_rule_subject *subject, struct ftex_findings *findings);
     /* Its finding explains whatever else is odd about the texels, so later checks do not run. */
     bool is_root_cause;
 } ftex_rule;

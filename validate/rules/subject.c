@@ -4,7 +4,7 @@
 #include "support/text.h"
 #include "validate/recipe.h"
 
-bool ftex_is_judged_as_normals(const ftex_subject *subject)
+bool ftex_is_judged_as_normals(const ftex_rule_subject *subject)
 {
     bool mere_guess = subject->identity.role_from == FTEX_FROM_CONTENT &&
                       subject->identity.plain_layout == FTEX_LAYOUT_RG;
@@ -12,7 +12,7 @@ bool ftex_is_judged_as_normals(const ftex_subject *subject)
            !mere_guess;
 }
 
-char *ftex_remake_command(const ftex_subject *subject, ftex_role role)
+char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role)
 {
     const ftex_texture *texture = subject->texture;
     bool engine = texture->traits.made_by_pipeline || ftex_path_ends_with(subject->path, ".ftex");
@@ -23,12 +23,12 @@ char *ftex_remake_command(const ftex_subject *subject, ftex_role role)
                   : ftex_nvcompress_command(subject->image, subject->path, role);
 }
 
-char *ftex_retag_command(const ftex_subject *subject, const ftex_format *format)
+char *ftex_retag_command(const ftex_rule_subject *subject, const ftex_format *format)
 {
     return ftex_rewrap_command(subject->path, format->name);
 }
 
-ftex_finding *ftex_blame_texels(const ftex_subject *subject, uint32_t level, const char *cause,
+ftex_finding *ftex_blame_texels(const ftex_rule_subject *subject, uint32_t level, const char *cause,
                                 ftex_finding *finding)
 {
     finding->cause = cause ? ftex_copy(cause) : NULL;

@@ -2,10 +2,11 @@
 #ifndef FTEX_VALIDATE_RULES_SUBJECT_H
 #define FTEX_VALIDATE_RULES_SUBJECT_H
 
+#include "inspect/compare/source.h"
 #include "inspect/measure/measurements.h"
 #include "validate/check.h"
 
-typedef struct ftex_subject {
+typedef struct ftex_rule_subject {
     const char *path;
     const char *image; /* may be NULL */
     const ftex_texture *texture;
@@ -13,21 +14,22 @@ typedef struct ftex_subject {
     ftex_convention wanted;
     uint32_t chain;
     const ftex_measurements *measured;
-} ftex_subject;
+    const ftex_source_match *source; /* NULL unless it was compared with its image */
+} ftex_rule_subject;
 
 /* Whether it is held to be a normal map. Two channels that merely look like one may be a flow map.
  */
-bool ftex_is_judged_as_normals(const ftex_subject *subject);
+bool ftex_is_judged_as_normals(const ftex_rule_subject *subject);
 
 /* The commands that make the texture again from its image, properly for a role. */
-char *ftex_remake_command(const ftex_subject *subject, ftex_role role);
+char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role);
 
 /* The commands that give the texture's blocks another tag. */
-char *ftex_retag_command(const ftex_subject *subject, const ftex_format *format);
+char *ftex_retag_command(const ftex_rule_subject *subject, const ftex_format *format);
 
 /* Makes `finding` one about the texels of a mip, with a copy of the cause, which may be NULL, and
  * with remaking as its fix. */
-ftex_finding *ftex_blame_texels(const ftex_subject *subject, uint32_t level, const char *cause,
+ftex_finding *ftex_blame_texels(const ftex_rule_subject *subject, uint32_t level, const char *cause,
                                 ftex_finding *finding);
 
 void ftex_replace_fix(ftex_finding *finding, char *fix);

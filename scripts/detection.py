@@ -1,0 +1,154 @@
+#!/usr/bin/python3
+"""Measures ftex-lint's false-alarm and detection rates on textures drawn from a seed.
+
+With ../shared/corpus present, crops and turns of its real maps are measured too.
+"""
+
+import argparse
+import collections
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/cli"))
+import faults  # noqa: E402
+import materials  # noqa: E402
+import textures  # noqa: E402
+import tools  # noqa: E402
+
+SIZES = [(4, 4), (8, 8), (16, 16), (32, 32), (64, 64), (100, 60), (128, 128), (256, 256)]
+SIZES += [(512, 8), (4, 256), (200, 328)]
+DETAILED = ["bumps", "noisy", "hills", "rivets", "tiles", "egg-crate"]
+
+Item = tuple[str, str, bytes]  # group, description, file
+
+
+def drawn_clean(seed: int) -> Iterator[Item]:
+    rng = np.random.default_rng(seed)
+    for width, height in SIZES:
+        for name, image in materials.normal_maps(width, height, seed).items():
+            for fmt in ("bc5_unorm", "bc7_unorm"):
+                extras = [None] if name == "data-in-blue" else [None, "renormalised"]
+                recipe, mips = materials.any_chain(image, rng, extras)
+                yield (
+                    "drawn normal maps",
+                    f"{name} {width}x{height} {fmt} {recipe}",
+                    faults.ftex(mips, fmt),
+                )
+        for name, image in materials.pictures(width, height, seed).items():
+            for fmt in ("bc7_srgb", "bc7_unorm"):
+                recipe, mips = materials.any_chain(image, rng, [None, "srgb", "coverage"])
+                yield (
+                    "drawn colour and data",
+                    f"{name} {width}x{height} {fmt} {recipe}",
+                    faults.ftex(mips, fmt),
+                )
+
+
+def real_images(*patterns: str) -> Iterator[tuple[str, np.ndarray]]:
+    for path in sorted(path for pattern in patterns for path in tools.CORPUS.glob(pattern)):
+        yield f"{path.parent.name}/{path.stem}", textures.read_ftex(path)[0]
+
+
+def real_normal_maps() -> Iterator[tuple[str, np.ndarray]]:
+    views = ("cases/clean-bc5/*", "cases/clean-bc5-other-view/*", "chess/*normal.ftex")
+    for name, image in real_images(*views):
+        flat = (materials.vectors_of(image)[..., :2] ** 2).sum(2)
+        image[..., 2] = textures.to_bytes(127.5 + 127.5 * np.sqrt(np.maximum(0, 1 - flat)))
+        yield name, image
+
+
+def crops(image: np.ndarray, rng: np.random.Generator) -> Iterator[tuple[str, np.ndarray]]:
+    for _ in range(len(image) // 64):
+        width, height = rng.choice([16, 32, 64, 100, 128, 200, 256], 2)
+        x, y = rng.integers(0, [image.shape[1] - width + 1, image.shape[0] - height + 1])
+        yield f"{width}x{height}+{x}+{y}", image[y : y + height, x : x + width]
+
+
+def real_clean(seed: int) -> Iterator[Item]:
+    rng = np.random.default_rng(seed)
+    for name, image in real_normal_maps():
+        for place, crop in crops(image, rng):
+            turned = materials.turned(crop, rng.integers(4), rng.random() < 0.5)
+            recipe, mips = materials.any_chain(turned, rng, [None, "renormalised"])
+            for fmt in ("bc5_unorm", "bc7_unorm"):
+                yield (
+                    "real normal maps, cropped and turned",
+                    f"{name} {place} {fmt} {recipe}",
+                    faults.ftex(mips, fmt),
+                )
+    others = ("cases/clean-color/*", "cases/clean-data/*", "chess/*color.ftex", "chess/*ORM.ftex")
+    for name, image in real_images(*others):
+        for place, crop in crops(image, rng):
+            recipe, mips = materials.any_chain(np.rot90(crop, rng.integers(4)), rng, [None, "srgb"])
+            yield (
+                "real colour and data, cropped and turned",
+                f"{name} {place} {recipe}",
+                faults.ftex(mips, "bc7_unorm"),
+            )
+
+
+def faulty(seed: int) -> Iterator[Item]:
+    rng = np.random.default_rng(seed)
+    drawn = materials.normal_maps(128, 128, seed)
+    sources = [(name, drawn[name]) for name in DETAILED]
+    sources += [
+        (name, materials.turned(image, rng.integers(4), rng.random() < 0.5))
+        for name, image in real_normal_maps()
+        if "other-view" in name
+    ]
+    for fault, (_, make) in faults.FAULTS.items():
+        for name, image in sources:
+            yield fault, name, make(image)
+
+
+def judge(items: Iterator[Item], folder: Path, verbose: bool) -> None:
+    """Prints, for each group, how many files got exactly the findings that they should."""
+    folder.mkdir(parents=True, exist_ok=True)
+    labels = []
+    for group, description, data in items:
+        (folder / f"{len(labels):06}.ftex").write_bytes(data)
+        labels.append((group, description))
+    totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for (group, description), file in zip(
+        labels, tools.report("lint", folder)[1]["files"], strict=True
+    ):
+        found = [finding for finding in file["findings"] if finding["severity"] != "note"]
+        wanted = [faults.FAULTS[group][0]] if group in faults.FAULTS else []
+        right = [finding["rule"] for finding in found] == wanted
+        totals[group]["right" if right else found[0]["severity"] if found else "silent"] += 1
+        if verbose and not right:
+            said = [f"{finding['rule']}: {finding['message']}" for finding in found]
+            print(file["path"], group, description, *said, file=sys.stderr)
+    print("| Group | Files | Right | Wrong error | Wrong warning | Silent |")
+    print("|---" * 6 + "|")
+    for group, counts in totals.items():
+        cells = [counts.total(), *(counts[key] for key in ("right", "error", "warning", "silent"))]
+        print(f"| {group} |", " | ".join(map(str, cells)), "|")
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1])
+    parser.add_argument("--keep", type=Path, help="write the textures to this new folder")
+    parser.add_argument("--verbose", action="store_true", help="list each wrong verdict")
+    args = parser.parse_args()
+    if not tools.CORPUS.is_dir():
+        print("no ../shared/corpus: measuring drawn textures only\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = args.keep or Path(scratch)
+        clean = (
+            item for seed in args.seeds for make in (drawn_clean, real_clean) for item in make(seed)
+        )
+        judge(clean, folder / "clean", args.verbose)
+        judge(
+            (item for seed in args.seeds for item in faulty(seed)), folder / "faulty", args.verbose
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""The content rules: each mistake is named once, and correct textures are left alone."""
+
+import faults
+import materials
+import numpy as np
+import pytest
+from textures import bumps, mip_chain, noise, normal_map, picture, to_bytes, write_ftex
+from tools import CASES, CORPUS, DEMO, findings, needs_corpus, report, rules, run
+
+CASE_RULES = {
+    "y-lost": "normal-y-constant",
+    "x-lost": "normal-x-constant",
+    "srgb-normal": "srgb-linear-data",
+    "gamma-baked": "normal-gamma",
+    "xxxy-in-bc7": "normal-swizzled",
+    "snorm-as-unorm": "normal-signed",
+    "bc7-tagged-bc5": "format-mismatch",
+    "bc5-tagged-bc7": "format-mismatch",
+    "mip-zeroed": "mip-mismatch",
+    "mip-foreign": "mip-mismatch",
+    "green-flipped": "normal-green-flipped",
+    "xy-swapped": "normal-xy-swapped",
+}
+
+
+def verdicts(*args):
+    """Returns each file's errors and warnings, by its stem."""
+    return {
+        file["path"].rsplit("/")[-1].removesuffix(".ftex"): [
+            finding["rule"] for finding in file["findings"] if finding["severity"] != "note"
+        ]
+        for file in report("lint", *args)[1]["files"]
+    }
+
+
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    """Every fault, under names that say nothing."""
+    folder, rough = tmp_path_factory.mktemp("faults"), normal_map(2.2 * noise(128, 128, 3, 12))
+    for number, (_, make) in enumerate(faults.FAULTS.values()):
+        (folder / f"{number}.ftex").write_bytes(make(rough))
+    return folder
+
+
+def test_each_mistake_gets_its_one_rule(faulty):
+    found = verdicts(faulty)
+    named = {name: found[str(number)] for number, name in enumerate(faults.FAULTS)}
+    assert named == {name: [rule] for name, (rule, _) in faults.FAULTS.items()}
+
+
+def test_each_finding_has_a_cause_a_place_and_a_command(faulty):
+    for finding in findings(faulty):
+        assert finding["cause"] and "basisu -uastc" in finding["fix"]
+        assert "mip" in finding or finding["rule"] == "srgb-linear-data"
+
+
+@pytest.mark.parametrize("size", [(4, 4), (32, 32), (100, 60), (128, 128), (256, 8), (4, 128)])
+def test_correct_textures_pass_whatever_made_their_mips(tmp_path, size):
+    rng = np.random.default_rng(size)
+    for number, image in enumerate(materials.normal_maps(*size, seed=1).values()):
+        _, mips = materials.any_chain(image, rng, [None, "renormalised"])
+        write_ftex(tmp_path / f"a{number}.ftex", mips)
+    for number, image in enumerate(materials.pictures(*size, seed=1).values()):
+        _, mips = materials.any_chain(image, rng, [None, "srgb", "coverage"])
+        write_ftex(tmp_path / f"b{number}.ftex", mips, "bc7_srgb")
+    assert findings(tmp_path) == []
+
+
+@pytest.mark.parametrize("case", CASE_RULES)
+def test_what_the_real_encoder_made_is_named(case):
+    assert set(map(tuple, verdicts(CASES / case).values())) == {(CASE_RULES[case],)}
+
+
+def test_the_clean_cases_and_the_good_demo_pass():
+    assert rules(DEMO / "good", *CASES.glob("clean-*")) == []
+
+
+def test_the_broken_demo_has_three_findings():
+    assert rules(DEMO / "broken") == ["normal-y-constant", "srgb-linear-data", "truncated"]
+
+
+@needs_corpus
+def test_real_textures_pass():
+    assert rules(CORPUS / "chess", *CORPUS.glob("cases/clean-*")) == []
+
+
+def test_the_convention_is_measured_and_can_be_chosen(tmp_path):
+    up, ribs = bumps(), materials.normal_maps(64, 64, 1)["ribs"]
+    down = to_bytes(faults.channels(up, "r", 255 - up[..., 1], "b", "a"))
+    for name, image in {"a": up, "b": down, "c": ribs}.items():
+        write_ftex(tmp_path / f"{name}.ftex", image)
+    files = report("lint", tmp_path)[1]["files"]
+    assert [file["convention"] for file in files] == ["opengl", "directx", "undecided"]
+    flipped = ["normal-green-flipped"]
+    assert verdicts(tmp_path) == {"a": [], "b": flipped, "c": []}
+    assert verdicts(tmp_path, "--convention", "directx") == {"a": flipped, "b": [], "c": []}
+    assert rules(tmp_path, "--convention", "any") == []
+
+
+def test_one_black_block_is_found_in_any_tile_of_any_mip(tmp_path):
+    """The places straddle the borders of tiles, bands and runs of mips."""
+    mips = mip_chain(normal_map(0.3 * noise(2112, 320, 1, 12)))
+    places = [(0, 0, 0), (0, 2108, 316), (0, 1024, 64), (1, 508, 28), (4, 128, 16), (5, 32, 4)]
+    for number, (level, x, y) in enumerate(places):
+        damaged = [mip.copy() for mip in mips]
+        damaged[level][y : y + 4, x : x + 4, :3] = 0
+        write_ftex(tmp_path / f"{number}.ftex", damaged)
+    found = findings(tmp_path)
+    assert [(f["rule"], f["mip"]) for f in found] == [
+        ("mip-mismatch", max(p[0], 1)) for p in places
+    ]
+    assert found[3]["region"] == {"x": 508, "y": 28, "width": 4, "height": 4}
+
+
+def test_sound_mips_of_a_damaged_file_are_still_checked(tmp_path):
+    (tmp_path / "a.ftex").write_bytes(faults.y_255(bumps())[:-100])
+    assert rules(tmp_path) == ["truncated", "normal-y-constant"]
+
+
+def test_a_name_speaks_unless_the_content_disagrees(tmp_path):
+    packed = materials.pictures(64, 64, 1)["orm"]
+    for name, image, fmt in [
+        ("crate_normal", picture(), "bc7_srgb"),
+        ("robot_arm", picture(), "bc7_srgb"),
+        ("NormalTest_BaseColor", picture(), "bc7_srgb"),
+        ("wall_color", bumps(), "bc7_unorm"),
+        ("wall_ARM", packed, "bc7_srgb"),
+        ("wallAlbedo", picture(), "bc7_unorm"),
+    ]:
+        write_ftex(tmp_path / f"{name}.ftex", image, fmt)
+    failing = {name: found for name, found in verdicts(tmp_path).items() if found}
+    assert failing == {"wall_ARM": ["srgb-linear-data"], "wallAlbedo": ["linear-color"]}
+
+
+def test_output_is_the_same_for_any_thread_count_and_instruction_set(faulty, tmp_path):
+    large = write_ftex(tmp_path / "a.ftex", mip_chain(bumps(1100, 540))[:-3], "bc7_unorm")
+    arguments = ("--format", "json", "--convention", "directx", faulty, large)
+    expected = run("lint", "--jobs", 1, *arguments, env={"FTEX_ISA": "scalar"}).stdout
+    runs = [
+        run("lint", "--jobs", jobs, *arguments, env={"FTEX_ISA": isa})
+        for jobs, isa in enumerate(["scalar", "sse4", "avx2", "avx512", "neon"], 2)
+    ]
+    assert {result.stdout for result in runs if "FTEX_ISA" not in result.stderr} == {expected}

@@ -1,0 +1,157 @@
+#include "tests/helpers/testing.h"
+
+#include "inspect/measure/tally.h"
+#include "inspect/normal.h"
+
+/* Random to the last byte of padding, which the kernels must ignore. */
+static ftex_planes random_planes(ftex_buffer *buffer, uint32_t width, uint32_t height,
+                                 uint64_t *seed)
+{
+    ftex_planes planes = ftex_planes_reserve(buffer, width, height);
+    bool extremes = next_random(seed) % 3 == 0;
+    for (size_t i = 0; i < buffer->capacity; i++)
+        buffer->data[i] = (uint8_t)(extremes ? next_random(seed) % 2 * 255 : next_random(seed));
+    return planes;
+}
+
+static int at(const ftex_planes *planes, unsigned channel, uint32_t x, uint32_t y)
+{
+    return ftex_planes_row(planes, channel, y)[x];
+}
+
+static int box_error(const ftex_planes *parent, const ftex_planes *child, uint32_t x, uint32_t y)
+{
+    int box = 0;
+    for (uint32_t i = 0; i < 4; i++)
+        box += at(parent, 0, 2 * x + i % 2, 2 * y + i / 2);
+    return box - 4 * at(child, 0, x, y);
+}
+
+static uint32_t spot_error(const ftex_planes *parent, const ftex_planes *child, uint32_t x,
+                           uint32_t y)
+{
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < 4; i++)
+        sum += (uint32_t)abs(box_error(parent, child, x + i % 2, y + i / 2));
+    return sum / 16;
+}
+
+static void check_fit(uint32_t width, uint32_t height, uint64_t *seed)
+{
+    ftex_buffer above = {0}, below = {0};
+    ftex_planes parent = random_planes(&above, 2 * width, 2 * height, seed);
+    ftex_planes child = random_planes(&below, width, height, seed);
+    ftex_fit_tally want = {.count = width * height};
+    uint32_t worst = 0;
+    for (uint32_t y = 0; y < height; y++)
+        for (uint32_t x = 0; x < width; x++) {
+            int code = at(&child, 0, x, y), error = box_error(&parent, &child, x, y);
+            want.parent_sum += error + 4 * code;
+            want.sum += code;
+            want.squares += code * code;
+            want.error_squares += error * error;
+            if (x % 2 && y % 2)
+                worst = FTEX_MAX(worst, spot_error(&parent, &child, x - 1, y - 1));
+        }
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        ftex_fit_tally got = {0};
+        ftex_spot spot = ftex_tally()->fit(&parent, &child, 0, &got);
+        assert_memory_equal(&got, &want, sizeof want);
+        assert_int_equal(spot.error, worst);
+        assert_true(worst == 0 || spot_error(&parent, &child, spot.x, spot.y) == worst);
+    }
+    free(above.data);
+    free(below.data);
+}
+
+static void fit_equals_plain_sums(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    for (uint32_t width = 1; width <= 70; width++)
+        check_fit(width, 1 + next_random(&seed) % 8, &seed);
+    for (int i = 0; i < 6; i++)
+        check_fit(FTEX_TILE_WIDTH / 2, FTEX_TILE_HEIGHT / 2, &seed);
+}
+
+static int clamp_to_byte(int value)
+{
+    return FTEX_MAX(FTEX_MIN(value, 127), -128);
+}
+
+static void vote(ftex_vote *tally, int a, int b)
+{
+    int weight = FTEX_MIN(FTEX_MIN(abs(a), abs(b)), 12);
+    tally->total += weight;
+    tally->opposite += a * b < 0 ? weight : 0;
+}
+
+static void add_cell(const ftex_planes *tile, uint32_t x, uint32_t y, ftex_slope_tally *want)
+{
+    int across[2], down[2];
+    for (unsigned c = 0; c < 2; c++) {
+        int rising = at(tile, c, x + 1, y) - at(tile, c, x, y + 1);
+        int falling = at(tile, c, x + 1, y + 1) - at(tile, c, x, y);
+        across[c] = clamp_to_byte(falling + rising);
+        down[c] = clamp_to_byte(falling - rising);
+        want->across[c] += abs(across[c]);
+        want->down[c] += abs(down[c]);
+    }
+    want->cells++;
+    want->twist_gap += abs(abs(down[FTEX_X]) - abs(across[FTEX_Y]));
+    want->bend_gap += abs(abs(across[FTEX_X]) - abs(down[FTEX_Y]));
+    vote(&want->twist, down[FTEX_X], across[FTEX_Y]);
+    vote(&want->bend, across[FTEX_X], down[FTEX_Y]);
+    if (across[FTEX_X])
+        vote(&want->diagonal_twist[across[FTEX_X] * down[FTEX_X] > 0], down[FTEX_X],
+             across[FTEX_Y]);
+}
+
+static void check_vectors(uint32_t width, uint32_t height, uint64_t *seed)
+{
+    ftex_buffer buffer = {0};
+    ftex_planes tile = random_planes(&buffer, width, height, seed);
+    ftex_vector_tally want = {.count = width * height, .least = {255, 255}};
+    for (uint32_t y = 0; y < height; y++)
+        for (uint32_t x = 0; x < width; x++) {
+            bool corner = true;
+            for (unsigned c = 0; c < 2; c++) {
+                uint8_t code = (uint8_t)at(&tile, c, x, y);
+                want.sum[c] += code;
+                want.squares[c] += ftex_component(code) * ftex_component(code);
+                want.least[c] = FTEX_MIN(want.least[c], code);
+                want.most[c] = FTEX_MAX(want.most[c], code);
+                corner &= FTEX_MIN(code, 255 - code) <= FTEX_CORNER_MARGIN;
+            }
+            want.corners += corner;
+            want.outside += ftex_radius_squared((uint8_t)at(&tile, 0, x, y),
+                                                (uint8_t)at(&tile, 1, x, y)) > FTEX_OUTSIDE_DISC;
+            if (x % 2 && y % 2 && y < height / 4 * 4)
+                add_cell(&tile, x - 1, y - 1, &want.slopes);
+        }
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        ftex_vector_tally got = {.least = {255, 255}};
+        ftex_tally()->vectors(&tile, 0, 1, &got);
+        assert_memory_equal(&got, &want, offsetof(ftex_vector_tally, most) + sizeof want.most);
+    }
+    free(buffer.data);
+}
+
+static void vectors_equal_plain_sums(void **state)
+{
+    (void)state;
+    uint64_t seed = 4;
+    for (uint32_t width = 1; width <= 140; width++)
+        check_vectors(width, 1 + next_random(&seed) % 12, &seed);
+    for (int i = 0; i < 6; i++)
+        check_vectors(FTEX_TILE_WIDTH, FTEX_TILE_HEIGHT, &seed);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fit_equals_plain_sums),
+        cmocka_unit_test(vectors_equal_plain_sums),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
