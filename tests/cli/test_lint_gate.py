@@ -83,7 +83,7 @@ def test_paths_from_a_list(tmp_path):
 def test_the_documented_config(tmp_path):
     page = (ROOT / "docs/configuration.md").read_text(encoding="utf-8")
     config = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
-    config["rules"] = {"mip-chain-incomplete": "error"}
+    config["rules"]["mip-chain-incomplete"] = "error"
     put(tmp_path / ".ftex-lint.json", config)
     for path in ["art/third_party/a.ftex", "art/a_wip.ftex"]:
         put(tmp_path / path, TRUNCATED)
@@ -107,6 +107,15 @@ def test_the_nearest_config_applies_unless_one_is_given(tmp_path):
         put(tmp_path / folder / "a.ftex", TRUNCATED)
     assert verdict(tmp_path, ".") == (1, [("strict/a.ftex", "truncated")])
     assert verdict(tmp_path, "--config", ".ftex-lint.json", ".") == (0, [])
+
+
+def test_the_convention_by_glob_and_by_option(tmp_path):
+    put(tmp_path / ".ftex-lint.json", {"overrides": [{"files": "dx", "convention": "directx"}]})
+    for folder in ["dx", "gl"]:
+        put(tmp_path / folder / "a.ftex", CASES / "green-flipped/rivets.ftex")
+    assert verdict(tmp_path, ".")[1] == [("gl/a.ftex", "normal-green-flipped")]
+    assert verdict(tmp_path, "--convention", "any", ".")[1] == []
+    assert lint(tmp_path, "dx")[1]["dx/a.ftex"]["convention"] == "directx"
 
 
 def test_an_excluded_material_gives_roles_but_no_findings(tmp_path):

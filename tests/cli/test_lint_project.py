@@ -22,10 +22,17 @@ from projects import (
     sidecar,
     verdict,
 )
+from textures import mip_chain, noise, normal_map, resize, to_bytes, write_ftex
 from tools import CASES, CORPUS, needs_corpus, needs_posix, report, run
 
 FAULTS = {
     "project-broken-sidecar": ("tex1.meta.json", "sidecar-invalid"),
+    "project-flipped-from-source": ("tex1.ftex", "source-mismatch"),
+    "project-linear-color": ("tex0.ftex", "linear-color"),
+    "project-not-known-as-normal": ("tex1.ftex", "normal-y-constant"),
+    "project-srgb-data": ("tex2.ftex", "srgb-linear-data"),
+    "project-stale": ("tex1.ftex", "source-mismatch"),
+    "project-y-from-alpha": ("tex1.ftex", "normal-y-foreign"),
     "project-missing-ftex": ("tex1.meta.json", "missing-texture"),
     "project-no-normal-map-flag": ("tex1.ftex", "encoder-flags"),
     "project-wrong-case": ("tex1.meta.json", "path-case"),
@@ -67,7 +74,7 @@ def test_shipped_assets_pass():
 def test_each_fault_is_one_finding_whichever_file_is_named(case):
     folder, (path, rule) = CASES / case / "bricks", FAULTS[case]
     stem = path.split(".")[0]
-    for named in [".", "model.fmat", *(file.name for file in folder.glob(f"{stem}.*"))]:
+    for named in [".", *(f.name for f in [*folder.glob("*.fmat"), *folder.glob(f"{stem}.*")])]:
         assert verdict(folder, "--fail-on", "warning", named) == (1, [(path, rule)]), named
 
 
@@ -159,6 +166,36 @@ def test_a_decodable_ktx2_beside_a_texture_is_checked_itself(tmp_path):
     put(tmp_path / "a.ktx2", ktx2("bc4_unorm", 4, 4, [[bytes(8)]]))
     assert list(lint(tmp_path, ".")[1]) == ["a.ftex", "a.ktx2"]
     assert list(lint(tmp_path, "a.ktx2")[1]) == ["a.ktx2"]
+
+
+def test_bc5_in_a_colour_slot(tmp_path):
+    put(tmp_path / "a.ftex", NORMAL)
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2", normal_map=True))
+    put(tmp_path / "m.fmat", fmat(base_color="a.png"))
+    assert verdict(tmp_path, ".") == (1, [("a.ftex", "linear-color")])
+
+
+def test_which_image_a_texture_is_compared_with(tmp_path):
+    stale = CASES / "project-stale/bricks"
+    put(tmp_path / "a.ftex", stale / "tex1.ftex")
+    put(tmp_path / "a.PNG", stale / "tex1.png")
+    assert verdict(tmp_path, ".") == (1, [("a.ftex", "source-mismatch")])
+    assert verdict(tmp_path, "--no-sources", ".") == (0, [])
+    put(tmp_path / "a.jpg", "")
+    assert verdict(tmp_path, ".", notes=True) == (0, [("a.ftex", "not-checked")])
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2") | {"output": "a.PNG"})
+    assert "-file a.PNG " in only_finding(tmp_path, "a.ftex")["fix"]
+
+
+def test_proof_of_a_missed_flag_replaces_its_symptom(tmp_path):
+    top = normal_map(noise(256, 256, 1, 6) * 0.7)
+    mips, light = mip_chain(top), (top / 255) ** 2.2
+    for mip in mips:
+        mip[..., 0] = to_bytes(255 * resize(light, len(mip), len(mip))[..., 0] ** (1 / 2.2))
+    write_ftex(tmp_path / "a.ftex", mips)
+    assert verdict(tmp_path, ".")[1] == [("a.ftex", "mip-drift")]
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2", normal_map=False))
+    assert verdict(tmp_path, ".")[1] == [("a.ftex", "encoder-flags")]
 
 
 def test_a_conflict_is_one_finding_that_names_both_uses(tmp_path):

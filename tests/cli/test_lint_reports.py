@@ -7,14 +7,16 @@ import shlex
 import shutil
 import subprocess
 import tarfile
+import time
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
 import yaml
+from PIL import Image
 from projects import SHORT_CHAIN, SMALL, TRUNCATED, copy_case, put
-from tools import CASES, ROOT, command, needs_posix, report, run
+from tools import CASES, ROOT, command, findings, needs_posix, report, run
 
 RECIPES = ROOT / "docs/recipes"
 FORMATS = ["text", "json", "sarif", "junit", "github", "gitlab", "markdown"]
@@ -131,6 +133,35 @@ def test_a_printed_fix_can_be_pasted(tmp_path):
         fix = run("lint", "--quiet", name, cwd=tmp_path).stdout.split("  fix:", 1)[1]
         shell = subprocess.run(["bash", "-c", stubs + fix], capture_output=True, cwd=tmp_path)
         assert os.fsdecode(shell.stdout) == name
+
+
+def test_previews_are_named_in_the_report_and_stay_in_their_folder(tmp_path):
+    for folder in ["a", "b"]:
+        put(tmp_path / folder / "wall.ftex", CASES / "y-lost/rivets.ftex")
+    put(tmp_path / "a/cut.ftex", TRUNCATED)
+    found = findings("--previews", "out", ".", "../b", cwd=tmp_path / "a")
+    pictures = [tmp_path / "a" / f["preview"] for f in found if f["rule"] != "truncated"]
+    assert sorted(pictures) == sorted(tmp_path.rglob("*.png"))
+    assert [picture.parent.name for picture in pictures] == ["out", "out"]
+    assert Image.open(pictures[0]).width >= 128
+    result = run("lint", "--previews", "cut.ftex", "wall.ftex", cwd=tmp_path / "a")
+    assert (result.returncode, "cannot write" in result.stderr) == (2, True)
+
+
+@needs_posix
+def test_a_long_run_shows_progress_on_a_terminal_only(tmp_path):
+    for n in range(400):
+        put(tmp_path / f"{n:0100}.ftex", TRUNCATED)
+    ours, theirs = os.openpty()
+    arguments = [*command("lint"), "--format=json", tmp_path]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=theirs) as process:
+        process.stdout.read(1)
+        time.sleep(0.4)  # the run is long because its output is not being read
+        assert b"\r" not in process.stdout.read()
+    os.close(theirs)
+    assert re.fullmatch(rb"(\r\[#*-*\] \d+/400(\r\x1b\[K)?)+(?<=K)", os.read(ours, 65536))
+    os.close(ours)
+    assert run("lint", tmp_path).stderr == ""
 
 
 def test_color_and_quiet(tmp_path):
