@@ -57,6 +57,11 @@ static bool has_drive(const char *path)
     return isalpha((uint8_t)path[0]) && path[1] == ':';
 }
 
+static bool starts_with_drive_root(const char *path)
+{
+    return has_drive(path) && (!path[2] || path[2] == '/');
+}
+
 bool ftex_path_is_absolute(const char *path)
 {
     return path[0] == '/' || path[0] == '\\' || has_drive(path);
@@ -65,7 +70,7 @@ bool ftex_path_is_absolute(const char *path)
 char *ftex_path_to_uri(const char *path)
 {
     ftex_text uri = {0};
-    if (has_drive(path) && path[2] == '/') {
+    if (starts_with_drive_root(path)) {
         ftex_text_printf(&uri, "file:///%.2s", path);
         path += 2;
     } else if (path[0] == '/') {
@@ -109,9 +114,9 @@ char *ftex_path_parent(const char *folder)
     return parent;
 }
 
-size_t ftex_path_climbing_length(const char *path)
+size_t ftex_path_anchor_length(const char *path)
 {
-    size_t length = 0;
+    size_t length = starts_with_drive_root(path) ? 2 : path[0] == '/' && path[1] != '/';
     for (const char *part = path; *part; part += *part == '/') {
         if (is_dots(part, 2))
             length = (size_t)(part - path) + 2;
@@ -122,7 +127,7 @@ size_t ftex_path_climbing_length(const char *path)
 
 char *ftex_path_resolve(const char *folder, const char *path)
 {
-    bool is_absolute = path[0] == '/' || (has_drive(path) && (!path[2] || path[2] == '/'));
+    bool is_absolute = path[0] == '/' || starts_with_drive_root(path);
     char *whole = is_absolute ? ftex_copy(path) : ftex_path_join(folder, path);
     size_t root = strspn(whole, "/"), end = root;
     for (const char *part = whole + root; *part; part += *part == '/') {

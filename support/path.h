@@ -21,8 +21,9 @@ char *ftex_path_from_uri(const char *reference); /* undoes %XX */
 /* Of a folder: "a/b" gives "a", "" gives "..", and ".." gives "../..". */
 char *ftex_path_parent(const char *folder);
 
-/* The length of the start of a path that ends with its last ".." part, or 0. */
-size_t ftex_path_climbing_length(const char *path);
+/* The length of the start of a path that only the system can resolve: up to its last ".." part,
+ * which may follow a link, or else its root, which Windows spells in several ways. May be 0. */
+size_t ftex_path_anchor_length(const char *path);
 
 /* A path as seen from an absolute folder, with no ".", ".." or doubled slash left. */
 char *ftex_path_resolve(const char *folder, const char *path);

@@ -135,13 +135,12 @@ char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path)
         char *real = ftex_os_real_path(".");
         tree->working_folder = real ? real : ftex_copy("/");
     }
-    /* After a link, only the system knows where ".." leads. */
     char *folder = ftex_path_folder(path);
-    size_t climbing = ftex_path_climbing_length(folder);
-    char *start = ftex_copy_part(folder, climbing);
-    char *real = climbing ? ftex_os_real_path(start) : NULL;
+    size_t anchor = ftex_path_anchor_length(folder);
+    char *start = ftex_sprintf("%.*s/.", (int)anchor - (anchor == 1), folder);
+    char *real = anchor ? ftex_os_real_path(start) : NULL;
     char *absolute =
-        real ? ftex_path_resolve(real, folder + climbing + strspn(folder + climbing, "/"))
+        real ? ftex_path_resolve(real, folder + anchor + strspn(folder + anchor, "/"))
              : ftex_path_resolve(tree->working_folder, folder);
     free(folder);
     free(start);
