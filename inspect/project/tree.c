@@ -139,9 +139,8 @@ char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path)
     size_t anchor = ftex_path_anchor_length(folder);
     char *start = ftex_sprintf("%.*s/.", (int)anchor - (anchor == 1), folder);
     char *real = anchor ? ftex_os_real_path(start) : NULL;
-    char *absolute =
-        real ? ftex_path_resolve(real, folder + anchor + strspn(folder + anchor, "/"))
-             : ftex_path_resolve(tree->working_folder, folder);
+    char *absolute = real ? ftex_path_resolve(real, folder + anchor + strspn(folder + anchor, "/"))
+                          : ftex_path_resolve(tree->working_folder, folder);
     free(folder);
     free(start);
     free(real);
