@@ -179,6 +179,15 @@ FTEX_INLINE vec vec_first_bytes(size_t count)
     return vec_load((const uint8_t *)edge + VEC_MOST_BYTES - FTEX_MIN(count, VEC_BYTES));
 }
 
+FTEX_INLINE uint8_t vec_largest_u8(vec v)
+{
+    uint8_t bytes[VEC_BYTES], largest = 0;
+    vec_store(bytes, v);
+    for (size_t i = 0; i < VEC_BYTES; i++)
+        largest = FTEX_MAX(largest, bytes[i]);
+    return largest;
+}
+
 FTEX_INLINE uint64_t vec_total64(vec v)
 {
     uint64_t parts[VEC_BYTES / 8], total = 0;

@@ -50,15 +50,6 @@ FTEX_INLINE vec distance_at(const ftex_planes *planes, unsigned channel, size_t 
     return vec_distance_u8(load_at(&planes[0], channel, x, y), load_at(&planes[1], channel, x, y));
 }
 
-FTEX_INLINE uint8_t largest_byte(vec v)
-{
-    uint8_t bytes[VEC_BYTES], largest = 0;
-    vec_store(bytes, v);
-    for (size_t i = 0; i < VEC_BYTES; i++)
-        largest = FTEX_MAX(largest, bytes[i]);
-    return largest;
-}
-
 static void add_channel(const ftex_planes *planes, unsigned c, ftex_difference *difference)
 {
     const size_t width = planes->width;
@@ -75,7 +66,7 @@ static void add_channel(const ftex_planes *planes, unsigned c, ftex_difference *
         total = vec_add64(total,
                           vec_add64(vec_zip_low32(squares, zero), vec_zip_high32(squares, zero)));
     }
-    uint8_t most = largest_byte(largest);
+    uint8_t most = vec_largest_u8(largest);
     difference->squared_error[c] += vec_total64(total);
     difference->max_error[c] = FTEX_MAX(difference->max_error[c], most);
 }

@@ -59,6 +59,8 @@ static void describe_axis(const sums *total, unsigned axis, ftex_cloud *cloud)
     cloud->median[axis] = median;
     cloud->spread[axis] = sqrt(fmax((double)squares / total->count - mean * mean, 0));
     cloud->offset[axis] = fmax(fmin(mean, median) - 127.5, 0) + fmin(fmax(mean, median) - 127.5, 0);
+    cloud->at_median[axis] = share_between(histogram, FTEX_MAX((int)median - 2, 0),
+                                           FTEX_MIN((int)median + 2, 255), total->count);
     cloud->low[axis] = share_between(histogram, 0, EXTREME_MARGIN, total->count);
     cloud->high[axis] = share_between(histogram, 255 - EXTREME_MARGIN, 255, total->count);
 }
@@ -108,8 +110,8 @@ static ftex_cloud describe(const ftex_reading *reading, const ftex_layout_info *
 ftex_cloud ftex_cloud_of(const ftex_reading *reading, const ftex_layout_info *layout)
 {
     ftex_cloud cloud = describe(reading, layout, NO_FILL, NO_FILL);
-    if (cloud.count == 0 || ftex_cloud_is_centred(&cloud) ||
-        cloud.spread[FTEX_X] + cloud.spread[FTEX_Y] < 4)
+    if (fmin(cloud.at_median[FTEX_X], cloud.at_median[FTEX_Y]) < 0.4 ||
+        ftex_cloud_is_centred(&cloud) || cloud.spread[FTEX_X] + cloud.spread[FTEX_Y] < 4)
         return cloud;
     /* An atlas may be filled with any colour. One that pulls the median off flat is the median,
      * and what remains without it is about centred. */

@@ -15,6 +15,7 @@ typedef struct ftex_cloud {
     double mean[2], median[2], spread[2];
     double offset[2]; /* from flat: the lesser of the mean's and the median's; negative is below */
     double correlation;
+    double at_median[2];    /* the shares within 2 codes of it */
     double low[2], high[2]; /* the shares at each extreme */
     double outside;         /* the share outside the unit disc */
 

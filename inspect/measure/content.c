@@ -166,7 +166,7 @@ ftex_misreading ftex_find_other_codec(const ftex_content *content)
     ftex_misreading none = {0};
     bool from_bc5 = tagged->codec == FTEX_BC5;
     if ((!from_bc5 && tagged->codec != FTEX_BC7) || content->reading.count == 0 ||
-        (content->plain_layout && content->reading.seam < 8))
+        (content->plain_layout && content->reading.seam < 24))
         return none;
 
     const ftex_format *format = ftex_format_named(from_bc5 ? "bc7_unorm" : "bc5_unorm");
@@ -175,7 +175,7 @@ ftex_misreading ftex_find_other_codec(const ftex_content *content)
     ftex_misreading found = {format, content->reading.seam, other.seam, true};
     /* Misread blocks are noise. Only a flat map gives the same wrong block throughout. */
     bool smoother = 3 * other.seam + 4 < found.seam, no_rougher = other.seam <= found.seam + 1;
-    if (other.reserved > 0 || !no_rougher)
+    if (other.has_reserved || !no_rougher)
         return none;
     ftex_cloud cloud =
         ftex_cloud_of(&other, ftex_layout_of(from_bc5 ? FTEX_LAYOUT_RGB : FTEX_LAYOUT_RG));

@@ -25,6 +25,7 @@ typedef struct span {
 } span;
 
 typedef struct taps {
+    int first; /* coordinate */
     unsigned count;
     uint8_t place[MOST_TAPS];
     float weight[MOST_TAPS];
@@ -34,6 +35,7 @@ typedef struct workspace {
     const ftex_survey *survey;
     span columns, rows;
     bool renormalise;
+    taps across[FTEX_WINDOW_SIDE], down[FTEX_WINDOW_SIDE];
     value patch[PATCH_SIDE][PATCH_SIDE];
     value halfway[PATCH_SIDE][FTEX_WINDOW_SIDE];
 } workspace;
@@ -89,9 +91,13 @@ static bool reaches_an_edge(const span *axis)
 static uint8_t place_of(const span *axis, int coordinate, bool wrap)
 {
     int side = (int)axis->parent_side;
-    if (!wrap)
-        coordinate = FTEX_MIN(FTEX_MAX(coordinate, 0), side - 1);
-    return (uint8_t)(((coordinate - (int)axis->first) % side + side) % side);
+    int place =
+        (wrap ? coordinate : FTEX_MIN(FTEX_MAX(coordinate, 0), side - 1)) - (int)axis->first;
+    while (place < 0)
+        place += side;
+    while (place >= side)
+        place -= side;
+    return (uint8_t)place;
 }
 
 /* sin(pi x) / (pi x) within a thousandth, and the same on every C library. */
@@ -102,25 +108,42 @@ static double sinc(double x)
     return x < 1e-6 ? 1 : sine / (3.141592653589793 * x);
 }
 
-static taps taps_for(const span *axis, filter kind, bool wrap, uint32_t index)
+static taps weights_for(const span *axis, filter kind, uint32_t index)
 {
     double scale = kind == BOX_DROPPING_LAST ? FTEX_MIN(axis->parent_side, 2) : scale_of(axis);
     double centre = (axis->start + index + 0.5) * scale, total = 0;
     double reach = (kind == LANCZOS ? REACH : kind == TENT ? 1 : 0.5) * scale;
-    taps result = {0};
-    for (int at = (int)floor(centre - reach); at < centre + reach; at++) {
+    taps result = {.first = (int)floor(centre - reach)};
+    for (int at = result.first; at < centre + reach; at++) {
         double distance = fabs(at + 0.5 - centre) / scale;
         double weight = kind == LANCZOS
                             ? (distance < REACH) * sinc(distance) * sinc(distance / REACH)
                         : kind == TENT ? fmax(1 - distance, 0)
                                        : fmin(at + 1, centre + reach) - fmax(at, centre - reach);
-        result.place[result.count] = place_of(axis, at, wrap);
+
         result.weight[result.count++] = (float)weight;
         total += weight;
     }
     for (unsigned i = 0; i < result.count; i++)
         result.weight[i] /= (float)total;
     return result;
+}
+
+/* The taps of each of the window's texels along an axis. At exactly half, they differ only in
+ * place. */
+static void plan_taps(const span *axis, filter kind, bool wrap, taps all[FTEX_WINDOW_SIDE])
+{
+    for (uint32_t index = 0; index < axis->length; index++) {
+        taps *one = &all[index];
+        if (index > 0 && axis->parent_side == 2 * axis->side) {
+            *one = one[-1];
+            one->first += 2;
+        } else {
+            *one = weights_for(axis, kind, index);
+        }
+        for (unsigned i = 0; i < one->count; i++)
+            one->place[i] = place_of(axis, one->first + (int)i, wrap);
+    }
 }
 
 static value value_at(const ftex_layout_info *layout, const ftex_planes *texels, size_t at)
@@ -175,7 +198,7 @@ static bool holds_unit_vectors(const workspace *work)
     return 10 * unit > 9 * work->rows.count * work->columns.count;
 }
 
-static value apply(const taps *along, const value *line, size_t step)
+static inline value apply(const taps *along, const value *line, size_t step)
 {
     value sum = {{0}};
     for (unsigned i = 0; i < along->count; i++) {
@@ -219,15 +242,19 @@ static void admit_all_spaces(const workspace *work, const value *filtered, ftex_
 
 static void admit_filter(workspace *work, filter kind, bool wrap, ftex_hull *hull)
 {
-    for (uint32_t x = 0; x < work->columns.length; x++) {
-        taps across = taps_for(&work->columns, kind, wrap, x);
-        for (uint32_t y = 0; y < work->rows.count; y++)
-            work->halfway[y][x] = apply(&across, work->patch[y], 1);
-    }
+    plan_taps(&work->columns, kind, wrap, work->across);
+    plan_taps(&work->rows, kind, wrap, work->down);
+    bool done[PATCH_SIDE] = {false};
     for (uint32_t y = 0; y < work->rows.length; y++) {
-        taps down = taps_for(&work->rows, kind, wrap, y);
+        const taps *down = &work->down[y];
+        for (unsigned i = 0; i < down->count; i++) {
+            unsigned row = down->place[i];
+            for (uint32_t x = 0; x < work->columns.length && !done[row]; x++)
+                work->halfway[row][x] = apply(&work->across[x], work->patch[row], 1);
+            done[row] = true;
+        }
         for (uint32_t x = 0; x < work->columns.length; x++) {
-            value filtered = apply(&down, &work->halfway[0][0] + x, FTEX_WINDOW_SIDE);
+            value filtered = apply(down, &work->halfway[0][0] + x, FTEX_WINDOW_SIDE);
             admit_all_spaces(work, &filtered, &hull->texels[y][x]);
             if (kind == BOX)
                 memcpy(hull->texels[y][x].box, filtered.of + PLAIN, sizeof hull->texels[y][x].box);
@@ -246,35 +273,34 @@ static void describe_footprint(const workspace *work, const taps *across, const 
 {
     const ftex_survey *survey = work->survey;
 
-    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-        float least = 255, most = 0;
-        for (unsigned j = 0; j < down->count && survey->channels >> c & 1; j++)
-            for (unsigned i = 0; i < across->count; i++) {
-                const value *parent = &work->patch[down->place[j]][across->place[i]];
-                least = FTEX_MIN(least, parent->of[c]);
-                most = FTEX_MAX(most, parent->of[c]);
-                texel->near_background |=
-                    survey->has_background && leans_to_a_corner(survey->layout, parent);
+    float least[FTEX_CHANNELS] = {255, 255, 255, 255}, most[FTEX_CHANNELS] = {0};
+    for (unsigned j = 0; j < down->count; j++)
+        for (unsigned i = 0; i < across->count; i++) {
+            const value *parent = &work->patch[down->place[j]][across->place[i]];
+            for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+                least[c] = FTEX_MIN(least[c], parent->of[c]);
+                most[c] = FTEX_MAX(most[c], parent->of[c]);
             }
-        texel->parent_range = (uint8_t)FTEX_MAX(texel->parent_range, most - least);
-    }
+            if (survey->has_background)
+                texel->near_background |= leans_to_a_corner(survey->layout, parent);
+        }
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+        if (survey->channels >> c & 1)
+            texel->parent_range = (uint8_t)FTEX_MAX(texel->parent_range, most[c] - least[c]);
 }
 
-static void start_hull(const workspace *work, const ftex_planes *actual, ftex_hull *hull)
+static void start_hull(workspace *work, const ftex_planes *actual, ftex_hull *hull)
 {
-    taps across[FTEX_WINDOW_SIDE];
-    for (uint32_t x = 0; x < work->columns.length; x++)
-        across[x] = taps_for(&work->columns, TENT, true, x);
-    for (uint32_t y = 0; y < work->rows.length; y++) {
-        taps down = taps_for(&work->rows, TENT, true, y);
+    plan_taps(&work->columns, TENT, true, work->across);
+    plan_taps(&work->rows, TENT, true, work->down);
+    for (uint32_t y = 0; y < work->rows.length; y++)
         for (uint32_t x = 0; x < work->columns.length; x++) {
             ftex_hull_texel *texel = &hull->texels[y][x];
             *texel = (ftex_hull_texel){.low = {255, 255, 255, 255}};
             for (unsigned c = 0; c < FTEX_CHANNELS; c++)
                 texel->actual[c] = ftex_planes_row(actual, c, y)[x];
-            describe_footprint(work, &across[x], &down, texel);
+            describe_footprint(work, &work->across[x], &work->down[y], texel);
         }
-    }
 }
 
 bool ftex_filter_hull(const ftex_survey *survey, uint32_t level, ftex_rect window, ftex_hull *hull,

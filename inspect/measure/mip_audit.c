@@ -5,7 +5,7 @@
 #include "inspect/measure/filter_hull.h"
 
 /* Windows along each side of a mip that is looked at again. */
-enum { WINDOWS_ALONG = 4 };
+enum { WINDOWS_ALONG = 4, MOST_WINDOWS = WINDOWS_ALONG * WINDOWS_ALONG + FTEX_SPOTS_KEPT };
 
 /* In codes. Correct filters stay under about 10 from the hull at an edge and 20 at a spot; a black
  * line or block in a normal map is 128 from it. */
@@ -214,23 +214,6 @@ static bool sum_window(audit *check, uint32_t left, uint32_t top, whole_sums sum
     return true;
 }
 
-static bool sum_windows(audit *check, whole_sums sums[SCALES])
-{
-    const ftex_surface *mip = &check->survey->mips[check->level];
-    uint32_t across = windows_along(mip->width), down = windows_along(mip->height);
-    bool read = true;
-    for (uint32_t i = 0; read && i < across * down; i++)
-        read = sum_window(check, window_start(mip->width, i % across, across),
-                          window_start(mip->height, i / across, down), sums);
-    /* A mostly flat picture may have all its detail between those windows. */
-    const ftex_spot *spots = check->survey->levels[check->level].spots;
-    bool has_gaps = FTEX_MAX(mip->width, mip->height) > WINDOWS_ALONG * FTEX_WINDOW_SIDE;
-    for (size_t i = 0; read && has_gaps && i < FTEX_SPOTS_KEPT && spots[i].error; i++)
-        read = sum_window(check, spots[i].x / FTEX_WINDOW_SIDE * FTEX_WINDOW_SIDE,
-                          spots[i].y / FTEX_WINDOW_SIDE * FTEX_WINDOW_SIDE, sums);
-    return read;
-}
-
 /* Whether a box filter leaves enough unexplained for judge_channels to have a case. */
 static bool box_misses(const audit *check, unsigned channels)
 {
@@ -314,24 +297,63 @@ static bool alpha_is_judged(const audit *check)
            (opaque || levels[check->level].fit[FTEX_ALPHA].count >= 256);
 }
 
+/* The mip's windows: first around its worst spots, since a mostly flat picture may have all its
+ * detail there, then spread evenly. */
+static size_t plan_windows(const audit *check, ftex_spot corners[MOST_WINDOWS])
+{
+    const ftex_surface *mip = &check->survey->mips[check->level];
+    const ftex_spot *spots = check->survey->levels[check->level].spots;
+    uint32_t across = windows_along(mip->width), down = windows_along(mip->height);
+    size_t count = 0;
+    for (size_t i = 0; i < FTEX_SPOTS_KEPT && spots[i].error && across * down > 1; i++)
+        corners[count++] = (ftex_spot){.x = spots[i].x - spots[i].x % FTEX_WINDOW_SIDE,
+                                       .y = spots[i].y - spots[i].y % FTEX_WINDOW_SIDE};
+    size_t at_spots = count;
+    for (uint32_t i = 0; i < across * down; i++) {
+        ftex_spot corner = {.x = window_start(mip->width, i % across, across),
+                            .y = window_start(mip->height, i / across, down)};
+        bool planned = false;
+        for (size_t j = 0; j < at_spots; j++)
+            planned |= corners[j].x == corner.x && corners[j].y == corner.y;
+        if (!planned)
+            corners[count++] = corner;
+    }
+    return count;
+}
+
+static ftex_mip_fault judge_whole(const audit *check, const whole_sums sums[SCALES], bool alpha_too)
+{
+    ftex_mip_fault worst = {.limit = 1};
+    if (sums[TEXELS].count == 0)
+        return worst;
+    worst = judge_channels(check, &sums[TEXELS], check->colors);
+    if (!worst.kind && sums[BLOCKS].count >= 16) {
+        ftex_mip_fault coarse = judge_channels(check, &sums[BLOCKS], check->colors);
+        worst = coarse.error * worst.limit > worst.error * coarse.limit ? coarse : worst;
+    }
+    if (!worst.kind && alpha_too) {
+        ftex_mip_fault alpha = judge_channels(check, &sums[TEXELS], 1U << FTEX_ALPHA);
+        alpha.limit += SHIFT_LIMIT;
+        alpha.kind = alpha.error > alpha.limit ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND;
+        worst = alpha.error * worst.limit > worst.error * alpha.limit ? alpha : worst;
+    }
+    return worst;
+}
+
 static bool audit_whole(audit *check, ftex_mip_fault *fault)
 {
-    const unsigned alpha = 1U << FTEX_ALPHA;
-    bool alpha_misses = alpha_is_judged(check) && box_misses(check, alpha);
+    bool alpha_misses = alpha_is_judged(check) && box_misses(check, 1U << FTEX_ALPHA);
     if (!alpha_misses && !box_misses(check, check->colors))
         return true;
+    ftex_spot corners[MOST_WINDOWS];
     whole_sums sums[SCALES] = {{0}};
-    if (!sum_windows(check, sums))
-        return false;
-    if (sums[TEXELS].count == 0)
-        return true;
-    *fault = judge_channels(check, &sums[TEXELS], check->colors);
-    if (!fault->kind && sums[BLOCKS].count >= 16)
-        *fault = judge_channels(check, &sums[BLOCKS], check->colors);
-    if (!fault->kind && alpha_misses) {
-        *fault = judge_channels(check, &sums[TEXELS], alpha);
-        bool wrong = fault->error > fault->limit + SHIFT_LIMIT;
-        fault->kind = wrong ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND;
+    for (size_t i = 0, count = plan_windows(check, corners); i < count; i++) {
+        if (!sum_window(check, corners[i].x, corners[i].y, sums))
+            return false;
+        *fault = judge_whole(check, sums, alpha_misses);
+        /* Where a box missed most, another filter fits with room to spare: the filter was all. */
+        if (sums[TEXELS].count >= 128 && fault->error < 0.4 * fault->limit)
+            break;
     }
     return true;
 }

@@ -82,7 +82,8 @@ static double roughest_seam(const ftex_sample *sample, const ftex_planes *planes
 void ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading)
 {
     reading->count = 0;
-    reading->seam = reading->reserved = 0;
+    reading->seam = 0;
+    reading->has_reserved = false;
     if (sample->patches == 0)
         return;
     ftex_blocks blocks = sample->blocks;
@@ -91,20 +92,21 @@ void ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex
     ftex_planes planes = ftex_sample_blocks(&reader, sample->texture, &blocks);
     reading->seam = roughest_seam(sample, &planes);
     for (size_t at = 0; format->codec == FTEX_BC7 && at < blocks.pitch; at += 16)
-        reading->reserved += blocks.data[at] == 0 ? 0.5 / sample->patches : 0;
+        reading->has_reserved |= blocks.data[at] == 0;
 
-    /* Four texels of a patch, or all of a small mip. A step of 13 visits all 32 places. */
-    uint32_t each = sample->patches <= 16 ? PATCH_WIDTH * PATCH_HEIGHT : 4;
+    /* Half a row of each patch, a different half each time; or all of a small mip. */
+    uint32_t halves = sample->patches <= 32 ? 8 : 1, run = FTEX_MIN(sample->patch_width, 4);
     size_t count = 0;
-    for (uint32_t i = 0; i < sample->patches * each; i++) {
-        uint32_t place = i * 13 % 32, x = place % PATCH_WIDTH, y = place / PATCH_WIDTH;
-        if (x >= sample->patch_width || y >= sample->patch_height)
-            continue;
-        size_t at = y * planes.stride + (each == 4 ? i / 4 : i / 32) * PATCH_WIDTH + x;
-        for (unsigned c = 0; c < FTEX_CHANNELS; c++)
-            reading->texels[c][count] = planes.channel[c][at];
-        count++;
-    }
+    for (uint32_t patch = 0; patch < sample->patches; patch++)
+        for (uint32_t i = 0; i < halves; i++) {
+            uint32_t half = (patch + patch / 8 + patch / 64 + i) % 8;
+            uint32_t x = sample->patch_width > 4 ? half % 2 * 4 : 0,
+                     y = half / 2 % sample->patch_height;
+            size_t at = y * planes.stride + patch * PATCH_WIDTH + x;
+            for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+                memcpy(&reading->texels[c][count], planes.channel[c] + at, 4);
+            count += run;
+        }
     reading->count = count;
     ftex_reader_free(&reader);
 }

@@ -22,8 +22,8 @@ typedef struct ftex_sample {
 typedef struct ftex_reading {
     size_t count;
     uint8_t texels[FTEX_CHANNELS][FTEX_SAMPLE_TEXELS];
-    double seam;     /* the mean step from block to block, in the roughest channel */
-    double reserved; /* the share of BC7 blocks that are */
+    double seam;       /* the mean step from block to block, in the roughest channel */
+    bool has_reserved; /* BC7 blocks */
 } ftex_reading;
 
 bool ftex_take_sample(const ftex_texture *texture, uint32_t chain, ftex_sample *sample,

@@ -1,4 +1,4 @@
-/* Each kernel walks down one vector's worth of columns at a time, so that its sums fit narrow
+/* Most kernels walk down one vector's worth of columns at a time, so that their sums fit narrow
  * counters and only the last column of a tile needs a mask. */
 #include "inspect/measure/tally.h"
 
@@ -21,6 +21,11 @@ FTEX_INLINE vec add_u32_to_64(vec total, vec values)
 FTEX_INLINE vec add_bytes(vec total, vec bytes)
 {
     return vec_add64(total, vec_distance_sum_u8(bytes, vec_zero()));
+}
+
+FTEX_INLINE vec count_nonzero(vec counts, vec bytes)
+{
+    return vec_add8(counts, vec_min_u8(bytes, vec_set8(1)));
 }
 
 typedef struct fit_sums {
@@ -103,12 +108,13 @@ FTEX_INLINE vec products(vec distances)
     return vec_dot_u8_s8(vec_add8(distances, vec_set8(1)), distances);
 }
 
-FTEX_INLINE void vector_column(const uint8_t *const planes[2], size_t x, const ftex_planes *tile,
-                               vec mask, vector_sums *sums)
+/* Adds up to 255 vectors, `step` bytes apart. */
+FTEX_INLINE void vector_run(const uint8_t *const planes[2], size_t at, size_t step, size_t count,
+                            vec mask, vector_sums *sums)
 {
     const vec limit = vec_set16((FTEX_OUTSIDE_DISC - 2) / 4);
     vec outside = vec_zero(), corners = vec_zero();
-    for (size_t at = x, end = x + tile->height * tile->stride; at < end; at += tile->stride) {
+    for (; count > 0; count--, at += step) {
         vec distance[2];
         for (unsigned axis = 0; axis < 2; axis++) {
             vec codes = vec_and(mask, vec_load(planes[axis] + at));
@@ -122,22 +128,14 @@ FTEX_INLINE void vector_column(const uint8_t *const planes[2], size_t x, const f
         }
         vec low = products(vec_zip_low8(distance[FTEX_X], distance[FTEX_Y]));
         vec high = products(vec_zip_high8(distance[FTEX_X], distance[FTEX_Y]));
-        outside =
-            vec_sub16(vec_sub16(outside, vec_greater16(low, limit)), vec_greater16(high, limit));
-        corners = vec_sub8(corners, vec_greater8(vec_min_u8(distance[FTEX_X], distance[FTEX_Y]),
-                                                 vec_set8(126 - FTEX_CORNER_MARGIN)));
+        vec beyond = vec_pack_u8(vec_sub_clamped_u16(low, limit), vec_sub_clamped_u16(high, limit));
+        vec nearer = vec_min_u8(distance[FTEX_X], distance[FTEX_Y]);
+        outside = count_nonzero(outside, beyond);
+        corners =
+            count_nonzero(corners, vec_sub_clamped_u8(nearer, vec_set8(126 - FTEX_CORNER_MARGIN)));
     }
     sums->outside = add_bytes(sums->outside, outside);
     sums->corners = add_bytes(sums->corners, corners);
-}
-
-FTEX_INLINE uint8_t largest_byte(vec v)
-{
-    uint8_t bytes[VEC_BYTES], largest = 0;
-    vec_store(bytes, v);
-    for (size_t i = 0; i < VEC_BYTES; i++)
-        largest = FTEX_MAX(largest, bytes[i]);
-    return largest;
 }
 
 static void tally_codes(const uint8_t *const planes[2], const ftex_planes *tile,
@@ -145,18 +143,21 @@ static void tally_codes(const uint8_t *const planes[2], const ftex_planes *tile,
 {
     const vec zero = vec_zero();
     vector_sums sums = {{zero, zero}, {zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
-    size_t x = 0;
-    for (; x + VEC_BYTES <= tile->width; x += VEC_BYTES)
-        vector_column(planes, x, tile, vec_set8(255), &sums);
-    if (x < tile->width)
-        vector_column(planes, x, tile, vec_first_bytes(tile->width - x), &sums);
+    /* This is the first to touch the tile, and along rows the processor fetches ahead. */
+    size_t whole = tile->width / VEC_BYTES, rest = tile->width % VEC_BYTES;
+    for (uint32_t y = 0; y < tile->height && whole; y++)
+        vector_run(planes, y * tile->stride, VEC_BYTES, whole, vec_set8(255), &sums);
+    if (rest)
+        vector_run(planes, whole * VEC_BYTES, tile->stride, tile->height, vec_first_bytes(rest),
+                   &sums);
 
     uint64_t count = (uint64_t)tile->width * tile->height;
     tally->count += count;
     tally->outside += vec_total64(sums.outside);
     tally->corners += vec_total64(sums.corners);
     for (unsigned axis = 0; axis < 2; axis++) {
-        uint8_t most = largest_byte(sums.most[axis]), least = 255 - largest_byte(sums.least[axis]);
+        uint8_t most = vec_largest_u8(sums.most[axis]),
+                least = 255 - vec_largest_u8(sums.least[axis]);
         tally->sum[axis] += vec_total64(sums.sum[axis]);
         tally->squares[axis] += 4 * vec_total_u32(sums.squares[axis]) + count;
         tally->most[axis] = FTEX_MAX(tally->most[axis], most);
