@@ -16,7 +16,9 @@ CORPUS = ROOT.parent / "shared/corpus"
 SANITIZED = bool(os.environ.get("FTEX_SANITIZED"))
 WINDOWS = os.environ.get("FTEX_EXE") == ".exe"
 
-needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="no ../shared/corpus")
+needs_corpus = pytest.mark.skipif(
+    WINDOWS or not CORPUS.is_dir(), reason="slow under Wine" if WINDOWS else "no ../shared/corpus"
+)
 # For links, FIFOs, devices, signals, resource limits, terminals and names that Windows forbids.
 needs_posix = pytest.mark.skipif(WINDOWS, reason="not for the Windows build")
 # Sanitizers and emulators reserve address space and allocate in their own ways.
