@@ -62,9 +62,9 @@ TOOLS += $(BUILD)/$(1)$(EXE)
 $(BUILD)/$(1)$(EXE): $(BUILD)/$(2)/main.o $(ARCHIVE)
 	$$(LINK)
 endef
-$(if $(wildcard validate/main.c),$(eval $(call tool,ftex-lint,validate)))
-$(if $(wildcard inspect/dump/main.c),$(eval $(call tool,ftex-dump,inspect/dump)))
-$(if $(wildcard golden/main.c),$(eval $(call tool,ftex-diff,golden)))
+$(eval $(call tool,ftex-lint,validate))
+$(eval $(call tool,ftex-dump,inspect/dump))
+$(eval $(call tool,ftex-diff,golden))
 
 -include $(wildcard scripts/*.mk)
 

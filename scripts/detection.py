@@ -116,7 +116,9 @@ def judge(items: Iterator[Item], folder: Path, verbose: bool) -> None:
     for (group, description), file in zip(
         labels, tools.report("lint", folder)[1]["files"], strict=True
     ):
-        found = [finding for finding in file["findings"] if finding["severity"] != "note"]
+        found = [finding for finding in file["findings"] if faults.is_reported(finding)]
+        if group not in faults.FAULTS:
+            found = [finding for finding in found if finding["severity"] != "note"]
         wanted = [faults.FAULTS[group][0]] if group in faults.FAULTS else []
         right = [finding["rule"] for finding in found] == wanted
         totals[group]["right" if right else found[0]["severity"] if found else "silent"] += 1

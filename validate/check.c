@@ -53,7 +53,7 @@ static void apply_rules(const ftex_rule_subject *subject, ftex_findings *finding
             bool explained = rule->is_root_cause && findings->count > before &&
                              findings->items[before].severity == FTEX_ERROR;
             while (has_spoken && findings->count > before)
-                ftex_finding_free(&findings->items[--findings->count]);
+                ftex_remove_finding(findings, before);
             if (explained)
                 return;
         }

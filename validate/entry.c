@@ -1,7 +1,5 @@
 #include "validate/entry.h"
 
-#include <string.h>
-
 void ftex_entry_describe(ftex_entry *entry, const ftex_texture *texture)
 {
     entry->is_texture = true;
@@ -16,20 +14,6 @@ void ftex_entry_describe(ftex_entry *entry, const ftex_texture *texture)
     if (entry->vram)
         entry->rgba8_vram =
             ftex_rgba8_vram(texture->width, texture->height) * ftex_chain_count(texture);
-}
-
-void ftex_remove_finding(ftex_findings *findings, size_t index)
-{
-    ftex_finding *gone = &findings->items[index];
-    ftex_finding_free(gone);
-    memmove(gone, gone + 1, (--findings->count - index) * sizeof *gone);
-}
-
-void ftex_drop_findings(ftex_findings *findings, const char *rule_id)
-{
-    for (size_t i = findings->count; i-- > 0;)
-        if (strcmp(findings->items[i].rule->id, rule_id) == 0)
-            ftex_remove_finding(findings, i);
 }
 
 void ftex_entry_free(ftex_entry *entry)

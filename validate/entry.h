@@ -38,10 +38,6 @@ static inline bool ftex_entry_is_shown(const ftex_entry *entry)
     return entry->is_texture || entry->trouble || entry->findings.count;
 }
 
-/* Each keeps the order of the other findings. */
-void ftex_remove_finding(ftex_findings *findings, size_t index);
-void ftex_drop_findings(ftex_findings *findings, const char *rule_id);
-
 void ftex_entry_free(ftex_entry *entry);
 
 #endif

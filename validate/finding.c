@@ -34,6 +34,20 @@ void ftex_finding_free(ftex_finding *finding)
     free(finding->fix);
 }
 
+void ftex_remove_finding(ftex_findings *findings, size_t index)
+{
+    ftex_finding *gone = &findings->items[index];
+    ftex_finding_free(gone);
+    memmove(gone, gone + 1, (--findings->count - index) * sizeof *gone);
+}
+
+void ftex_drop_findings(ftex_findings *findings, const char *rule_id)
+{
+    for (size_t i = findings->count; i-- > 0;)
+        if (strcmp(findings->items[i].rule->id, rule_id) == 0)
+            ftex_remove_finding(findings, i);
+}
+
 void ftex_findings_free(ftex_findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++)

@@ -34,6 +34,10 @@ ftex_finding *ftex_add_finding(ftex_findings *findings, const char *rule_id, con
 
 bool ftex_has_finding(const ftex_findings *findings, const char *rule_id);
 
+/* Each keeps the order of the other findings. */
+void ftex_remove_finding(ftex_findings *findings, size_t index);
+void ftex_drop_findings(ftex_findings *findings, const char *rule_id);
+
 void ftex_finding_free(ftex_finding *finding);
 void ftex_findings_free(ftex_findings *findings);
 

@@ -7,6 +7,11 @@ from textures import encode, encode_bc4, mip_chain, noise, picture, to_blocks, t
 FAULTS = {}  # name: (rule, maker)
 
 
+def is_reported(finding):
+    """Errors and warnings count, and so does the note about a wrongly stored Z."""
+    return finding["severity"] != "note" or finding["rule"] == "normal-length"
+
+
 def fault(rule):
     def register(maker):
         FAULTS[maker.__name__.replace("_", "-")] = (rule, maker)

@@ -1,5 +1,7 @@
 """The content rules: each mistake is named once, and correct textures are left alone."""
 
+from pathlib import Path
+
 import faults
 import materials
 import numpy as np
@@ -26,7 +28,7 @@ CASE_RULES = {
 def verdicts(*args):
     """Returns each file's errors and warnings, by its stem."""
     return {
-        file["path"].rsplit("/")[-1].removesuffix(".ftex"): [
+        Path(file["path"]).stem: [
             finding["rule"] for finding in file["findings"] if finding["severity"] != "note"
         ]
         for file in report("lint", *args)[1]["files"]
@@ -43,8 +45,13 @@ def faulty(tmp_path_factory):
 
 
 def test_each_mistake_gets_its_one_rule(faulty):
-    found = verdicts(faulty)
-    named = {name: found[str(number)] for number, name in enumerate(faults.FAULTS)}
+    names = list(faults.FAULTS)
+    named = {
+        names[int(Path(file["path"]).stem)]: [
+            f["rule"] for f in file["findings"] if faults.is_reported(f)
+        ]
+        for file in report("lint", faulty)[1]["files"]
+    }
     assert named == {name: [rule] for name, (rule, _) in faults.FAULTS.items()}
 
 

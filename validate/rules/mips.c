@@ -115,6 +115,10 @@ static bool rises_as_srgb(const ftex_survey *survey, uint32_t last, unsigned axi
         axis == FTEX_X && fabs(drift_of(survey, last, FTEX_Y)) < 0.5 + rounding_of(survey);
     if (last < 2 || fmin(drift_of(survey, last, axis), srgb_rise(survey, last, axis)) < least)
         return false;
+    /* What the edges of a clamping filter add does not keep step as the last detail goes. */
+    for (uint32_t level = last + 1; level <= last_level_with(survey, 2); level++)
+        if (drift_of(survey, level, axis) < 0.5 * srgb_rise(survey, level, axis) - 1)
+            return false;
     for (int halves = 0; halves < 2; halves++)
         if (follows_srgb(survey, last, axis, halves / 2.0) &&
             (other_stays || follows_srgb(survey, last, 1 - axis, halves / 2.0)))

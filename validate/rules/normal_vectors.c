@@ -62,7 +62,8 @@ static void check_length(const ftex_rule_subject *subject, ftex_findings *findin
     bool has_background = corners > 2 * outside * used;
     const char *cause = NULL;
     ftex_finding *finding = NULL;
-    if (outside > (has_background ? 0.25 : 0.03) && outside * used >= 16) {
+    bool leaves_disc = outside > (has_background ? 0.25 : 0.03) && outside * used >= 16;
+    if (leaves_disc) {
         cause = "the strength was raised, or the vectors were stretched to a cube, without "
                 "normalising them";
         finding = ftex_add_finding(findings, "normal-length",
@@ -82,8 +83,12 @@ static void check_length(const ftex_rule_subject *subject, ftex_findings *findin
                                    "long, so rebuilding Z makes them steeper",
                                    100 * cloud->too_long);
     }
-    if (finding)
-        ftex_blame_texels(subject, measured->top_level, cause, finding);
+    if (!finding)
+        return;
+    ftex_blame_texels(subject, measured->top_level, cause, finding);
+    /* Good assets ship with a wrong blue, since a shader that rebuilds Z never reads it. */
+    if (!leaves_disc)
+        finding->severity = FTEX_NOTE;
 }
 
 static void check_prefer_bc5(const ftex_rule_subject *subject, ftex_findings *findings)
@@ -124,9 +129,10 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "The vectors are far from unit length.",
      .why = "Outside the unit disc Z is clamped to 0, and those texels light as cliffs.",
-     .detection = "Over 3% of the texels have x*x + y*y > 1.1, background aside; or blue holds Z "
-                  "as 0..1; or blue is always 255 while over 5% of the vectors are a tenth too "
-                  "long. Other data in blue is no fault.",
+     .detection =
+         "Over 3% of the texels have x*x + y*y > 1.1, background aside. It is only a note if X and "
+         "Y are sound but blue holds Z as 0..1, or stays at 255 while over 5% of the vectors are a "
+         "tenth too long: the engine never reads blue. Other data in blue is no fault.",
      .blind = "Vectors that are too short, and in BC5 any stretch that stays inside the disc.",
      .fix = "Normalise the vectors in the image, and encode it again.",
      .check = check_length},
