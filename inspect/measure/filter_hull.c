@@ -226,8 +226,9 @@ static void admit_all_spaces(const workspace *work, const value *filtered, ftex_
         admit(texel, c, filtered->of[PLAIN + c]);
         admit(texel, c,
               code_of[(int)(sqrtf(clamp(filtered->of[LINEAR + c], 1)) * CODE_STEPS + 0.5F)]);
-        if (alpha > 8)
-            admit(texel, c, filtered->of[WEIGHTED + c] / alpha);
+        /* What is fully transparent may be filled with a neighbour's colour, against dark fringes.
+         */
+        admit(texel, c, alpha > 8 ? filtered->of[WEIGHTED + c] / alpha : 255);
     }
     if (!work->renormalise)
         return;

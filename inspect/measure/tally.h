@@ -3,6 +3,8 @@
 #ifndef FTEX_INSPECT_MEASURE_TALLY_H
 #define FTEX_INSPECT_MEASURE_TALLY_H
 
+#include <math.h>
+
 #include "inspect/planes.h"
 #include "support/cpu.h"
 
@@ -16,6 +18,21 @@ typedef struct ftex_fit_tally {
     uint64_t sum, squares;
     uint64_t error_squares; /* in quarters of a code */
 } ftex_fit_tally;
+
+static inline double ftex_variance(double sum, double squares, double count)
+{
+    return fmax(squares / count - (sum / count) * (sum / count), 0);
+}
+
+static inline double ftex_fit_mean(const ftex_fit_tally *fit, bool of_parent)
+{
+    return (of_parent ? (double)fit->parent_sum / 4 : (double)fit->sum) / (double)fit->count;
+}
+
+static inline double ftex_fit_variance(const ftex_fit_tally *fit)
+{
+    return ftex_variance((double)fit->sum, (double)fit->squares, (double)fit->count);
+}
 
 /* The 2x2 texels of a mip that differ most from that filter. */
 typedef struct ftex_spot {

@@ -162,13 +162,12 @@ static bool report_truncation(const ftex_rule_subject *subject, ftex_findings *f
     double least_loss = INFINITY;
     for (unsigned c = 0; c < FTEX_CHANNELS && last >= 3; c++) {
         const ftex_fit_tally *top = &survey->levels[1].fit[c];
-        double mean = top->count ? (double)top->sum / (double)top->count : 0, loss = 0,
-               least_step = INFINITY;
+        double mean = top->count ? ftex_fit_mean(top, false) : 0, loss = 0, least_step = INFINITY;
         if (mean < 8 || mean > 247 || (c == FTEX_ALPHA && !survey->layout))
             continue;
         for (uint32_t level = 1; level <= last; level++) {
             const ftex_fit_tally *fit = &survey->levels[level].fit[c];
-            double step = ((double)fit->parent_sum / 4 - (double)fit->sum) / (double)fit->count;
+            double step = ftex_fit_mean(fit, true) - ftex_fit_mean(fit, false);
             if (step < 0.15)
                 return false;
             loss += step;

@@ -1,0 +1,255 @@
+/* Whether a mip as a whole could have been filtered from its parent. */
+#include "inspect/measure/mip_review.h"
+
+enum { MOST_WINDOWS = FTEX_WINDOWS_ALONG * FTEX_WINDOWS_ALONG + FTEX_SPOTS_KEPT };
+
+/* In codes: half of what normalising packed vectors moves a mip by, and twice any codec's bias. */
+enum { SHIFT_LIMIT = 12 };
+
+enum { LOW_ALPHA = 128 };
+
+static unsigned count_bits(unsigned bits)
+{
+    return (unsigned)__builtin_popcount(bits);
+}
+
+/* A few texels do not average the codec's error away. */
+static double noise_floor(const ftex_mip_review *check, double texels)
+{
+    double few = 1 / sqrt(texels);
+    return check->noise * (1 + 8 * few) + (check->survey->has_background ? 32 * few : 0);
+}
+
+typedef struct channel_sums {
+    double box, box_squares, actual, actual_squares, products, excess, excess_squares;
+} channel_sums;
+
+typedef struct whole_sums {
+    double count, texels; /* they differ when blocks are counted */
+    double range_squares;
+    double low_alpha_count, low_alpha_excess_squares;
+    channel_sums channel[FTEX_CHANNELS];
+} whole_sums;
+
+/* Keeping alpha coverage scales each mip's alpha; saturation hides part of the scale. */
+static void allow_alpha_scale(const ftex_mip_review *check, ftex_hull_texel *texel)
+{
+    const ftex_fit_tally *fit = &check->survey->levels[check->level].fit[FTEX_ALPHA];
+    double ratio = (4 * (double)fit->sum + 1) / ((double)fit->parent_sum + 1);
+    float scale = (float)fmin(fmax(ratio * ratio, 0.25), 8);
+    texel->low[FTEX_ALPHA] *= FTEX_MIN(scale, 1);
+    texel->high[FTEX_ALPHA] *= FTEX_MAX(scale, 1);
+}
+
+static void add_texel(const ftex_mip_review *check, ftex_hull_texel texel, unsigned stands_for,
+                      whole_sums *sums)
+{
+    if (!check->survey->layout)
+        allow_alpha_scale(check, &texel);
+    bool low_alpha = texel.actual[FTEX_ALPHA] < LOW_ALPHA && !(check->colors >> FTEX_ALPHA);
+    sums->count++;
+    sums->texels += stands_for;
+    sums->low_alpha_count += low_alpha;
+    sums->range_squares += texel.parent_range * texel.parent_range;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        channel_sums *channel = &sums->channel[c];
+        double box = texel.box[c], actual = texel.actual[c], beyond = ftex_hull_excess(&texel, c);
+        channel->box += box;
+        channel->box_squares += box * box;
+        channel->actual += actual;
+        channel->actual_squares += actual * actual;
+        channel->products += box * actual;
+        channel->excess += beyond;
+        channel->excess_squares += beyond * beyond;
+        if (low_alpha && check->colors >> c & 1)
+            sums->low_alpha_excess_squares += beyond * beyond;
+    }
+}
+
+/* Any encoder nearly keeps a block's mean, however it mangles the texels. False if not all are
+ * judged. */
+static bool average_block(const ftex_mip_review *check, uint32_t left, uint32_t top,
+                          ftex_hull_texel *mean)
+{
+    *mean = (ftex_hull_texel){0};
+    unsigned actual[FTEX_CHANNELS] = {0};
+    for (uint32_t i = 0; i < 16; i++) {
+        const ftex_hull_texel *texel = &check->hull.texels[top + i / 4][left + i % 4];
+        if (!ftex_review_judges(check, texel))
+            return false;
+        mean->parent_range = FTEX_MAX(mean->parent_range, texel->parent_range / 4);
+        for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+            mean->low[c] += texel->low[c] / 16;
+            mean->high[c] += texel->high[c] / 16;
+            mean->box[c] += texel->box[c] / 16;
+            actual[c] += texel->actual[c];
+            mean->actual[c] = (uint8_t)((actual[c] + 8) / 16);
+        }
+    }
+    return true;
+}
+
+enum { TEXELS, BLOCKS, SCALES };
+
+static bool sum_window(ftex_mip_review *check, uint32_t left, uint32_t top, whole_sums sums[SCALES])
+{
+    if (!ftex_review_window(check, left, top, FTEX_WINDOW_SIDE, FTEX_WINDOW_SIDE))
+        return false;
+    ftex_rect window = check->hull.window;
+    for (uint32_t y = 0; y < window.height; y++)
+        for (uint32_t x = 0; x < window.width; x++) {
+            ftex_hull_texel mean;
+            if (ftex_review_judges(check, &check->hull.texels[y][x]))
+                add_texel(check, check->hull.texels[y][x], 1, &sums[TEXELS]);
+            if (x % 4 == 3 && y % 4 == 3 && average_block(check, x - 3, y - 3, &mean))
+                add_texel(check, mean, 16, &sums[BLOCKS]);
+        }
+    return true;
+}
+
+/* Whether a box filter leaves enough unexplained for judge_channels to have a case. */
+static bool box_misses(const ftex_mip_review *check, unsigned channels)
+{
+    double errors = 0, spread = 0, shift = 0;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        const ftex_fit_tally *fit = &check->survey->levels[check->level].fit[c];
+        if (!(channels >> c & 1))
+            continue;
+        double count = (double)fit->count;
+        errors += (double)fit->error_squares / 16 / count;
+        spread += ftex_fit_variance(fit);
+        shift = fmax(shift, fabs(ftex_fit_mean(fit, false) - ftex_fit_mean(fit, true)));
+    }
+    double floor = noise_floor(check, ftex_review_texels(check));
+    return errors > 0.5 * spread + count_bits(channels) * floor * floor ||
+           shift > SHIFT_LIMIT + floor;
+}
+
+static ftex_mip_fault_kind name_fault(const whole_sums *sums, unsigned channels)
+{
+    double brightest = 0, errors = 0, shifts = 0, worst_correlation = 1, count = sums->count;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        const channel_sums *channel = &sums->channel[c];
+        if (!(channels >> c & 1))
+            continue;
+        double spreads = sqrt(ftex_variance(channel->box, channel->box_squares, count) *
+                              ftex_variance(channel->actual, channel->actual_squares, count));
+        double covariance = (channel->products - channel->box * channel->actual / count) / count;
+        if (spreads > 4 && count >= 16)
+            worst_correlation = fmin(worst_correlation, covariance / spreads);
+        brightest = fmax(brightest, channel->actual / count);
+        errors += channel->excess_squares;
+        shifts += channel->excess * channel->excess / count;
+    }
+    if (brightest < 3)
+        return FTEX_MIP_BLACK;
+    if (sums->low_alpha_count < 0.95 * count && sums->low_alpha_excess_squares > 0.9 * errors)
+        return FTEX_MIP_UNDER_LOW_ALPHA;
+    if (worst_correlation < -0.7)
+        return FTEX_MIP_INVERTED;
+    return shifts > 0.8 * errors && count >= 16 ? FTEX_MIP_SHIFTED : FTEX_MIP_UNRELATED;
+}
+
+/* An unrelated picture is about as far from the hull as the two pictures vary: its squared error is
+ * near the sum of their variances. A quarter of that sum is allowed, on top of the codec's error.
+ */
+static ftex_mip_fault judge_channels(const ftex_mip_review *check, const whole_sums *sums,
+                                     unsigned channels)
+{
+    double errors = 0, spread = 0, shift = 0, count = sums->count;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        const channel_sums *channel = &sums->channel[c];
+        if (!(channels >> c & 1))
+            continue;
+        errors += channel->excess_squares / count;
+        spread += ftex_variance(channel->box, channel->box_squares, count) +
+                  ftex_variance(channel->actual, channel->actual_squares, count);
+        shift = fmax(shift, fabs(channel->excess) / count);
+    }
+    double floor = noise_floor(check, sums->texels), used = count_bits(channels);
+    const ftex_surface *mip = &check->survey->mips[check->level];
+    double at_border = fmin(2.0 / FTEX_MIN(mip->width, mip->height), 1);
+    double inherited = 0.6 * check->roughness * sqrt(sums->range_squares / count) +
+                       check->aliasing + check->edge_pull * sqrt(at_border);
+    double limit = sqrt((0.25 + 2 / count) * spread / used + floor * floor + inherited * inherited);
+    double shift_limit = SHIFT_LIMIT + floor + inherited + sqrt(spread / used / count);
+    ftex_mip_fault fault = {.level = check->level, .error = sqrt(errors / used), .limit = limit};
+    if (fault.error <= limit && shift > shift_limit)
+        fault = (ftex_mip_fault){.level = check->level, .error = shift, .limit = shift_limit};
+    if (fault.error > fault.limit)
+        fault.kind = name_fault(sums, channels);
+    return fault;
+}
+
+/* Coverage can send the last few alphas anywhere, unless they were opaque throughout. */
+static bool alpha_is_judged(const ftex_mip_review *check)
+{
+    const ftex_level_survey *levels = check->survey->levels;
+    const ftex_fit_tally *top = &levels[1].fit[FTEX_ALPHA];
+    bool opaque = top->count && top->parent_sum >= top->count * 4 * 254;
+    return (check->survey->channels & ~check->colors) &&
+           check->survey->texture->format->codec != FTEX_BC1 &&
+           (opaque || levels[check->level].fit[FTEX_ALPHA].count >= 256);
+}
+
+/* The mip's windows: first around its worst spots, since a mostly flat picture may have all its
+ * detail there, then spread evenly. */
+static size_t plan_windows(const ftex_mip_review *check, ftex_spot corners[MOST_WINDOWS])
+{
+    const ftex_surface *mip = &check->survey->mips[check->level];
+    const ftex_spot *spots = check->survey->levels[check->level].spots;
+    uint32_t across = ftex_windows_along(mip->width), down = ftex_windows_along(mip->height);
+    size_t count = 0;
+    for (size_t i = 0; i < FTEX_SPOTS_KEPT && spots[i].error && across * down > 1; i++)
+        corners[count++] = (ftex_spot){.x = spots[i].x - spots[i].x % FTEX_WINDOW_SIDE,
+                                       .y = spots[i].y - spots[i].y % FTEX_WINDOW_SIDE};
+    size_t at_spots = count;
+    for (uint32_t i = 0; i < across * down; i++) {
+        ftex_spot corner = {.x = ftex_window_start(mip->width, i % across, across),
+                            .y = ftex_window_start(mip->height, i / across, down)};
+        bool planned = false;
+        for (size_t j = 0; j < at_spots; j++)
+            planned |= corners[j].x == corner.x && corners[j].y == corner.y;
+        if (!planned)
+            corners[count++] = corner;
+    }
+    return count;
+}
+
+static ftex_mip_fault judge_whole(const ftex_mip_review *check, const whole_sums sums[SCALES],
+                                  bool alpha_too)
+{
+    ftex_mip_fault worst = {.limit = 1};
+    if (sums[TEXELS].count == 0)
+        return worst;
+    worst = judge_channels(check, &sums[TEXELS], check->colors);
+    if (!worst.kind && sums[BLOCKS].count >= 16) {
+        ftex_mip_fault coarse = judge_channels(check, &sums[BLOCKS], check->colors);
+        worst = coarse.error * worst.limit > worst.error * coarse.limit ? coarse : worst;
+    }
+    if (!worst.kind && alpha_too) {
+        ftex_mip_fault alpha = judge_channels(check, &sums[TEXELS], 1U << FTEX_ALPHA);
+        alpha.limit += SHIFT_LIMIT;
+        alpha.kind = alpha.error > alpha.limit ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND;
+        worst = alpha.error * worst.limit > worst.error * alpha.limit ? alpha : worst;
+    }
+    return worst;
+}
+
+bool ftex_review_whole(ftex_mip_review *check, ftex_mip_fault *fault)
+{
+    bool alpha_misses = alpha_is_judged(check) && box_misses(check, 1U << FTEX_ALPHA);
+    if (!alpha_misses && !box_misses(check, check->colors))
+        return true;
+    ftex_spot corners[MOST_WINDOWS];
+    whole_sums sums[SCALES] = {{0}};
+    for (size_t i = 0, count = plan_windows(check, corners); i < count; i++) {
+        if (!sum_window(check, corners[i].x, corners[i].y, sums))
+            return false;
+        *fault = judge_whole(check, sums, alpha_misses);
+        /* Where a box missed most, another filter fits with room to spare: the filter was all. */
+        if (sums[TEXELS].count >= 128 && fault->error < 0.4 * fault->limit)
+            break;
+    }
+    return true;
+}
