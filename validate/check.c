@@ -1,5 +1,6 @@
 #include "validate/check.h"
 
+#include "support/path.h"
 #include "support/text.h"
 #include "validate/recipe.h"
 #include "validate/rules/subject.h"
@@ -23,13 +24,35 @@ static char *fix_for(const ftex_rule_subject *subject, const ftex_defect *defect
     return remake;
 }
 
+/* What a defect does to the game. Owned. */
+static char *consequence_of(const ftex_rule_subject *subject, const ftex_defect *defect)
+{
+    const ftex_texture *texture = subject->texture;
+    if (defect->kind == FTEX_DEFECT_BLOCK_ALIGNMENT)
+        return ftex_copy("it will be black or crash on Direct3D 12 and WebGPU");
+    if (defect->kind == FTEX_DEFECT_MIP_OVERLAP ||
+        (defect->kind == FTEX_DEFECT_MIP_OFFSET && defect->mip == FTEX_NO_MIP))
+        return ftex_copy("the wrong blocks will be shown");
+    if (defect->kind == FTEX_DEFECT_TOO_LARGE || !ftex_path_ends_with(subject->path, ".ftex"))
+        return ftex_copy("it will not load");
+    return texture->mip_count ? ftex_fallback_text(texture->width, texture->height)
+                              : ftex_fallback_text(0, 0);
+}
+
 static void report_defects(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     for (size_t i = 0; i < subject->texture->defect_count; i++) {
         const ftex_defect *defect = &subject->texture->defects[i];
+        char *consequence =
+            ftex_defect_is_error(defect->kind) ? consequence_of(subject, defect) : NULL;
         ftex_finding *finding =
-            ftex_add_finding(findings, ftex_defect_name(defect->kind), "%s", defect->message);
-        finding->cause = defect->cause ? ftex_copy(defect->cause) : NULL;
+            ftex_add_finding(findings, ftex_defect_name(defect->kind), "%s%s%s", defect->message,
+                             consequence ? ", so " : "", consequence ? consequence : "");
+        free(consequence);
+        if (defect->cause)
+            finding->cause = ftex_copy(defect->cause);
+        else if (defect->kind == FTEX_DEFECT_TRUNCATED)
+            finding->cause = ftex_copy("a copy, download or write was cut short");
         finding->fix = fix_for(subject, defect);
         finding->mip = defect->mip;
         finding->in_bytes = true;

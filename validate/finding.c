@@ -55,3 +55,17 @@ void ftex_findings_free(ftex_findings *findings)
     free(findings->items);
     *findings = (ftex_findings){0};
 }
+
+char *ftex_fallback_text(uint32_t width, uint32_t height)
+{
+    if (!width || !height)
+        return ftex_copy("the engine falls back to the uncompressed image, at four times the VRAM");
+    const ftex_format *blocks = ftex_format_named("bc7_unorm");
+    uint64_t compressed = 0;
+    for (uint32_t level = 0; level < ftex_full_mip_count(width, height); level++)
+        compressed +=
+            ftex_surface_bytes(blocks, ftex_mip_side(width, level), ftex_mip_side(height, level));
+    return ftex_sprintf("the engine falls back to the uncompressed image: %s of VRAM instead of %s",
+                        ftex_byte_size(ftex_rgba8_vram(width, height)).text,
+                        ftex_byte_size(compressed).text);
+}

@@ -41,4 +41,7 @@ void ftex_drop_findings(ftex_findings *findings, const char *rule_id);
 void ftex_finding_free(ftex_finding *finding);
 void ftex_findings_free(ftex_findings *findings);
 
+/* "the engine falls back to ...", with the VRAM that costs if the size is known. Owned. */
+char *ftex_fallback_text(uint32_t width, uint32_t height);
+
 #endif

@@ -14,7 +14,4 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
                            ftex_expectations expected, bool use_sources, ftex_entry *entry,
                            ftex_error *error);
 
-/* "the engine falls back to ...", with the VRAM that costs if the size is known. Owned. */
-char *ftex_fallback_text(uint32_t width, uint32_t height);
-
 #endif

@@ -5,20 +5,6 @@
 #include "validate/project.h"
 #include "validate/recipe.h"
 
-char *ftex_fallback_text(uint32_t width, uint32_t height)
-{
-    if (!width || !height)
-        return ftex_copy("the engine falls back to the uncompressed image, at four times the VRAM");
-    const ftex_format *blocks = ftex_format_named(ftex_format_for_role(FTEX_ROLE_UNKNOWN));
-    uint64_t compressed = 0;
-    for (uint32_t level = 0; level < ftex_full_mip_count(width, height); level++)
-        compressed +=
-            ftex_surface_bytes(blocks, ftex_mip_side(width, level), ftex_mip_side(height, level));
-    return ftex_sprintf("the engine falls back to the uncompressed image: %s of VRAM instead of %s",
-                        ftex_byte_size(ftex_rgba8_vram(width, height)).text,
-                        ftex_byte_size(compressed).text);
-}
-
 /* The size comes from a texture's header if there is one, else from the sidecar. */
 static char *fallback_of(const ftex_asset *sidecar)
 {

@@ -130,16 +130,24 @@ static size_t list_guesses(const inquiry *asked, guess *guesses)
     return count;
 }
 
+/* BC1 to BC3 encoders now and then ruin one block, with black or transparent texels. */
+static bool is_noise(const inquiry *asked, const ftex_judgement *judgement)
+{
+    bool one_block = judgement->cause == FTEX_CAUSE_LOCAL_EDIT && judgement->region.width <= 4 &&
+                     judgement->region.height <= 4;
+    return judgement->is_noise || (one_block && asked->subject.texture->format->codec <= FTEX_BC3);
+}
+
 static bool compare_in_full(const inquiry *asked, ftex_error *error)
 {
     guess guesses[5];
     size_t count = list_guesses(asked, guesses);
     trial first, other;
     bool read = try_guess(asked, guesses[0], &first, error);
-    bool fits = read && first.judgement.is_noise;
+    bool fits = read && is_noise(asked, &first.judgement);
     for (size_t i = 1; read && !fits && i < count; i++) {
         read = try_guess(asked, guesses[i], &other, error);
-        fits = read && other.judgement.is_noise;
+        fits = read && is_noise(asked, &other.judgement);
         ftex_texture_close(other.resampled);
     }
     read = read && (fits || describe(asked, &first, error));

@@ -2,7 +2,7 @@
 
 #include "inspect/normal.h"
 
-enum { EXTREME_MARGIN = 5, NO_FILL = -1 };
+enum { EXTREME_MARGIN = 5, FILL_REACH = 8, NO_FILL = -1 };
 
 typedef struct sums {
     uint16_t histogram[3][256];
@@ -73,7 +73,8 @@ static ftex_cloud describe(const ftex_reading *reading, const ftex_layout_info *
     sums total = {0};
     for (size_t i = 0; i < reading->count; i++) {
         uint8_t x = xs[i], y = ys[i];
-        if (is_corner(x, y) || (fill_x != NO_FILL && abs(x - fill_x) + abs(y - fill_y) <= 2))
+        if (is_corner(x, y) ||
+            (fill_x != NO_FILL && abs(x - fill_x) + abs(y - fill_y) <= FILL_REACH))
             continue;
         total.count++;
         total.histogram[FTEX_X][x]++;
@@ -107,20 +108,45 @@ static ftex_cloud describe(const ftex_reading *reading, const ftex_layout_info *
     return cloud;
 }
 
-ftex_cloud ftex_cloud_of(const ftex_reading *reading, const ftex_layout_info *layout)
+static size_t count_near(const ftex_reading *reading, const ftex_layout_info *layout, int x, int y)
 {
-    ftex_cloud cloud = describe(reading, layout, NO_FILL, NO_FILL);
-    if (fmin(cloud.at_median[FTEX_X], cloud.at_median[FTEX_Y]) < 0.4 ||
-        ftex_cloud_is_centred(&cloud) || cloud.spread[FTEX_X] + cloud.spread[FTEX_Y] < 4)
-        return cloud;
-    /* An atlas may be filled with any colour. One that pulls the median off flat is the median,
-     * and what remains without it is about centred. */
-    ftex_cloud rest =
-        describe(reading, layout, (int)cloud.median[FTEX_X], (int)cloud.median[FTEX_Y]);
-    bool is_fill = rest.count < cloud.count * 6 / 10 && rest.count >= reading->count / 20 &&
+    const uint8_t *xs = reading->texels[layout->x], *ys = reading->texels[layout->y];
+    size_t count = 0;
+    for (size_t i = 0; i < reading->count; i++)
+        count += abs(xs[i] - x) + abs(ys[i] - y) <= FILL_REACH;
+    return count;
+}
+
+/* Leaves a colour out of the cloud if it has this share and what remains is about centred. */
+static bool drop_fill(const ftex_reading *reading, const ftex_layout_info *layout, int x, int y,
+                      double share, ftex_cloud *cloud)
+{
+    if ((double)count_near(reading, layout, x, y) < share * (double)cloud->count)
+        return false;
+    ftex_cloud rest = describe(reading, layout, x, y);
+    bool is_fill = rest.count > 0 && rest.count >= reading->count / 20 &&
                    fabs(rest.median[FTEX_X] - 127.5) < 2 * FTEX_CENTRED &&
                    fabs(rest.median[FTEX_Y] - 127.5) < 2 * FTEX_CENTRED;
-    return is_fill ? rest : cloud;
+    if (is_fill)
+        *cloud = rest;
+    return is_fill;
+}
+
+ftex_cloud ftex_cloud_of(const ftex_reading *reading, const ftex_layout_info *layout)
+{
+    /* What an encoder that normalises makes of a black or a white background. */
+    enum { BLACK = 54, WHITE = 201 };
+    ftex_cloud cloud = describe(reading, layout, NO_FILL, NO_FILL);
+    if (cloud.correlation > 0.1 && (drop_fill(reading, layout, BLACK, BLACK, 0.03, &cloud) ||
+                                    drop_fill(reading, layout, WHITE, WHITE, 0.03, &cloud)))
+        return cloud;
+    /* An atlas may be filled with any other colour too. One that pulls the median off flat is the
+     * median. */
+    if (!ftex_cloud_is_centred(&cloud) &&
+        fmin(cloud.at_median[FTEX_X], cloud.at_median[FTEX_Y]) >= 0.4)
+        drop_fill(reading, layout, (int)cloud.median[FTEX_X], (int)cloud.median[FTEX_Y], 0.4,
+                  &cloud);
+    return cloud;
 }
 
 bool ftex_cloud_is_centred(const ftex_cloud *cloud)
@@ -132,7 +158,9 @@ bool ftex_cloud_is_centred(const ftex_cloud *cloud)
 bool ftex_cloud_could_be_normals(const ftex_cloud *cloud)
 {
     /* The rim of a background blurs into it, and so leaves the disc. */
-    return ftex_cloud_is_centred(cloud) &&
+    double extreme =
+        fmax(cloud->low[FTEX_X] + cloud->high[FTEX_X], cloud->low[FTEX_Y] + cloud->high[FTEX_Y]);
+    return ftex_cloud_is_centred(cloud) && extreme < 0.15 &&
            cloud->outside < (cloud->background > 0.01 ? 0.15 : 0.05);
 }
 

@@ -49,7 +49,8 @@ static bool has_z(const ftex_cloud *cloud)
 {
     /* Without a unit length, Z may still be stored as 0..1 or left at 255. */
     return ftex_cloud_is_centred(cloud) && !is_shaded(cloud) && cloud->upward > 0.85 &&
-           (cloud->unit > 0.7 || cloud->z_at_most > 0.8 || cloud->z_from_0 > 0.7);
+           (cloud->unit > 0.7 || cloud->z_at_most > 0.8 ||
+            (cloud->z_from_0 > 0.7 && cloud->z_median > 200));
 }
 
 static bool has_z_under_gamma(const ftex_cloud *cloud)

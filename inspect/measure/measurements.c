@@ -27,7 +27,7 @@ bool ftex_measure_chain(const ftex_content *content, uint32_t chain, const ftex_
     if (vectors) {
         measured->cloud =
             layout <= FTEX_LAYOUT_RGB ? content->rgb : ftex_cloud_of(&content->reading, vectors);
-        measured->survey.has_background |= measured->cloud.background > 0.1;
+        measured->survey.has_background |= measured->cloud.background > 0.02;
         measured->slopes = ftex_judge_slopes(&measured->survey);
         measured->other_sign = ftex_find_other_sign(content, vectors, &measured->cloud);
     }

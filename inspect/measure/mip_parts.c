@@ -95,6 +95,8 @@ bool ftex_review_spot(ftex_mip_review *check, ftex_spot spot, ftex_mip_fault *fa
         return false;
     local_sums sums = {0};
     add_part(check, (ftex_rect){spot.x, spot.y, 2, 2}, &sums);
-    *fault = judge_part(check, &sums, check->hull.window, FTEX_MIP_SPOT, SPOT_LIMIT);
+    /* A hasty BC1 encoder can miss a whole block by as much. */
+    double limit = SPOT_LIMIT + (check->survey->texture->format->codec <= FTEX_BC3 ? 24 : 0);
+    *fault = judge_part(check, &sums, check->hull.window, FTEX_MIP_SPOT, limit);
     return true;
 }

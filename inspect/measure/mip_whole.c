@@ -13,11 +13,11 @@ static unsigned count_bits(unsigned bits)
     return (unsigned)__builtin_popcount(bits);
 }
 
-/* A few texels do not average the codec's error away. */
+/* A few texels do not average the codec's error away, and a background rings past its rim. */
 static double noise_floor(const ftex_mip_review *check, double texels)
 {
     double few = 1 / sqrt(texels);
-    return check->noise * (1 + 8 * few) + (check->survey->has_background ? 32 * few : 0);
+    return check->noise * (1 + 8 * few) + (check->survey->has_background ? 4 + 32 * few : 0);
 }
 
 typedef struct channel_sums {

@@ -41,8 +41,9 @@ def normal_maps(width, height, seed):
     tiles = np.minimum(np.minimum(abs(x % 32 - 16), abs(y % 16 - 8)), 2)
     facets = rng.normal(0, 0.2, (height // 16 + 1, width // 16 + 1, 2))
     facets = facets[(y // 16).astype(int), (x // 16).astype(int)]
+    flat = normal_map(0 * x)
     return {
-        "flat": normal_map(0 * x),
+        "flat": flat,
         "flat-127": np.full((height, width, 4), (127, 127, 255, 255), np.uint8),
         "near-flat": normal_map(0.04 * noise(width, height, seed, 8)),
         "bumps": rough,
@@ -68,6 +69,10 @@ def normal_maps(width, height, seed):
         "sparse-atlas": on_background(rough, (0, 0, 0, 255), seed, 0.9),
         "white-atlas": on_background(rough, (255, 255, 255, 255), seed, 0.6),
         "grey-atlas": on_background(rough, (58, 58, 58, 255), seed, 0.6),
+        "normalised-atlas": on_background(rough, (54, 54, 54, 255), seed, 0.3),
+        "flat-islands": to_bytes(
+            flat * np.clip(noise(width, height, seed, 14) + 0.7, 0, 0.5)[..., None] * 2
+        ),
         "short": to_bytes((rough - 127.5) * [0.9, 0.9, 0.9, 1] + 127.5),
         "data-in-blue": np.dstack([rough[..., :2], picture(width, height, seed)[..., 2:]]),
         "data-in-alpha": np.dstack([rough[..., :3], picture(width, height, seed)[..., :1]]),
@@ -105,6 +110,7 @@ def pictures(width, height, seed):
         "orm": np.dstack([240 + 15 * soft, 128 + 40 * soft, 255 * patches, full]),
         "cut-out": np.dstack([photo[..., :3], 255 * patches]),
         "cut-out-on-black": np.dstack([photo[..., :3] * patches[..., None], 255 * patches]),
+        "halo": np.dstack([grey(255 * (x < 0.9 * width))[..., :3], 60 + 70 * soft]),
         "glass": np.dstack([photo[..., :3], 128 + 50 * soft]),
     }
     return {name: to_bytes(image) for name, image in images.items()}

@@ -55,10 +55,22 @@ static void check_swizzled(const ftex_rule_subject *subject, ftex_findings *find
                            names[read->y]));
 }
 
+/* A map driven so hard that it clips lies at the extremes too, but its mips average to flat. */
+static bool looks_clipped(const ftex_rule_subject *subject)
+{
+    const ftex_measurements *measured = subject->measured;
+    const ftex_vector_tally *last =
+        &measured->survey.levels[subject->texture->mip_count - 1].vectors;
+    return last->count > 0 && last->count <= 16 && 2 * last->outside < last->count &&
+           measured->other_sign.format != subject->texture->format &&
+           measured->other_sign.true_seam > 0.25 * measured->other_sign.seam;
+}
+
 static void check_signed(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_measurements *measured = subject->measured;
-    if (!ftex_is_judged_as_normals(subject) || !measured->other_sign.format)
+    if (!ftex_is_judged_as_normals(subject) || !measured->other_sign.format ||
+        looks_clipped(subject))
         return;
     const ftex_format *format = subject->texture->format;
     const ftex_vector_tally *vectors = top_vectors(subject);
@@ -150,6 +162,15 @@ static void check_gamma(const ftex_rule_subject *subject, ftex_findings *finding
                            cloud->median[FTEX_X], cloud->median[FTEX_Y]));
 }
 
+/* Flat islands on a background: their blurred rims move X and Y together. */
+static bool is_flat_atlas(const ftex_rule_subject *subject)
+{
+    const ftex_cloud *cloud = &subject->measured->cloud;
+    return subject->measured->survey.has_background && fabs(cloud->median[FTEX_X] - 127.5) < 5 &&
+           fabs(cloud->median[FTEX_Y] - 127.5) < 5 &&
+           fmin(cloud->at_median[FTEX_X], cloud->at_median[FTEX_Y]) > 0.25;
+}
+
 static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     static const char cause[] = "a colour or data image was encoded as a normal map; use the right "
@@ -175,7 +196,7 @@ static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findin
                                100.0 * (double)vectors->outside / (double)vectors->count,
                                ftex_vector_mean(vectors, FTEX_X),
                                ftex_vector_mean(vectors, FTEX_Y)));
-    else if (!is_open_to_doubt(subject))
+    else if (!is_open_to_doubt(subject) || is_flat_atlas(subject))
         return;
     else if (is_one_picture_twice(subject, offset > OFF_CENTRE) ||
              (cloud->correlation > 0.9 && measured->slopes.unrelated && cloud->spread[FTEX_X] > 45))

@@ -62,7 +62,7 @@ static void check_length(const ftex_rule_subject *subject, ftex_findings *findin
     bool has_background = corners > 2 * outside * used;
     const char *cause = NULL;
     ftex_finding *finding = NULL;
-    bool leaves_disc = outside > (has_background ? 0.25 : 0.03) && outside * used >= 16;
+    bool leaves_disc = outside > (has_background ? 0.25 : 0.05) && outside * used >= 16;
     if (leaves_disc) {
         cause = "the strength was raised, or the vectors were stretched to a cube, without "
                 "normalising them";
@@ -130,7 +130,7 @@ static const ftex_rule rules[] = {
      .what = "The vectors are far from unit length.",
      .why = "Outside the unit disc Z is clamped to 0, and those texels light as cliffs.",
      .detection =
-         "Over 3% of the texels have x*x + y*y > 1.1, background aside. It is only a note if X and "
+         "Over 5% of the texels have x*x + y*y > 1.1, background aside. It is only a note if X and "
          "Y are sound but blue holds Z as 0..1, or stays at 255 while over 5% of the vectors are a "
          "tenth too long: the engine never reads blue. Other data in blue is no fault.",
      .blind = "Vectors that are too short, and in BC5 any stretch that stays inside the disc.",
