@@ -28,10 +28,10 @@ static ftex_role_claim first_to_speak(const ftex_content *content, const char *p
         return (ftex_role_claim){named, FTEX_FROM_NAME};
     /* Only vectors with their Z are unlike any colour that an sRGB texture could be meant to hold.
      */
-    bool plain =
-        content->plain_layout &&
-        (!texture->format->srgb || content->plain_layout == FTEX_LAYOUT_XXXY ||
-         (content->plain_layout == FTEX_LAYOUT_RGB && ftex_cloud_is_centred(&content->rgb)));
+    bool plain = content->plain_layout &&
+                 (!texture->format->srgb || content->plain_layout == FTEX_LAYOUT_XXXY ||
+                  (content->plain_layout == FTEX_LAYOUT_RGB &&
+                   ftex_cloud_lean(&content->rgb) <= FTEX_LEANING));
     return plain ? (ftex_role_claim){FTEX_ROLE_NORMAL, FTEX_FROM_CONTENT} : (ftex_role_claim){0};
 }
 

@@ -149,10 +149,14 @@ ftex_cloud ftex_cloud_of(const ftex_reading *reading, const ftex_layout_info *la
     return cloud;
 }
 
+double ftex_cloud_lean(const ftex_cloud *cloud)
+{
+    return fmax(fabs(cloud->offset[FTEX_X]), fabs(cloud->offset[FTEX_Y]));
+}
+
 bool ftex_cloud_is_centred(const ftex_cloud *cloud)
 {
-    return cloud->count > 0 && fabs(cloud->offset[FTEX_X]) <= FTEX_CENTRED &&
-           fabs(cloud->offset[FTEX_Y]) <= FTEX_CENTRED;
+    return cloud->count > 0 && ftex_cloud_lean(cloud) <= FTEX_CENTRED;
 }
 
 bool ftex_cloud_could_be_normals(const ftex_cloud *cloud)
@@ -171,7 +175,7 @@ int ftex_cloud_gamma_centre(const ftex_cloud *cloud)
      * nearer ends are 33 degrees along an exact diagonal, which no whole map has. */
     double least = fmin(cloud->median[FTEX_X], cloud->median[FTEX_Y]);
     double most = fmax(cloud->median[FTEX_X], cloud->median[FTEX_Y]);
-    if (most - least > 12)
+    if (most - least > 20)
         return 0;
     if (least >= 45 && most <= 77)
         return 55;

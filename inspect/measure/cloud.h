@@ -5,8 +5,9 @@
 #include "inspect/measure/sample.h"
 #include "inspect/measure/tally.h"
 
-/* Real maps centre within 7 codes of flat; a sample adds a few. */
-enum { FTEX_CENTRED = 12 };
+/* Baked maps centre within 7 codes of flat, and a sample adds a few. Maps that were derived from a
+ * photograph may lean by 30. */
+enum { FTEX_CENTRED = 12, FTEX_LEANING = 36 };
 
 /* Everything but `background` leaves the unused background out. Values are in codes. */
 typedef struct ftex_cloud {
@@ -32,6 +33,9 @@ typedef struct ftex_cloud {
 ftex_cloud ftex_cloud_of(const ftex_reading *reading, const ftex_layout_info *layout);
 
 bool ftex_cloud_is_centred(const ftex_cloud *cloud);
+
+/* The larger of the two offsets, without its sign. */
+double ftex_cloud_lean(const ftex_cloud *cloud);
 
 /* Centred, and inside the unit disc. */
 bool ftex_cloud_could_be_normals(const ftex_cloud *cloud);

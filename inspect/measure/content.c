@@ -45,10 +45,25 @@ static bool is_shaded(const ftex_cloud *cloud)
            fabs(cloud->offset[FTEX_X]) + fabs(cloud->offset[FTEX_Y]) > 6;
 }
 
+/* X and Y both vary, and each in its own way, as two channels of a picture seldom do. */
+static bool is_relief(const ftex_cloud *cloud)
+{
+    return fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > 6 && fabs(cloud->correlation) < 0.6;
+}
+
+/* Looser than ftex_cloud_could_be_normals, for use beside other evidence. */
+static bool is_roughly_normals(const ftex_cloud *cloud)
+{
+    return cloud->count > 0 && ftex_cloud_lean(cloud) <= FTEX_LEANING &&
+           cloud->background + cloud->outside < 0.15;
+}
+
 static bool has_z(const ftex_cloud *cloud)
 {
     /* Without a unit length, Z may still be stored as 0..1 or left at 255. */
-    return ftex_cloud_is_centred(cloud) && !is_shaded(cloud) && cloud->upward > 0.85 &&
+    bool placed = ftex_cloud_is_centred(cloud) ||
+                  (is_roughly_normals(cloud) && is_relief(cloud) && cloud->unit > 0.7);
+    return placed && !is_shaded(cloud) && cloud->upward > 0.85 &&
            (cloud->unit > 0.7 || cloud->z_at_most > 0.8 ||
             (cloud->z_from_0 > 0.7 && cloud->z_median > 200));
 }
@@ -61,13 +76,13 @@ static bool has_z_under_gamma(const ftex_cloud *cloud)
 
 static ftex_layout layout_with_alpha(const ftex_reading *reading)
 {
-    /* Twice the reach of FTEX_CENTRED would let in too many masks that hover around a half. */
-    const double reach = 7;
     bool grey = share_grey(reading, 8) > 0.9;
     ftex_cloud cloud =
         ftex_cloud_of(reading, ftex_layout_of(grey ? FTEX_LAYOUT_XXXY : FTEX_LAYOUT_RXGB));
-    if (!ftex_cloud_could_be_normals(&cloud) || fabs(cloud.offset[FTEX_X]) > reach ||
-        fabs(cloud.offset[FTEX_Y]) > reach || cloud.correlation > 0.95)
+    /* Many masks hover around a half, so one without relief must lie closer to flat. */
+    double reach = is_relief(&cloud) ? FTEX_CENTRED : 7;
+    if (!ftex_cloud_could_be_normals(&cloud) || ftex_cloud_lean(&cloud) > reach ||
+        cloud.correlation > 0.95)
         return FTEX_LAYOUT_UNKNOWN;
     if (grey) /* one flat value in alpha would be mere translucency */
         return cloud.spread[FTEX_Y] > 0.4 ? FTEX_LAYOUT_XXXY : FTEX_LAYOUT_UNKNOWN;
@@ -191,7 +206,8 @@ ftex_misreading ftex_find_other_codec(const ftex_content *content)
     /* All four endpoint bytes at flat, which no BC7 encoder has a reason to write. */
     bool flat = fabs(cloud.median[FTEX_X] - 127.5) + fabs(cloud.median[FTEX_Y] - 127.5) < 4 &&
                 cloud.background < 0.01 && (2 * other.seam < found.seam || !varies(&cloud));
-    return ftex_cloud_could_be_normals(&cloud) && (smoother || flat) ? found : none;
+    bool rough_map = is_roughly_normals(&cloud) && 1.6 * other.seam + 16 < found.seam;
+    return rough_map || (ftex_cloud_could_be_normals(&cloud) && (smoother || flat)) ? found : none;
 }
 
 ftex_misreading ftex_find_other_sign(const ftex_content *content, const ftex_layout_info *layout,
@@ -200,7 +216,7 @@ ftex_misreading ftex_find_other_sign(const ftex_content *content, const ftex_lay
     const ftex_format *tagged = content->sample.texture->format;
     ftex_misreading none = {0};
     /* Wrapped around, flat lands in the corners and gentle slopes outside the disc. */
-    if (cloud->background + cloud->outside < 0.1)
+    if (cloud->background + cloud->outside < 0.05)
         return none;
     /* Signed data has negative values too; an atlas's black background has none. */
     if (!tagged->is_signed && share_within(&content->reading, layout->x, 200, 255) +
@@ -215,17 +231,19 @@ ftex_misreading ftex_find_other_sign(const ftex_content *content, const ftex_lay
         other.texels[layout->y][i] ^= 128;
     }
     ftex_cloud unwrapped = ftex_cloud_of(&other, layout);
-    if (!ftex_cloud_is_centred(&unwrapped) ||
-        unwrapped.background + unwrapped.outside > (twin ? 0.05 : 0.1))
+    if (!is_roughly_normals(&unwrapped) || (!twin && !ftex_cloud_is_centred(&unwrapped)))
         return none;
     /* Read the wrong way, neighbours jump between the extremes. An atlas that is nearly all
      * background unwraps to flat too, as does a stuck channel, but neither gets smoother. */
     bool sound_as_tagged =
-        twin ? other.seam > 0.6 * content->reading.seam
+        twin ? other.seam > 0.7 * content->reading.seam
              : cloud->count > 0 && fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) < 70;
+    bool has_islands = cloud->count >= 16 && cloud->outside < 0.02 &&
+                       ftex_cloud_lean(cloud) <= FTEX_LEANING &&
+                       fmax(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) < 45;
     /* One unvarying value is no evidence, unless it is the unsigned flat. */
     bool blank = content->reading.seam == 0 && !(tagged->is_signed && cloud->count == 0);
-    return sound_as_tagged || blank
+    return sound_as_tagged || has_islands || blank
                ? none
                : (ftex_misreading){twin ? twin : tagged, content->reading.seam, other.seam, true};
 }

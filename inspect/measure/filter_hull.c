@@ -34,6 +34,7 @@ typedef struct taps {
 typedef struct workspace {
     const ftex_survey *survey;
     span columns, rows;
+    const ftex_layout_info *layout; /* RGB unless it is known to be another */
     bool renormalise;
     taps across[FTEX_WINDOW_SIDE], down[FTEX_WINDOW_SIDE];
     value patch[PATCH_SIDE][PATCH_SIDE];
@@ -166,8 +167,7 @@ static bool load_patch(workspace *work, const ftex_surface *parent, ftex_reader 
                        ftex_error *error)
 {
     const ftex_survey *survey = work->survey;
-    const ftex_layout_info *layout =
-        survey->layout ? survey->layout : ftex_layout_of(FTEX_LAYOUT_RG);
+
     ftex_rect part = {0};
     for (uint32_t top = 0; top < work->rows.count; top += part.height)
         for (uint32_t left = 0; left < work->columns.count; left += part.width) {
@@ -181,7 +181,7 @@ static bool load_patch(workspace *work, const ftex_surface *parent, ftex_reader 
             for (uint32_t y = 0; y < part.height; y++)
                 for (uint32_t x = 0; x < part.width; x++)
                     work->patch[top + y][left + x] =
-                        value_at(layout, &texels, y * texels.stride + x);
+                        value_at(work->layout, &texels, y * texels.stride + x);
         }
     return true;
 }
@@ -189,13 +189,14 @@ static bool load_patch(workspace *work, const ftex_surface *parent, ftex_reader 
 /* A normal map that nothing has identified may have been renormalised all the same. */
 static bool holds_unit_vectors(const workspace *work)
 {
-    uint32_t unit = 0;
+    uint32_t unit = 0, used = 0;
     for (uint32_t y = 0; y < work->rows.count; y++)
         for (uint32_t x = 0; x < work->columns.count; x++) {
             const value *texel = &work->patch[y][x];
             unit += fabsf(texel->of[FTEX_BLUE] - 127.5F - texel->of[Z]) < 12;
+            used += texel->of[FTEX_RED] + texel->of[FTEX_GREEN] > 2 * FTEX_CORNER_MARGIN;
         }
-    return 10 * unit > 9 * work->rows.count * work->columns.count;
+    return 3 * unit >= 2 * used;
 }
 
 static inline value apply(const taps *along, const value *line, size_t step)
@@ -217,9 +218,19 @@ static void admit(ftex_hull_texel *texel, unsigned channel, float code)
     texel->high[channel] = FTEX_MAX(texel->high[channel], code);
 }
 
+static void admit_normalised(const ftex_layout_info *layout, const value *filtered, float z,
+                             ftex_hull_texel *texel)
+{
+    float x = filtered->of[layout->x] - 127.5F, y = filtered->of[layout->y] - 127.5F;
+    float stretch = 127.5F / sqrtf(x * x + y * y + z * z + 1);
+    admit(texel, layout->x, 127.5F + x * stretch);
+    admit(texel, layout->y, 127.5F + y * stretch);
+    if (layout->z >= 0)
+        admit(texel, (unsigned)layout->z, 127.5F + z * stretch);
+}
+
 static void admit_all_spaces(const workspace *work, const value *filtered, ftex_hull_texel *texel)
 {
-    const ftex_layout_info *layout = work->survey->layout;
     float alpha = filtered->of[PLAIN + FTEX_ALPHA];
     admit(texel, FTEX_ALPHA, alpha);
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
@@ -232,13 +243,10 @@ static void admit_all_spaces(const workspace *work, const value *filtered, ftex_
     }
     if (!work->renormalise)
         return;
-    unsigned x_channel = layout ? layout->x : FTEX_RED, y_channel = layout ? layout->y : FTEX_GREEN;
-    float x = filtered->of[x_channel] - 127.5F, y = filtered->of[y_channel] - 127.5F;
-    float z = filtered->of[Z], stretch = 127.5F / sqrtf(x * x + y * y + z * z + 1);
-    admit(texel, x_channel, 127.5F + x * stretch);
-    admit(texel, y_channel, 127.5F + y * stretch);
-    if (!layout)
-        admit(texel, FTEX_BLUE, 127.5F + z * stretch);
+    admit_normalised(work->layout, filtered, filtered->of[Z], texel);
+    /* A stored Z is nearer to what the encoder had than a rebuilt one, if it is Z at all. */
+    if (work->layout->z >= 0)
+        admit_normalised(work->layout, filtered, filtered->of[work->layout->z] - 127.5F, texel);
 }
 
 static void admit_filter(workspace *work, filter kind, bool wrap, ftex_hull *hull)
@@ -312,6 +320,7 @@ bool ftex_filter_hull(const ftex_survey *survey, uint32_t level, ftex_rect windo
     const ftex_surface *mip = &survey->mips[level], *parent = mip - 1;
     workspace *work = ftex_alloc(sizeof *work);
     work->survey = survey;
+    work->layout = survey->layout ? survey->layout : ftex_layout_of(FTEX_LAYOUT_RGB);
     work->columns = span_for(parent->width, mip->width, window.x, window.width);
     work->rows = span_for(parent->height, mip->height, window.y, window.height);
 

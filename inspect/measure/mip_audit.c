@@ -2,6 +2,13 @@
 
 #include "inspect/measure/mip_review.h"
 
+/* Of mip 0's X and Y together. Only a normal map's is known. */
+static double top_variance(const ftex_survey *survey)
+{
+    const ftex_vector_tally *top = &survey->levels[0].vectors;
+    return top->count ? ftex_vector_variance(top, FTEX_X) + ftex_vector_variance(top, FTEX_Y) : 0;
+}
+
 /* A mip may have been filtered straight from mip 0, and then shows things that its parent does not.
  * A wide filter that clamps gives mip 0's outermost line a tenth of the weight of a border texel,
  * more in sRGB space. The survey knows the outermost two lines, so this takes half the difference.
@@ -18,7 +25,7 @@ static double pull_of_edges(const ftex_survey *survey, uint32_t level)
             if (top->count && near->count)
                 pull = fmax(pull, fabs(ftex_fit_mean(top, true) - ftex_fit_mean(near, false)) / 2);
             else if (whole->count) /* so narrow that it is all edge */
-                pull = fmax(pull, sqrt(ftex_fit_variance(whole)));
+                pull = fmax(pull, sqrt(fmax(ftex_fit_variance(whole), top_variance(survey) / 4)));
         }
     return pull;
 }

@@ -137,11 +137,27 @@ static void check_x_constant(const ftex_rule_subject *subject, ftex_findings *fi
 static bool is_one_picture_twice(const ftex_rule_subject *subject, bool off_centre)
 {
     const ftex_slopes *slopes = &subject->measured->slopes;
-    double correlation = subject->measured->cloud.correlation;
+    const ftex_cloud *cloud = &subject->measured->cloud;
     /* Around flat, a mesh bake's diagonal seams do the same, so there it takes far more. */
-    bool together = off_centre ? correlation > 0.75 && fabs(slopes->agreement) < 0.25
-                               : correlation > 0.96 && slopes->unrelated;
-    return together && slopes->two_way[FTEX_X] && slopes->two_way[FTEX_Y];
+    if (!off_centre)
+        return cloud->correlation > 0.96 && slopes->unrelated && slopes->two_way[FTEX_X] &&
+               slopes->two_way[FTEX_Y];
+    return cloud->correlation > 0.75 && fabs(slopes->agreement) < 0.3 &&
+           (fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > 12 ||
+            (slopes->two_way[FTEX_X] && slopes->two_way[FTEX_Y]));
+}
+
+/* Off flat, and no surface. With X sound, it is rather Y that is foreign. */
+static bool is_adrift(const ftex_rule_subject *subject)
+{
+    const ftex_slopes *slopes = &subject->measured->slopes;
+    const ftex_cloud *cloud = &subject->measured->cloud;
+    double offset = fmin(fabs(cloud->offset[FTEX_X]), fabs(cloud->offset[FTEX_Y]));
+    bool patchy =
+        fabs(slopes->agreement) < 0.2 && fmax(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > 12;
+    bool detailed = slopes->unrelated && (slopes->two_way[FTEX_X] || slopes->two_way[FTEX_Y]);
+    return (detailed && (offset > OFF_CENTRE || fabs(cloud->offset[FTEX_X]) > FTEX_LEANING)) ||
+           (patchy && offset > FTEX_LEANING);
 }
 
 static void check_gamma(const ftex_rule_subject *subject, ftex_findings *findings)
@@ -198,7 +214,9 @@ static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findin
                                ftex_vector_mean(vectors, FTEX_Y)));
     else if (!is_open_to_doubt(subject) || is_flat_atlas(subject))
         return;
-    else if (is_one_picture_twice(subject, offset > OFF_CENTRE) ||
+    else if (is_one_picture_twice(
+                 subject, fabs(cloud->offset[FTEX_X]) > FTEX_CENTRED ||
+                              (ftex_cloud_lean(cloud) > OFF_CENTRE && cloud->correlation > 0.85)) ||
              (cloud->correlation > 0.9 && measured->slopes.unrelated && cloud->spread[FTEX_X] > 45))
         blame(
             subject, cause,
@@ -206,8 +224,7 @@ static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findin
                              "X and Y rise and fall together (correlation %.2f) around %.0f,%.0f, "
                              "as a picture's red and green do, and describe no surface",
                              cloud->correlation, cloud->median[FTEX_X], cloud->median[FTEX_Y]));
-    else if (offset > OFF_CENTRE && measured->slopes.unrelated &&
-             (measured->slopes.two_way[FTEX_X] || measured->slopes.two_way[FTEX_Y]))
+    else if (is_adrift(subject))
         blame(
             subject, cause,
             ftex_add_finding(findings, "not-a-normal-map",
@@ -239,7 +256,10 @@ static void check_y_foreign(const ftex_rule_subject *subject, ftex_findings *fin
     bool large = top_vectors(subject)->count >= 128 * 128;
     double reach = large ? fmin(10 + fabs(cloud->offset[FTEX_X]), OFF_CENTRE) : OFF_CENTRE;
     bool off_centre = fabs(cloud->offset[FTEX_Y]) > reach && slopes->two_way[FTEX_Y];
-    if (!cut_out && !(slopes->unrelated && (off_centre || slopes->y_is_a_picture)))
+    /* Far off flat, scant or chance agreement does not excuse it. */
+    bool far_off = off_centre && fabs(cloud->offset[FTEX_Y]) > FTEX_LEANING &&
+                   fabs(slopes->agreement) < 0.1 && fabs(slopes->swapped_agreement) < 0.15;
+    if (!cut_out && !far_off && !(slopes->unrelated && (off_centre || slopes->y_is_a_picture)))
         return;
     blame(
         subject,
