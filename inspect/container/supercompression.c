@@ -5,6 +5,7 @@
 #include <string.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "support/os.h"
 #include "support/process.h"
@@ -44,6 +45,8 @@ static const char *advance(inflater *stream, ZSTD_inBuffer *in, ZSTD_outBuffer *
 {
     if (stream->zstandard) {
         size_t status = ZSTD_decompressStream(stream->zstandard, out, in);
+        if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+            ftex_out_of_memory();
         stream->at_end = status == 0;
         return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
     }
@@ -55,6 +58,8 @@ static const char *advance(inflater *stream, ZSTD_inBuffer *in, ZSTD_outBuffer *
     zlib->next_out = out->dst;
     zlib->avail_out = (uInt)out->size;
     int status = inflate(zlib, Z_NO_FLUSH);
+    if (status == Z_MEM_ERROR)
+        ftex_out_of_memory();
     in->pos = in->size - zlib->avail_in;
     out->pos = out->size - zlib->avail_out;
     stream->at_end = status == Z_STREAM_END;

@@ -36,9 +36,12 @@ bool ftex_holds_image(const ftex_input *input)
 
 static bool check_extent(const ftex_image *image, ftex_error *error)
 {
-    return FTEX_MAX(image->width, image->height) <= FTEX_MAX_SIDE ||
-           FTEX_FAIL(error, "the image is %" PRIu32 "x%" PRIu32 ", and the limit is %d a side",
-                     image->width, image->height, FTEX_MAX_SIDE);
+    if (FTEX_MAX(image->width, image->height) > FTEX_MAX_SIDE)
+        return FTEX_FAIL(error, "the image is %" PRIu32 "x%" PRIu32 ", and the limit is %d a side",
+                         image->width, image->height, FTEX_MAX_SIDE);
+    return image->size >= image->least_size ||
+           FTEX_FAIL(error, "the file is too short for an image of %" PRIu32 "x%" PRIu32,
+                     image->width, image->height);
 }
 
 bool ftex_image_read(ftex_image *image, const ftex_input *input, ftex_error *error)

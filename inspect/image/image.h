@@ -13,6 +13,7 @@ typedef struct ftex_image {
     uint8_t *bytes;
     size_t size;
     uint32_t width, height;
+    uint64_t least_size; /* no file of its kind holds so many texels in fewer bytes */
     bool has_alpha;
     bool reducible; /* it decodes faster at a reduced scale */
 } ftex_image;

@@ -7,6 +7,7 @@
 #include <jerror.h>
 
 #include "inspect/image/codec.h"
+#include "support/process.h"
 
 enum { MOST_SCANS = 100 }; /* each walks the whole image; real files have about ten */
 enum { MARKER = 0xFF, START_OF_SCAN = 0xDA };
@@ -23,6 +24,8 @@ typedef struct decoder {
 static _Noreturn void give_up(j_common_ptr jpeg)
 {
     decoder *state = (decoder *)jpeg;
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+        ftex_out_of_memory();
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
     ftex_error_set(state->error, "a JPEG that cannot be decoded: %s", message);
@@ -158,6 +161,9 @@ static bool describe(ftex_image *image, ftex_error *error)
     image->width = state.jpeg.image_width;
     image->height = state.jpeg.image_height;
     image->reducible = true;
+    /* Huffman coding spends at least a bit on each block. */
+    if (!state.jpeg.arith_code)
+        image->least_size = (uint64_t)image->width * image->height / DCTSIZE2 / 8;
     return finish(&state, read);
 }
 

@@ -1,14 +1,31 @@
 #include <spng.h>
+#include <string.h>
 
 #include "inspect/image/codec.h"
-#include "support/process.h"
 
-/* Checksums are verified for the texels; a damaged chunk that we do not need is passed over. */
+enum { SIGNATURE_SIZE = 8, CHUNK_FRAME = 12, ANCILLARY = 0x20, BEST_DEFLATE_RATIO = 1032 };
+
+/* The library would inflate text and colour profiles, to any size, and we need none of them. */
+static void drop_needless_chunks(ftex_image *image)
+{
+    size_t kept = FTEX_MIN(image->size, SIGNATURE_SIZE);
+    for (size_t at = kept, size; at + CHUNK_FRAME <= image->size; at += size) {
+        const uint8_t *chunk = image->bytes + at, *type = chunk + 4;
+        uint64_t stated = (uint64_t)__builtin_bswap32(ftex_load_le32(chunk)) + CHUNK_FRAME;
+        size = (size_t)FTEX_MIN(stated, image->size - at);
+        if (!(type[0] & ANCILLARY) || memcmp(type, "tRNS", 4) == 0) {
+            memmove(image->bytes + kept, chunk, size);
+            kept += size;
+        }
+    }
+    image->size = kept;
+}
+
 static spng_ctx *start(const ftex_image *image)
 {
-    spng_ctx *png = spng_ctx_new(0);
-    if (!png)
-        ftex_out_of_memory();
+    /* With its own allocator it would report a lack of memory as damage. */
+    struct spng_alloc allocator = {ftex_alloc, ftex_realloc, ftex_alloc_zeroed, free};
+    spng_ctx *png = spng_ctx_new2(&allocator, 0);
     spng_set_png_buffer(png, image->bytes, image->size);
     return png;
 }
@@ -21,12 +38,15 @@ static bool finish(spng_ctx *png, int status, ftex_error *error)
 
 static bool describe(ftex_image *image, ftex_error *error)
 {
+    drop_needless_chunks(image);
     spng_ctx *png = start(image);
     struct spng_ihdr header = {0};
     struct spng_trns transparency;
     int status = spng_get_ihdr(png, &header);
     image->width = header.width;
     image->height = header.height;
+    image->least_size =
+        (uint64_t)header.width * header.height / 8 * header.bit_depth / BEST_DEFLATE_RATIO;
     image->has_alpha = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
                        header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA ||
                        spng_get_trns(png, &transparency) == 0;

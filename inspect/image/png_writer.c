@@ -35,22 +35,27 @@ static _Thread_local band *current_band;
 #define ADLER32 isal_adler32
 enum { BAND_BYTES = 384 << 10 };
 
+/* With no history, ISA-L 2.30 hashes an address in place of the third byte, and its output varies
+ * from run to run. So the first byte is stored, and serves as the history of the rest. */
 static size_t deflate_band(uint8_t *rows, size_t size, uint8_t *out, size_t room)
 {
+    const uint8_t stored_block[] = {0, 0x01, 0x00, 0xFE, 0xFF, rows[0]};
+    memcpy(out, stored_block, sizeof stored_block);
     struct isal_zstream stream;
-    isal_deflate_stateless_init(&stream);
+    isal_deflate_init(&stream);
     stream.level = 1;
     stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
     stream.level_buf = ftex_alloc(stream.level_buf_size);
+    isal_deflate_set_dict(&stream, rows, 1);
     stream.end_of_stream = current_band->last;
     stream.flush = FULL_FLUSH;
-    stream.next_in = rows;
-    stream.avail_in = (uint32_t)size;
-    stream.next_out = out;
-    stream.avail_out = (uint32_t)room;
-    int status = isal_deflate_stateless(&stream);
+    stream.next_in = rows + 1;
+    stream.avail_in = (uint32_t)size - 1;
+    stream.next_out = out + sizeof stored_block;
+    stream.avail_out = (uint32_t)(room - sizeof stored_block);
+    bool whole = isal_deflate(&stream) == COMP_OK && stream.avail_out > 0;
     free(stream.level_buf);
-    return status == COMP_OK ? stream.total_out : 0;
+    return whole ? room - stream.avail_out : 0;
 }
 #else
 #include <libdeflate.h>
