@@ -21,6 +21,7 @@ void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *memory, size_t size);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
 static bool announce(void)
 {
     return write(STDERR_FILENO, "injected\n", 9) > 0;
@@ -70,3 +71,4 @@ int rename(const char *from, const char *to)
         raise(atoi(number));
     return renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -102,6 +102,7 @@ SEEDS = {
     "ftex": lambda: samples("*.ftex"),
     "dds": lambda: samples("*.dds"),
     "ktx2": lambda: samples("*.ktx2"),
+    "image": lambda: [project["a/tex1.png"] for project in projects()],
     "sidecar": lambda: samples("*.meta.json"),
     "fmat": lambda: samples("*.fmat"),
     "gltf": lambda: [*samples("*.gltf"), text(MODEL), glb(text(MODEL))],
