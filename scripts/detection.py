@@ -31,8 +31,7 @@ def drawn_clean(seed: int) -> Iterator[Item]:
     for width, height in SIZES:
         for name, image in materials.normal_maps(width, height, seed).items():
             for fmt in ("bc5_unorm", "bc7_unorm"):
-                extras = [None] if name == "data-in-blue" else [None, "renormalised"]
-                recipe, mips = materials.any_chain(image, rng, extras)
+                recipe, mips = materials.any_chain(image, rng, materials.extras_for(name))
                 yield (
                     "drawn normal maps",
                     f"{name} {width}x{height} {fmt} {recipe}",

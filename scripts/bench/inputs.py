@@ -85,6 +85,10 @@ def draw(folder: Path, dump: Path) -> None:
     write_small_files(
         folder / "many", textures.write_ftex(folder / "small.ftex", textures.bumps(64, 64))
     )
+    (folder / "project").mkdir()
+    for number in range(200):
+        name = "wall.ftex" if number % 3 else "wall_normal.ftex"
+        (folder / f"project/{number}_{name}").hardlink_to(folder / "drawn" / name)
     shutil.copytree(folder / "drawn", folder / "drawn-copy")
     for extension in ("dds", "ktx2"):
         export = [dump, folder / "drawn/wall_normal.ftex", "--export", folder / f"bc5.{extension}"]

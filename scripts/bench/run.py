@@ -215,7 +215,8 @@ class Bench:
         cores = len(os.sched_getaffinity(0))
         pair = self.data / "huge/wall_normal.ftex", self.data / "huge-other.ftex"
         jobs = {
-            "lint 20,000 files": ("lint", self.data / "many"),
+            "lint 200 2048x2048 files": ("lint", self.data / "project"),
+            "lint 20,000 64x64 files": ("lint", self.data / "many"),
             "lint 16384x16384": ("lint", self.data / "huge/wall.ftex"),
             "diff 16384x16384": ("diff", *pair),
         }

@@ -176,6 +176,11 @@ def filtered_chain(image, kernel="box", wrap=False, from_top=False, extra=None):
     return mips
 
 
+def extras_for(name):
+    """Renormalising would mix other data in blue into X and Y."""
+    return [None] if name == "data-in-blue" else [None, "renormalised"]
+
+
 def any_chain(image, rng, extras):
     """Returns the name of a recipe chosen at random, and its chain."""
     kernel, extra = rng.choice(list(KERNELS)), extras[rng.integers(len(extras))]

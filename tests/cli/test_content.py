@@ -64,8 +64,8 @@ def test_each_finding_has_a_cause_a_place_and_a_command(faulty):
 @pytest.mark.parametrize("size", [(4, 4), (32, 32), (100, 60), (128, 128), (256, 8), (4, 128)])
 def test_correct_textures_pass_whatever_made_their_mips(tmp_path, size):
     rng = np.random.default_rng(size)
-    for number, image in enumerate(materials.normal_maps(*size, seed=1).values()):
-        _, mips = materials.any_chain(image, rng, [None, "renormalised"])
+    for number, (name, image) in enumerate(materials.normal_maps(*size, seed=1).items()):
+        _, mips = materials.any_chain(image, rng, materials.extras_for(name))
         write_ftex(tmp_path / f"a{number}.ftex", mips)
     for number, image in enumerate(materials.pictures(*size, seed=1).values()):
         _, mips = materials.any_chain(image, rng, [None, "srgb", "coverage"])
