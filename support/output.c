@@ -104,15 +104,6 @@ void ftex_output_abandon(ftex_output *output)
     release(output);
 }
 
-bool ftex_write_file(const char *path, const void *bytes, size_t size, ftex_error *error)
-{
-    ftex_output output;
-    if (!ftex_output_open(&output, path, error))
-        return false;
-    fwrite(bytes, 1, size, output.stream);
-    return ftex_output_commit(&output, error);
-}
-
 void ftex_output_abandon_all(void)
 {
     ending = true;

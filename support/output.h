@@ -19,9 +19,6 @@ bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error);
 bool ftex_output_commit(ftex_output *output, ftex_error *error);
 void ftex_output_abandon(ftex_output *output);
 
-/* Open, write and commit. */
-bool ftex_write_file(const char *path, const void *bytes, size_t size, ftex_error *error);
-
 /* Removes every unfinished output, for a process about to end. Safe in a signal handler. */
 void ftex_output_abandon_all(void);
 

@@ -69,7 +69,10 @@ static void write_member(const uint8_t *start, const uint8_t *end, ftex_strings 
     char *path = ftex_sprintf("%s/%s", folder, name);
     start += length + 1;
     ftex_error error;
-    require(ftex_write_file(path, start, (size_t)(end - start), &error), &error);
+    ftex_output output;
+    require(ftex_output_open(&output, path, &error), &error);
+    fwrite(start, 1, (size_t)(end - start), output.stream);
+    require(ftex_output_commit(&output, &error), &error);
     ftex_strings_adopt(paths, path);
 }
 
