@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "inspect/project/project.h"
 #include "support/os.h"
 #include "support/path.h"
 
@@ -26,20 +27,29 @@ static char *nested_path(const char *folder, const char *other)
     return nested;
 }
 
-/* Goldens are often kept inside the tree that they guard, and are no part of it. */
+static bool is_intermediate(ftex_tree *tree, const char *path)
+{
+    return ftex_path_ends_with(path, ".ktx2") && ftex_is_intermediate(ftex_tree_asset(tree, path));
+}
+
+/* Goldens are often kept inside the tree that they guard, and are no part of it. Nor is the
+ * pipeline's .ktx2, which cannot be decoded and is often not shipped. */
 static void list_tree(ftex_search *search, const char *folder, const char *other,
                       const ftex_strings *excludes)
 {
     ftex_search_add(search, folder, ftex_is_texture_name, excludes);
     char *nested = nested_path(folder, other);
+    ftex_tree tree = {0};
     size_t kept = 0;
     for (size_t i = 0; i < search->count; i++)
-        if (nested && strncmp(search->files[i].relative, nested, strlen(nested)) == 0)
+        if ((nested && strncmp(search->files[i].relative, nested, strlen(nested)) == 0) ||
+            is_intermediate(&tree, search->files[i].path))
             free(search->files[i].path);
         else
             search->files[kept++] = search->files[i];
     search->count = kept;
     free(nested);
+    ftex_project_free(&tree);
     if (kept)
         qsort(search->files, kept, sizeof *search->files, by_relative_path);
 }

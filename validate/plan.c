@@ -89,19 +89,6 @@ static void add_through_sidecar(ftex_plan *plan, ftex_asset *sidecar, const ftex
                 found);
 }
 
-static bool is_intermediate(const ftex_asset *asset, const ftex_texture *texture)
-{
-    return texture && !texture->format && ftex_may_be_intermediate(asset);
-}
-
-static bool names_intermediate(const ftex_asset *asset)
-{
-    ftex_texture *texture = ftex_may_be_intermediate(asset) ? ftex_asset_open(asset) : NULL;
-    bool intermediate = is_intermediate(asset, texture);
-    ftex_texture_close(texture);
-    return intermediate;
-}
-
 /* Naming a sidecar, material, image or intermediate file stands for the textures it leads to. */
 static void add_led_to(ftex_plan *plan, ftex_asset *asset, const ftex_found *found)
 {
@@ -117,7 +104,7 @@ static void add_led_to(ftex_plan *plan, ftex_asset *asset, const ftex_found *fou
         for (ftex_asset *other = asset->namesake; other != asset; other = other->namesake)
             if (other->kind == FTEX_ASSET_TEXTURE && ftex_same_stem(asset, other))
                 add_related(plan, other, found);
-    } else if (names_intermediate(asset)) {
+    } else if (ftex_is_intermediate(asset)) {
         add_through_sidecar(plan, facts->described_by, found);
         add_related(plan, ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX), found);
         add_related(plan, ftex_asset_sibling(asset, ".ftex"), found);
@@ -252,7 +239,7 @@ ftex_texture *ftex_job_open(const ftex_job *job, ftex_error *error)
     ftex_texture *texture = NULL;
     if (job->asset->kind <= FTEX_ASSET_TEXTURE) {
         texture = ftex_texture_open(job->path, error);
-        if (!is_intermediate(job->asset, texture))
+        if (!texture || texture->format || !ftex_may_be_intermediate(job->asset))
             return texture;
     }
     ftex_texture_close(texture);

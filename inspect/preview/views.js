@@ -6,8 +6,12 @@
   /** Decodes a picture from ftex_page_add_picture to ImageData. */
   async function loadPicture(number) {
     const image = new Image();
-    image.src = "data:image/png;base64," + document.getElementById(`picture-${number}`).textContent;
-    await image.decode();
+    await new Promise((resolve, reject) => {
+      image.onload = resolve;
+      image.onerror = () => reject(new Error(`picture ${number} is damaged`));
+      image.src =
+        "data:image/png;base64," + document.getElementById(`picture-${number}`).textContent;
+    });
     const { width, height } = image;
     const context = element("canvas", { width, height }).getContext("2d", {
       willReadFrequently: true,

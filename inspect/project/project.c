@@ -331,3 +331,11 @@ bool ftex_may_be_intermediate(const ftex_asset *asset)
            (ftex_facts_of(asset)->described_by || ftex_asset_sibling(asset, ".ftex") ||
             ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX));
 }
+
+bool ftex_is_intermediate(const ftex_asset *asset)
+{
+    ftex_texture *texture = ftex_may_be_intermediate(asset) ? ftex_asset_open(asset) : NULL;
+    bool intermediate = texture && !texture->format;
+    ftex_texture_close(texture);
+    return intermediate;
+}

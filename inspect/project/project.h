@@ -79,4 +79,7 @@ const ftex_asset *ftex_source_image(const ftex_asset *asset, bool *ambiguous);
 /* Whether a .ktx2 lies where the pipeline leaves its intermediate file. */
 bool ftex_may_be_intermediate(const ftex_asset *asset);
 
+/* Whether it also holds what the pipeline leaves there: a format that is not decoded. Opens it. */
+bool ftex_is_intermediate(const ftex_asset *asset);
+
 #endif

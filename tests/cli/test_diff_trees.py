@@ -189,3 +189,10 @@ def test_git_diff_is_readable(tmp_path):
     assert "gone.ftex: removed: bc7_unorm" in text
     assert "new.ftex: added: bc5_unorm" in text
     assert "cut.ftex: unreadable" in text
+
+
+def test_the_pipelines_intermediate_files_are_no_pairs(tmp_path):
+    project = CASES / "clean-project/bricks"
+    shipped = shutil.copytree(project, tmp_path / "a", ignore=shutil.ignore_patterns("*.ktx2"))
+    status, result = report("diff", project, shipped)
+    assert (status, len(result["pairs"])) == (0, 3)
