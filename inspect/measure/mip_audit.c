@@ -10,11 +10,11 @@ static double top_variance(const ftex_survey *survey)
 }
 
 /* A mip may have been filtered straight from mip 0, and then shows things that its parent does not.
- * A wide filter that clamps gives mip 0's outermost line a tenth of the weight of a border texel,
- * more in sRGB space. The survey knows the outermost two lines, so this takes half the difference.
- */
+ * A wide filter that clamps gives mip 0's outermost lines up to two fifths of a border texel. The
+ * survey knows only the mean of the outermost two, which halves a thin frame's contrast. */
 static double pull_of_edges(const ftex_survey *survey, uint32_t level)
 {
+    enum { NARROW_PULL = 24 }; /* a tenth of full contrast */
     double pull = 0;
     for (ftex_edge edge = 0; edge < FTEX_EDGES && level > 1; edge++)
         for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
@@ -23,9 +23,11 @@ static double pull_of_edges(const ftex_survey *survey, uint32_t level)
             near = near->count ? near : &survey->levels[level - 1].fit[c];
             const ftex_fit_tally *whole = &survey->levels[1].fit[c];
             if (top->count && near->count)
-                pull = fmax(pull, fabs(ftex_fit_mean(top, true) - ftex_fit_mean(near, false)) / 2);
+                pull =
+                    fmax(pull, fabs(ftex_fit_mean(top, true) - ftex_fit_mean(near, false)) * 0.8);
             else if (whole->count) /* so narrow that it is all edge */
-                pull = fmax(pull, sqrt(fmax(ftex_fit_variance(whole), top_variance(survey) / 4)));
+                pull = fmax(fmax(pull, NARROW_PULL),
+                            sqrt(fmax(ftex_fit_variance(whole), top_variance(survey) / 4)));
         }
     return pull;
 }
