@@ -6,8 +6,12 @@
 #include "inspect/image/resample.h"
 #include "support/text.h"
 
-/* A gate cannot know the encoder or its settings, so it allows more than a golden test does. */
-#define MARGIN 4.0
+/* A gate cannot know the encoder or its settings, so it allows more than a golden test does. A
+ * hasty BC1 to BC3 encoder fits the wrong diagonal to some blocks, and misses them by up to 30. */
+static double margin_for(const ftex_texture *texture)
+{
+    return texture->format->codec <= FTEX_BC3 ? 28 : 4;
+}
 
 typedef struct inquiry {
     ftex_subject subject;
@@ -55,7 +59,8 @@ static bool try_guess(const inquiry *asked, guess made, trial *tried, ftex_error
     comparison->spare_hidden |= comparison->resampled && comparison->judged == FTEX_CHANNELS;
     ftex_excess_table excess;
     return ftex_measure_difference(comparison, &tried->difference, &excess, error) &&
-           ftex_judge(comparison, &tried->difference, &excess, MARGIN, &tried->judgement, error);
+           ftex_judge(comparison, &tried->difference, &excess, margin_for(texture),
+                      &tried->judgement, error);
 }
 
 static bool describe(const inquiry *asked, trial *tried, ftex_error *error)

@@ -174,11 +174,10 @@ static bool report_truncation(const ftex_rule_subject *subject, ftex_findings *f
             least_step = fmin(least_step, step);
         }
         unsigned axis = survey->layout && c == survey->layout->y ? FTEX_Y : FTEX_X;
-        /* Renormalising moves the mean where the detail goes, not evenly at every level. */
-        bool even = least_step > 0.6 * loss / last;
-        double excused = renormalising_reach(survey, axis, even ? 0 : 0.5);
-        if (loss <
-            fmax(0.3 * last, (survey->texture->format->codec <= FTEX_BC3 ? 6 : 1.25)) + excused)
+        /* Truncation takes the same from every level. Renormalising moves the mean where the detail
+         * goes, and a clamping filter's edges twice as much at each level as at the one before. */
+        double least = fmax(0.3 * last, survey->texture->format->codec <= FTEX_BC3 ? 6 : 1.25);
+        if (least_step < 0.55 * loss / last || loss < least + renormalising_reach(survey, axis, 0))
             return false;
         least_loss = fmin(least_loss, loss);
         falling++;
