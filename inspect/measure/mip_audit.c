@@ -77,7 +77,9 @@ bool ftex_audit_mips(const ftex_survey *survey, ftex_mip_fault *fault, ftex_erro
      * to BC3 round its ends to 5 bits. */
     ftex_codec codec = survey->texture->format->codec;
     check.noise = codec <= FTEX_BC3 ? 5 : codec == FTEX_BC7 ? 2 : 1;
-    check.roughness = codec <= FTEX_BC3 || codec == FTEX_BC7 ? 0.5 : 0.15;
+    bool one_line = codec <= FTEX_BC3 || codec == FTEX_BC7;
+    check.roughness = one_line ? 0.5 : 0.15;
+    check.inheritance = one_line ? 0.42 : 0.07; /* a line can drop one of two axes altogether */
 
     *fault = (ftex_mip_fault){0};
     for (uint32_t level = 1; level < survey->texture->mip_count && !fault->kind; level++) {

@@ -89,14 +89,14 @@ bool ftex_review_edge(ftex_mip_review *check, ftex_edge edge, ftex_mip_fault *fa
 
 bool ftex_review_spot(ftex_mip_review *check, ftex_spot spot, ftex_mip_fault *fault)
 {
-    if (spot.error <= SPOT_LIMIT)
+    /* A hasty BC1 encoder can miss a whole block by as much. */
+    double limit = SPOT_LIMIT + (check->survey->texture->format->codec <= FTEX_BC3 ? 24 : 0);
+    if (spot.error <= limit)
         return true;
     if (!ftex_review_window(check, spot.x / 4 * 4, spot.y / 4 * 4, 4, 4))
         return false;
     local_sums sums = {0};
     add_part(check, (ftex_rect){spot.x, spot.y, 2, 2}, &sums);
-    /* A hasty BC1 encoder can miss a whole block by as much. */
-    double limit = SPOT_LIMIT + (check->survey->texture->format->codec <= FTEX_BC3 ? 24 : 0);
     *fault = judge_part(check, &sums, check->hull.window, FTEX_MIP_SPOT, limit);
     return true;
 }

@@ -10,12 +10,13 @@ enum { FTEX_WINDOWS_ALONG = 4 }; /* each side of a mip, at most */
 typedef struct ftex_mip_review {
     const ftex_survey *survey;
     uint32_t level;
-    unsigned colors;  /* a bit for each channel that is judged, alpha aside unless it is X or Y */
-    double noise;     /* the error that the codec leaves in a smooth picture */
-    double roughness; /* and what it adds for each code of a block's range */
-    double edge_pull; /* how far a filter that clamps may have moved the border */
-    double aliasing;  /* how much of mip 0's detail may show that the parent lacks */
-    ftex_hull hull;   /* of the last window looked at */
+    unsigned colors;    /* a bit for each channel that is judged, alpha aside unless it is X or Y */
+    double noise;       /* the error that the codec leaves in a smooth picture */
+    double roughness;   /* and what it adds for each code of a block's range */
+    double inheritance; /* the same for the parent's error, once filtered */
+    double edge_pull;   /* how far a filter that clamps may have moved the border */
+    double aliasing;    /* how much of mip 0's detail may show that the parent lacks */
+    ftex_hull hull;     /* of the last window looked at */
     ftex_error *error;
 } ftex_mip_review;
 

@@ -77,7 +77,7 @@ static bool average_block(const ftex_mip_review *check, uint32_t left, uint32_t 
         const ftex_hull_texel *texel = &check->hull.texels[top + i / 4][left + i % 4];
         if (!ftex_review_judges(check, texel))
             return false;
-        mean->parent_range = FTEX_MAX(mean->parent_range, texel->parent_range / 4);
+        mean->parent_range = FTEX_MAX(mean->parent_range, texel->parent_range / 5);
         for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
             mean->low[c] += texel->low[c] / 16;
             mean->high[c] += texel->high[c] / 16;
@@ -169,8 +169,8 @@ static ftex_mip_fault judge_channels(const ftex_mip_review *check, const whole_s
     double floor = noise_floor(check, sums->texels), used = count_bits(channels);
     const ftex_surface *mip = &check->survey->mips[check->level];
     double at_border = fmin(2.0 / FTEX_MIN(mip->width, mip->height), 1);
-    double inherited = 0.6 * check->roughness * sqrt(sums->range_squares / count) +
-                       check->aliasing + check->edge_pull * sqrt(at_border);
+    double inherited = check->inheritance * sqrt(sums->range_squares / count) + check->aliasing +
+                       check->edge_pull * sqrt(at_border);
     double limit = sqrt((0.25 + 2 / count) * spread / used + floor * floor + inherited * inherited);
     double shift_limit = SHIFT_LIMIT + floor + inherited + sqrt(spread / used / count);
     ftex_mip_fault fault = {.level = check->level, .error = sqrt(errors / used), .limit = limit};

@@ -188,6 +188,15 @@ class Bench:
                 "/bin/true",
                 command("/bin/true"),
             )
+        real = sorted(inputs.CHESS.parent.glob("cases/clean-*"))
+        if real:
+            files = [path for folder in real for path in folder.glob("*.ftex")]
+            self.compare(
+                f"lint {len(files)} real 256x256 files",
+                self.tool("lint", *real),
+                "Pillow decodes the mips",
+                peers.decode(files),
+            )
         read_all = command("grep", "-rc", "absent", many)
         for fmt in ("text", "json", "sarif", "junit", "github", "gitlab", "markdown"):
             self.compare(

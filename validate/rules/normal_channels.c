@@ -217,7 +217,8 @@ static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findin
     else if (is_one_picture_twice(
                  subject, fabs(cloud->offset[FTEX_X]) > FTEX_CENTRED ||
                               (ftex_cloud_lean(cloud) > OFF_CENTRE && cloud->correlation > 0.85)) ||
-             (cloud->correlation > 0.9 && measured->slopes.unrelated && cloud->spread[FTEX_X] > 45))
+             (cloud->correlation > 0.9 && measured->slopes.unrelated &&
+              fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > 45))
         blame(
             subject, cause,
             ftex_add_finding(findings, "not-a-normal-map",
