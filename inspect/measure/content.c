@@ -237,7 +237,7 @@ ftex_misreading ftex_find_other_sign(const ftex_content *content, const ftex_lay
      * background unwraps to flat too, as does a stuck channel, but neither gets smoother. */
     bool sound_as_tagged =
         twin ? other.seam > 0.7 * content->reading.seam
-             : cloud->count > 0 && fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) < 70;
+             : cloud->count > 0 && fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) < 90;
     bool has_islands = cloud->count >= 16 && cloud->outside < 0.02 &&
                        ftex_cloud_lean(cloud) <= FTEX_LEANING &&
                        fmax(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) < 45;

@@ -241,7 +241,10 @@ static void admit_all_spaces(const workspace *work, const value *filtered, ftex_
          */
         admit(texel, c, alpha > 8 ? filtered->of[WEIGHTED + c] / alpha : 255);
     }
-    if (!work->renormalise)
+    /* An atlas's background, where the window shows too little of the islands to tell. */
+    bool black = texel->high[FTEX_RED] + texel->high[FTEX_GREEN] + texel->high[FTEX_BLUE] <
+                 3 * FTEX_CORNER_MARGIN;
+    if (!work->renormalise && !black)
         return;
     admit_normalised(work->layout, filtered, filtered->of[Z], texel);
     /* A stored Z is nearer to what the encoder had than a rebuilt one, if it is Z at all. */
