@@ -34,7 +34,8 @@ LINK    = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 ISAS    := scalar $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) \
            $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
-ISA_FLAGS_scalar := -DSIMDE_NO_NATIVE
+# SIMDe's plain C does wrapping arithmetic in signed types.
+ISA_FLAGS_scalar := -DSIMDE_NO_NATIVE -fwrapv
 ISA_FLAGS_sse4   := -msse4.1
 ISA_FLAGS_avx2   := -mavx2
 ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq
