@@ -107,7 +107,7 @@ def faulty(seed: int) -> Iterator[Item]:
 def judge(items: Iterator[Item], folder: Path, verbose: bool) -> None:
     """Prints, for each group, how many files got exactly the findings that they should."""
     folder.mkdir(parents=True, exist_ok=True)
-    labels = []
+    labels: list[tuple[str, str]] = []
     for group, description, data in items:
         (folder / f"{len(labels):06}.ftex").write_bytes(data)
         labels.append((group, description))

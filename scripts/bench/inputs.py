@@ -92,7 +92,7 @@ def draw(folder: Path, dump: Path) -> None:
     shutil.copytree(folder / "drawn", folder / "drawn-copy")
     for extension in ("dds", "ktx2"):
         export = [dump, folder / "drawn/wall_normal.ftex", "--export", folder / f"bc5.{extension}"]
-        subprocess.run(export, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(list(map(str, export)), check=True, stdout=subprocess.DEVNULL)
     if shutil.which("nvcompress"):
         Image.fromarray(np.tile(normals[..., :3], (4, 4, 1))).save(folder / "source.png")
         for fmt in ("bc1n", "bc3n"):

@@ -41,7 +41,7 @@ class Bench:
         self.build, self.only, self.scratch = build, only, scratch
         self.data = build / "bench-inputs"
 
-    def tool(self, name: str, *words: object, jobs: int = 1) -> Job:
+    def tool(self, name: object, *words: object, jobs: int = 1) -> Job:
         return command(self.build / f"ftex-{name}", "--jobs", jobs, *words)
 
     def wanted(self, work: str) -> bool:
@@ -223,7 +223,7 @@ class Bench:
     def threads(self) -> None:
         cores = len(os.sched_getaffinity(0))
         pair = self.data / "huge/wall_normal.ftex", self.data / "huge-other.ftex"
-        jobs = {
+        jobs: dict[str, tuple[object, ...]] = {
             "lint 200 2048x2048 files": ("lint", self.data / "project"),
             "lint 20,000 64x64 files": ("lint", self.data / "many"),
             "lint 16384x16384": ("lint", self.data / "huge/wall.ftex"),
@@ -238,7 +238,9 @@ class Bench:
             )
         for work, (name, *words) in jobs.items():
             if self.wanted(f"memory, {work}"):
-                timed = ["time", "-qf", "%M", self.build / f"ftex-{name}", *words]
+                timed = [
+                    str(word) for word in ("time", "-qf", "%M", self.build / f"ftex-{name}", *words)
+                ]
                 peak = subprocess.run(
                     timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
                 ).stderr
