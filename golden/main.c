@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "golden/run.h"
+#include "inspect/project/tree.h"
 #include "support/process.h"
 
 enum {
@@ -90,6 +91,10 @@ static void check_usage(const ftex_diff_settings *settings)
             "--git is for git to run: git config diff.ftex.command 'ftex-diff --git --'");
     if (!settings->for_git && count != 2)
         ftex_usage_error("expected two paths, GOLDEN and NEW");
+    for (size_t i = 0; i < settings->destinations.count; i++)
+        if (ftex_asset_kind_of(settings->destinations.items[i].path))
+            ftex_usage_error("will not write over %s, which is named like an input",
+                             settings->destinations.items[i].path);
     if (settings->prune && !settings->update)
         ftex_usage_error("--prune needs --update");
     if (settings->report_folder && !settings->report_folder[0])

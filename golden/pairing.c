@@ -54,7 +54,32 @@ static void list_tree(ftex_search *search, const char *folder, const char *other
         qsort(search->files, kept, sizeof *search->files, by_relative_path);
 }
 
-static void merge_trees(ftex_pairing *pairing)
+static const char *join(ftex_pairing *pairing, const char *folder, const char *name)
+{
+    ftex_strings_adopt(&pairing->joined, ftex_path_join(folder, name));
+    return pairing->joined.items[pairing->joined.count - 1];
+}
+
+/* A file that one search left out is not thereby added or removed. Returns false if it is excluded;
+ * else fills in the missing side if that file exists after all. */
+static bool complete_pair(ftex_pairing *pairing, const char *const folders[FTEX_SIDES],
+                          const ftex_strings *excludes, ftex_pair_paths *pair)
+{
+    unsigned side = pair->path[FTEX_GOLDEN] ? FTEX_NEW : FTEX_GOLDEN;
+    if (pair->path[side])
+        return true;
+    const char *path = join(pairing, folders[side], pair->name);
+    if (ftex_search_excludes(&pairing->searches[side], excludes, path, pair->name))
+        return false;
+    ftex_file_info info;
+    ftex_error missing;
+    if (ftex_os_stat(path, &info, &missing) && info.kind == FTEX_FILE_REGULAR)
+        pair->path[side] = path;
+    return true;
+}
+
+static void merge_trees(ftex_pairing *pairing, const char *const folders[FTEX_SIDES],
+                        const ftex_strings *excludes)
 {
     const ftex_search *golden = &pairing->searches[FTEX_GOLDEN],
                       *new = &pairing->searches[FTEX_NEW];
@@ -68,7 +93,8 @@ static void merge_trees(ftex_pairing *pairing)
             pair.path[FTEX_GOLDEN] = golden->files[g++].path;
         if (order >= 0)
             pair.path[FTEX_NEW] = new->files[n++].path;
-        FTEX_PUSH(pairing->pairs, pairing->count, pair);
+        if (complete_pair(pairing, folders, excludes, &pair))
+            FTEX_PUSH(pairing->pairs, pairing->count, pair);
     }
 }
 
@@ -97,12 +123,12 @@ void ftex_pair_up(ftex_pairing *pairing, const char *golden, const char *new,
             if (exists[s])
                 list_tree(&pairing->searches[s], paths[s], paths[!s], excludes);
         pairing->golden_folder = golden;
-        merge_trees(pairing);
+        merge_trees(pairing, paths, excludes);
         return;
     }
     for (unsigned s = 0; s < FTEX_SIDES; s++)
         if (is_folder[s])
-            paths[s] = pairing->joined = ftex_path_join(paths[s], ftex_path_name(paths[!s]));
+            paths[s] = join(pairing, paths[s], ftex_path_name(paths[!s]));
     FTEX_PUSH(pairing->pairs, pairing->count,
               (ftex_pair_paths){paths[FTEX_NEW], {paths[0], paths[1]}});
     ftex_file_info info;
@@ -129,5 +155,5 @@ void ftex_pairing_free(ftex_pairing *pairing)
     for (unsigned s = 0; s < FTEX_SIDES; s++)
         ftex_search_free(&pairing->searches[s]);
     free(pairing->pairs);
-    free(pairing->joined);
+    ftex_strings_free(&pairing->joined);
 }

@@ -17,7 +17,7 @@ typedef struct ftex_pairing {
     size_t count;
     const char *golden_folder; /* NULL unless two trees were paired */
     const char *golden_file;   /* where the golden of two files is, or is to be */
-    char *joined;              /* the path that a folder and the other side's name gave */
+    ftex_strings joined;       /* paths that a folder and the other side's name gave */
     ftex_search searches[FTEX_SIDES];
 } ftex_pairing;
 

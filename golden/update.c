@@ -50,12 +50,30 @@ static bool copy(const ftex_input *input, const char *path, ftex_error *error)
     return ftex_output_commit(&output, error);
 }
 
+/* A linked folder may hold another project's textures. */
+static bool remove_golden(const char *tree, const char *path, ftex_error *error)
+{
+    char *folder = ftex_path_folder(path);
+    char *root = ftex_os_real_path(tree), *home = ftex_os_real_path(folder);
+    char *prefix = ftex_path_join(root ? root : "?", ""),
+         *place = ftex_path_join(home ? home : "", "");
+    bool inside = strncmp(place, prefix, strlen(prefix)) == 0;
+    free(folder);
+    free(root);
+    free(home);
+    free(prefix);
+    free(place);
+    if (!inside)
+        return FTEX_FAIL(error, "a link leads there, outside the golden tree");
+    return ftex_os_remove(path) || FTEX_FAIL(error, "%s", strerror(errno));
+}
+
 bool ftex_apply_action(const ftex_pairing *pairing, size_t index, ftex_action action,
                        ftex_error *error)
 {
     const ftex_pair_paths *paths = &pairing->pairs[index];
     if (action == FTEX_PRUNE)
-        return ftex_os_remove(paths->path[FTEX_GOLDEN]) || FTEX_FAIL(error, "%s", strerror(errno));
+        return remove_golden(pairing->golden_folder, paths->path[FTEX_GOLDEN], error);
     char *golden = pairing->golden_file ? ftex_copy(pairing->golden_file)
                                         : ftex_path_join(pairing->golden_folder, paths->name);
     ftex_specimen new;

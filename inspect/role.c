@@ -55,16 +55,24 @@ static size_t word_length(const unsigned char *word)
     return length;
 }
 
-static ftex_role role_of_word(const unsigned char *word, size_t length)
+/* A colour mask or lookup table is no colour, though "mask" alone may be a thing that is worn. */
+static const char *const not_color_words = " mask masks id ids lut noise variation ";
+
+static bool is_among(const char *words, const unsigned char *word, size_t length)
 {
     char padded[32] = " ";
     if (length + 3 > sizeof padded)
-        return FTEX_ROLE_UNKNOWN;
+        return false;
     for (size_t i = 0; i < length; i++)
         padded[i + 1] = (char)tolower(word[i]);
     padded[length + 1] = ' ';
+    return strstr(words, padded);
+}
+
+static ftex_role role_of_word(const unsigned char *word, size_t length)
+{
     for (ftex_role role = FTEX_ROLE_NORMAL; role <= FTEX_ROLE_DATA; role++)
-        if (strstr(role_words[role], padded))
+        if (is_among(role_words[role], word, length))
             return role;
     return FTEX_ROLE_UNKNOWN;
 }
@@ -81,6 +89,8 @@ ftex_role ftex_role_from_name(const char *path)
         if (at > name && at + 1 == end && at[-1] == '_' && tolower(*at) == 'n')
             spoken = FTEX_ROLE_NORMAL;
         role = spoken ? spoken : role;
+        if (role == FTEX_ROLE_COLOR && is_among(not_color_words, at, length))
+            role = FTEX_ROLE_UNKNOWN;
         at += length;
     }
     return role;

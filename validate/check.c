@@ -11,15 +11,15 @@ static char *fix_for(const ftex_rule_subject *subject, const ftex_defect *defect
         return ftex_copy("git lfs install && git lfs pull");
     if (defect->kind == FTEX_DEFECT_HEADER_QUIRK && subject->texture->format)
         return ftex_rewrap_command(subject->path, NULL);
-    char *remake = ftex_remake_command(subject, subject->identity.role);
+
     if (defect->kind != FTEX_DEFECT_BLOCK_ALIGNMENT && defect->kind != FTEX_DEFECT_TOO_LARGE)
-        return remake;
+        return ftex_remake_command(subject, subject->identity.role);
     uint32_t width = subject->texture->width, height = subject->texture->height;
     for (; FTEX_MAX(width, height) > FTEX_MAX_SIDE; height /= 2)
         width /= 2;
     char *resize = ftex_sprintf("-resize '%ux%u!'", (unsigned)ftex_round_up(FTEX_MAX(width, 1), 4),
                                 (unsigned)ftex_round_up(FTEX_MAX(height, 1), 4));
-    remake = ftex_edit_command(subject->image, subject->path, resize, remake);
+    char *remake = ftex_edit_and_remake(subject, resize);
     free(resize);
     return remake;
 }
@@ -63,22 +63,21 @@ static void report_defects(const ftex_rule_subject *subject, ftex_findings *find
 }
 
 /* Each rule speaks once for a texture, at the first chain that breaks it. */
-static void apply_rules(const ftex_rule_subject *subject, ftex_findings *findings)
+static void apply_rules(ftex_rule_subject *subject, ftex_findings *findings)
 {
     for (size_t group = 0; group < ftex_rule_group_count; group++)
         for (size_t i = 0; i < ftex_rule_groups[group]->count; i++) {
             const ftex_rule *rule = &ftex_rule_groups[group]->rules[i];
-            if (!rule->check)
+            if (!rule->check || (subject->root_cause && !rule->is_independent))
                 continue;
             size_t before = findings->count;
             bool has_spoken = ftex_has_finding(findings, rule->id);
             rule->check(subject, findings);
-            bool explained = rule->is_root_cause && findings->count > before &&
-                             findings->items[before].severity == FTEX_ERROR;
+            if (rule->is_root_cause && findings->count > before &&
+                findings->items[before].severity == FTEX_ERROR)
+                subject->root_cause = rule;
             while (has_spoken && findings->count > before)
                 ftex_remove_finding(findings, before);
-            if (explained)
-                return;
         }
 }
 

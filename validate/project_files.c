@@ -38,7 +38,8 @@ static void report_missing(const ftex_asset *sidecar, ftex_role role, const char
     role = role ? role : role_of_missing(sidecar, encoded);
     bool lacks_flags = encoded && role == FTEX_ROLE_NORMAL && encoded->basis.uastc &&
                        (encoded->basis.srgb || encoded->basis.lacks_alpha);
-    bool can_transcode = facts->encoded && !lacks_flags, ambiguous;
+    bool damaged = encoded && ftex_texture_is_damaged(encoded);
+    bool can_transcode = facts->encoded && !lacks_flags && !damaged, ambiguous;
     ftex_texture_close(encoded);
 
     char *name = ftex_path_with_extension(facts->sidecar.compressed_file, ".ftex");
@@ -48,10 +49,13 @@ static void report_missing(const ftex_asset *sidecar, ftex_role role, const char
     char *input = from ? ftex_asset_path(from) : NULL;
     ftex_finding *finding =
         ftex_add_finding(findings, "missing-texture", "%s does not exist, so %s", name, fallback);
-    finding->cause = ftex_sprintf("the pipeline's second step, forge_texture_tool, was never run%s",
-                                  can_transcode ? ""
-                                  : lacks_flags ? "; the .ktx2 also lacks a normal map's flags"
-                                                : "; the .ktx2 that it needs is missing too");
+    finding->cause = ftex_sprintf(
+        "the pipeline's second step, forge_texture_tool, was never run%s%s",
+        can_transcode ? ""
+        : damaged     ? "; the .ktx2 that it needs is damaged"
+        : lacks_flags ? "; the .ktx2 also lacks a normal map's flags"
+                      : "; the .ktx2 that it needs is missing too",
+        role ? "" : ". Nothing says what it is for: write bc7_unorm if it is data, not colour");
     finding->fix = can_transcode ? ftex_transcode_command(input, ftex, role)
                                  : ftex_encode_command(input, ftex, role);
     free(input);
@@ -79,10 +83,28 @@ static void report_spelling(const ftex_asset *from, const char *key, const char 
     free(actual);
 }
 
+/* Two images may share a texture, but then the second has no .ftex of its own. */
+static void check_crossed(const ftex_asset *sidecar, ftex_findings *findings)
+{
+    const ftex_facts *facts = ftex_facts_of(sidecar);
+    const ftex_asset *own = ftex_asset_sibling(sidecar, ".ftex");
+    const ftex_asset *other =
+        facts->texture ? ftex_asset_sibling(facts->texture, FTEX_SIDECAR_SUFFIX) : NULL;
+    if (!own || !other || other == sidecar || own == facts->texture)
+        return;
+    ftex_finding *finding = ftex_add_finding(findings, "sidecar-mismatch",
+                                             "compressed_file leads to %s, which has a sidecar of "
+                                             "its own, so the engine shows that in place of %s",
+                                             facts->texture->name, own->name);
+    finding->cause = ftex_copy("the sidecar was copied from another texture's");
+    finding->fix = ftex_sprintf("set compressed_file to \"%s\"", own->name);
+}
+
 static void check_sidecar(const ftex_asset *asset, ftex_role role, ftex_findings *findings)
 {
     const ftex_facts *facts = ftex_facts_of(asset);
     const char *file = facts->sidecar.compressed_file;
+    check_crossed(asset, findings);
     if (!facts->fault && (!file || (facts->texture && !facts->inexact)))
         return;
     char *fallback = fallback_of(asset);

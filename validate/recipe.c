@@ -65,15 +65,25 @@ char *ftex_encode_command(const char *image, const char *ftex, ftex_role role)
     return command;
 }
 
-char *ftex_nvcompress_command(const char *image, const char *texture, ftex_role role)
+char *ftex_nvcompress_command(const char *image, const char *texture, ftex_role role,
+                              const ftex_format *present)
 {
-    const char *options = role == FTEX_ROLE_NORMAL ? "-normal -bc5" : "-bc7";
+    static const char *const flags[] = {
+        [FTEX_BC1] = "-bc1a", [FTEX_BC2] = "-bc2", [FTEX_BC3] = "-bc3",
+        [FTEX_BC4] = "-bc4",  [FTEX_BC5] = "-bc5", [FTEX_BC7] = "-bc7"};
+    bool srgb = role == FTEX_ROLE_COLOR || role == FTEX_ROLE_UNKNOWN;
+    const ftex_format *format =
+        present && present->block_side > 1 ? ftex_format_retagged(present, srgb, false) : NULL;
+    if (role == FTEX_ROLE_NORMAL || !format)
+        format = ftex_format_named(role == FTEX_ROLE_NORMAL ? "bc5_unorm"
+                                   : srgb                   ? "bc3_srgb"
+                                                            : "bc3_unorm");
+    const char *options = role == FTEX_ROLE_NORMAL ? "-normal -bc5" : flags[format->codec];
     char *source = image_or_guess(image, texture), *dds = ftex_sprintf("%s.tmp.dds", texture);
-    char *command =
-        role == FTEX_ROLE_NORMAL && ftex_path_ends_with(texture, ".dds")
-            ? COMMAND("nvcompress # @ @", options, source, texture)
-            : COMMAND("nvcompress # @ @ && ftex-dump @ --export @ --as # && rm @", options, source,
-                      dds, dds, texture, ftex_format_for_role(role), dds);
+    char *command = role == FTEX_ROLE_NORMAL && ftex_path_ends_with(texture, ".dds")
+                        ? COMMAND("nvcompress # @ @", options, source, texture)
+                        : COMMAND("nvcompress # @ @ && ftex-dump @ --export @ --as # && rm @",
+                                  options, source, dds, dds, texture, format->name, dds);
     free(source);
     free(dds);
     return command;

@@ -2,6 +2,7 @@
 #ifndef FTEX_VALIDATE_RECIPE_H
 #define FTEX_VALIDATE_RECIPE_H
 
+#include "inspect/format.h"
 #include "inspect/role.h"
 
 /* The engine's format for a role. An unknown role counts as colour. */
@@ -13,8 +14,10 @@ char *ftex_transcode_command(const char *ktx2, const char *ftex, ftex_role role)
 /* Both steps. Without an image, a PNG beside the texture is assumed. */
 char *ftex_encode_command(const char *image, const char *ftex, ftex_role role);
 
-/* The same for a DDS or KTX2 texture, with NVIDIA's encoder. */
-char *ftex_nvcompress_command(const char *image, const char *texture, ftex_role role);
+/* The same for a DDS or KTX2 texture, with NVIDIA's encoder. It keeps the present format, which may
+ * be NULL, where that suits the role. */
+char *ftex_nvcompress_command(const char *image, const char *texture, ftex_role role,
+                              const ftex_format *present);
 
 /* Rewrites a texture's header in place, keeping its blocks. `format` may be NULL, to keep that. */
 char *ftex_rewrap_command(const char *texture, const char *format);

@@ -6,13 +6,16 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "support/memory.h"
+#include "support/input.h"
 #include "support/output.h"
 #include "support/parallel.h"
 #include "support/process.h"
 
 enum { FILTER_NONE = 0, FILTER_UP = 2 };
 enum { HEIGHT_AT = 20, HEADER_DATA = 13, HEADER_END = 33, CHUNK_FRAME = 12, CRC_SIZE = 4 };
+
+/* A text chunk after the header, by which our pictures are told from people's images. */
+#define MARK "\0\0\0\x13tEXtSoftware\0ftex-tools"
 
 typedef struct band {
     bool first, last;
@@ -147,6 +150,11 @@ static void emit_header(const encoding *work, uint8_t *png)
     at = png + HEADER_END - CRC_SIZE;
     stbiw__wpcrc(&at, HEADER_DATA);
     work->sink(work->context, png, HEADER_END);
+
+    uint8_t mark[sizeof MARK - 1 + CRC_SIZE] = MARK;
+    at = mark + sizeof MARK - 1;
+    stbiw__wpcrc(&at, sizeof mark - CHUNK_FRAME);
+    work->sink(work->context, mark, sizeof mark);
 }
 
 static void emit_zlib_trailer(const encoding *work)
@@ -210,4 +218,16 @@ bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error)
         return ftex_output_commit(&output, error);
     ftex_output_abandon(&output);
     return false;
+}
+
+bool ftex_png_is_ours(const char *path)
+{
+    ftex_input input;
+    ftex_error unreadable;
+    uint8_t mark[sizeof MARK - 1];
+    bool ours = ftex_input_open(&input, path, &unreadable) &&
+                ftex_input_read(&input, HEADER_END, mark, sizeof mark, &unreadable) &&
+                memcmp(mark, MARK, sizeof mark) == 0;
+    ftex_input_close(&input);
+    return ours;
 }

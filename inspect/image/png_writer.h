@@ -13,4 +13,7 @@ bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, 
 /* The file appears whole or not at all; missing folders are made. */
 bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error);
 
+/* Whether a file was written by one of the above. */
+bool ftex_png_is_ours(const char *path);
+
 #endif

@@ -157,23 +157,27 @@ bool ftex_content_resembles_normals(const ftex_content *content)
     if (ftex_cloud_could_be_normals(cloud) && cloud->correlation < 0.7 &&
         share_grey(&content->reading, 8) < 0.9)
         return true;
-    /* One axis is sound and Z is high: the other axis is tilted, lost or foreign. */
+    /* One axis is sound and Z is high: the other axis is tilted, lost or foreign. In sRGB, that is
+     * more likely something blue. */
     bool one_axis = fmin(fabs(cloud->offset[FTEX_X]), fabs(cloud->offset[FTEX_Y])) < 4;
-    return cloud->count > 0 && one_axis && cloud->z_median > 215 && cloud->correlation < 0.7;
+    return cloud->count > 0 && !content->sample.texture->format->srgb && one_axis &&
+           cloud->z_median > 215 && cloud->correlation < 0.7;
 }
 
 bool ftex_content_resembles_color(const ftex_content *content)
 {
     const ftex_reading *reading = &content->reading;
-    if (reading->count == 0 || share_grey(reading, 2) > 0.95)
+    if (reading->count == 0 || share_grey(reading, 2) > 0.995)
         return false;
-    /* A packed texture nearly always has one mask that is fully on or off while another is not. */
-    double least = 1, most = 0;
+    /* A packed texture nearly always has one mask that is fully on or off while another is far from
+     * it. */
+    double least = 1, most = 0, alike = 1;
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
         least = fmin(least, share_at_extremes(reading, c));
         most = fmax(most, share_at_extremes(reading, c));
+        alike = fmin(alike, share_alike(reading, c, (c + 1) % 3, 64));
     }
-    return most - least < 0.3;
+    return most - least < 0.3 || alike > 0.5;
 }
 
 ftex_misreading ftex_find_other_codec(const ftex_content *content)

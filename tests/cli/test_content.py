@@ -131,6 +131,9 @@ def test_a_name_speaks_unless_the_content_disagrees(tmp_path):
         ("robot_arm", picture(), "bc7_srgb"),
         ("NormalTest_BaseColor", picture(), "bc7_srgb"),
         ("wall_color", bumps(), "bc7_unorm"),
+        ("snow_robot_arm", to_bytes(picture() * 0.1 + [220, 235, 250, 255]), "bc7_srgb"),
+        ("button_normal", np.full((64, 64, 4), (40, 128, 235, 255), np.uint8), "bc7_srgb"),
+        ("team_color_mask", packed, "bc7_unorm"),
         ("wall_ARM", packed, "bc7_srgb"),
         ("wallAlbedo", picture(), "bc7_unorm"),
     ]:
@@ -148,3 +151,10 @@ def test_output_is_the_same_for_any_thread_count_and_instruction_set(faulty, tmp
         for jobs, isa in enumerate(["scalar", "sse4", "avx2", "avx512", "neon"], 2)
     ]
     assert {result.stdout for result in runs if "FTEX_ISA" not in result.stderr} == {expected}
+
+
+def test_a_waived_root_cause_does_not_hide_a_broken_mip(tmp_path):
+    mips = mip_chain(to_bytes(faults.channels(bumps(), "r", 255, "b", "a")))
+    mips[2] *= 0
+    write_ftex(tmp_path / "a.ftex", mips)
+    assert rules(tmp_path, "--rule", "normal-y-constant=off") == ["mip-mismatch"]

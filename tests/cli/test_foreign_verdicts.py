@@ -1,5 +1,6 @@
 """The content rules give DDS and KTX2 files the verdicts that they give .ftex files."""
 
+import os
 import shutil
 import subprocess
 
@@ -8,7 +9,7 @@ import pytest
 from containers import ZSTANDARD, dds, ktx2
 from PIL import Image
 from textures import bumps, encode_bc5, mip_chain, noise, picture, to_bytes
-from tools import CASES, CORPUS, needs_corpus, report, rules, run
+from tools import BUILD, CASES, CORPUS, findings, needs_corpus, needs_posix, report, rules, run
 
 SOURCE = CASES / "clean-project/bricks/tex1.png"
 GIVEN = ("--role", "normal", "--convention", "opengl")
@@ -101,6 +102,9 @@ def test_every_layer_and_face_is_checked(tmp_path):
     (tmp_path / "a.dds").write_bytes(dds("bc5_unorm", 32, 32, chains, cube=True))
     (tmp_path / "a.ktx2").write_bytes(ktx2("bc5_unorm", 32, 32, chains, True, scheme=ZSTANDARD))
     assert rules(tmp_path, *GIVEN) == ["normal-y-constant"] * 2
+    [finding] = findings(tmp_path / "a.dds", *GIVEN)
+    assert finding["message"].startswith("in layer 1, on face 5, ")
+    assert "nvcompress" not in finding["fix"]  # which would leave one layer
 
 
 @pytest.mark.parametrize(
@@ -148,3 +152,19 @@ def test_a_note_says_what_could_not_be_checked():
     [file] = report("lint", CASES.parent / "containers/uastc.ktx2")[1]["files"]
     [note] = file["findings"]
     assert note["severity"] == "note" and "UASTC" in note["message"]
+
+
+@needs_nvcompress
+@needs_posix
+@pytest.mark.parametrize(("role", "image"), [("color", picture()), ("normal", bumps())])
+@pytest.mark.parametrize("name", ["a.dds", "a.ktx2"])
+def test_the_suggested_commands_mend_the_file(tmp_path, name, role, image):
+    Image.fromarray(image).save(tmp_path / "a.png")
+    (tmp_path / name).write_bytes(b"")
+    [finding] = findings(name, "--role", role, cwd=tmp_path)
+    path = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+    subprocess.run(
+        finding["fix"], shell=True, cwd=tmp_path, env=path, check=True, capture_output=True
+    )
+    assert rules(tmp_path, "--role", role) == []
+    assert sorted(file.name for file in tmp_path.iterdir()) == sorted([name, "a.png"])

@@ -7,6 +7,18 @@
 /* In smaller mips, the filter's edges and the codec's rounding move the mean by several codes. */
 enum { STEADY_SIDE = 16 };
 
+/* Wrapped or reserved blocks match no filter, and a wrong mip 0 matches no mip 1. A black mip or a
+ * break lower down is a fault of its own, which a baseline for the other must not hide. */
+static bool is_symptom(const ftex_rule_subject *subject)
+{
+    const ftex_measurements *measured = subject->measured;
+    const ftex_mip_fault *fault = &measured->mip_fault;
+    const ftex_level_survey *level = &measured->survey.levels[fault->level];
+    return subject->root_cause &&
+           (measured->other_sign.format || level[0].odd.count || level[-1].odd.count ||
+            (fault->level == 1 && fault->kind != FTEX_MIP_BLACK));
+}
+
 static void check_mismatch(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     static const struct {
@@ -32,7 +44,7 @@ static void check_mismatch(const ftex_rule_subject *subject, ftex_findings *find
                            "a block in one of the two levels was damaged or painted over"},
     };
     const ftex_mip_fault *fault = &subject->measured->mip_fault;
-    if (!fault->kind)
+    if (!fault->kind || is_symptom(subject))
         return;
     const ftex_surface *mip = &subject->measured->survey.mips[fault->level];
     char *where = fault->region.width
@@ -244,7 +256,8 @@ static const ftex_rule rules[] = {
               "the texture is opaque.",
      .fix = "Make all mips again from the image.",
      .check = check_mismatch,
-     .is_root_cause = true},
+     .is_root_cause = true,
+     .is_independent = true},
     {.id = "mip-drift",
      .severity = FTEX_WARNING,
      .what = "The mean moves from mip to mip.",

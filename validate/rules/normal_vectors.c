@@ -2,12 +2,11 @@
 #include <math.h>
 
 #include "support/text.h"
-#include "validate/recipe.h"
 #include "validate/rules/subject.h"
 
 static void edit_image(const ftex_rule_subject *subject, const char *options, ftex_finding *finding)
 {
-    finding->fix = ftex_edit_command(subject->image, subject->path, options, finding->fix);
+    ftex_replace_fix(finding, ftex_edit_and_remake(subject, options));
 }
 
 static void check_xy_swapped(const ftex_rule_subject *subject, ftex_findings *findings)

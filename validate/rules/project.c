@@ -16,9 +16,10 @@ static const ftex_rule rules[] = {
      .fix = "Mend the sidecar, or run the asset pipeline on its image again."},
     {.id = "sidecar-mismatch",
      .severity = FTEX_ERROR,
-     .what = "A texture's size is not the one in its sidecar.",
+     .what = "A texture is not the one that its sidecar describes.",
      .why = "The texture is left over from an earlier image, or belongs to another.",
-     .detection = "`output_width` and `output_height` are compared with the header.",
+     .detection = "`output_width` and `output_height` are compared with the header. Or the sidecar "
+                  "leads to another sidecar's texture while its own lies beside it.",
      .blind = "A sidecar need not state a size.",
      .fix = "Encode the image again."},
     {.id = "material-invalid",

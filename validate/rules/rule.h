@@ -23,6 +23,8 @@ typedef struct ftex_rule {
     void (*check)(const struct ftex_rule_subject *subject, struct ftex_findings *findings);
     /* Its finding explains whatever else is odd about the texels, so later checks do not run. */
     bool is_root_cause;
+    /* It runs even so, and tells symptoms from faults of their own. */
+    bool is_independent;
 } ftex_rule;
 
 typedef struct ftex_rule_group {

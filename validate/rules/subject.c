@@ -16,11 +16,22 @@ char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role)
 {
     const ftex_texture *texture = subject->texture;
     bool engine = texture->traits.made_by_pipeline || ftex_path_ends_with(subject->path, ".ftex");
+    if (ftex_chain_count(texture) > 1)
+        return ftex_copy(
+            "make it again from all of its layers and faces, with the tool that made it");
     /* With no role to go by, keep the format that the file has. */
     if (role == FTEX_ROLE_UNKNOWN && texture->format && !texture->format->srgb)
         role = FTEX_ROLE_DATA;
     return engine ? ftex_encode_command(subject->image, subject->path, role)
-                  : ftex_nvcompress_command(subject->image, subject->path, role);
+                  : ftex_nvcompress_command(subject->image, subject->path, role, texture->format);
+}
+
+char *ftex_edit_and_remake(const ftex_rule_subject *subject, const char *options)
+{
+    char *remake = ftex_remake_command(subject, subject->identity.role);
+    if (ftex_chain_count(subject->texture) > 1)
+        return remake;
+    return ftex_edit_command(subject->image, subject->path, options, remake);
 }
 
 char *ftex_retag_command(const ftex_rule_subject *subject, const ftex_format *format)
@@ -31,6 +42,19 @@ char *ftex_retag_command(const ftex_rule_subject *subject, const ftex_format *fo
 ftex_finding *ftex_blame_texels(const ftex_rule_subject *subject, uint32_t level, const char *cause,
                                 ftex_finding *finding)
 {
+    const ftex_texture *texture = subject->texture;
+    if (ftex_chain_count(texture) > 1) {
+        ftex_text message = {0};
+        if (texture->layer_count > 1)
+            ftex_text_printf(&message, "in layer %u, ",
+                             (unsigned)(subject->chain / texture->face_count));
+        if (texture->face_count > 1)
+            ftex_text_printf(&message, "on face %u, ",
+                             (unsigned)(subject->chain % texture->face_count));
+        ftex_text_add(&message, finding->message);
+        free(finding->message);
+        finding->message = message.data;
+    }
     finding->cause = cause ? ftex_copy(cause) : NULL;
     finding->fix = ftex_remake_command(subject, subject->identity.role);
     finding->mip = (int)level;

@@ -15,6 +15,7 @@ typedef struct ftex_rule_subject {
     uint32_t chain;
     const ftex_measurements *measured;
     const ftex_source_match *source; /* NULL unless it was compared with its image */
+    const ftex_rule *root_cause;     /* the earlier rule that found one, or NULL */
 } ftex_rule_subject;
 
 /* Whether it is held to be a normal map. Two channels that merely look like one may be a flow map.
@@ -23,6 +24,9 @@ bool ftex_is_judged_as_normals(const ftex_rule_subject *subject);
 
 /* The commands that make the texture again from its image, properly for a role. */
 char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role);
+
+/* The same, after applying ImageMagick options to the image. */
+char *ftex_edit_and_remake(const ftex_rule_subject *subject, const char *options);
 
 /* The commands that give the texture's blocks another tag. */
 char *ftex_retag_command(const ftex_rule_subject *subject, const ftex_format *format);
