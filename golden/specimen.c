@@ -28,7 +28,7 @@ static ftex_condition examine(const ftex_texture *texture, ftex_error *why)
         ftex_error_set(why, "unsupported-format: %s", texture->undecodable);
         return FTEX_UNDECODABLE;
     }
-    size_t count = (size_t)ftex_chain_count(texture) * texture->mip_count;
+    size_t count = ftex_surface_count(texture);
     bool whole = texture->format && count > 0;
     for (size_t i = 0; i < count; i++)
         whole &= texture->surfaces[i].sound;

@@ -38,16 +38,13 @@ static bool copy(const ftex_input *input, const char *path, ftex_error *error)
     ftex_output output;
     if (!ftex_output_open(&output, path, error))
         return false;
-    uint8_t bytes[1 << 16];
-    for (uint64_t at = 0; at < input->size; at += sizeof bytes) {
-        size_t size = (size_t)FTEX_MIN(input->size - at, sizeof bytes);
-        if (!ftex_input_read(input, at, bytes, size, error)) {
-            ftex_output_abandon(&output);
-            return false;
-        }
-        fwrite(bytes, 1, size, output.stream);
-    }
-    return ftex_output_commit(&output, error);
+    ftex_buffer buffer = {0};
+    bool copied = ftex_input_copy(input, 0, input->size, output.stream, &buffer, error);
+    free(buffer.data);
+    if (copied)
+        return ftex_output_commit(&output, error);
+    ftex_output_abandon(&output);
+    return false;
 }
 
 /* A linked folder may hold another project's textures. */

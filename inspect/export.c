@@ -6,21 +6,14 @@
 #include "support/os.h"
 #include "support/output.h"
 
-enum { COPY_CHUNK = 256 << 10 };
-
-static uint32_t surface_count(const ftex_texture *texture)
-{
-    return texture->mip_count * ftex_chain_count(texture);
-}
-
 /* Odd sides are no obstacle, and a stated format replaces a header that contradicts itself. */
 static bool check_input(const ftex_texture *texture, const ftex_format *as, ftex_error *error)
 {
     if (texture->undecodable)
         return FTEX_FAIL(error, "the input holds %s, which cannot be exported",
                          texture->undecodable);
-    bool mendable = as && surface_count(texture) > 0;
-    for (uint32_t i = 0; i < surface_count(texture); i++)
+    bool mendable = as && ftex_surface_count(texture) > 0;
+    for (uint32_t i = 0; i < ftex_surface_count(texture); i++)
         mendable &= texture->surfaces[i].sound;
     for (size_t i = 0; i < texture->defect_count; i++) {
         ftex_defect_kind kind = texture->defects[i].kind;
@@ -50,8 +43,8 @@ static ftex_texture describe_output(const ftex_texture *texture, const ftex_form
         planned.format = as;
         planned.traits.states_color_space = true;
     }
-    planned.surfaces = ftex_alloc(surface_count(texture) * sizeof *planned.surfaces);
-    for (uint32_t i = 0; i < surface_count(texture); i++) {
+    planned.surfaces = ftex_alloc(ftex_surface_count(texture) * sizeof *planned.surfaces);
+    for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
         ftex_surface *surface = &planned.surfaces[i];
         *surface = texture->surfaces[i];
         surface->size = ftex_surface_bytes(planned.format, surface->width, surface->height);
@@ -65,36 +58,23 @@ static int by_offset(const void *a, const void *b)
     return (first->offset > second->offset) - (first->offset < second->offset);
 }
 
-static bool copy_blocks(const ftex_surface *surface, FILE *stream, ftex_buffer *buffer,
-                        ftex_error *error)
-{
-    for (uint64_t done = 0; done < surface->size && !ferror(stream); done += COPY_CHUNK) {
-        size_t count = (size_t)FTEX_MIN(surface->size - done, COPY_CHUNK);
-        const uint8_t *bytes =
-            ftex_input_view(surface->input, surface->start + done, count, buffer, error);
-        if (!bytes)
-            return false;
-        fwrite(bytes, 1, count, stream);
-    }
-    return true;
-}
-
 static bool write_file(ftex_texture *planned, const ftex_head *head, const char *path,
                        ftex_error *error)
 {
     ftex_output output;
     if (!ftex_output_open(&output, path, error))
         return false;
-    qsort(planned->surfaces, surface_count(planned), sizeof *planned->surfaces, by_offset);
+    qsort(planned->surfaces, ftex_surface_count(planned), sizeof *planned->surfaces, by_offset);
     fwrite(head->bytes, 1, head->size, output.stream);
     uint64_t written = head->size;
     ftex_buffer buffer = {0};
     bool copied = true;
-    for (uint32_t i = 0; copied && i < surface_count(planned); i++) {
+    for (uint32_t i = 0; copied && i < ftex_surface_count(planned); i++) {
         const ftex_surface *surface = &planned->surfaces[i];
         for (; written < surface->offset; written++)
             fputc(0, output.stream);
-        copied = copy_blocks(surface, output.stream, &buffer, error);
+        copied = ftex_input_copy(surface->input, surface->start, surface->size, output.stream,
+                                 &buffer, error);
         written += surface->size;
     }
     free(buffer.data);

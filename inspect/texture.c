@@ -93,6 +93,11 @@ uint64_t ftex_texture_vram(const ftex_texture *texture)
     return bytes * ftex_chain_count(texture);
 }
 
+uint64_t ftex_texture_rgba8_vram(const ftex_texture *texture)
+{
+    return ftex_rgba8_vram(texture->width, texture->height) * ftex_chain_count(texture);
+}
+
 uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height)
 {
     uint64_t bytes = 0;

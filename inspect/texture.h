@@ -102,6 +102,11 @@ static inline uint32_t ftex_chain_count(const ftex_texture *texture)
     return texture->layer_count * texture->face_count;
 }
 
+static inline uint32_t ftex_surface_count(const ftex_texture *texture)
+{
+    return texture->mip_count * ftex_chain_count(texture);
+}
+
 static inline const ftex_surface *ftex_chain(const ftex_texture *texture, uint32_t chain)
 {
     return texture->surfaces + (size_t)chain * texture->mip_count;
@@ -119,6 +124,7 @@ bool ftex_texture_is_damaged(const ftex_texture *texture);
 
 /* Bytes on the GPU as stored, and as RGBA8 with a full mip chain. */
 uint64_t ftex_texture_vram(const ftex_texture *texture);
-uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height);
+uint64_t ftex_texture_rgba8_vram(const ftex_texture *texture);
+uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height); /* of one chain */
 
 #endif

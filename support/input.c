@@ -65,3 +65,17 @@ const uint8_t *ftex_input_view(const ftex_input *input, uint64_t offset, size_t 
     uint8_t *bytes = ftex_buffer_reserve(buffer, size);
     return ftex_os_read_at(input->descriptor, offset, bytes, size, error) ? bytes : NULL;
 }
+
+bool ftex_input_copy(const ftex_input *input, uint64_t offset, uint64_t size, FILE *stream,
+                     ftex_buffer *buffer, ftex_error *error)
+{
+    enum { CHUNK = 256 << 10 };
+    for (uint64_t done = 0; done < size && !ferror(stream); done += CHUNK) {
+        size_t count = (size_t)FTEX_MIN(size - done, CHUNK);
+        const uint8_t *bytes = ftex_input_view(input, offset + done, count, buffer, error);
+        if (!bytes)
+            return false;
+        fwrite(bytes, 1, count, stream);
+    }
+    return true;
+}

@@ -3,6 +3,8 @@
 #ifndef FTEX_SUPPORT_INPUT_H
 #define FTEX_SUPPORT_INPUT_H
 
+#include <stdio.h>
+
 #include "support/error.h"
 #include "support/memory.h"
 
@@ -29,5 +31,9 @@ bool ftex_input_read(const ftex_input *input, uint64_t offset, void *bytes, size
 /* Like ftex_input_read, but copies, into `buffer`, only if the bytes are not in memory already. */
 const uint8_t *ftex_input_view(const ftex_input *input, uint64_t offset, size_t size,
                                ftex_buffer *buffer, ftex_error *error);
+
+/* Writes a range to a stream, a piece at a time. A failed write shows only in ferror(). */
+bool ftex_input_copy(const ftex_input *input, uint64_t offset, uint64_t size, FILE *stream,
+                     ftex_buffer *buffer, ftex_error *error);
 
 #endif

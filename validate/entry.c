@@ -12,8 +12,7 @@ void ftex_entry_describe(ftex_entry *entry, const ftex_texture *texture)
     entry->face_count = texture->face_count;
     entry->vram = ftex_texture_vram(texture);
     if (entry->vram)
-        entry->rgba8_vram =
-            ftex_rgba8_vram(texture->width, texture->height) * ftex_chain_count(texture);
+        entry->rgba8_vram = ftex_texture_rgba8_vram(texture);
 }
 
 void ftex_entry_free(ftex_entry *entry)

@@ -34,6 +34,12 @@ ftex_finding *ftex_add_finding(ftex_findings *findings, const char *rule_id, con
 
 bool ftex_has_finding(const ftex_findings *findings, const char *rule_id);
 
+/* Its own fix, or else its rule's. */
+static inline const char *ftex_finding_fix(const ftex_finding *finding)
+{
+    return finding->fix ? finding->fix : finding->rule->fix;
+}
+
 /* Each keeps the order of the other findings. */
 void ftex_remove_finding(ftex_findings *findings, size_t index);
 void ftex_drop_findings(ftex_findings *findings, const char *rule_id);

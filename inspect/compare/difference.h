@@ -45,19 +45,4 @@ bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,
 /* Over `count` channels from `first`; infinite if they are equal. */
 double ftex_psnr(const ftex_difference *difference, unsigned first, unsigned count);
 
-/* Grows a box, which may be empty, to hold a rectangle, which may be empty too. */
-static inline void ftex_rect_include(ftex_rect *box, ftex_rect rect)
-{
-    if (box->width == 0 || rect.width == 0) {
-        *box = box->width ? *box : rect;
-        return;
-    }
-    uint32_t right = FTEX_MAX(box->x + box->width, rect.x + rect.width);
-    uint32_t bottom = FTEX_MAX(box->y + box->height, rect.y + rect.height);
-    box->x = FTEX_MIN(box->x, rect.x);
-    box->y = FTEX_MIN(box->y, rect.y);
-    box->width = right - box->x;
-    box->height = bottom - box->y;
-}
-
 #endif

@@ -211,7 +211,7 @@ bool ftex_check_line_ends(ftex_texture *texture, uint64_t proper_size, ftex_erro
 
     while (texture->defect_count > 0)
         free(texture->defects[--texture->defect_count].message);
-    for (uint32_t i = 0; i < texture->mip_count * ftex_chain_count(texture); i++)
+    for (uint32_t i = 0; i < ftex_surface_count(texture); i++)
         texture->surfaces[i].sound = false;
     const char *cause =
         "its line ends were rewritten, as a blanket `text` rule in .gitattributes does";
@@ -252,7 +252,7 @@ const char *ftex_layout_swizzle(ftex_layout layout)
 
 void ftex_pack_surfaces(ftex_texture *texture, uint64_t start)
 {
-    for (uint32_t i = 0; i < texture->mip_count * ftex_chain_count(texture); i++) {
+    for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
         texture->surfaces[i].offset = start;
         start += texture->surfaces[i].size;
     }

@@ -120,9 +120,7 @@ cJSON *ftex_dump_report(const ftex_subject *subject)
                                                           : NULL);
     if (ftex_texture_vram(texture)) {
         ftex_json_add_count(file, "vram_bytes", ftex_texture_vram(texture));
-        ftex_json_add_count(file, "rgba8_vram_bytes",
-                            ftex_rgba8_vram(texture->width, texture->height) *
-                                ftex_chain_count(texture));
+        ftex_json_add_count(file, "rgba8_vram_bytes", ftex_texture_rgba8_vram(texture));
     }
     add_defects(file, texture);
     add_mips(file, subject);

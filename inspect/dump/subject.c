@@ -135,12 +135,6 @@ void ftex_subject_record_output(ftex_subject *subject, char *path, bool written,
     free(path);
 }
 
-const char *ftex_channel_name(unsigned channel)
-{
-    static const char *const names[FTEX_CHANNELS] = {"red", "green", "blue", "alpha"};
-    return names[channel];
-}
-
 const char *ftex_face_name(uint32_t face)
 {
     static const char *const names[FTEX_CUBE_FACES] = {"+x", "-x", "+y", "-y", "+z", "-z"};

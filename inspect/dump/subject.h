@@ -55,8 +55,7 @@ char *ftex_subject_output_path(ftex_subject *subject, const char *target, const 
 void ftex_subject_record_output(ftex_subject *subject, char *path, bool written,
                                 const ftex_error *error);
 
-/* "red", "green", "blue" or "alpha"; "+x" to "-z". */
-const char *ftex_channel_name(unsigned channel);
+/* "+x" to "-z". */
 const char *ftex_face_name(uint32_t face);
 
 /* summary.c: into `text`. */

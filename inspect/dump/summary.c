@@ -78,7 +78,7 @@ static void add_memory(ftex_subject *subject)
     uint64_t vram = ftex_texture_vram(texture);
     if (!vram)
         return;
-    uint64_t rgba8 = ftex_rgba8_vram(texture->width, texture->height) * ftex_chain_count(texture);
+    uint64_t rgba8 = ftex_texture_rgba8_vram(texture);
     start_fact(subject, "vram");
     ftex_text_printf(&subject->text, "%s, %.0f%% of the %s that RGBA8 with mips would take\n",
                      ftex_byte_size(vram).text, 100.0 * (double)vram / (double)rgba8,

@@ -32,17 +32,6 @@ static _Thread_local struct {
     ftex_buffer tiles[2];
 } scratch;
 
-static void extend_box(ftex_odd_blocks *odd, uint64_t count, ftex_rect box)
-{
-    if (count == 0)
-        return;
-    ftex_rect old = odd->count ? odd->box : box;
-    uint32_t left = FTEX_MIN(old.x, box.x), top = FTEX_MIN(old.y, box.y);
-    odd->box = (ftex_rect){left, top, FTEX_MAX(old.x + old.width, box.x + box.width) - left,
-                           FTEX_MAX(old.y + old.height, box.y + box.height) - top};
-    odd->count += count;
-}
-
 static bool is_odd_block(const ftex_format *format, const uint8_t *block)
 {
     const uint16_t undefined_endpoints = 0x8081;
@@ -57,10 +46,12 @@ static void find_odd_blocks(const ftex_blocks *blocks, ftex_rect place, ftex_odd
     for (uint32_t y = 0; y < place.height; y += 4) {
         const uint8_t *block = blocks->data + y / 4 * blocks->pitch;
         for (uint32_t x = 0; x < place.width; x += 4, block += blocks->format->block_bytes)
-            if (is_odd_block(blocks->format, block))
-                extend_box(odd, 1,
-                           (ftex_rect){place.x + x, place.y + y, FTEX_MIN(place.width - x, 4),
-                                       FTEX_MIN(place.height - y, 4)});
+            if (is_odd_block(blocks->format, block)) {
+                odd->count++;
+                ftex_rect_include(&odd->box, (ftex_rect){place.x + x, place.y + y,
+                                                         FTEX_MIN(place.width - x, 4),
+                                                         FTEX_MIN(place.height - y, 4)});
+            }
     }
 }
 
@@ -186,7 +177,8 @@ static void merge_level(ftex_level_survey *total, const ftex_level_survey *part)
     }
     for (size_t i = 0; i < FTEX_SPOTS_KEPT; i++)
         keep_if_among_worst(total->spots, part->spots[i]);
-    extend_box(&total->odd, part->odd.count, part->odd.box);
+    total->odd.count += part->odd.count;
+    ftex_rect_include(&total->odd.box, part->odd.box);
 }
 
 static const ftex_level_survey nothing_seen = {.vectors.least = {255, 255}};

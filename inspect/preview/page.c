@@ -5,6 +5,7 @@
 #include "inspect/image/png_writer.h"
 #include "inspect/normal.h"
 #include "inspect/reader.h"
+#include "support/json.h"
 #include "support/process.h"
 
 extern const char ftex_embedded_inspect_preview_page_html[];
@@ -103,16 +104,13 @@ bool ftex_page_add_texels(ftex_page *page, cJSON *object, const char *key, ftex_
 /* JSON has '<' only inside strings, where its escape keeps it from ending the element. */
 static void write_json_element(FILE *stream, const char *id, cJSON *json)
 {
-    char *text = cJSON_PrintUnformatted(json);
-    if (!text)
-        ftex_out_of_memory();
+    char *text = ftex_json_take_line(json);
     fprintf(stream, "<script type=\"application/json\" id=\"%s\">", id);
     const char *rest = text;
     for (const char *bracket; (bracket = strchr(rest, '<')); rest = bracket + 1)
         fprintf(stream, "%.*s\\u003c", (int)(bracket - rest), rest);
     fprintf(stream, "%s</script>\n", rest);
-    cJSON_free(text);
-    cJSON_Delete(json);
+    free(text);
 }
 
 bool ftex_page_finish(ftex_page *page, cJSON *data, ftex_error *error)

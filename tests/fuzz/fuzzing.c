@@ -40,7 +40,7 @@ int fuzz_container(const char *name, const uint8_t *bytes, size_t size)
     ftex_texture *texture = ftex_texture_parse(fuzz_input(bytes, size), name, &error);
     require(texture, &error);
     ftex_reader reader = {0};
-    for (size_t i = 0; i < (size_t)ftex_chain_count(texture) * texture->mip_count; i++)
+    for (size_t i = 0; i < ftex_surface_count(texture); i++)
         if (texture->surfaces[i].sound)
             read_last_texels(&reader, texture, &texture->surfaces[i]);
     ftex_reader_free(&reader);

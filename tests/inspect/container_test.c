@@ -28,20 +28,15 @@ static const char *const samples[] = {
 
 static const char *program; /* exports go beside it */
 
-static uint32_t surface_count(const ftex_texture *texture)
-{
-    return texture->mip_count * ftex_chain_count(texture);
-}
-
 /* What texture.h promises to the code that reads a description. */
 static void assert_contract(const ftex_texture *texture)
 {
     if (ftex_texture_is_damaged(texture))
         assert_null(texture->undecodable);
     else
-        assert_true(!texture->format != !texture->undecodable && surface_count(texture) > 0);
+        assert_true(!texture->format != !texture->undecodable && ftex_surface_count(texture) > 0);
     ftex_reader reader = {0};
-    for (uint32_t i = 0; i < surface_count(texture); i++) {
+    for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
         const ftex_surface *surface = &texture->surfaces[i];
         ftex_rect whole = {0, 0, surface->width, surface->height};
         ftex_planes texels;
@@ -117,7 +112,7 @@ static void assert_same_blocks(const ftex_texture *a, const ftex_texture *b)
     assert_int_equal(a->face_count, b->face_count);
     ftex_buffer buffers[2] = {{0}};
     ftex_error error;
-    for (uint32_t i = 0; i < surface_count(a); i++) {
+    for (uint32_t i = 0; i < ftex_surface_count(a); i++) {
         const ftex_surface *first = &a->surfaces[i], *second = &b->surfaces[i];
         size_t size = (size_t)ftex_surface_bytes(a->format, first->width, first->height);
         assert_true(first->width == second->width && first->height == second->height);

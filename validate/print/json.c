@@ -17,7 +17,7 @@ static cJSON *finding_json(const ftex_entry *entry, size_t index)
     ftex_json_add_text(json, "severity", ftex_severity_name(finding->severity));
     ftex_json_add_text(json, "message", finding->message);
     add_if_set(json, "cause", finding->cause);
-    ftex_json_add_text(json, "fix", finding->fix ? finding->fix : finding->rule->fix);
+    ftex_json_add_text(json, "fix", ftex_finding_fix(finding));
     if (finding->mip != FTEX_NO_MIP)
         ftex_json_add_count(json, "mip", (uint64_t)finding->mip);
     if (finding->in_texels && entry->layer_count * entry->face_count > 1) {

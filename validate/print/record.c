@@ -13,7 +13,7 @@ void ftex_record_entry(const ftex_destinations *destinations, const ftex_entry *
                                    .fails = finding->severity >= fail_on,
                                    .message = finding->message,
                                    .cause = finding->cause,
-                                   .fix = finding->fix ? finding->fix : rule->fix,
+                                   .fix = ftex_finding_fix(finding),
                                    .picture = ftex_entry_preview(entry, i),
                                    .line = entry->line};
     }

@@ -52,7 +52,7 @@ static void add_entry(ftex_text *text, const ftex_entry *entry, bool color, bool
         ftex_text_add_printable(text, finding->message);
         ftex_text_add(text, "\n");
         add_detail(text, "cause:", finding->cause);
-        add_fix(text, finding->fix ? finding->fix : finding->rule->fix);
+        add_fix(text, ftex_finding_fix(finding));
         add_detail(text, "see:", ftex_entry_preview(entry, i));
         ftex_text_add(text, "\n");
     }

@@ -38,7 +38,6 @@ static void check_swizzled(const ftex_rule_subject *subject, ftex_findings *find
         return;
     const ftex_layout_info *read = ftex_layout_of(subject->identity.layout);
     const ftex_layout_info *stored = ftex_layout_of(subject->identity.plain_layout);
-    static const char *const names[] = {"red", "green", "blue", "alpha"};
     if (!subject->identity.plain_layout || (read->x == stored->x && read->y == stored->y))
         return;
     const char *cause =
@@ -51,8 +50,8 @@ static void check_swizzled(const ftex_rule_subject *subject, ftex_findings *find
           ftex_add_finding(findings, "normal-swizzled",
                            "X is in %s and Y in %s (%s), but the shader reads %s and %s, so "
                            "lighting will be wrong",
-                           names[stored->x], names[stored->y], stored->name, names[read->x],
-                           names[read->y]));
+                           ftex_channel_name(stored->x), ftex_channel_name(stored->y), stored->name,
+                           ftex_channel_name(read->x), ftex_channel_name(read->y)));
 }
 
 /* A map driven so hard that it clips lies at the extremes too, but its mips average to flat. */
