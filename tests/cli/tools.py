@@ -49,6 +49,7 @@ def run(tool, *args, env=None, **options):
 def report(tool, *args, **options):
     """Returns the exit status and the JSON report."""
     result = run(tool, "--format", "json", *args, **options)
+    assert result.stdout, f"no report; exit status {result.returncode}: {result.stderr}"
     return result.returncode, json.loads(result.stdout)
 
 
