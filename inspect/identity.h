@@ -12,13 +12,14 @@ typedef struct ftex_identity {
 } ftex_identity;
 
 /* The first that speaks decides: `stated` (which may be zeroed), the format, the file's name, the
- * content. A name that the content contradicts does not speak. Reads a few blocks at most. */
+ * content. A name that the content contradicts does not speak. Reads a few blocks, or the
+ * first chain if only the content suggests X or Y in alpha. */
 bool ftex_identify(const ftex_texture *texture, const char *path, ftex_role_claim stated,
                    ftex_identity *identity, ftex_error *error);
 
 /* The same, for content that has been probed already. */
 struct ftex_content;
-ftex_identity ftex_identify_content(const struct ftex_content *content, const char *path,
-                                    ftex_role_claim stated);
+bool ftex_identify_content(const struct ftex_content *content, const char *path,
+                           ftex_role_claim stated, ftex_identity *identity, ftex_error *error);
 
 #endif

@@ -55,8 +55,14 @@ static size_t word_length(const unsigned char *word)
     return length;
 }
 
-/* A colour mask or lookup table is no colour, though "mask" alone may be a thing that is worn. */
-static const char *const not_color_words = " mask masks id ids lut noise variation ";
+/* A colour mask is no colour, though "mask" alone may be a thing that is worn. */
+static const char not_color_words[] = " mask masks id ids lut grading noise variation ";
+
+/* Everyday words, which speak only at the end of a name: metallic_silver, col_3_row_2. */
+static const char everyday_words[] = " arm metallic height col diff ";
+static const char trailing_words[] = " map tex texture lod mip udim srgb linear unorm bc px ";
+
+static const char packed_words[] = " orm arm rma mra ";
 
 static bool is_among(const char *words, const unsigned char *word, size_t length)
 {
@@ -77,21 +83,28 @@ static ftex_role role_of_word(const unsigned char *word, size_t length)
     return FTEX_ROLE_UNKNOWN;
 }
 
-ftex_role ftex_role_from_name(const char *path)
+ftex_name_hint ftex_hint_of_name(const char *path)
 {
     const unsigned char *name = (const unsigned char *)ftex_path_name(path);
     const unsigned char *end = (const unsigned char *)ftex_path_extension(path);
-    ftex_role role = FTEX_ROLE_UNKNOWN;
-    for (const unsigned char *at = name; at < end;) {
-        size_t length = isalpha(*at) ? word_length(at) : 1;
+    ftex_name_hint hint = {0}, firm = {0}; /* the last word that spoke, and the last sure one */
+    bool is_table = false;
+    size_t length;
+    for (const unsigned char *at = name; at < end; at += length) {
+        length = isalpha(*at) ? word_length(at) : 1;
         ftex_role spoken = role_of_word(at, length);
         /* A lone letter speaks only as a suffix: wall_n. */
         if (at > name && at + 1 == end && at[-1] == '_' && tolower(*at) == 'n')
             spoken = FTEX_ROLE_NORMAL;
-        role = spoken ? spoken : role;
-        if (role == FTEX_ROLE_COLOR && is_among(not_color_words, at, length))
-            role = FTEX_ROLE_UNKNOWN;
-        at += length;
+        if (spoken) {
+            hint = (ftex_name_hint){spoken, is_among(packed_words, at, length)};
+            firm = is_among(everyday_words, at, length) ? firm : hint;
+        } else if (hint.role == FTEX_ROLE_COLOR && is_among(not_color_words, at, length)) {
+            hint = firm = (ftex_name_hint){0};
+        } else if (length > 2 && !is_among(trailing_words, at, length)) {
+            hint = firm;
+        }
+        is_table |= is_among(" lut ", at, length);
     }
-    return role;
+    return is_table && hint.role == FTEX_ROLE_COLOR ? (ftex_name_hint){0} : hint;
 }

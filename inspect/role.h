@@ -60,7 +60,12 @@ const char *ftex_role_name(ftex_role role);
 const char *ftex_role_source_name(ftex_role_source source);   /* NULL for nowhere */
 const char *ftex_convention_name(ftex_convention convention); /* "undecided" for none */
 
-/* The role that the words of a file's name suggest; the last word that speaks wins. */
-ftex_role ftex_role_from_name(const char *path);
+typedef struct ftex_name_hint {
+    ftex_role role;
+    bool is_packed; /* it promises a different mask in each channel */
+} ftex_name_hint;
+
+/* What the words of a file's name suggest; the last word that speaks wins. */
+ftex_name_hint ftex_hint_of_name(const char *path);
 
 #endif

@@ -118,9 +118,10 @@ bool ftex_check_texture(const char *path, const ftex_texture *texture,
     for (; read && subject.chain < FTEX_MAX(ftex_chain_count(texture), 1); subject.chain++) {
         ftex_content content;
         read = ftex_probe_content(texture, subject.chain, &content, error);
-        if (read && subject.chain == 0) {
-            subject.identity = verdict->identity =
-                ftex_identify_content(&content, path, expected->role);
+        if (subject.chain == 0) {
+            read = read &&
+                   ftex_identify_content(&content, path, expected->role, &verdict->identity, error);
+            subject.identity = verdict->identity;
             report_defects(&subject, findings);
         }
         read = read && check_chain(subject, &content, expected->compare_with_image, verdict,

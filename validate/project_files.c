@@ -27,7 +27,7 @@ static ftex_role role_of_missing(const ftex_asset *sidecar, const ftex_texture *
     /* The pipeline asks for linear values only for a normal map. */
     if (!role && encoded && encoded->basis.uastc && !encoded->basis.srgb)
         role = FTEX_ROLE_NORMAL;
-    return role ? role : ftex_role_from_name(ftex_facts_of(sidecar)->sidecar.compressed_file);
+    return role ? role : ftex_hint_of_name(ftex_facts_of(sidecar)->sidecar.compressed_file).role;
 }
 
 static void report_missing(const ftex_asset *sidecar, ftex_role role, const char *fallback,

@@ -159,6 +159,13 @@ bool ftex_cloud_is_centred(const ftex_cloud *cloud)
     return cloud->count > 0 && ftex_cloud_lean(cloud) <= FTEX_CENTRED;
 }
 
+bool ftex_cloud_is_peaked(const ftex_cloud *cloud)
+{
+    /* For a bell curve this product is 2, whatever its width. */
+    return fmin(cloud->at_median[FTEX_X] * cloud->spread[FTEX_X],
+                cloud->at_median[FTEX_Y] * cloud->spread[FTEX_Y]) > 3;
+}
+
 bool ftex_cloud_could_be_normals(const ftex_cloud *cloud)
 {
     /* The rim of a background blurs into it, and so leaves the disc. */

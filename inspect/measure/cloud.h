@@ -34,6 +34,9 @@ ftex_cloud ftex_cloud_of(const ftex_reading *reading, const ftex_layout_info *la
 
 bool ftex_cloud_is_centred(const ftex_cloud *cloud);
 
+/* Whether X and Y both keep to their medians far more than noise of the same spread would. */
+bool ftex_cloud_is_peaked(const ftex_cloud *cloud);
+
 /* The larger of the two offsets, without its sign. */
 double ftex_cloud_lean(const ftex_cloud *cloud);
 

@@ -164,11 +164,16 @@ bool ftex_content_resembles_normals(const ftex_content *content)
            cloud->z_median > 215 && cloud->correlation < 0.7;
 }
 
-bool ftex_content_resembles_color(const ftex_content *content)
+bool ftex_content_resembles_picture(const ftex_content *content, bool packed)
 {
     const ftex_reading *reading = &content->reading;
-    if (reading->count == 0 || share_grey(reading, 2) > 0.995)
+    if (reading->count == 0)
         return false;
+    if (share_grey(reading, 2) > 0.995) {
+        bool is_cut_out = share_within(reading, FTEX_ALPHA, 0, 8) > 0.05 &&
+                          share_at_extremes(reading, FTEX_ALPHA) > 0.75;
+        return packed || is_cut_out;
+    }
     /* A packed texture nearly always has one mask that is fully on or off while another is far from
      * it. */
     double least = 1, most = 0, alike = 1;
@@ -214,6 +219,18 @@ ftex_misreading ftex_find_other_codec(const ftex_content *content)
     return rough_map || (ftex_cloud_could_be_normals(&cloud) && (smoother || flat)) ? found : none;
 }
 
+/* Signed data has gentle negative slopes, which are high bytes; a black background has none. Where
+ * most is black, signed maps have as many high codes as middling ones, and atlases far fewer. */
+static bool has_negative_bytes(const ftex_reading *reading, const ftex_layout_info *layout,
+                               const ftex_cloud *cloud)
+{
+    double high =
+        share_within(reading, layout->x, 200, 255) + share_within(reading, layout->y, 200, 255);
+    double middling =
+        share_within(reading, layout->x, 32, 199) + share_within(reading, layout->y, 32, 199);
+    return high >= 0.005 && (cloud->background < 0.5 || high > 0.5 * middling);
+}
+
 ftex_misreading ftex_find_other_sign(const ftex_content *content, const ftex_layout_info *layout,
                                      const ftex_cloud *cloud)
 {
@@ -222,10 +239,8 @@ ftex_misreading ftex_find_other_sign(const ftex_content *content, const ftex_lay
     /* Wrapped around, flat lands in the corners and gentle slopes outside the disc. */
     if (cloud->background + cloud->outside < 0.05)
         return none;
-    /* Signed data has negative values too; an atlas's black background has none. */
-    if (!tagged->is_signed && share_within(&content->reading, layout->x, 200, 255) +
-                                      share_within(&content->reading, layout->y, 200, 255) <
-                                  0.005)
+
+    if (!tagged->is_signed && !has_negative_bytes(&content->reading, layout, cloud))
         return none;
     const ftex_format *twin = ftex_format_retagged(tagged, false, !tagged->is_signed);
     ftex_reading other;

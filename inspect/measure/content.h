@@ -19,8 +19,8 @@ void ftex_content_free(ftex_content *content);
 /* Whether it could be a normal map, sound or spoiled in one of the usual ways. */
 bool ftex_content_resembles_normals(const ftex_content *content);
 
-/* Whether it is a picture in colour, as opposed to grey or to separate masks in each channel. */
-bool ftex_content_resembles_color(const ftex_content *content);
+/* Whether it is a picture, as opposed to one grey mask or, if `packed`, a mask in each channel. */
+bool ftex_content_resembles_picture(const ftex_content *content, bool packed);
 
 /* Another format in which the same bytes make plainly more sense. */
 typedef struct ftex_misreading {

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "inspect/image/resample.h"
 #include "inspect/normal.h"
 #include "inspect/reader.h"
 
@@ -49,10 +50,8 @@ static float code_of[CODE_STEPS + 1];
 
 static void make_srgb_tables(void)
 {
-    for (int code = 0; code < 256; code++) {
-        float v = (float)code / 255;
-        linear_of[code] = v <= 0.04045F ? v / 12.92F : powf((v + 0.055F) / 1.055F, 2.4F);
-    }
+    for (int code = 0; code < 256; code++)
+        linear_of[code] = (float)ftex_srgb_to_light(code / 255.0);
     for (int step = 0, code = 0; step <= CODE_STEPS; step++) {
         float light = (float)(step * step) / (CODE_STEPS * CODE_STEPS);
         while (code < 254 && linear_of[code + 1] < light)
@@ -186,6 +185,12 @@ static bool load_patch(workspace *work, const ftex_surface *parent, ftex_reader 
     return true;
 }
 
+static bool is_black_or_white(const value *texel)
+{
+    float sum = texel->of[FTEX_RED] + texel->of[FTEX_GREEN] + texel->of[FTEX_BLUE];
+    return FTEX_MIN(sum, 3 * 255 - sum) < 3 * FTEX_CORNER_MARGIN;
+}
+
 /* A normal map that nothing has identified may have been renormalised all the same. */
 static bool holds_unit_vectors(const workspace *work)
 {
@@ -194,7 +199,7 @@ static bool holds_unit_vectors(const workspace *work)
         for (uint32_t x = 0; x < work->columns.count; x++) {
             const value *texel = &work->patch[y][x];
             unit += fabsf(texel->of[FTEX_BLUE] - 127.5F - texel->of[Z]) < 12;
-            used += texel->of[FTEX_RED] + texel->of[FTEX_GREEN] > 2 * FTEX_CORNER_MARGIN;
+            used += !is_black_or_white(texel);
         }
     return 3 * unit >= 2 * used;
 }
@@ -242,9 +247,7 @@ static void admit_all_spaces(const workspace *work, const value *filtered, ftex_
         admit(texel, c, alpha > 8 ? filtered->of[WEIGHTED + c] / alpha : 255);
     }
     /* An atlas's background, where the window shows too little of the islands to tell. */
-    bool black = texel->high[FTEX_RED] + texel->high[FTEX_GREEN] + texel->high[FTEX_BLUE] <
-                 3 * FTEX_CORNER_MARGIN;
-    if (!work->renormalise && !black)
+    if (!work->renormalise && !is_black_or_white(filtered))
         return;
     admit_normalised(work->layout, filtered, filtered->of[Z], texel);
     /* A stored Z is nearer to what the encoder had than a rebuilt one, if it is Z at all. */

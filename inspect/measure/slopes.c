@@ -72,6 +72,17 @@ static bool y_keeps_shapes(const ftex_survey *survey)
     return lasting && y > 4 * sum.cells && y > 4 * fmax(sum.across[FTEX_X], sum.down[FTEX_X]);
 }
 
+static double broad_x_spread(const ftex_survey *survey)
+{
+    enum { FEW = 16 };
+    for (uint32_t level = survey->texture->mip_count; level-- > 0;) {
+        const ftex_vector_tally *vectors = &survey->levels[level].vectors;
+        if (vectors->count >= FEW)
+            return vectors->count < 4 * FEW ? sqrt(ftex_vector_variance(vectors, FTEX_X)) : 0;
+    }
+    return 0;
+}
+
 ftex_slopes ftex_judge_slopes(const ftex_survey *survey)
 {
     const ftex_traits *traits = &survey->texture->traits;
@@ -102,5 +113,6 @@ ftex_slopes ftex_judge_slopes(const ftex_survey *survey)
     }
     slopes.y_changes_across = sum.across[FTEX_Y] > 0.25 * sum.down[FTEX_Y];
     slopes.y_is_a_picture = y_keeps_shapes(survey);
+    slopes.broad_x_spread = broad_x_spread(survey);
     return slopes;
 }

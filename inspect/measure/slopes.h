@@ -15,6 +15,7 @@ typedef struct ftex_slopes {
     bool two_way[2];       /* X, or Y, changes both across and down, as ribs do not */
     bool y_changes_across; /* Y changes along the rows at all, as it does not in level ribs */
     bool y_is_a_picture;   /* in the small mips, Y keeps broad shapes that X has no part in */
+    double broad_x_spread; /* of X, in codes, in the last mip of 16 texels or more */
 } ftex_slopes;
 
 /* For the survey of a normal map. */

@@ -259,5 +259,5 @@ double ftex_vector_mean(const ftex_vector_tally *tally, unsigned axis)
 double ftex_vector_variance(const ftex_vector_tally *tally, unsigned axis)
 {
     double offset = ftex_vector_mean(tally, axis) - 127.5;
-    return (double)tally->squares[axis] / 4 / (double)tally->count - offset * offset;
+    return fmax((double)tally->squares[axis] / 4 / (double)tally->count - offset * offset, 0);
 }

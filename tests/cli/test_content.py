@@ -125,7 +125,7 @@ def test_sound_mips_of_a_damaged_file_are_still_checked(tmp_path):
 
 
 def test_a_name_speaks_unless_the_content_disagrees(tmp_path):
-    packed = materials.pictures(64, 64, 1)["orm"]
+    packed, grey = (materials.pictures(64, 64, 1)[name] for name in ("orm", "mid-grey"))
     for name, image, fmt in [
         ("crate_normal", picture(), "bc7_srgb"),
         ("robot_arm", picture(), "bc7_srgb"),
@@ -134,12 +134,60 @@ def test_a_name_speaks_unless_the_content_disagrees(tmp_path):
         ("snow_robot_arm", to_bytes(picture() * 0.1 + [220, 235, 250, 255]), "bc7_srgb"),
         ("button_normal", np.full((64, 64, 4), (40, 128, 235, 255), np.uint8), "bc7_srgb"),
         ("team_color_mask", packed, "bc7_unorm"),
+        ("grey_robot_arm", grey, "bc7_srgb"),
+        ("metallic_silver", grey, "bc7_srgb"),
+        ("icon_height", np.dstack([grey[..., :3], packed[..., 2]]), "bc7_srgb"),
+        ("lut_color", packed, "bc7_unorm"),
+        ("terrain_col_3_row_2", packed, "bc7_unorm"),
+        ("wall_height_map_2k", grey, "bc7_srgb"),
         ("wall_ARM", packed, "bc7_srgb"),
         ("wallAlbedo", picture(), "bc7_unorm"),
     ]:
         write_ftex(tmp_path / f"{name}.ftex", image, fmt)
     failing = {name: found for name, found in verdicts(tmp_path).items() if found}
-    assert failing == {"wall_ARM": ["srgb-linear-data"], "wallAlbedo": ["linear-color"]}
+    assert failing == {
+        "wall_height_map_2k": ["srgb-linear-data"],
+        "wall_ARM": ["srgb-linear-data"],
+        "wallAlbedo": ["linear-color"],
+    }
+
+
+def test_masks_that_centre_on_a_half_are_no_swizzled_normal_map(tmp_path):
+    fine, soft = 128 + 10 * noise(256, 256, 1, 8), 128 + 25 * noise(256, 256, 2, 30)
+    for number, (channels, fmt) in enumerate(
+        [
+            ((fine, fine, fine, soft), "bc7_srgb"),
+            ((128, 128, 128, soft), "bc7_srgb"),
+            ((soft, soft, soft, fine), "bc7_unorm"),
+            ((255, fine, 0, soft), "bc7_unorm"),
+        ]
+    ):
+        image = to_bytes(np.dstack(np.broadcast_arrays(*channels)))
+        write_ftex(tmp_path / f"{number}.ftex", image, fmt)
+    assert findings(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("flat", "expected"), [(128, []), (55, ["normal-gamma"]), (188, ["normal-gamma"])]
+)
+def test_gamma_shows_in_a_placeholder(tmp_path, flat, expected):
+    write_ftex(tmp_path / "a.ftex", np.full((4, 4, 4), (flat, flat, 255, 255), np.uint8))
+    assert rules(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "side", "seed", "fmt", "recipe"),
+    [
+        ("sparse-atlas", 16, 42, "bc5_unorm", ("lanczos", True, True)),
+        ("facets", 64, 43, "bc5_unorm", ("mitchell", True, True)),
+        ("white-atlas", 32, 55, "bc7_unorm", ("lanczos", False, True, "renormalised")),
+        ("frame", 64, 42, "bc7_srgb", ("lanczos", True, False, "coverage")),
+    ],
+)
+def test_correct_textures_that_come_close_to_a_fault(tmp_path, name, side, seed, fmt, recipe):
+    image = (materials.normal_maps(side, side, seed) | materials.pictures(side, side, seed))[name]
+    write_ftex(tmp_path / "a.ftex", materials.filtered_chain(image, *recipe), fmt)
+    assert findings(tmp_path) == []
 
 
 def test_output_is_the_same_for_any_thread_count_and_instruction_set(faulty, tmp_path):

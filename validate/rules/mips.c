@@ -177,8 +177,8 @@ static bool report_truncation(const ftex_rule_subject *subject, ftex_findings *f
         double mean = top->count ? ftex_fit_mean(top, false) : 0, loss = 0, least_step = INFINITY;
         if (mean < 8 || mean > 247 || (c == FTEX_ALPHA && !survey->layout))
             continue;
-        /* At full contrast, a sharp filter's overshoot is clipped, which loses as much. */
-        if (!survey->layout && ftex_fit_variance(top) > 50 * 50)
+        /* Near white, a sharp filter's overshoot is clipped, which loses as much. */
+        if (!survey->layout && sqrt(ftex_fit_variance(top)) > fmin(50, 255 - mean))
             return false;
         for (uint32_t level = 1; level <= last; level++) {
             const ftex_fit_tally *fit = &survey->levels[level].fit[c];

@@ -163,8 +163,11 @@ static void check_gamma(const ftex_rule_subject *subject, ftex_findings *finding
 {
     const ftex_cloud *cloud = &subject->measured->cloud;
     int centre = ftex_cloud_gamma_centre(cloud);
+    /* A placeholder is tiny, but it has one value, and that should be flat. */
+    bool is_uniform = cloud->spread[FTEX_X] + cloud->spread[FTEX_Y] < 1 && cloud->background == 0;
     if (!centre || !ftex_is_judged_as_normals(subject) ||
-        top_vectors(subject)->count < TEXELS_TO_JUDGE || is_one_picture_twice(subject, true))
+        (top_vectors(subject)->count < TEXELS_TO_JUDGE && !is_uniform) ||
+        is_one_picture_twice(subject, true))
         return;
     blame(subject,
           centre < 128 ? "the image was converted from sRGB to linear as if it were colour; export "
@@ -255,6 +258,8 @@ static void check_y_foreign(const ftex_rule_subject *subject, ftex_findings *fin
     /* A whole map that is a little off flat is so on both axes. */
     bool large = top_vectors(subject)->count >= 128 * 128;
     double reach = large ? fmin(10 + fabs(cloud->offset[FTEX_X]), OFF_CENTRE) : OFF_CENTRE;
+    /* A map of a few broad facets lies off flat by chance, and X shows by how much. */
+    reach += slopes->broad_x_spread / 2;
     bool off_centre = fabs(cloud->offset[FTEX_Y]) > reach && slopes->two_way[FTEX_Y];
     /* Far off flat, scant or chance agreement does not excuse it. */
     bool far_off = off_centre && fabs(cloud->offset[FTEX_Y]) > FTEX_LEANING &&
@@ -285,7 +290,8 @@ static const ftex_rule rules[] = {
      .why = "It reads red and green, and gets X twice, or a constant, or Z.",
      .detection = "The content is plainly a normal map as XXXY, DXT5nm, RXGB or BGR, and neither "
                   "the header nor a KTXswizzle says so. In BC3, X or Y in alpha is legitimate.",
-     .blind = "A wholly flat XXXY or BGR map that nothing names as a normal map.",
+     .blind = "A map that nothing names as a normal map and whose slopes show no surface: flat, or "
+              "level ribs.",
      .fix = USE_BOTH_FLAGS,
      .check = check_swizzled,
      .is_root_cause = true},
@@ -327,7 +333,7 @@ static const ftex_rule rules[] = {
      .detection = "The medians of X and Y both lie near one of those values, or where normalising "
                   "moves them (71 and 178), and X "
                   "and Y do not move together as a picture's channels do.",
-     .blind = "Maps under 48x48 texels.",
+     .blind = "Maps under 48x48 texels, unless they are of one value.",
      .fix = "Export the image as raw (non-colour) data, and encode it again.",
      .check = check_gamma,
      .is_root_cause = true},

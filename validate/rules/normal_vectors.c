@@ -61,7 +61,7 @@ static void check_length(const ftex_rule_subject *subject, ftex_findings *findin
     bool has_background = corners > 2 * outside * used;
     const char *cause = NULL;
     ftex_finding *finding = NULL;
-    bool leaves_disc = outside > (has_background ? 0.25 : 0.05) && outside * used >= 16;
+    bool leaves_disc = outside > (has_background ? 0.25 : 0.05) && outside * used >= 32;
     if (leaves_disc) {
         cause = "the strength was raised, or the vectors were stretched to a cube, without "
                 "normalising them";
