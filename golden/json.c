@@ -1,4 +1,4 @@
-#include "support/json.h"
+#include "inspect/rect_json.h"
 
 #include <math.h>
 
@@ -30,22 +30,6 @@ static cJSON *add_element(cJSON *array)
     return element;
 }
 
-/* A rectangle, or its corner alone; null if it is empty. */
-static void add_place(cJSON *json, const char *key, ftex_rect rect, bool with_size)
-{
-    if (!rect.width) {
-        cJSON_AddNullToObject(json, key);
-        return;
-    }
-    cJSON *place = cJSON_AddObjectToObject(json, key);
-    ftex_json_add_count(place, "x", rect.x);
-    ftex_json_add_count(place, "y", rect.y);
-    if (with_size) {
-        ftex_json_add_count(place, "width", rect.width);
-        ftex_json_add_count(place, "height", rect.height);
-    }
-}
-
 static void add_checks(cJSON *json, const ftex_pair *pair, const ftex_mip_result *mip)
 {
     cJSON *list = cJSON_AddArrayToObject(json, "checks");
@@ -74,15 +58,16 @@ static void add_mip(cJSON *json, const ftex_pair *pair, const ftex_mip_result *m
     ftex_json_add_count(json, "height", comparison.height);
     cJSON_AddBoolToObject(json, "passed", mip->passed);
     ftex_json_add_count(json, "changed_texels", difference->changed_texels);
-    add_place(json, "changed_box", difference->changed_box, true);
+    ftex_json_add_rect(json, "changed_box", difference->changed_box, true);
     if (mip->judgement.cause == FTEX_CAUSE_LOCAL_EDIT)
-        add_place(json, "edit_box", mip->judgement.region, true);
+        ftex_json_add_rect(json, "edit_box", mip->judgement.region, true);
     const bool angles = comparison.normals;
     ftex_json_add_rounded(json, "mean_deg", angles ? difference->mean_degrees : NAN, 6);
     ftex_json_add_rounded(json, "p99_deg", angles ? difference->p99_degrees : NAN, 2);
     ftex_json_add_rounded(json, "max_deg", angles ? difference->max_degrees : NAN, 2);
-    add_place(json, "max_at",
-              (ftex_rect){difference->worst_x, difference->worst_y, difference->worst, 1}, false);
+    ftex_json_add_rect(json, "max_at",
+                       (ftex_rect){difference->worst_x, difference->worst_y, difference->worst, 1},
+                       false);
     ftex_json_add_rounded(json, "psnr_db", ftex_psnr(difference, 0, comparison.channels), 3);
     cJSON *channels = cJSON_AddObjectToObject(json, "channels");
     for (unsigned c = 0; c < comparison.channels; c++) {

@@ -53,7 +53,8 @@ static void apply(void *context, size_t index, const char *value)
                            limits[index - MAX_MEAN], 1);
     else if (index == ROLE)
         settings->role = (ftex_role_claim){
-            (ftex_role)(FTEX_ROLE_NORMAL + ftex_parse_choice(option, value)), FTEX_FROM_OPTION};
+            .role = (ftex_role)(FTEX_ROLE_NORMAL + ftex_parse_choice(option, value)),
+            .from = FTEX_FROM_OPTION};
     else if (index == FORMAT)
         settings->format = (ftex_report_format)ftex_parse_choice(option, value);
     else if (index == OUTPUT)

@@ -7,8 +7,6 @@
 #include "inspect/image/resample.h"
 #include "support/parallel.h"
 
-enum { WORTH_THREADS = 1 << 18 }; /* texels in mip 0 of all chains */
-
 const char *ftex_status_name(ftex_status status)
 {
     static const char *const names[FTEX_STATUSES] = {"same",  "within",  "changed",
@@ -45,6 +43,23 @@ static bool was_cut_down(const ftex_specimen *a, const ftex_specimen *b)
            ftex_live_channels(a->texture) > ftex_live_channels(b->texture);
 }
 
+/* Goldens are seldom kept with their materials, so either side's project speaks for both. */
+static ftex_role_claim role_in_project(const ftex_pair *pair, ftex_roles *roles)
+{
+    ftex_role_claim best = roles->stated;
+    for (unsigned s = 0; s < FTEX_SIDES; s++) {
+        const ftex_specimen *side = &pair->side[s];
+        if (side->condition != FTEX_USABLE || side->is_image)
+            continue;
+        ftex_role_claim claim =
+            ftex_roles_ask(roles, pair->paths.are_copies ? pair->paths.name : pair->paths.path[s],
+                           side->texture->format);
+        if (claim.from > best.from || (claim.from == best.from && claim.role > best.role))
+            best = claim;
+    }
+    return best;
+}
+
 static bool identify(ftex_pair *pair, ftex_role_claim stated, ftex_error *error)
 {
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
@@ -67,7 +82,7 @@ static bool identify(ftex_pair *pair, ftex_role_claim stated, ftex_error *error)
         return true;
     }
     /* Its layout is only worked out for a normal map. */
-    ftex_role_claim normal = {FTEX_ROLE_NORMAL, FTEX_FROM_OPTION};
+    ftex_role_claim normal = {.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_OPTION};
     return ftex_identify(second->texture, pair->paths.name, normal, &second->identity, error);
 }
 
@@ -151,10 +166,10 @@ static uint32_t matching_level(const ftex_texture *texture, const ftex_texture *
 /* Lists the mips that have a counterpart of the same size. */
 static void plan_mips(ftex_pair *pair)
 {
-    ftex_subject subjects[FTEX_SIDES];
+    ftex_comparand subjects[FTEX_SIDES];
     for (unsigned s = 0; s < FTEX_SIDES; s++)
-        subjects[s] = (ftex_subject){texture_of(pair, s), pair->side[s].identity.layout,
-                                     pair->side[s].is_image};
+        subjects[s] = (ftex_comparand){texture_of(pair, s), pair->side[s].identity.layout,
+                                       pair->side[s].is_image, pair->side[s].identity.last_channel};
     const unsigned large = subjects[1].texture->width > subjects[0].texture->width ||
                            subjects[1].texture->height > subjects[0].texture->height;
     const ftex_texture *larger = subjects[large].texture, *smaller = subjects[!large].texture;
@@ -227,12 +242,9 @@ static bool compare_mip(void *context, size_t index, ftex_error *error)
 static bool compare_mips(ftex_pair *pair, ftex_error *error)
 {
     const ftex_texture *golden = texture_of(pair, FTEX_GOLDEN);
-    if ((uint64_t)golden->width * golden->height * ftex_chain_count(golden) >= WORTH_THREADS)
-        return ftex_parallel_try(pair->mip_count, compare_mip, pair, error);
-    for (size_t i = 0; i < pair->mip_count; i++)
-        if (!compare_mip(pair, i, error))
-            return false;
-    return true;
+    uint64_t texels = (uint64_t)golden->width * golden->height * ftex_chain_count(golden);
+    return ftex_parallel_try_if(texels >= FTEX_TEXELS_WORTH_SHARING, pair->mip_count, compare_mip,
+                                pair, error);
 }
 
 const ftex_mip_result *ftex_telling_mip(const ftex_pair *pair)
@@ -322,7 +334,7 @@ static bool find_problem(ftex_pair *pair)
 }
 
 void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, const ftex_tolerance *tolerance,
-                       ftex_role_claim role, bool measure_copies)
+                       ftex_roles *roles, bool measure_copies)
 {
     *pair = (ftex_pair){.paths = paths, .tolerance = *tolerance};
     ftex_specimen *golden = &pair->side[FTEX_GOLDEN], *new = &pair->side[FTEX_NEW];
@@ -343,7 +355,8 @@ void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, const ftex_tolera
     pair->status = golden->condition == FTEX_ABSENT ? FTEX_ADDED : FTEX_REMOVED;
     bool both = golden->condition == FTEX_USABLE && new->condition == FTEX_USABLE;
     ftex_error error;
-    if (identify(pair, role, &error) && (!both || compare_contents(pair, &error)))
+    if (identify(pair, role_in_project(pair, roles), &error) &&
+        (!both || compare_contents(pair, &error)))
         return;
     pair->status = FTEX_UNREADABLE;
     pair->problem = ftex_copy(error.message);

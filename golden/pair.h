@@ -3,6 +3,7 @@
 #define FTEX_GOLDEN_PAIR_H
 
 #include "golden/pairing.h"
+#include "golden/roles.h"
 #include "golden/specimen.h"
 #include "golden/tolerance.h"
 
@@ -47,10 +48,10 @@ typedef struct ftex_pair {
     size_t mip_count;
 } ftex_pair;
 
-/* `role` may be zeroed. Without `measure_copies`, files of the same bytes may get neither a role
+/* Without `measure_copies`, files of the same bytes may get neither a role
  * nor mips. The files stay open until ftex_pair_free. */
 void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, const ftex_tolerance *tolerance,
-                       ftex_role_claim role, bool measure_copies);
+                       ftex_roles *roles, bool measure_copies);
 void ftex_pair_free(ftex_pair *pair);
 
 /* The pair's comparison, aimed at one of its mips. */

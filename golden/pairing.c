@@ -11,22 +11,6 @@ static int by_relative_path(const void *a, const void *b)
     return strcmp(((const ftex_found *)a)->relative, ((const ftex_found *)b)->relative);
 }
 
-/* The other tree's path below this one, with a final slash; NULL if it lies elsewhere. */
-static char *nested_path(const char *folder, const char *other)
-{
-    char *outer = ftex_os_real_path(folder), *inner = ftex_os_real_path(other), *nested = NULL;
-    if (outer && inner) {
-        char *prefix = ftex_path_join(outer, "");
-        size_t length = strlen(prefix);
-        if (strncmp(inner, prefix, length) == 0 && inner[length])
-            nested = ftex_path_join(inner + length, "");
-        free(prefix);
-    }
-    free(outer);
-    free(inner);
-    return nested;
-}
-
 static bool is_intermediate(ftex_tree *tree, const char *path)
 {
     return ftex_path_ends_with(path, ".ktx2") && ftex_is_intermediate(ftex_tree_asset(tree, path));
@@ -38,11 +22,12 @@ static void list_tree(ftex_search *search, const char *folder, const char *other
                       const ftex_strings *excludes)
 {
     ftex_search_add(search, folder, ftex_is_texture_name, excludes);
-    char *nested = nested_path(folder, other);
+    char *nested = ftex_real_path_below(folder, other);
     ftex_tree tree = {0};
     size_t kept = 0;
     for (size_t i = 0; i < search->count; i++)
-        if ((nested && strncmp(search->files[i].relative, nested, strlen(nested)) == 0) ||
+        if ((nested && nested[0] &&
+             strncmp(search->files[i].relative, nested, strlen(nested)) == 0) ||
             is_intermediate(&tree, search->files[i].path))
             free(search->files[i].path);
         else
@@ -87,8 +72,8 @@ static void merge_trees(ftex_pairing *pairing, const char *const folders[FTEX_SI
         int order = g == golden->count ? 1
                     : n == new->count  ? -1
                                        : by_relative_path(&golden->files[g], &new->files[n]);
-        ftex_pair_paths pair = {order < 0 ? golden->files[g].relative : new->files[n].relative,
-                                {0}};
+        ftex_pair_paths pair = {.name =
+                                    order < 0 ? golden->files[g].relative : new->files[n].relative};
         if (order <= 0)
             pair.path[FTEX_GOLDEN] = golden->files[g++].path;
         if (order >= 0)
@@ -130,7 +115,7 @@ void ftex_pair_up(ftex_pairing *pairing, const char *golden, const char *new,
         if (is_folder[s])
             paths[s] = join(pairing, paths[s], ftex_path_name(paths[!s]));
     FTEX_PUSH(pairing->pairs, pairing->count,
-              (ftex_pair_paths){paths[FTEX_NEW], {paths[0], paths[1]}});
+              (ftex_pair_paths){.name = paths[FTEX_NEW], .path = {paths[0], paths[1]}});
     ftex_file_info info;
     ftex_error error;
     if (creating && !ftex_os_stat(paths[FTEX_GOLDEN], &info, &error))
@@ -143,7 +128,8 @@ void ftex_pair_from_git(ftex_pairing *pairing, const ftex_strings *arguments)
     enum { NAME, OLD_FILE, NEW_FILE = 4, NEW_NAME = 7 };
     char *const *words = arguments->items;
     ftex_pair_paths pair = {words[arguments->count > NEW_NAME ? NEW_NAME : NAME],
-                            {words[OLD_FILE], words[NEW_FILE]}};
+                            {words[OLD_FILE], words[NEW_FILE]},
+                            true};
     for (unsigned s = 0; s < FTEX_SIDES; s++)
         if (strcmp(pair.path[s], "/dev/null") == 0 || strcmp(pair.path[s], "nul") == 0)
             pair.path[s] = NULL;

@@ -9,6 +9,7 @@
 typedef struct ftex_pair_paths {
     const char *name;             /* what reports call the pair */
     const char *path[FTEX_SIDES]; /* NULL for a side that is not there */
+    bool are_copies; /* git's, made elsewhere; `name` is the file's place in its project */
 } ftex_pair_paths;
 
 /* Starts zeroed. */

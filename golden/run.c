@@ -20,6 +20,7 @@ typedef struct outcome {
 typedef struct run {
     const ftex_diff_settings *settings;
     ftex_pairing pairing;
+    ftex_roles roles;
     bool wants[FTEX_REPORT_MARKDOWN + 1], wants_records, prune;
     outcome **outcomes;
     uint8_t *actions; /* ftex_action, by pair */
@@ -52,7 +53,7 @@ static void compare(void *context, size_t index)
     run *state = context;
     const ftex_diff_settings *settings = state->settings;
     ftex_pair pair;
-    ftex_compare_pair(&pair, state->pairing.pairs[index], &settings->tolerance, settings->role,
+    ftex_compare_pair(&pair, state->pairing.pairs[index], &settings->tolerance, &state->roles,
                       state->wants[FTEX_REPORT_JSON]);
     outcome *result = state->outcomes[index] = ftex_alloc(sizeof *result);
     *result = (outcome){.status = pair.status, .cause = pair.cause};
@@ -248,7 +249,8 @@ static int finish(run *state, ftex_destinations *destinations)
 
 int ftex_diff(ftex_diff_settings *settings)
 {
-    run state = {.settings = settings};
+    run state = {.settings = settings,
+                 .roles = {.stated = settings->role, .lock = PTHREAD_MUTEX_INITIALIZER}};
     ftex_destinations *destinations = &settings->destinations;
     find_pairs(&state);
     char *report_json = NULL;
@@ -277,5 +279,6 @@ int ftex_diff(ftex_diff_settings *settings)
     free(state.outcomes);
     free(state.actions);
     ftex_pairing_free(&state.pairing);
+    ftex_roles_free(&state.roles);
     return status;
 }

@@ -51,14 +51,9 @@ static bool copy(const ftex_input *input, const char *path, ftex_error *error)
 static bool remove_golden(const char *tree, const char *path, ftex_error *error)
 {
     char *folder = ftex_path_folder(path);
-    char *root = ftex_os_real_path(tree), *home = ftex_os_real_path(folder);
-    char *prefix = ftex_path_join(root ? root : "?", ""),
-         *place = ftex_path_join(home ? home : "", "");
-    bool inside = strncmp(place, prefix, strlen(prefix)) == 0;
+    char *place = ftex_real_path_below(tree, folder);
+    bool inside = place;
     free(folder);
-    free(root);
-    free(home);
-    free(prefix);
     free(place);
     if (!inside)
         return FTEX_FAIL(error, "a link leads there, outside the golden tree");

@@ -189,12 +189,10 @@ char *ftex_pair_text(const ftex_pair *pair, bool table, bool color)
     const char *tint = pair->status == FTEX_WITHIN                     ? "\033[32m"
                        : pair->status == FTEX_CHANGED || pair->problem ? "\033[31m"
                                                                        : "\033[33m";
-    const char *name = pair->paths.name;
+
     ftex_text text = {0};
     ftex_text_add(&text, color ? "\033[1m" : "");
-    /* At the start of a line, "::" would be a command to a CI log. */
-    ftex_text_add(&text, name[strspn(name, " ")] == ':' ? "./" : "");
-    ftex_text_add_printable(&text, name);
+    ftex_text_add_leading_path(&text, pair->paths.name);
     ftex_text_printf(&text, ": %s%s", color ? tint : "", ftex_status_name(pair->status));
     if (pair->cause)
         ftex_text_printf(&text, "[%s]", ftex_cause_name(pair->cause));

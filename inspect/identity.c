@@ -23,17 +23,18 @@ static ftex_role_claim first_to_speak(const ftex_content *content, const char *p
     if (stated.role)
         return stated;
     if (texture->traits.role)
-        return (ftex_role_claim){texture->traits.role, FTEX_FROM_FORMAT};
+        return (ftex_role_claim){.role = texture->traits.role, .from = FTEX_FROM_FORMAT};
     ftex_name_hint named = ftex_hint_of_name(path);
     if (named.role && !contradicts_name(content, named))
-        return (ftex_role_claim){named.role, FTEX_FROM_NAME};
+        return (ftex_role_claim){.role = named.role, .from = FTEX_FROM_NAME};
     /* Only vectors with their Z are unlike any colour that an sRGB texture could be meant to hold.
      */
     bool plain = content->plain_layout &&
                  (!texture->format->srgb || content->plain_layout == FTEX_LAYOUT_XXXY ||
                   (content->plain_layout == FTEX_LAYOUT_RGB &&
                    ftex_cloud_lean(&content->rgb) <= FTEX_LEANING));
-    return plain ? (ftex_role_claim){FTEX_ROLE_NORMAL, FTEX_FROM_CONTENT} : (ftex_role_claim){0};
+    return plain ? (ftex_role_claim){.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_CONTENT}
+                 : (ftex_role_claim){0};
 }
 
 /* Smoke, a decal or a set of masks can also centre on a half in alpha and one more channel. Real
@@ -67,6 +68,8 @@ bool ftex_identify_content(const ftex_content *content, const char *path, ftex_r
     identity->role = claim.role;
     identity->role_from = claim.from;
     identity->plain_layout = plain;
+    identity->last_channel =
+        !plain && ftex_content_has_data_in_blue(content) ? FTEX_BLUE : claim.last_channel;
     /* Shaders expect a component in alpha only of BC3, whose alpha is its best channel. */
     bool usual = plain == FTEX_LAYOUT_RGB || (uses_alpha && texture->format->codec == FTEX_BC3);
     if (!identity->layout && claim.role == FTEX_ROLE_NORMAL)

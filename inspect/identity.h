@@ -9,6 +9,7 @@ typedef struct ftex_identity {
     ftex_role_source role_from;
     ftex_layout layout;       /* where a renderer will look for X and Y */
     ftex_layout plain_layout; /* the layout in which the content is plainly a normal map, if any */
+    uint8_t last_channel; /* the last of R, G and B that is known to hold something of its own */
 } ftex_identity;
 
 /* The first that speaks decides: `stated` (which may be zeroed), the format, the file's name, the

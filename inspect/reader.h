@@ -32,4 +32,7 @@ unsigned ftex_live_channels(const ftex_texture *texture);
 void ftex_sample_live_channels(const ftex_texture *texture, const ftex_blocks *blocks,
                                ftex_planes *planes, ftex_mode_census *census);
 
+/* Below this, waking a thread costs more than it saves. */
+enum { FTEX_TEXELS_WORTH_SHARING = 512 * 512 };
+
 #endif

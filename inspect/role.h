@@ -27,6 +27,7 @@ typedef enum ftex_role_source {
 typedef struct ftex_role_claim {
     ftex_role role;
     ftex_role_source from;
+    uint8_t last_channel; /* the last of R, G and B that a data slot reads */
 } ftex_role_claim;
 
 /* Where +Y points: up in OpenGL and glTF, down in DirectX. */

@@ -89,7 +89,7 @@ static void explain(const char *text, const char *stop, const survey *found, fte
 static bool is_plain_text(const char *text, size_t size, ftex_fault *fault)
 {
     if (strncmp(text, "version https://", 16) == 0)
-        return FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US, "it is a Git LFS pointer");
+        return FTEX_REFUSE(fault, FTEX_FAULT_LFS_POINTER, "it is a Git LFS pointer");
     if (size >= 2 && ((uint8_t)text[0] >= 0xFE || !text[0] != !text[1]))
         return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it is UTF-16 or UTF-32; save it as UTF-8");
     if (!text[strspn(text, BLANKS)])

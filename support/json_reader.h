@@ -15,7 +15,8 @@ enum {
 typedef enum ftex_fault_kind {
     FTEX_FAULT_NONE,
     FTEX_FAULT_INVALID,
-    FTEX_FAULT_BEYOND_US, /* it may be valid: it is over a limit, or its content is elsewhere */
+    FTEX_FAULT_BEYOND_US, /* it may be valid, but is over a limit */
+    FTEX_FAULT_LFS_POINTER,
     FTEX_FAULT_UNREADABLE,
 } ftex_fault_kind;
 

@@ -183,3 +183,14 @@ bool ftex_parallel_try(size_t count, ftex_fallible_task *task, void *context, ft
     pthread_mutex_destroy(&work.lock);
     return work.first_failure == SIZE_MAX;
 }
+
+bool ftex_parallel_try_if(bool shared, size_t count, ftex_fallible_task *task, void *context,
+                          ftex_error *error)
+{
+    if (shared)
+        return ftex_parallel_try(count, task, context, error);
+    for (size_t i = 0; i < count; i++)
+        if (!task(context, i, error))
+            return false;
+    return true;
+}

@@ -22,4 +22,8 @@ void ftex_parallel_in_order(size_t count, ftex_task *task, ftex_task *finish, vo
 typedef bool ftex_fallible_task(void *context, size_t index, ftex_error *error);
 bool ftex_parallel_try(size_t count, ftex_fallible_task *task, void *context, ftex_error *error);
 
+/* The same, on the calling thread alone unless `shared`. */
+bool ftex_parallel_try_if(bool shared, size_t count, ftex_fallible_task *task, void *context,
+                          ftex_error *error);
+
 #endif

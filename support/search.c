@@ -63,14 +63,19 @@ static bool is_left_out(const walk *state, const entry *item)
                                 item->path + state->root_length);
 }
 
+static char *real_prefix(const char *folder)
+{
+    char *real = ftex_os_real_path(folder), *prefix = real ? ftex_path_join(real, "") : NULL;
+    free(real);
+    return prefix;
+}
+
 /* False for a folder that was entered already or lies above one that was: a loop. */
 static bool follow_once(walk *state, const char *folder)
 {
-    char *real = ftex_os_real_path(folder);
-    if (!real)
+    char *prefix = real_prefix(folder);
+    if (!prefix)
         return true;
-    char *prefix = ftex_path_join(real, "");
-    free(real);
     for (size_t i = 0; i < state->followed.count; i++)
         if (strncmp(state->followed.items[i], prefix, strlen(prefix)) == 0) {
             free(prefix);
@@ -141,4 +146,15 @@ void ftex_search_free(ftex_search *search)
     free(search->files);
     ftex_strings_free(&search->problems);
     *search = (ftex_search){0};
+}
+
+char *ftex_real_path_below(const char *outer, const char *inner)
+{
+    char *top = real_prefix(outer), *place = real_prefix(inner);
+    char *way = top && place && strncmp(place, top, strlen(top)) == 0
+                    ? ftex_copy(place + strlen(top))
+                    : NULL;
+    free(top);
+    free(place);
+    return way;
 }

@@ -39,4 +39,8 @@ void ftex_search_free(ftex_search *search);
 bool ftex_search_excludes(const ftex_search *search, const ftex_strings *excludes, const char *path,
                           const char *relative);
 
+/* The way from a folder down to another, links resolved, with a final slash. Owned. It is empty if
+ * they are the same, and NULL if `inner` lies elsewhere. */
+char *ftex_real_path_below(const char *outer, const char *inner);
+
 #endif

@@ -199,6 +199,12 @@ const char *ftex_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+void ftex_text_add_leading_path(ftex_text *text, const char *path)
+{
+    ftex_text_add(text, path[strspn(path, " ")] == ':' ? "./" : "");
+    ftex_text_add_printable(text, path);
+}
+
 char *ftex_fold_case(const char *string, size_t length)
 {
     char *lowered = ftex_copy_part(string, length);

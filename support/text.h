@@ -20,6 +20,9 @@ FTEX_PRINTF(2, 3) void ftex_text_printf(ftex_text *text, const char *format, ...
  * UTF-8 become \xNN. Whatever came from a file or its name goes through this before output. */
 void ftex_text_add_printable(ftex_text *text, const char *string);
 
+/* Adds a printable path that starts a line, where "::" would be a command to a CI log. */
+void ftex_text_add_leading_path(ftex_text *text, const char *path);
+
 /* Adds one word for a POSIX shell, quoted if need be. A path that starts with '-' gains "./". */
 void ftex_text_add_shell_path(ftex_text *text, const char *path);
 

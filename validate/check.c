@@ -111,6 +111,7 @@ bool ftex_check_texture(const char *path, const ftex_texture *texture,
     *verdict = (ftex_verdict){.checked = !texture->undecodable};
     ftex_rule_subject subject = {.path = path,
                                  .image = expected->image,
+                                 .role_file = expected->role_file,
                                  .texture = texture,
                                  .wanted = expected->has_convention ? expected->convention
                                                                     : texture->traits.convention};

@@ -8,7 +8,8 @@
 /* What the user and the project say about a texture. Zeroed, it says nothing. */
 typedef struct ftex_expectations {
     ftex_role_claim role;
-    bool has_convention; /* else the container's applies */
+    const char *role_file; /* the material or sidecar that gave the role; may be NULL */
+    bool has_convention;   /* else the container's applies */
     ftex_convention convention;
     const char *image;       /* the image it was encoded from, named in fixes; may be NULL */
     bool compare_with_image; /* it exists, and sources are to be checked */

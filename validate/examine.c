@@ -142,7 +142,7 @@ void ftex_examine(const ftex_examiner *examiner, const ftex_job *job, ftex_entry
     ftex_error error;
     ftex_texture *texture = ftex_job_open(job, &error);
     if (job->asset->kind > FTEX_ASSET_TEXTURE)
-        ftex_check_project_file(job->asset, policy.role.role, entry);
+        ftex_check_project_file(job->asset, policy.role.role, !plan->settings->no_sources, entry);
     else if (texture ? !check_texture(examiner, job, texture, &policy, entry, &error)
                      : error.message[0] != '\0')
         entry->trouble = ftex_copy(error.message);

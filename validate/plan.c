@@ -214,6 +214,21 @@ void ftex_plan_free(ftex_plan *plan)
     ftex_project_free(&plan->tree);
 }
 
+static ftex_role_claim role_of_awaited_texture(const ftex_job *job)
+{
+    const ftex_facts *facts = ftex_facts_of(job->asset);
+    if (!facts->sidecar.compressed_file || facts->texture)
+        return (ftex_role_claim){0};
+    char *name =
+        ftex_path_with_extension(ftex_path_without_dot(facts->sidecar.compressed_file), ".ftex");
+    char *path = ftex_folder_path_from(job->config->folder, job->asset->folder, name);
+    ftex_policy policy = ftex_config_policy(&job->config->config, path);
+    free(policy.rules);
+    free(path);
+    free(name);
+    return policy.role;
+}
+
 ftex_policy ftex_job_policy(const ftex_plan *plan, const ftex_job *job)
 {
     ftex_policy policy = {0};
@@ -221,6 +236,8 @@ ftex_policy ftex_job_policy(const ftex_plan *plan, const ftex_job *job)
         char *path = ftex_asset_path_from(job->config->folder, job->asset);
         policy = ftex_config_policy(&job->config->config, path);
         free(path);
+        if (!policy.role.role)
+            policy.role = role_of_awaited_texture(job);
     }
     ftex_policy_merge(&policy, &plan->settings->policy);
     return policy;

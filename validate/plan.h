@@ -36,7 +36,7 @@ typedef struct ftex_plan {
 void ftex_plan_make(ftex_plan *plan, const ftex_settings *settings);
 void ftex_plan_free(ftex_plan *plan);
 
-/* What the config and the command line ask of a job. */
+/* What the config and the command line ask of a job. A sidecar has the role given to its .ftex. */
 ftex_policy ftex_job_policy(const ftex_plan *plan, const ftex_job *job);
 
 /* The same on every machine, wherever the project is checked out. */

@@ -1,6 +1,7 @@
 /* A texture against what its sidecar, its materials and its intermediate file say of it. */
 #include <string.h>
 
+#include "inspect/image/image.h"
 #include "support/path.h"
 #include "validate/project.h"
 #include "validate/recipe.h"
@@ -26,6 +27,23 @@ static bool differs_from_sidecar(const subject *it)
            (sidecar->width != it->texture->width || sidecar->height != it->texture->height);
 }
 
+static bool read_image_size(const char *path, uint32_t *width, uint32_t *height)
+{
+    ftex_input input = {0};
+    ftex_image image;
+    ftex_error ignored;
+    bool read = path && ftex_input_open(&input, path, &ignored) &&
+                ftex_image_read(&image, &input, &ignored);
+    ftex_input_close(&input);
+    if (!read)
+        return false;
+    *width = image.width;
+    *height = image.height;
+    ftex_image_free(&image);
+    return true;
+}
+
+/* Encoding again helps only if the image has the size that the sidecar states. */
 static void report_size(const subject *it)
 {
     const ftex_sidecar *sidecar = &ftex_facts_of(it->sidecar)->sidecar;
@@ -33,9 +51,29 @@ static void report_size(const subject *it)
         ftex_add_finding(&it->entry->findings, "sidecar-mismatch", "it is %ux%u, but %s says %ux%u",
                          (unsigned)it->texture->width, (unsigned)it->texture->height,
                          it->sidecar->name, (unsigned)sidecar->width, (unsigned)sidecar->height);
-    finding->cause = ftex_copy("the image was processed again and the .ftex was not remade, or "
-                               "the sidecar belongs to another texture");
-    give_encode_fix(it, finding);
+    uint32_t width, height;
+    if (!read_image_size(it->image, &width, &height) ||
+        (width == sidecar->width && height == sidecar->height)) {
+        finding->cause = ftex_copy("the image was processed again and the .ftex was not remade, or "
+                                   "the sidecar belongs to another texture");
+        give_encode_fix(it, finding);
+        return;
+    }
+    finding->cause = ftex_sprintf("%s is %ux%u, so the sidecar is out of date, or the image was "
+                                  "not shrunk as the pipeline shrinks it",
+                                  it->image, (unsigned)width, (unsigned)height);
+    finding->fix = ftex_sprintf("run the asset pipeline on %s again, and then forge_texture_tool; "
+                                "or set output_width and output_height in %s to %u and %u",
+                                it->image, it->sidecar->name, (unsigned)it->texture->width,
+                                (unsigned)it->texture->height);
+}
+
+/* Unit vectors that fit a surface are no colour or mask that happens to be blue. */
+static bool is_misplaced_normal_map(const ftex_verdict *verdict)
+{
+    return verdict->identity.role_from == FTEX_FROM_MATERIAL &&
+           verdict->identity.role != FTEX_ROLE_NORMAL &&
+           verdict->identity.plain_layout == FTEX_LAYOUT_RGB && verdict->convention;
 }
 
 static void check_roles(const subject *it)
@@ -54,35 +92,51 @@ static void check_roles(const subject *it)
     if (count > 1)
         ftex_add_finding(&it->entry->findings, "role-conflict",
                          "it is used as %s, and no one format suits both", uses.data);
+    if (count == 1 && is_misplaced_normal_map(&it->entry->verdict)) {
+        ftex_drop_findings(&it->entry->findings, "linear-color");
+        ftex_drop_findings(&it->entry->findings, "srgb-linear-data");
+        ftex_add_finding(&it->entry->findings, "role-conflict",
+                         "it is used as %s, but it holds a normal map", uses.data)
+            ->fix = ftex_copy("make the slot name the right image");
+    }
     free(uses.data);
 }
 
-/* Slots that lead here, but not in a way that the engine can use. */
-static void check_uses(const subject *it)
+static void check_loadable(const subject *it)
 {
-    for (ftex_role role = FTEX_ROLE_UNKNOWN; role <= FTEX_ROLE_DATA; role++) {
+    for (ftex_role role = FTEX_ROLE_UNKNOWN; it->texture->undecodable && role <= FTEX_ROLE_DATA;
+         role++) {
         const ftex_link *use = ftex_use_as(it->asset, role);
-        if (!use)
+        if (!use || use->slot->target == FTEX_SLOT_BASIS)
             continue;
-        ftex_findings *findings = &it->entry->findings;
-        if (it->texture->undecodable && use->slot->target != FTEX_SLOT_BASIS) {
-            ftex_drop_findings(findings, "not-checked");
-            ftex_add_finding(findings, "unsupported-format",
-                             "it holds %s, which the engine cannot load for %s in %s",
-                             it->texture->undecodable, use->slot->name, use->material->name);
-            return;
-        }
-        const ftex_facts *sidecar = ftex_facts_of(use->sidecar);
-        if (use->material->kind == FTEX_ASSET_FMAT && it->texture->traits.made_by_pipeline &&
-            !it->sidecar && !sidecar->fault && !sidecar->sidecar.refusal) {
-            char *fallback = ftex_fallback_text(it->texture->width, it->texture->height);
-            ftex_add_finding(findings, "unused-texture",
-                             "%s in %s is \"%s\", but no sidecar leads from there to here, so %s",
-                             use->slot->name, use->material->name, use->slot->path, fallback);
-            free(fallback);
-            return;
-        }
+        ftex_drop_findings(&it->entry->findings, "not-checked");
+        ftex_add_finding(&it->entry->findings, "unsupported-format",
+                         "it holds %s, which the engine cannot load for %s in %s",
+                         it->texture->undecodable, use->slot->name, use->material->name);
+        return;
     }
+}
+
+static void check_reachable(const subject *it)
+{
+    const ftex_link *use = ftex_facts_of(it->asset)->passed_by;
+    if (!use)
+        return;
+    char *fallback = ftex_fallback_text(it->texture->width, it->texture->height);
+    char *wanted = ftex_path_with_extension(ftex_path_name(use->slot->path), FTEX_SIDECAR_SUFFIX);
+    ftex_finding *finding = ftex_add_finding(
+        &it->entry->findings, "unused-texture", "%s in %s is \"%s\", but %s %s, so %s",
+        use->slot->name, use->material->name, use->slot->path, wanted,
+        use->sidecar ? "names no texture" : "does not exist", fallback);
+    char *misnamed = ftex_sprintf("%s" FTEX_SIDECAR_SUFFIX, ftex_path_name(use->slot->path));
+    if (!use->sidecar && it->sidecar && strcmp(it->sidecar->name, misnamed) == 0)
+        finding->fix = ftex_sprintf("rename %s to %s", misnamed, wanted);
+    else if (use->sidecar || !use->file)
+        finding->severity =
+            FTEX_NOTE; /* it is asked to be uncompressed, or is looked for elsewhere */
+    free(misnamed);
+    free(wanted);
+    free(fallback);
 }
 
 /* Says what shows that a normal map missed a flag, or gives NULL. The .ktx2 outranks the sidecar,
@@ -126,7 +180,8 @@ static void check_encoder_flags(const subject *it)
 {
     /* These say the same more precisely, and their fix is the same. */
     static const char *const sharper[] = {"normal-y-constant", "normal-y-foreign",
-                                          "not-a-normal-map", "linear-color", "role-conflict"};
+                                          "not-a-normal-map",  "linear-color",
+                                          "missing-channel",   "role-conflict"};
     ftex_findings *findings = &it->entry->findings;
     if (has_any_finding(findings, sharper, FTEX_COUNT(sharper)))
         return;
@@ -158,7 +213,7 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
     if (!expected.role.role)
         expected.role = ftex_project_role(asset, texture->format, &speaker);
     if (speaker)
-        entry->role_file = ftex_asset_path(speaker);
+        expected.role_file = entry->role_file = ftex_asset_path(speaker);
     bool ambiguous;
     const ftex_asset *source = ftex_source_image(asset, &ambiguous);
     char *image = source ? ftex_asset_path(source) : NULL;
@@ -175,7 +230,8 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
         if (wrong_size)
             report_size(&it);
         check_roles(&it);
-        check_uses(&it);
+        check_loadable(&it);
+        check_reachable(&it);
         if (is_engines && texture->format)
             check_encoder_flags(&it);
         if (ambiguous && use_sources && texture->format)

@@ -12,7 +12,21 @@ enum { X = 1, Y = 2, XY = X | Y };
 /* A mistake made before encoding stretches the golden's noise too, and curves come in variants. */
 #define MARGIN 8.0
 
-typedef enum curve { STRAIGHT, CONSTANT, TO_LIGHT, TO_SRGB, TO_POWER, FROM_POWER } curve;
+typedef enum curve {
+    STRAIGHT,
+    CONSTANT,
+    TO_LIGHT,
+    TO_SRGB,
+    TO_POWER,
+    FROM_POWER,
+    HALVED,
+    WEAK,
+    WEAKENED,
+    STRENGTHENED,
+    STRONG,
+    DOUBLED,
+    CURVES
+} curve;
 
 typedef struct mistake {
     ftex_cause cause;
@@ -37,6 +51,13 @@ static const mistake mistakes[] = {
     {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = TO_SRGB},
     {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = TO_POWER},
     {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = FROM_POWER},
+    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = HALVED},
+    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = WEAK},
+    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = WEAKENED},
+    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = STRENGTHENED},
+    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = STRONG},
+    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = DOUBLED},
+
 };
 
 static const struct {
@@ -50,6 +71,7 @@ static const struct {
     [FTEX_CAUSE_XY_SWAPPED] = {"xy-swapped", "X and Y have changed places"},
     [FTEX_CAUSE_UPSIDE_DOWN] = {"upside-down", "the rows are in reverse order"},
     [FTEX_CAUSE_GAMMA] = {"gamma", "a gamma curve was applied to the texels"},
+    [FTEX_CAUSE_STRENGTH] = {"strength", "the slopes are steeper or flatter throughout"},
     [FTEX_CAUSE_LOCAL_EDIT] = {"local-edit", "a part was edited"},
     [FTEX_CAUSE_COLOR_SPACE] = {"color-space",
                                 "the same texels are tagged as another colour space"},
@@ -68,16 +90,21 @@ const char *ftex_cause_words(ftex_cause cause)
     return causes[cause].words;
 }
 
-static uint8_t gamma_curves[FROM_POWER + 1][256];
+static uint8_t curves[CURVES][256];
 
-static void draw_gamma_curves(void)
+static void draw_curves(void)
 {
     for (int code = 0; code < 256; code++) {
         double value = code / 255.0;
-        gamma_curves[TO_LIGHT][code] = (uint8_t)lround(255 * ftex_srgb_to_light(value));
-        gamma_curves[TO_SRGB][code] = (uint8_t)lround(255 * ftex_light_to_srgb(value));
-        gamma_curves[TO_POWER][code] = (uint8_t)lround(255 * pow(value, 2.2));
-        gamma_curves[FROM_POWER][code] = (uint8_t)lround(255 * pow(value, 1 / 2.2));
+        curves[TO_LIGHT][code] = (uint8_t)lround(255 * ftex_srgb_to_light(value));
+        curves[TO_SRGB][code] = (uint8_t)lround(255 * ftex_light_to_srgb(value));
+        curves[TO_POWER][code] = (uint8_t)lround(255 * pow(value, 2.2));
+        curves[FROM_POWER][code] = (uint8_t)lround(255 * pow(value, 1 / 2.2));
+        /* One of these removes two thirds of the squared error of any change of a tenth or more. */
+        static const double strengths[CURVES - HALVED] = {0.5, 0.7, 0.86, 1.16, 1.4, 2};
+        for (curve kind = HALVED; kind < CURVES; kind++)
+            curves[kind][code] = (uint8_t)lround(
+                fmin(fmax(127.5 + (code - 127.5) * strengths[kind - HALVED], 0), 255));
     }
 }
 
@@ -97,7 +124,7 @@ static ftex_comparison with_mistake(const inquiry *asked, const mistake *made)
     side->inverted = made->inverted;
     side->curved = made->curved == XY ? XY | 1U << FTEX_BLUE : made->curved;
     side->curve =
-        made->curve == CONSTANT ? asked->constants[made->curved == Y] : gamma_curves[made->curve];
+        made->curve == CONSTANT ? asked->constants[made->curved == Y] : curves[made->curve];
     return trial;
 }
 
@@ -129,7 +156,7 @@ static bool begin_inquiry(inquiry *asked, const ftex_comparison *comparison, fte
                           ftex_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, draw_gamma_curves);
+    pthread_once(&once, draw_curves);
     asked->plain = *comparison;
     asked->plain.angles = false;
     if (comparison->normals)
@@ -148,6 +175,16 @@ static ftex_rect tile_around(const ftex_comparison *comparison, ftex_rect texel,
     uint32_t x = texel.x - texel.x % side, y = texel.y - texel.y % side;
     return (ftex_rect){x, y, FTEX_MIN(comparison->width - x, side),
                        FTEX_MIN(comparison->height - y, side)};
+}
+
+static bool applies_to(const ftex_comparison *comparison, const mistake *made, bool faint)
+{
+    if (made->normals_only && !comparison->normals)
+        return false;
+    if (made->cause == FTEX_CAUSE_STRENGTH) /* which depends on the filter too */
+        return !comparison->resampled;
+    /* An encoder may well flatten a faint channel, but it never flips one. */
+    return !(faint && made->curved);
 }
 
 /* Each mistake is first tried around the worst texel, where a wrong guess fails at little cost.
@@ -170,10 +207,10 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
     uint64_t left[FTEX_COUNT(mistakes)];
     for (size_t i = 0; i < FTEX_COUNT(mistakes); i++) {
         const mistake *made = &mistakes[i];
-        /* An encoder may well flatten a faint channel, but it never flips one. */
-        bool applies = (comparison->normals || !made->normals_only) && !(faint && made->curved);
+
         left[i] = UINT64_MAX;
-        if (applies && !try_mistake(&asked, made, probe, &left[i], error))
+        if (applies_to(comparison, made, faint) &&
+            !try_mistake(&asked, made, probe, &left[i], error))
             return false;
         if (left[i] > squared_error(&asked.plain, &nearby) / gain)
             left[i] = UINT64_MAX;
@@ -222,7 +259,11 @@ static bool find_edit(const ftex_comparison *comparison, const ftex_difference *
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
         outside.blocks.shift[c] -= inside.blocks.shift[c];
     ftex_noise around = ftex_gauge_noise(comparison, &outside, margin);
-    if (ftex_is_within_limits(&around)) {
+    /* A change of the whole may pass the limits in one part only, but is not much smaller around
+     * it. */
+    bool stands_out =
+        ftex_gauge_noise(comparison, &inside, margin).error.value > 2 * around.error.value;
+    if (ftex_is_within_limits(&around) && stands_out) {
         judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
         judgement->region = region;
     }

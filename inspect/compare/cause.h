@@ -14,6 +14,7 @@ typedef enum ftex_cause {
     FTEX_CAUSE_XY_SWAPPED,
     FTEX_CAUSE_UPSIDE_DOWN,
     FTEX_CAUSE_GAMMA,
+    FTEX_CAUSE_STRENGTH,
     FTEX_CAUSE_LOCAL_EDIT,
     /* These concern a whole texture, and are for the caller to find. */
     FTEX_CAUSE_COLOR_SPACE,

@@ -4,7 +4,7 @@
 
 #include "inspect/compare/kernels.h"
 
-static ftex_side side_of(const ftex_subject *subject, bool normals)
+static ftex_side side_of(const ftex_comparand *subject, bool normals)
 {
     ftex_side side = {.texture = subject->texture, .channel = {0, 1, 2, 3}};
     if (!normals)
@@ -19,7 +19,7 @@ static ftex_side side_of(const ftex_subject *subject, bool normals)
 }
 
 /* What lies beside X and Y counts only where both sides keep it in the same place. */
-static void choose_normal_channels(ftex_comparison *comparison, const ftex_subject *subjects)
+static void choose_normal_channels(ftex_comparison *comparison, const ftex_comparand *subjects)
 {
     const ftex_side *golden = &comparison->side[FTEX_GOLDEN], *new = &comparison->side[FTEX_NEW];
     bool alike = subjects[0].is_image == subjects[1].is_image &&
@@ -27,6 +27,9 @@ static void choose_normal_channels(ftex_comparison *comparison, const ftex_subje
                  ftex_live_channels(golden->texture) > 2 && ftex_live_channels(new->texture) > 2;
     bool rest_is_filler = golden->channel[0] == FTEX_ALPHA || golden->channel[1] == FTEX_ALPHA;
     comparison->channels = alike ? FTEX_CHANNELS : 2;
+    bool has_more = subjects[0].last_channel == FTEX_BLUE || subjects[1].last_channel == FTEX_BLUE;
+    if (!alike && has_more && !subjects[0].is_image && !subjects[1].is_image && !rest_is_filler)
+        comparison->channels = FTEX_BLUE + 1;
     comparison->judged = rest_is_filler ? 2 : comparison->channels;
 }
 
@@ -35,7 +38,7 @@ static bool has_cutout_alpha(const ftex_texture *texture)
     return texture->format->codec == FTEX_BC1 && texture->format->channels == FTEX_CHANNELS;
 }
 
-static void choose_color_channels(ftex_comparison *comparison, const ftex_subject *subjects,
+static void choose_color_channels(ftex_comparison *comparison, const ftex_comparand *subjects,
                                   ftex_role role)
 {
     const ftex_texture *golden = subjects[0].texture, *new = subjects[1].texture;
@@ -44,9 +47,10 @@ static void choose_color_channels(ftex_comparison *comparison, const ftex_subjec
     bool one_cutout = has_cutout_alpha(golden) != has_cutout_alpha(new);
     comparison->channels = comparison->judged = FTEX_MAX(golden_live, new_live);
     if (against_image) {
-        unsigned stored = subjects[0].is_image ? new_live : golden_live;
-        comparison->channels = stored;
-        comparison->judged = FTEX_MIN(golden_live, new_live);
+        const ftex_comparand *encoded = &subjects[subjects[0].is_image];
+        unsigned needed = encoded->last_channel + 1U;
+        comparison->channels = FTEX_MAX(ftex_live_channels(encoded->texture), needed);
+        comparison->judged = FTEX_MAX(FTEX_MIN(golden_live, new_live), needed);
     }
     if (one_cutout && against_image) /* encoders cut at different levels */
         comparison->judged = FTEX_MIN(comparison->judged, FTEX_ALPHA);
@@ -54,7 +58,7 @@ static void choose_color_channels(ftex_comparison *comparison, const ftex_subjec
                                (one_cutout || (against_image && role != FTEX_ROLE_DATA));
 }
 
-ftex_comparison ftex_comparison_of(const ftex_subject subjects[FTEX_SIDES], ftex_role role)
+ftex_comparison ftex_comparison_of(const ftex_comparand subjects[FTEX_SIDES], ftex_role role)
 {
     bool normals = role == FTEX_ROLE_NORMAL;
     ftex_comparison comparison = {

@@ -6,11 +6,12 @@
 #include "inspect/reader.h"
 
 /* A texture or an image that takes part. */
-typedef struct ftex_subject {
+typedef struct ftex_comparand {
     const ftex_texture *texture;
     ftex_layout layout; /* if normals are compared */
     bool is_image;
-} ftex_subject;
+    uint8_t last_channel; /* as in ftex_identity: it is compared even if one side lacks it */
+} ftex_comparand;
 
 typedef struct ftex_side {
     const ftex_texture *texture;
@@ -37,7 +38,7 @@ typedef struct ftex_comparison {
 } ftex_comparison;
 
 /* Sets up the comparison of the first surfaces of two decodable subjects. */
-ftex_comparison ftex_comparison_of(const ftex_subject subjects[FTEX_SIDES], ftex_role role);
+ftex_comparison ftex_comparison_of(const ftex_comparand subjects[FTEX_SIDES], ftex_role role);
 
 /* Turns to other sound surfaces. If their sizes differ, the part that both have is compared. */
 void ftex_comparison_aim(ftex_comparison *comparison, const ftex_surface *golden,

@@ -22,6 +22,13 @@ static double coarseness_of_both(const ftex_comparison *comparison)
     return fmax(golden, new) + fmin(golden, new) / 2;
 }
 
+static bool fits_one_line(const ftex_side *side)
+{
+    ftex_codec codec = side->texture->format->codec;
+    return codec == FTEX_BC7 ||
+           (codec <= FTEX_BC3 && side->channel[0] != FTEX_ALPHA && side->channel[1] != FTEX_ALPHA);
+}
+
 static unsigned largest_error(const ftex_comparison *comparison, const ftex_difference *difference)
 {
     unsigned largest = 0;
@@ -49,6 +56,10 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
     noise.shift.limit = 1.5 + coarse + margin / 4 + contrast / 32 + contrast / 8 / sqrt(blocks);
     noise.error.limit = (comparison->judged > 2 ? 1.25 : 0.5) + coarse + margin / 16 +
                         contrast / 6 + fmin(noise.shift.value, 1) + (2 + contrast / 2) / blocks;
+    /* One line through a block cannot follow both X and Y, and a plain encoder may give one up. */
+    if (margin > 0 && comparison->normals &&
+        (fits_one_line(&comparison->side[0]) || fits_one_line(&comparison->side[1])))
+        noise.error.limit += contrast / 8;
     if (largest_error(comparison, difference) <= 2) /* two roundings */
         noise.error.limit = fmax(noise.error.limit, 2);
     /* A coarse encoder shows in every block, and earns its worst one more room. */

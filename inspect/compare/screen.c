@@ -4,6 +4,7 @@
 
 #include "inspect/compare/kernels.h"
 #include "inspect/image/resample.h"
+#include "inspect/measure/tally.h"
 #include "support/parallel.h"
 
 enum { CELL = FTEX_MAX_REDUCTION, CELL_TEXELS = CELL * CELL };
@@ -12,7 +13,7 @@ enum { CELL_FLOOR = 4 }; /* codes: the rounding of the JPEG's colours and of the
 
 /* Sums over cells, of values in 64ths of a code. */
 typedef struct moments {
-    int64_t value, value_squared, error, error_squared, range;
+    int64_t value, value_squared, error, error_squared, product, range;
 } moments;
 
 typedef struct band {
@@ -56,8 +57,9 @@ static void add_row(const job *work, const ftex_planes *planes, uint32_t y, band
         moments sum = sums->channel[c];
         for (uint32_t x = 0; x < cells->width; x++) {
             int64_t value = CELL_TEXELS * codes[4 * x + c], error = (int64_t)totals[c][x] - value;
-            sum = (moments){sum.value + value, sum.value_squared + value * value, sum.error + error,
-                            sum.error_squared + error * error, sum.range + (int64_t)ranges[c][x]};
+            sum = (moments){sum.value + value,           sum.value_squared + value * value,
+                            sum.error + error,           sum.error_squared + error * error,
+                            sum.product + value * error, sum.range + (int64_t)ranges[c][x]};
             if (llabs(error) <= CELL_TEXELS * CELL_FLOOR)
                 continue;
             uint64_t contrast = 0;
@@ -90,11 +92,6 @@ static bool screen_band(void *context, size_t index, ftex_error *error)
     return read;
 }
 
-static double deviation(double mean, double mean_square)
-{
-    return sqrt(fmax(mean_square - mean * mean, 0));
-}
-
 typedef enum finding { DISAGREES, TOO_FINE, FLAT, AGREES } finding;
 
 /* Agreement means something only where the cells vary: a map of fine grain alone looks the same at
@@ -102,22 +99,28 @@ typedef enum finding { DISAGREES, TOO_FINE, FLAT, AGREES } finding;
 static finding judge_channel(const job *work, size_t band_count, unsigned c)
 {
     const double count = (double)work->cells->width * work->cells->height;
-    double value = 0, value_squared = 0, error = 0, error_squared = 0, range = 0;
+    double value = 0, value_squared = 0, error = 0, error_squared = 0, product = 0, range = 0;
     for (size_t i = 0; i < band_count; i++) {
         const moments *sum = &work->bands[i].channel[c];
         value += sum->value / count / CELL_TEXELS;
         value_squared += sum->value_squared / count / (CELL_TEXELS * CELL_TEXELS);
         error += sum->error / count / CELL_TEXELS;
         error_squared += sum->error_squared / count / (CELL_TEXELS * CELL_TEXELS);
+        product += sum->product / count / (CELL_TEXELS * CELL_TEXELS);
         range += sum->range / count;
     }
-    double scatter = deviation(error, error_squared);
-    if (fabs(error) > 1.5 || scatter > 1 + range / 16)
+    double scatter = sqrt(ftex_variance(error, error_squared, 1));
+    /* An error that follows the value is a change of strength. Rounding does that to faint detail.
+     */
+    double variance = ftex_variance(value, value_squared, 1);
+    bool scaled =
+        work->comparison.normals && fabs(product - value * error) > 0.05 * variance + 0.25;
+    if (scaled || fabs(error) > 1.5 || scatter > 1 + range / 16)
         return DISAGREES;
-    return scatter <= deviation(value, value_squared) / 2 ? AGREES : range <= 2 ? FLAT : TOO_FINE;
+    return scatter <= sqrt(variance) / 2 ? AGREES : range <= 2 ? FLAT : TOO_FINE;
 }
 
-bool ftex_screen(const ftex_subject *subject, ftex_role role, const ftex_image *image,
+bool ftex_screen(const ftex_comparand *subject, ftex_role role, const ftex_image *image,
                  const ftex_texture *eighth, bool *clear, ftex_error *error)
 {
     const ftex_texture *texture = subject->texture;
@@ -128,7 +131,8 @@ bool ftex_screen(const ftex_subject *subject, ftex_role role, const ftex_image *
                                        (double)image->width / CELL, (double)image->height / CELL,
                                        FTEX_FILTER_AREA, FTEX_BLEND_CODES});
     job work = {.cells = shrunk ? shrunk : eighth};
-    ftex_subject subjects[] = {{work.cells, FTEX_LAYOUT_RG, true}, *subject};
+    ftex_comparand subjects[] = {
+        {.texture = work.cells, .layout = FTEX_LAYOUT_RG, .is_image = true}, *subject};
     work.comparison = ftex_comparison_of(subjects, role);
     ftex_comparison_aim(&work.comparison, texture->surfaces, texture->surfaces);
     work.comparison.resampled = shrunk;

@@ -11,7 +11,7 @@ bool ftex_can_screen(const ftex_texture *texture, const ftex_image *image);
 
 /* Sets `clear` if the texture plainly matches the image. If not, only a full comparison can tell.
  * `eighth` is the image decoded at FTEX_MAX_REDUCTION. Fails if the texture cannot be read. */
-bool ftex_screen(const ftex_subject *subject, ftex_role role, const ftex_image *image,
+bool ftex_screen(const ftex_comparand *subject, ftex_role role, const ftex_image *image,
                  const ftex_texture *eighth, bool *clear, ftex_error *error);
 
 #endif

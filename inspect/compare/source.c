@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "inspect/compare/screen.h"
+#include "inspect/image/png_writer.h"
 #include "inspect/image/resample.h"
 #include "support/text.h"
 
@@ -14,7 +15,7 @@ static double margin_for(const ftex_texture *texture)
 }
 
 typedef struct inquiry {
-    ftex_subject subject;
+    ftex_comparand subject;
     ftex_role role;
     const ftex_image *image;
     const ftex_texture *decoded;
@@ -29,6 +30,9 @@ typedef struct trial {
     ftex_difference difference;
     ftex_judgement judgement;
 } trial;
+
+/* Of this layout a texture of one channel takes only X, which is in alpha. */
+#define ONLY_ALPHA FTEX_LAYOUT_DXT5NM
 
 typedef struct guess {
     bool resample;
@@ -49,10 +53,14 @@ static bool try_guess(const inquiry *asked, guess made, trial *tried, ftex_error
                                made.blend};
         tried->resampled = ftex_resample(asked->decoded, &how);
     }
-    ftex_subject image = {made.resample ? tried->resampled : asked->decoded, made.layout, true};
+    ftex_comparand image = {.texture = made.resample ? tried->resampled : asked->decoded,
+                            .layout = made.layout,
+                            .is_image = true};
     ftex_comparison *comparison = &tried->comparison;
-    *comparison = ftex_comparison_of((ftex_subject[]){image, asked->subject}, asked->role);
+    *comparison = ftex_comparison_of((ftex_comparand[]){image, asked->subject}, asked->role);
     comparison->angles = false;
+    if (made.layout == ONLY_ALPHA && !comparison->normals)
+        comparison->side[FTEX_GOLDEN].channel[0] = FTEX_ALPHA;
     comparison->resampled = made.resample && (asked->image->width != texture->width ||
                                               asked->image->height != texture->height);
     /* Resizers premultiply, whatever the alpha stands for. */
@@ -97,14 +105,22 @@ static bool describe(const inquiry *asked, trial *tried, ftex_error *error)
     return true;
 }
 
-/* An image may hold X in grey and Y in alpha already, ready for the encoder. */
-static bool is_grey_with_alpha(const inquiry *asked)
+static bool is_grey(const inquiry *asked)
 {
     const ftex_input *texels = &asked->decoded->file;
-    bool grey = asked->image->has_alpha;
+    bool grey = true;
     for (size_t at = 0; grey && at < texels->size; at += 4)
         grey = texels->memory[at + FTEX_RED] == texels->memory[at + FTEX_GREEN];
     return grey;
+}
+
+static bool is_opaque(const inquiry *asked)
+{
+    const ftex_input *texels = &asked->decoded->file;
+    bool opaque = true;
+    for (size_t at = FTEX_ALPHA; asked->image->has_alpha && opaque && at < texels->size; at += 4)
+        opaque = texels->memory[at] == 255;
+    return opaque;
 }
 
 static bool is_padded(const ftex_texture *texture, const ftex_image *image)
@@ -125,10 +141,13 @@ static size_t list_guesses(const inquiry *asked, guess *guesses)
         guesses[count++] = (guess){false, FTEX_BLEND_CODES, FTEX_LAYOUT_RG};
     if (resized)
         guesses[count++] = (guess){true, FTEX_BLEND_LIGHT, FTEX_LAYOUT_RG};
+    if (ftex_live_channels(texture) == 1 && !is_opaque(asked))
+        guesses[count++] = (guess){resized, FTEX_BLEND_CODES, ONLY_ALPHA};
     if (asked->role != FTEX_ROLE_NORMAL)
         return count;
     guesses[count++] = (guess){true, FTEX_BLEND_VECTORS, FTEX_LAYOUT_RG};
-    if (is_grey_with_alpha(asked))
+    /* An image may hold X in grey and Y in alpha already, ready for the encoder. */
+    if (image->has_alpha && is_grey(asked))
         guesses[count++] = (guess){resized, FTEX_BLEND_CODES, FTEX_LAYOUT_XXXY};
     else if (ftex_layout_of(asked->subject.layout)->x != FTEX_RED)
         guesses[count++] = (guess){resized, FTEX_BLEND_CODES, asked->subject.layout};
@@ -143,9 +162,16 @@ static bool is_noise(const inquiry *asked, const ftex_judgement *judgement)
     return judgement->is_noise || (one_block && asked->subject.texture->format->codec <= FTEX_BC3);
 }
 
+/* Encoders other than the pipeline's can make a normal map from one. */
+static bool may_be_height_map(const inquiry *asked)
+{
+    return asked->role == FTEX_ROLE_NORMAL && !asked->subject.texture->traits.made_by_pipeline &&
+           is_grey(asked) && is_opaque(asked);
+}
+
 static bool compare_in_full(const inquiry *asked, ftex_error *error)
 {
-    guess guesses[5];
+    guess guesses[6];
     size_t count = list_guesses(asked, guesses);
     trial first, other;
     bool read = try_guess(asked, guesses[0], &first, error);
@@ -155,7 +181,12 @@ static bool compare_in_full(const inquiry *asked, ftex_error *error)
         fits = read && is_noise(asked, &other.judgement);
         ftex_texture_close(other.resampled);
     }
-    read = read && (fits || describe(asked, &first, error));
+    if (!fits && may_be_height_map(asked)) {
+        asked->match->verdict = FTEX_SOURCE_INCOMPARABLE;
+        ftex_error_set(&asked->match->why, "the image is a height map");
+    } else {
+        read = read && (fits || describe(asked, &first, error));
+    }
     ftex_texture_close(first.resampled);
     return read;
 }
@@ -231,12 +262,14 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
     ftex_input input;
     ftex_image image;
     bool readable = ftex_input_open(&input, image_path, &match->why) &&
+                    (!ftex_png_is_ours(&input) ||
+                     FTEX_FAIL(&match->why, "it is a preview that ftex-dump drew")) &&
                     ftex_image_read(&image, &input, &match->why);
     ftex_input_close(&input);
     if (!readable)
         return true;
     match->verdict = FTEX_SOURCE_MATCHES;
-    inquiry asked = {.subject = {texture, identity->layout, false},
+    inquiry asked = {.subject = {texture, identity->layout, false, identity->last_channel},
                      .role = identity->role,
                      .image = &image,
                      .match = match};

@@ -9,8 +9,7 @@ typedef enum ftex_source_verdict {
     FTEX_SOURCE_MATCHES,
     FTEX_SOURCE_DIFFERS,
     FTEX_SOURCE_UNREADABLE,   /* the image is missing, damaged, too large or of another kind */
-    FTEX_SOURCE_INCOMPARABLE, /* an array or cube, an unsound mip 0, or an image that is too small
-                               */
+    FTEX_SOURCE_INCOMPARABLE, /* several layers, an unsound mip 0, a small image or a height map */
 } ftex_source_verdict;
 
 typedef struct ftex_source_match {

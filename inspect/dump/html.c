@@ -1,7 +1,7 @@
 /* --html. The page is dump.html, dump.css, charts.js and dump.js. */
 #include "inspect/dump/subject.h"
 #include "inspect/preview/page.h"
-#include "support/json.h"
+#include "inspect/rect_json.h"
 
 extern const char ftex_embedded_inspect_dump_dump_html[];
 extern const char ftex_embedded_inspect_dump_dump_css[];
@@ -18,11 +18,7 @@ static bool add_mip(ftex_page *page, cJSON *mip, ftex_preview preview, uint32_t 
         ftex_preview_limit(&preview, max_size);
     else if (preview.width > LONGEST_SIDE || preview.height > LONGEST_SIDE)
         ftex_preview_limit(&preview, LONGEST_SIDE / 2);
-    cJSON *region = cJSON_AddObjectToObject(mip, "region");
-    ftex_json_add_count(region, "x", preview.region.x);
-    ftex_json_add_count(region, "y", preview.region.y);
-    ftex_json_add_count(region, "width", preview.region.width);
-    ftex_json_add_count(region, "height", preview.region.height);
+    ftex_json_add_rect(mip, "region", preview.region, true);
     if (!ftex_page_add_texels(page, mip, "texels", preview, error))
         return false;
 

@@ -69,11 +69,11 @@ static uint32_t parse_integer(const ftex_option *option, const char *value, uint
     return integer;
 }
 
-static ftex_spot parse_spot(const ftex_option *option, const char *value)
+static ftex_position parse_spot(const ftex_option *option, const char *value)
 {
     uint32_t place[2];
     ftex_parse_integers(option, value, 0, FTEX_MAX_SIDE - 1, place, 2);
-    return (ftex_spot){true, place[0], place[1]};
+    return (ftex_position){true, place[0], place[1]};
 }
 
 static ftex_rect parse_crop(const ftex_option *option, const char *value)
@@ -162,7 +162,8 @@ static void apply(void *settings, size_t index, const char *value)
         break;
     case ROLE:
         request->role = (ftex_role_claim){
-            (ftex_role)(FTEX_ROLE_NORMAL + ftex_parse_choice(option, value)), FTEX_FROM_OPTION};
+            .role = (ftex_role)(FTEX_ROLE_NORMAL + ftex_parse_choice(option, value)),
+            .from = FTEX_FROM_OPTION};
         break;
     case BLOCK:
         request->block = parse_spot(option, value);

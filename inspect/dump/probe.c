@@ -149,7 +149,7 @@ static void print_field(ftex_text *text, const cJSON *field)
 /* Where a probe looks, in units of `side` texels. */
 typedef struct probe {
     const char *kind;
-    ftex_spot spot;
+    ftex_position spot;
     uint32_t side, level;
     const ftex_surface *surface;
     ftex_rect rect;

@@ -16,10 +16,10 @@ typedef enum ftex_upload_api {
 } ftex_upload_api;
 
 /* A column and a row, counted as the texture is stored. */
-typedef struct ftex_spot {
+typedef struct ftex_position {
     bool given;
     uint32_t x, y;
-} ftex_spot;
+} ftex_position;
 
 /* What is zero or NULL was not asked for. */
 typedef struct ftex_dump_request {
@@ -39,7 +39,7 @@ typedef struct ftex_dump_request {
     const char *out, *html, *export_path;
     const ftex_format *export_format;
     bool sheet, show;
-    ftex_spot block, texel;
+    ftex_position block, texel;
     ftex_upload_api upload;
 } ftex_dump_request;
 

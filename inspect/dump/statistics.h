@@ -10,7 +10,7 @@ typedef struct ftex_statistics {
     uint64_t texels;
     ftex_code_tally channel[FTEX_CHANNELS]; /* the live ones */
     uint32_t histogram[FTEX_CHANNELS][256]; /* if asked for */
-    ftex_vector_tally vectors;              /* for a normal map */
+    ftex_tilt_tally vectors;                /* for a normal map */
     ftex_mode_census modes;
 } ftex_statistics;
 

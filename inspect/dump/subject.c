@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "inspect/image/image.h"
 #include "inspect/image/png_writer.h"
-#include "inspect/project/tree.h"
 #include "support/path.h"
 
 bool ftex_subject_fail(ftex_subject *subject, const char *path, const ftex_error *error)
@@ -87,16 +87,16 @@ bool ftex_subject_previews(ftex_subject *subject, uint32_t *chosen,
     return true;
 }
 
-/* wall.png is the first name that comes to mind for a preview of wall.ftex. */
-static bool is_source_image(const ftex_subject *subject, const char *path)
+/* wall.png is the first name that comes to mind for a preview of wall.ftex, and may be its source.
+ */
+static bool holds_other_image(const char *path)
 {
-    char *namesake = ftex_path_with_extension(subject->path, ftex_path_extension(path));
-    ftex_file_info output, image;
+    ftex_input input;
     ftex_error missing;
-    bool same = ftex_os_stat(path, &output, &missing) && ftex_os_stat(namesake, &image, &missing) &&
-                ftex_same_file(&output, &image);
-    free(namesake);
-    return same && ftex_asset_kind_of(path) == FTEX_ASSET_IMAGE && !ftex_png_is_ours(path);
+    bool holds = ftex_input_open(&input, path, &missing) && ftex_holds_image(&input) &&
+                 !ftex_png_is_ours(&input);
+    ftex_input_close(&input);
+    return holds;
 }
 
 char *ftex_subject_output_path(ftex_subject *subject, const char *target, const char *tags,
@@ -114,8 +114,10 @@ char *ftex_subject_output_path(ftex_subject *subject, const char *target, const 
     char *path = ftex_targets_path(subject->targets, subject->index, target, joined, part,
                                    extension, &error);
     free(joined);
-    if (path && is_source_image(subject, path)) {
-        ftex_error_set(&error, "this is the texture's source image, and will not be overwritten");
+    if (path && holds_other_image(path)) {
+        ftex_error_set(&error,
+                       "%s is an image that ftex-dump did not draw, and will not be overwritten",
+                       ftex_path_name(path));
         free(path);
         path = NULL;
     }

@@ -13,14 +13,14 @@ typedef struct ftex_code_tally {
 
 enum { FTEX_TILT_STEPS_PER_DEGREE = 1000 };
 
-typedef struct ftex_vector_tally {
+typedef struct ftex_tilt_tally {
     uint64_t tilt;    /* in those steps */
     uint64_t outside; /* texels past FTEX_OUTSIDE_DISC */
-} ftex_vector_tally;
+} ftex_tilt_tally;
 
 typedef struct ftex_tallier {
     void (*codes)(const uint8_t *row, size_t count, ftex_code_tally *tally);
-    void (*vectors)(const uint8_t *x, const uint8_t *y, size_t count, ftex_vector_tally *tally);
+    void (*vectors)(const uint8_t *x, const uint8_t *y, size_t count, ftex_tilt_tally *tally);
 } ftex_tallier;
 
 FTEX_DISPATCH(ftex_tallier, ftex_tallier_build)

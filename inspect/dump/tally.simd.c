@@ -23,8 +23,7 @@ FTEX_INLINE float arc_cosine(float z)
     return sqrtf(1 - z) * (1.5707288F + z * (-0.2121144F + z * (0.0742610F - z * 0.0187293F)));
 }
 
-static void tally_vectors(const uint8_t *x, const uint8_t *y, size_t count,
-                          ftex_vector_tally *tally)
+static void tally_vectors(const uint8_t *x, const uint8_t *y, size_t count, ftex_tilt_tally *tally)
 {
     const float steps_per_radian = (float)(FTEX_DEGREES_PER_RADIAN * FTEX_TILT_STEPS_PER_DEGREE);
     int32_t tilt = 0, outside = 0;

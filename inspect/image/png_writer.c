@@ -220,14 +220,10 @@ bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error)
     return false;
 }
 
-bool ftex_png_is_ours(const char *path)
+bool ftex_png_is_ours(const ftex_input *input)
 {
-    ftex_input input;
     ftex_error unreadable;
     uint8_t mark[sizeof MARK - 1];
-    bool ours = ftex_input_open(&input, path, &unreadable) &&
-                ftex_input_read(&input, HEADER_END, mark, sizeof mark, &unreadable) &&
-                memcmp(mark, MARK, sizeof mark) == 0;
-    ftex_input_close(&input);
-    return ours;
+    return ftex_input_read(input, HEADER_END, mark, sizeof mark, &unreadable) &&
+           memcmp(mark, MARK, sizeof mark) == 0;
 }

@@ -3,6 +3,7 @@
 #define FTEX_INSPECT_IMAGE_PNG_WRITER_H
 
 #include "inspect/image/picture.h"
+#include "support/input.h"
 
 /* Receives a file piece by piece, in order. */
 typedef void ftex_byte_sink(void *context, const uint8_t *bytes, size_t size);
@@ -14,6 +15,6 @@ bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, 
 bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error);
 
 /* Whether a file was written by one of the above. */
-bool ftex_png_is_ours(const char *path);
+bool ftex_png_is_ours(const ftex_input *input);
 
 #endif

@@ -57,7 +57,7 @@ static void describe_axis(const sums *total, unsigned axis, ftex_cloud *cloud)
     double mean = (double)sum / total->count, median = median_of(histogram, total->count);
     cloud->mean[axis] = mean;
     cloud->median[axis] = median;
-    cloud->spread[axis] = sqrt(fmax((double)squares / total->count - mean * mean, 0));
+    cloud->spread[axis] = sqrt(ftex_variance(sum, squares, total->count));
     cloud->offset[axis] = fmax(fmin(mean, median) - 127.5, 0) + fmin(fmax(mean, median) - 127.5, 0);
     cloud->at_median[axis] = share_between(histogram, FTEX_MAX((int)median - 2, 0),
                                            FTEX_MIN((int)median + 2, 255), total->count);

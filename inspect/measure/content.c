@@ -185,6 +185,16 @@ bool ftex_content_resembles_picture(const ftex_content *content, bool packed)
     return most - least < 0.3 || alike > 0.5;
 }
 
+bool ftex_content_has_data_in_blue(const ftex_content *content)
+{
+    const ftex_reading *reading = &content->reading;
+    if (reading->count == 0 || ftex_live_channels(content->sample.texture) <= FTEX_BLUE)
+        return false;
+    /* An atlas's background is black or grey. */
+    return share_within(reading, FTEX_BLUE, 0, 120) - share_grey(reading, 8) > 0.15 &&
+           share_within(reading, FTEX_BLUE, 0, 8) < 0.98;
+}
+
 ftex_misreading ftex_find_other_codec(const ftex_content *content)
 {
     const ftex_format *tagged = content->sample.texture->format;

@@ -22,6 +22,9 @@ bool ftex_content_resembles_normals(const ftex_content *content);
 /* Whether it is a picture, as opposed to one grey mask or, if `packed`, a mask in each channel. */
 bool ftex_content_resembles_picture(const ftex_content *content, bool packed);
 
+/* Whether blue varies, and is not the Z of a normal map, which is never below the surface. */
+bool ftex_content_has_data_in_blue(const ftex_content *content);
+
 /* Another format in which the same bytes make plainly more sense. */
 typedef struct ftex_misreading {
     const ftex_format *format; /* NULL if there is none; the texture's own for wrapped bytes */

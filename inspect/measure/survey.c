@@ -10,9 +10,6 @@
  * one run is decoded again as the first of the next. */
 enum { RUN_STEPS = 4 };
 
-/* Below this, waking a thread costs more than it saves. */
-enum { TEXELS_WORTH_SHARING = 512 * 512 };
-
 /* Rows of one run of mips. */
 typedef struct band {
     uint32_t first, last; /* levels */
@@ -236,12 +233,8 @@ bool ftex_survey_chain(const ftex_texture *texture, uint32_t chain, const ftex_l
 
     pass work = {.survey = survey, .lock = PTHREAD_MUTEX_INITIALIZER};
     plan_bands(&work);
-    bool read = true;
-    if (texture->width * texture->height >= TEXELS_WORTH_SHARING)
-        read = ftex_parallel_try(work.count, survey_band, &work, error);
-    else
-        for (size_t i = 0; read && i < work.count; i++)
-            read = survey_band(&work, i, error);
+    bool read = ftex_parallel_try_if(texture->width * texture->height >= FTEX_TEXELS_WORTH_SHARING,
+                                     work.count, survey_band, &work, error);
     pthread_mutex_destroy(&work.lock);
     free(work.bands);
     /* A stray black block or two is damage, not a background. */

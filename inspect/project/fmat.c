@@ -5,7 +5,7 @@ enum { ENGINE_MAX_MATERIALS = 256 };
 
 static const ftex_slot slots[] = {
     {.name = "base_color_texture", .role = FTEX_ROLE_COLOR},
-    {.name = "metallic_roughness_texture", .role = FTEX_ROLE_DATA},
+    {.name = "metallic_roughness_texture", .role = FTEX_ROLE_DATA, .last_channel = FTEX_BLUE},
     {.name = "normal_texture", .role = FTEX_ROLE_NORMAL},
     {.name = "occlusion_texture", .role = FTEX_ROLE_DATA},
     {.name = "emissive_texture", .role = FTEX_ROLE_COLOR},

@@ -10,28 +10,29 @@ static const struct {
     const char *parent; /* a member of the material or of its extensions; NULL for the material */
     const char *name;
     ftex_role role;
+    uint8_t last_channel;
 } slots[] = {
-    {"pbrMetallicRoughness", "baseColorTexture", FTEX_ROLE_COLOR},
-    {"pbrMetallicRoughness", "metallicRoughnessTexture", FTEX_ROLE_DATA},
-    {NULL, "normalTexture", FTEX_ROLE_NORMAL},
-    {NULL, "occlusionTexture", FTEX_ROLE_DATA},
-    {NULL, "emissiveTexture", FTEX_ROLE_COLOR},
-    {"KHR_materials_anisotropy", "anisotropyTexture", FTEX_ROLE_DATA},
-    {"KHR_materials_clearcoat", "clearcoatTexture", FTEX_ROLE_DATA},
-    {"KHR_materials_clearcoat", "clearcoatRoughnessTexture", FTEX_ROLE_DATA},
-    {"KHR_materials_clearcoat", "clearcoatNormalTexture", FTEX_ROLE_NORMAL},
-    {"KHR_materials_diffuse_transmission", "diffuseTransmissionColorTexture", FTEX_ROLE_COLOR},
-    {"KHR_materials_diffuse_transmission", "diffuseTransmissionTexture", FTEX_ROLE_UNKNOWN},
-    {"KHR_materials_iridescence", "iridescenceTexture", FTEX_ROLE_DATA},
-    {"KHR_materials_iridescence", "iridescenceThicknessTexture", FTEX_ROLE_DATA},
-    {"KHR_materials_pbrSpecularGlossiness", "diffuseTexture", FTEX_ROLE_COLOR},
-    {"KHR_materials_pbrSpecularGlossiness", "specularGlossinessTexture", FTEX_ROLE_COLOR},
-    {"KHR_materials_sheen", "sheenColorTexture", FTEX_ROLE_COLOR},
-    {"KHR_materials_sheen", "sheenRoughnessTexture", FTEX_ROLE_UNKNOWN},
-    {"KHR_materials_specular", "specularColorTexture", FTEX_ROLE_COLOR},
-    {"KHR_materials_specular", "specularTexture", FTEX_ROLE_UNKNOWN},
-    {"KHR_materials_transmission", "transmissionTexture", FTEX_ROLE_DATA},
-    {"KHR_materials_volume", "thicknessTexture", FTEX_ROLE_DATA},
+    {"pbrMetallicRoughness", "baseColorTexture", FTEX_ROLE_COLOR, 0},
+    {"pbrMetallicRoughness", "metallicRoughnessTexture", FTEX_ROLE_DATA, FTEX_BLUE},
+    {NULL, "normalTexture", FTEX_ROLE_NORMAL, 0},
+    {NULL, "occlusionTexture", FTEX_ROLE_DATA, FTEX_RED},
+    {NULL, "emissiveTexture", FTEX_ROLE_COLOR, 0},
+    {"KHR_materials_anisotropy", "anisotropyTexture", FTEX_ROLE_DATA, FTEX_BLUE},
+    {"KHR_materials_clearcoat", "clearcoatTexture", FTEX_ROLE_DATA, FTEX_RED},
+    {"KHR_materials_clearcoat", "clearcoatRoughnessTexture", FTEX_ROLE_DATA, FTEX_GREEN},
+    {"KHR_materials_clearcoat", "clearcoatNormalTexture", FTEX_ROLE_NORMAL, 0},
+    {"KHR_materials_diffuse_transmission", "diffuseTransmissionColorTexture", FTEX_ROLE_COLOR, 0},
+    {"KHR_materials_diffuse_transmission", "diffuseTransmissionTexture", FTEX_ROLE_UNKNOWN, 0},
+    {"KHR_materials_iridescence", "iridescenceTexture", FTEX_ROLE_DATA, FTEX_RED},
+    {"KHR_materials_iridescence", "iridescenceThicknessTexture", FTEX_ROLE_DATA, FTEX_GREEN},
+    {"KHR_materials_pbrSpecularGlossiness", "diffuseTexture", FTEX_ROLE_COLOR, 0},
+    {"KHR_materials_pbrSpecularGlossiness", "specularGlossinessTexture", FTEX_ROLE_COLOR, 0},
+    {"KHR_materials_sheen", "sheenColorTexture", FTEX_ROLE_COLOR, 0},
+    {"KHR_materials_sheen", "sheenRoughnessTexture", FTEX_ROLE_UNKNOWN, 0},
+    {"KHR_materials_specular", "specularColorTexture", FTEX_ROLE_COLOR, 0},
+    {"KHR_materials_specular", "specularTexture", FTEX_ROLE_UNKNOWN, 0},
+    {"KHR_materials_transmission", "transmissionTexture", FTEX_ROLE_DATA, FTEX_RED},
+    {"KHR_materials_volume", "thicknessTexture", FTEX_ROLE_DATA, FTEX_GREEN},
 };
 
 /* cJSON's arrays are lists, and a model may have many thousands of textures. */
@@ -41,7 +42,7 @@ typedef struct model {
     } * textures;
     struct image {
         const char *uri;    /* NULL if it is no file */
-        uint8_t uses_added; /* a bit for each role */
+        uint8_t uses_added; /* a bit for each role, and for data each last channel */
     } * images;
     size_t texture_count, image_count;
 } model;
@@ -88,14 +89,16 @@ static void add_slot(model *index, const cJSON *item, size_t slot, ftex_material
     if (texture >= index->texture_count)
         return;
     ftex_role role = slots[slot].role;
+    uint8_t last_channel = slots[slot].last_channel, use = 1 << (role + last_channel);
     for (ftex_slot_target target = 0; target < FTEX_SLOT_TARGETS; target++) {
         uint32_t number = index->textures[texture].images[target];
         struct image *image = number < index->image_count ? &index->images[number] : NULL;
-        if (!image || !image->uri || image->uses_added >> role & 1)
+        if (!image || !image->uri || image->uses_added & use)
             continue;
-        image->uses_added |= 1 << role;
+        image->uses_added |= use;
         FTEX_PUSH(material->slots, material->slot_count,
-                  (ftex_slot){slots[slot].name, role, target, ftex_path_from_uri(image->uri)});
+                  (ftex_slot){slots[slot].name, role, last_channel, target,
+                              ftex_path_from_uri(image->uri)});
     }
 }
 

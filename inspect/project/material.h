@@ -2,6 +2,7 @@
 #ifndef FTEX_INSPECT_PROJECT_MATERIAL_H
 #define FTEX_INSPECT_PROJECT_MATERIAL_H
 
+#include "inspect/planes.h"
 #include "inspect/role.h"
 #include "support/json_reader.h"
 
@@ -13,8 +14,9 @@ typedef enum ftex_slot_target {
 } ftex_slot_target;
 
 typedef struct ftex_slot {
-    const char *name; /* static: "normal_texture" */
-    ftex_role role;   /* unknown if only alpha is read, which suits any colour space */
+    const char *name;     /* static: "normal_texture" */
+    ftex_role role;       /* unknown if only alpha is read, which suits any colour space */
+    uint8_t last_channel; /* as in ftex_role_claim */
     ftex_slot_target target;
     char *path; /* relative to the material's folder */
 } ftex_slot;

@@ -180,6 +180,14 @@ static bool outweighs(const ftex_asset *material, const ftex_asset *other)
                                          : material->kind == FTEX_ASSET_FMAT;
 }
 
+/* A sidecar that is broken has a finding of its own. */
+static bool misses_texture(const ftex_link *link)
+{
+    const ftex_facts *sidecar = ftex_facts_of(link->sidecar);
+    return link->material->kind == FTEX_ASSET_FMAT && has_suffix(link->texture, ".ftex") &&
+           !sidecar->fault && !sidecar->sidecar.compressed_file;
+}
+
 static void offer_use(ftex_asset *asset, const ftex_link *link)
 {
     if (!asset || !ftex_folder_covers(link->material->folder, asset->folder))
@@ -188,6 +196,10 @@ static void offer_use(ftex_asset *asset, const ftex_link *link)
     const ftex_link **use = &facts->uses[link->slot->role];
     if (!*use || outweighs(link->material, (*use)->material))
         *use = link;
+    facts->last_channel = FTEX_MAX(facts->last_channel, link->slot->last_channel);
+    if (asset == link->texture && misses_texture(link) &&
+        (!facts->passed_by || precedes(link->material, facts->passed_by->material)))
+        facts->passed_by = link;
     if (link->inexact && asset == link->texture)
         ftex_assets_add(&facts->misspelled_by, link->material);
 }
@@ -295,13 +307,15 @@ ftex_role_claim ftex_project_role(const ftex_asset *asset, const ftex_format *fo
         const ftex_link *use = ftex_use_as(asset, roles[i]);
         if (use) {
             *speaker = use->material;
-            return (ftex_role_claim){roles[i], FTEX_FROM_MATERIAL};
+            return (ftex_role_claim){roles[i], FTEX_FROM_MATERIAL,
+                                     roles[i] == FTEX_ROLE_DATA ? asset->facts->last_channel : 0};
         }
     }
     const ftex_asset *sidecar =
         asset->kind == FTEX_ASSET_SIDECAR ? asset : ftex_facts_of(asset)->described_by;
     *speaker = ftex_facts_of(sidecar)->sidecar.normal_map ? sidecar : NULL;
-    return *speaker ? (ftex_role_claim){FTEX_ROLE_NORMAL, FTEX_FROM_SIDECAR} : (ftex_role_claim){0};
+    return *speaker ? (ftex_role_claim){.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_SIDECAR}
+                    : (ftex_role_claim){0};
 }
 
 const ftex_asset *ftex_source_image(const ftex_asset *asset, bool *ambiguous)

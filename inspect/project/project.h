@@ -48,10 +48,12 @@ typedef struct ftex_facts {
 
     /* Of a texture or sidecar: the weightiest slot of each role that leads to it, or NULL. */
     const ftex_link *uses[FTEX_ROLES];
+    uint8_t last_channel; /* that any of its slots reads */
 
     /* Of a texture. */
-    ftex_asset *described_by;  /* the sidecar that names it, or NULL; its namesake is preferred */
-    ftex_assets misspelled_by; /* materials */
+    ftex_asset *described_by;   /* the sidecar that names it, or NULL; its namesake is preferred */
+    ftex_assets misspelled_by;  /* materials */
+    const ftex_link *passed_by; /* a .fmat slot that names its image, but no sidecar leads on */
 } ftex_facts;
 
 /* Never NULL; all zero for an asset of which nothing is known, or for NULL. */

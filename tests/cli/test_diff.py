@@ -6,6 +6,7 @@ import jsonschema
 import numpy as np
 import pytest
 from PIL import Image
+from projects import fmat, put
 from textures import bumps, mip_chain, noise, normal_map, picture, read_ftex, to_bytes, write_ftex
 from tools import CASES, CORPUS, ROOT, needs_corpus, report, run
 
@@ -211,6 +212,29 @@ def test_a_halved_texture_meets_the_matching_mip(files):
     levels = [(mip["level"], mip["new_level"], mip["changed_texels"]) for mip in result["mips"]]
     assert levels == [(n + 1, n, 0) for n in range(6)]
     assert pair(*files(mips, bumps(48, 48)))["mips"] == []
+
+
+@pytest.mark.parametrize("strength", [0.7, 0.85, 1.2])
+def test_a_change_of_strength_is_no_reencode(files, strength):
+    image = bumps()
+    result = pair(*files(image, to_bytes((image - 127.5) * strength + 127.5)), *ENCODE)
+    assert (result["status"], result["cause"]) == ("changed", "strength")
+
+
+def test_a_mask_in_blue_is_missed_when_bc5_drops_it(tmp_path):
+    image = np.dstack([bumps()[..., :2], picture()[..., 2:]])
+    paths = (
+        write_ftex(tmp_path / "a.ftex", image, "bc7_unorm"),
+        write_ftex(tmp_path / "b.ftex", image),
+    )
+    assert verdict(*paths, *ENCODE)[0] == verdict(*paths[::-1], *ENCODE)[0] == "changed"
+
+
+def test_a_material_gives_a_pair_its_role(tmp_path):
+    paths = [write_ftex(tmp_path / f"{side}.ftex", bumps(), "bc7_unorm") for side in "ab"]
+    assert pair(*paths)["role"] == "normal"
+    put(tmp_path / "m.fmat", fmat(occlusion="b.png"))
+    assert pair(*paths)["role"] == pair(*paths[::-1])["role"] == "data"
 
 
 def test_explicit_limits_override_and_are_shown(files):

@@ -7,6 +7,8 @@ import unicodedata
 
 import pytest
 from containers import dds, ktx2, random_chains
+from materials import pictures
+from PIL import Image
 from projects import (
     BRICKS,
     COLOR,
@@ -22,7 +24,7 @@ from projects import (
     sidecar,
     verdict,
 )
-from textures import mip_chain, noise, normal_map, resize, to_bytes, write_ftex
+from textures import bumps, mip_chain, noise, normal_map, resize, to_bytes, write_ftex
 from tools import CASES, CORPUS, needs_corpus, needs_posix, report, run
 
 FAULTS = {
@@ -268,7 +270,100 @@ def test_slots_that_lead_nowhere_or_past_the_texture_are_notes(tmp_path):
     put(tmp_path / "m.fmat", fmat(normal="a.png", emissive="x.png", occlusion="/etc/y.png"))
     notes = [("a.ftex", "unused-texture"), ("m.fmat", "unresolved-slot")]
     assert verdict(tmp_path, ".", notes=True) == (0, notes)
-    assert verdict(tmp_path, "--rule", "unused-texture=error", ".") == (1, notes[:1])
+
+
+def test_a_texture_that_its_slot_cannot_reach_is_an_error(tmp_path):
+    copy_case("clean-project", tmp_path)
+    misnamed = (tmp_path / "tex1.meta.json").rename(tmp_path / "tex1.png.meta.json")
+    for named in [".", "tex1.ftex", "model.fmat"]:
+        assert verdict(tmp_path, named) == (1, [("tex1.ftex", "unused-texture")])
+    assert only_finding(tmp_path, ".")["fix"] == "rename tex1.png.meta.json to tex1.meta.json"
+    misnamed.unlink()
+    assert "85.3 KiB of VRAM" in only_finding(tmp_path, ".")["message"]
+    put(tmp_path / "tex1.meta.json", {"source": "tex1.png"})
+    assert verdict(tmp_path, ".", notes=True) == (0, [("tex1.ftex", "unused-texture")])
+
+
+def test_an_image_that_was_never_processed_is_a_note_beside_ones_that_were(tmp_path):
+    put_texture(tmp_path, "a", COLOR)
+    put(tmp_path / "new.png", BRICKS / "tex1.png")
+    put(tmp_path / "m.fmat", fmat(base_color="a.png", normal="new.png"))
+    put(tmp_path / "raw.fmat", fmat(normal="new.png"))
+    assert verdict(tmp_path, ".", notes=True) == (0, [("m.fmat", "uncompressed-image")])
+
+
+@pytest.mark.parametrize("kind", ["fmat", "gltf"])
+def test_metal_needs_blue_unless_the_image_has_none(tmp_path, kind):
+    packed = pictures(64, 64, 1)["orm"]
+    write_ftex(tmp_path / "a.ftex", packed)
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2"))
+    model = gltf({"occlusionTexture": {"index": 0}}, "a.png")
+    put(tmp_path / f"m.{kind}", fmat(occlusion="a.png") if kind == "fmat" else model)
+    assert verdict(tmp_path, ".") == (0, [])
+    model["materials"] += [{"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}}]
+    put(tmp_path / f"n.{kind}", fmat(metallic_roughness="a.png") if kind == "fmat" else model)
+    assert verdict(tmp_path, ".") == (1, [("a.ftex", "missing-channel")])
+    for blue, expected in [(packed[..., 2].copy(), [("a.ftex", "missing-channel")]), (0, [])]:
+        packed[..., 2] = blue
+        Image.fromarray(packed).save(tmp_path / "a.png")
+        assert verdict(tmp_path, ".")[1] == expected
+        assert run("diff", "a.png", "a.ftex", cwd=tmp_path).returncode == len(expected)
+
+
+@pytest.mark.parametrize("slot", ["base_color", "metallic_roughness"])
+@pytest.mark.parametrize("fmt", ["bc7_srgb", "bc7_unorm"])
+def test_a_normal_map_in_another_slot(tmp_path, slot, fmt):
+    write_ftex(tmp_path / "a.ftex", bumps(), fmt)
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2"))
+    put(tmp_path / "m.fmat", fmat(**{slot: "a.png"}))
+    assert verdict(tmp_path, ".") == (1, [("a.ftex", "role-conflict")])
+
+
+def test_a_picture_in_the_normal_slot_is_not_to_be_encoded_again(tmp_path):
+    put_texture(tmp_path, "a", DATA)
+    put(tmp_path / "m.fmat", fmat(normal="a.png"))
+    assert (
+        only_finding(tmp_path, ".")["fix"] == "make the normal slot in ./m.fmat name the normal map"
+    )
+
+
+def test_two_images_may_share_a_texture_only_if_they_are_alike(tmp_path):
+    copy_case("clean-project", tmp_path)
+    put(tmp_path / "new.meta.json", sidecar("tex0.ktx2"))
+    put(tmp_path / "new.png", BRICKS / "tex0.png")
+    assert verdict(tmp_path, ".") == (0, [])
+    put(tmp_path / "new.png", BRICKS / "tex2.png")
+    for named in [".", "new.png"]:
+        assert verdict(tmp_path, named) == (1, [("new.meta.json", "sidecar-mismatch")])
+
+
+def test_a_stale_size_in_a_sidecar_is_not_mended_by_encoding(tmp_path):
+    copy_case("clean-project", tmp_path)
+    put(
+        tmp_path / "tex1.meta.json",
+        sidecar("tex1.ktx2") | {"output_width": 126, "output_height": 126},
+    )
+    assert only_finding(tmp_path, ".")["fix"].endswith("in tex1.meta.json to 128 and 128")
+
+
+def test_a_missing_texture_gets_the_role_that_the_config_gives_it(tmp_path):
+    put(tmp_path / "a.meta.json", sidecar("a.ktx2"))
+    put(tmp_path / ".ftex-lint.json", {"overrides": [{"files": "*.ftex", "role": "data"}]})
+    assert only_finding(tmp_path, ".")["fix"].endswith("a.ftex bc7_unorm")
+
+
+def test_a_material_in_another_folder_checks_the_tag(tmp_path):
+    put_texture(tmp_path / "textures", "a", DATA)
+    put(tmp_path / "models/m.fmat", fmat(occlusion="../textures/a.png"))
+    assert verdict(tmp_path, ".") == (0, [])
+    put(tmp_path / "models/m.fmat", fmat(base_color="../textures/a.png"))
+    assert verdict(tmp_path, ".") == (0, [("models/m.fmat", "slot-format")])
+
+
+def test_a_sidecar_in_other_letter_case_is_to_be_renamed(tmp_path):
+    copy_case("clean-project", tmp_path)
+    (tmp_path / "tex1.meta.json").rename(tmp_path / "Tex1.meta.json")
+    assert only_finding(tmp_path, ".")["fix"] == "rename Tex1.meta.json to tex1.meta.json"
 
 
 @pytest.mark.parametrize(

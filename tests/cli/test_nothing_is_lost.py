@@ -18,6 +18,7 @@ def project(tmp_path):
 def test_a_preview_replaces_a_preview_but_not_the_source_image(project):
     before, arguments = contents(project), (project / "tex1.ftex", "--out", project / "tex1.png")
     assert run("dump", *arguments).returncode == 2
+    assert run("dump", project / "tex1.ftex", "--out", project / "tex0.png").returncode == 2
     assert contents(project) == before
     (project / "tex1.png").unlink()
     assert [run("dump", *arguments).returncode for _ in range(2)] == [0, 0]

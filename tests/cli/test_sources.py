@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from containers import dds
+from materials import normal_maps
 from PIL import Image
-from projects import put, sidecar
-from textures import bumps, noise, normal_map, picture, resize, to_bytes, write_ftex
-from tools import CORPUS, needs_corpus, report
+from projects import only_finding, put, sidecar, verdict
+from textures import bumps, encode_bc5, noise, normal_map, picture, resize, to_bytes, write_ftex
+from tools import CORPUS, needs_corpus, report, run
 
 FLIP = np.uint8([0, 255, 0, 0])
 JPEGS = {
@@ -19,7 +21,7 @@ JPEGS = {
 def check(tmp_path):
     """Saves the image, makes the texture from it as it was saved, and returns the mismatch."""
 
-    def run(image, make=lambda same: same, fmt="bc5_unorm", jpeg=None):
+    def compare(image, make=lambda same: same, fmt="bc5_unorm", jpeg=None):
         source = tmp_path / ("t.jpg" if jpeg else "t.png")
         Image.fromarray(image[..., :3] if jpeg else image).save(source, **JPEGS.get(jpeg, {}))
         write_ftex(tmp_path / "t.ftex", [make(np.array(Image.open(source).convert("RGBA")))], fmt)
@@ -28,7 +30,7 @@ def check(tmp_path):
         rules = ("source-mismatch", "normal-y-foreign")
         return next((f for f in found if f["rule"] in rules), None)
 
-    return run
+    return compare
 
 
 def words(finding):
@@ -64,9 +66,55 @@ def test_a_flip_of_grain_too_fine_for_the_reduced_jpeg_is_found(check):
     assert "inverted" in words(check(grain, lambda image: image ^ FLIP, jpeg="baseline"))
 
 
+def test_what_one_line_cannot_follow_is_noise(check):
+    quilt = normal_maps(128, 128, 77)["egg-crate"]
+    assert check(quilt, fmt="bc7_unorm") is None
+    assert check(quilt, lambda image: np.roll(image, 2, 0), "bc7_unorm") is not None
+
+
 def test_a_swap_on_a_very_smooth_map_is_found(check):
     faint = normal_map(noise(128, 128, 1, 12) * 0.06)
     assert "places" in words(check(faint, lambda image: image[..., [1, 0, 2, 3]]))
+
+
+@pytest.mark.parametrize("jpeg", [None, "baseline"])
+@pytest.mark.parametrize("strength", [0.5, 0.75, 0.88, 1.15, 1.3])
+def test_a_change_of_strength_is_found(check, jpeg, strength):
+    gentle = normal_map(noise(512, 512, 1, 24) * 1.5)
+    finding = check(gentle, lambda image: to_bytes((image - 127.5) * strength + 127.5), jpeg=jpeg)
+    assert "steeper or flatter" in words(finding)
+
+
+def test_a_fault_that_the_image_has_too_is_to_be_mended_there(tmp_path):
+    bent = to_bytes(255 * (bumps() / 255) ** 2.2)
+    Image.fromarray(bent).save(tmp_path / "a.png")
+    write_ftex(tmp_path / "a.ftex", bent)
+    assert only_finding(tmp_path, "a.ftex")["fix"].startswith("a.png has the same fault")
+
+
+def test_only_an_image_that_was_compared_is_edited_in_place(tmp_path):
+    Image.fromarray(bumps() ^ FLIP).save(tmp_path / "a.png")
+    write_ftex(tmp_path / "a.ftex", bumps() ^ FLIP)
+    assert only_finding(tmp_path, "a.ftex")["fix"].startswith("mogrify ")
+    assert only_finding(tmp_path, "--no-sources", "a.ftex")["fix"].startswith("basisu ")
+
+
+def test_a_preview_is_not_taken_for_the_source(tmp_path):
+    write_ftex(tmp_path / "a.ftex", bumps())
+    assert run("dump", "a.ftex", "--view", "lit", "--out", "a.png", cwd=tmp_path).returncode == 0
+    assert verdict(tmp_path, ".", notes=True) == (0, [("a.ftex", "not-checked")])
+
+
+def test_other_encoders_may_take_alpha_or_a_height_map(tmp_path):
+    mask = to_bytes(128 + 40 * noise(128, 128, 9))
+    alone = np.frombuffer(encode_bc5(np.dstack([mask] * 4)), np.uint8).reshape(-1, 16)[:, :8]
+    put(tmp_path / "a.dds", dds("bc4_unorm", 128, 128, [[alone.tobytes()]]))
+    Image.fromarray(np.dstack([picture()[..., :3], mask])).save(tmp_path / "a.png")
+    put(tmp_path / "b_normal.dds", dds("bc5_unorm", 128, 128, [[encode_bc5(bumps())]]))
+    Image.fromarray(mask).save(tmp_path / "b_normal.png")
+    assert verdict(tmp_path, ".") == (0, [])
+    Image.fromarray(np.dstack([picture()[..., :3], 255 - mask])).save(tmp_path / "a.png")
+    assert verdict(tmp_path, ".") == (1, [("a.dds", "source-mismatch")])
 
 
 def test_y_from_alpha_is_a_fault_unless_the_image_was_packed_that_way(check):

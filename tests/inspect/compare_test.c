@@ -56,7 +56,7 @@ static void end_trial(trial *made)
 
 static ftex_comparison comparison_of(const ftex_texture *a, const ftex_texture *b, ftex_role role)
 {
-    return ftex_comparison_of((ftex_subject[]){{.texture = a}, {.texture = b}}, role);
+    return ftex_comparison_of((ftex_comparand[]){{.texture = a}, {.texture = b}}, role);
 }
 
 static ftex_difference measure(const ftex_texture *a, const ftex_texture *b, ftex_role role)

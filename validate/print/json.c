@@ -1,5 +1,5 @@
 /* docs/ftex-lint.schema.json describes this format. */
-#include "support/json.h"
+#include "inspect/rect_json.h"
 
 #include "validate/print/print.h"
 
@@ -24,13 +24,8 @@ static cJSON *finding_json(const ftex_entry *entry, size_t index)
         ftex_json_add_count(json, "layer", finding->chain / entry->face_count);
         ftex_json_add_count(json, "face", finding->chain % entry->face_count);
     }
-    if (finding->region.width) {
-        cJSON *region = cJSON_AddObjectToObject(json, "region");
-        ftex_json_add_count(region, "x", finding->region.x);
-        ftex_json_add_count(region, "y", finding->region.y);
-        ftex_json_add_count(region, "width", finding->region.width);
-        ftex_json_add_count(region, "height", finding->region.height);
-    }
+    if (finding->region.width)
+        ftex_json_add_rect(json, "region", finding->region, true);
     if (finding->in_bytes) {
         ftex_json_add_count(json, "offset", finding->offset);
         ftex_json_add_count(json, "found", finding->found);

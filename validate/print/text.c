@@ -41,9 +41,7 @@ static void add_entry(ftex_text *text, const ftex_entry *entry, bool color, bool
         if (quiet && finding->severity == FTEX_NOTE)
             continue;
         ftex_text_add(text, color ? BOLD : "");
-        /* At the start of a line, "::" would be a command to a CI log. */
-        ftex_text_add(text, entry->path[strspn(entry->path, " ")] == ':' ? "./" : "");
-        ftex_text_add_printable(text, entry->path);
+        ftex_text_add_leading_path(text, entry->path);
         if (entry->line)
             ftex_text_printf(text, ":%u", (unsigned)entry->line);
         ftex_text_printf(text, ": %s%s[%s]%s: ", color ? colors[finding->severity] : "",

@@ -1,4 +1,5 @@
-/* Rules about the sRGB tag. */
+/* Rules about whether the format suits the role: its sRGB tag, and its channels. */
+#include "inspect/reader.h"
 #include "support/text.h"
 #include "validate/rules/subject.h"
 
@@ -66,6 +67,21 @@ static void check_linear_color(const ftex_rule_subject *subject, ftex_findings *
                              evidence_of(identity.role_from), format->name));
 }
 
+/* The source image, if it matches, has nothing in those channels either. */
+static void check_missing_channel(const ftex_rule_subject *subject, ftex_findings *findings)
+{
+    unsigned needed = subject->identity.last_channel;
+    if (ftex_live_channels(subject->texture) > needed || ftex_matches_source(subject))
+        return;
+    ftex_finding *finding = ftex_add_finding(
+        findings, "missing-channel",
+        "a slot in %s reads %s, which %s does not store, so it will get 0", subject->role_file,
+        ftex_channel_name(needed), subject->texture->format->name);
+    finding->cause =
+        ftex_copy("given a format with too few channels, or the slot names the wrong image");
+    finding->fix = ftex_remake_command(subject, FTEX_ROLE_DATA);
+}
+
 static const ftex_rule rules[] = {
     {.id = "srgb-linear-data",
      .severity = FTEX_ERROR,
@@ -86,6 +102,16 @@ static const ftex_rule rules[] = {
      .blind = "A colour texture that nothing names as one.",
      .fix = "Use bc7_srgb.",
      .check = check_linear_color},
+    {.id = "missing-channel",
+     .severity = FTEX_ERROR,
+     .what = "A material reads a channel that the format lacks.",
+     .why = "The shader gets 0: metallic-roughness as BC5 has no metal.",
+     .detection = "Each slot of a material reads known channels. It is no fault if the source "
+                  "image is at hand and that channel is 0 there too.",
+     .blind = "Textures that no material names.",
+     .fix = "Use bc7_unorm.",
+     .check = check_missing_channel,
+     .is_root_cause = true},
 };
 
 const ftex_rule_group ftex_color_space_rules = {"colour space", rules, FTEX_COUNT(rules)};

@@ -215,7 +215,10 @@ static bool report_other_drift(const ftex_rule_subject *subject, ftex_findings *
     for (uint32_t level = 1; level <= last_level_with(survey, STEADY_SIDE / 2); level++)
         for (unsigned axis = 0; axis < 2; axis++) {
             double drift = drift_of(survey, level, axis);
-            double limit = 5 + rounding_of(survey) + renormalising_reach(survey, axis, 0.75);
+            /* Where an axis is constant, 5-bit endpoints miss it by the same in every block. */
+            double coarse = survey->texture->format->codec <= FTEX_BC3 ? 4 : 0;
+            double limit =
+                5 + coarse + rounding_of(survey) + renormalising_reach(survey, axis, 0.75);
             if (fabs(drift) <= limit)
                 continue;
             ftex_blame_texels(

@@ -19,12 +19,6 @@ static const ftex_vector_tally *top_vectors(const ftex_rule_subject *subject)
     return &subject->measured->survey.levels[subject->measured->top_level].vectors;
 }
 
-static ftex_finding *blame(const ftex_rule_subject *subject, const char *cause,
-                           ftex_finding *finding)
-{
-    return ftex_blame_texels(subject, subject->measured->top_level, cause, finding);
-}
-
 /* Whether statistics may accuse it. Unit vectors with their Z are sound, however they lean. */
 static bool is_open_to_doubt(const ftex_rule_subject *subject)
 {
@@ -46,12 +40,13 @@ static void check_swizzled(const ftex_rule_subject *subject, ftex_findings *find
         : subject->identity.plain_layout == FTEX_LAYOUT_BGR
             ? "red and blue were exchanged, as when BGR is taken for RGB"
             : "swizzled for BC3 (DXT5nm), and then written in another format";
-    blame(subject, cause,
-          ftex_add_finding(findings, "normal-swizzled",
-                           "X is in %s and Y in %s (%s), but the shader reads %s and %s, so "
-                           "lighting will be wrong",
-                           ftex_channel_name(stored->x), ftex_channel_name(stored->y), stored->name,
-                           ftex_channel_name(read->x), ftex_channel_name(read->y)));
+    ftex_blame_vectors(
+        subject, cause,
+        ftex_add_finding(findings, "normal-swizzled",
+                         "X is in %s and Y in %s (%s), but the shader reads %s and %s, so "
+                         "lighting will be wrong",
+                         ftex_channel_name(stored->x), ftex_channel_name(stored->y), stored->name,
+                         ftex_channel_name(read->x), ftex_channel_name(read->y)));
 }
 
 /* A map driven so hard that it clips lies at the extremes too, but its mips average to flat. */
@@ -73,7 +68,7 @@ static void check_signed(const ftex_rule_subject *subject, ftex_findings *findin
         return;
     const ftex_format *format = subject->texture->format;
     const ftex_vector_tally *vectors = top_vectors(subject);
-    ftex_finding *finding = blame(
+    ftex_finding *finding = ftex_blame_vectors(
         subject, "the encoder and the header disagree on signed or unsigned bytes",
         ftex_add_finding(findings, "normal-signed",
                          "the bytes are %s but are tagged %s, so flat reads as an extreme: %.0f%% "
@@ -105,21 +100,22 @@ static void check_constant(const ftex_rule_subject *subject, unsigned axis, cons
                    fabs(cloud->offset[1 - axis]) <= FTEX_CENTRED;
     if ((stuck < 0.97 && !foreign) || fmax(cloud->low[1 - axis], cloud->high[1 - axis]) > 0.5)
         return;
-    bool from_alpha = axis == FTEX_Y && cloud->low[axis] < 0.5 &&
+    bool from_alpha = axis == FTEX_Y && !ftex_matches_source(subject) && cloud->low[axis] < 0.5 &&
                       subject->texture->traits.made_by_pipeline &&
                       subject->texture->format->codec == FTEX_BC5;
     char name = axis == FTEX_X ? 'X' : 'Y';
-    blame(subject,
-          from_alpha
-              ? missing_flag
-              : "a swizzle filled the channel with a constant, or from one that the image lacks",
-          least == most ? ftex_add_finding(findings, rule_id,
-                                           "%c is %u in all %s texels, so lighting will be wrong",
-                                           name, least, ftex_grouped(vectors->count).text)
-                        : ftex_add_finding(
-                              findings, rule_id,
-                              "%c is about %.0f in %.0f%% of the texels, so lighting will be wrong",
-                              name, cloud->median[axis], foreign ? 100 : floor(100 * stuck)));
+    ftex_blame_vectors(
+        subject,
+        from_alpha
+            ? missing_flag
+            : "a swizzle filled the channel with a constant, or from one that the image lacks",
+        least == most ? ftex_add_finding(findings, rule_id,
+                                         "%c is %u in all %s texels, so lighting will be wrong",
+                                         name, least, ftex_grouped(vectors->count).text)
+                      : ftex_add_finding(
+                            findings, rule_id,
+                            "%c is about %.0f in %.0f%% of the texels, so lighting will be wrong",
+                            name, cloud->median[axis], foreign ? 100 : floor(100 * stuck)));
 }
 
 static void check_y_constant(const ftex_rule_subject *subject, ftex_findings *findings)
@@ -169,15 +165,16 @@ static void check_gamma(const ftex_rule_subject *subject, ftex_findings *finding
         (top_vectors(subject)->count < TEXELS_TO_JUDGE && !is_uniform) ||
         is_one_picture_twice(subject, true))
         return;
-    blame(subject,
-          centre < 128 ? "the image was converted from sRGB to linear as if it were colour; export "
-                         "it as raw (non-colour) data"
-                       : "the image was converted from linear to sRGB as if it were colour; export "
-                         "it as raw (non-colour) data",
-          ftex_add_finding(findings, "normal-gamma",
-                           "flat lies at %.0f,%.0f, not at 128,128: a gamma curve is baked in, so "
-                           "every surface leans",
-                           cloud->median[FTEX_X], cloud->median[FTEX_Y]));
+    ftex_blame_vectors(
+        subject,
+        centre < 128 ? "the image was converted from sRGB to linear as if it were colour; export "
+                       "it as raw (non-colour) data"
+                     : "the image was converted from linear to sRGB as if it were colour; export "
+                       "it as raw (non-colour) data",
+        ftex_add_finding(findings, "normal-gamma",
+                         "flat lies at %.0f,%.0f, not at 128,128: a gamma curve is baked in, so "
+                         "every surface leans",
+                         cloud->median[FTEX_X], cloud->median[FTEX_Y]));
 }
 
 /* Flat islands on a background: their blurred rims move X and Y together. */
@@ -186,10 +183,11 @@ static bool is_flat_atlas(const ftex_rule_subject *subject)
     const ftex_cloud *cloud = &subject->measured->cloud;
     return subject->measured->survey.has_background && fabs(cloud->median[FTEX_X] - 127.5) < 5 &&
            fabs(cloud->median[FTEX_Y] - 127.5) < 5 &&
-           fmin(cloud->at_median[FTEX_X], cloud->at_median[FTEX_Y]) > 0.25;
+           (fmin(cloud->at_median[FTEX_X], cloud->at_median[FTEX_Y]) > 0.25 ||
+            cloud->z_median > 215);
 }
 
-static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findings *findings)
+static void find_picture(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     static const char cause[] = "a colour or data image was encoded as a normal map; use the right "
                                 "image, or the right role";
@@ -197,23 +195,23 @@ static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findin
     const ftex_cloud *cloud = &measured->cloud;
     if (subject->identity.role == FTEX_ROLE_NORMAL && !measured->survey.layout &&
         subject->identity.role_from > FTEX_FROM_FORMAT)
-        blame(subject, cause,
-              ftex_add_finding(findings, "not-a-normal-map",
-                               "%s has one channel, and a normal map needs two",
-                               subject->texture->format->name));
+        ftex_blame_vectors(subject, cause,
+                           ftex_add_finding(findings, "not-a-normal-map",
+                                            "%s has one channel, and a normal map needs two",
+                                            subject->texture->format->name));
     if (!ftex_is_judged_as_normals(subject))
         return;
     const ftex_vector_tally *vectors = top_vectors(subject);
     double offset = fmin(fabs(cloud->offset[FTEX_X]), fabs(cloud->offset[FTEX_Y]));
     if (vectors->corners == vectors->count ||
         (cloud->outside > 0.6 && offset > OFF_CENTRE && cloud->background < 0.9))
-        blame(subject, cause,
-              ftex_add_finding(findings, "not-a-normal-map",
-                               "%.0f%% of the texels are no direction at all: X and Y average "
-                               "%.0f,%.0f, outside the unit disc",
-                               100.0 * (double)vectors->outside / (double)vectors->count,
-                               ftex_vector_mean(vectors, FTEX_X),
-                               ftex_vector_mean(vectors, FTEX_Y)));
+        ftex_blame_vectors(
+            subject, cause,
+            ftex_add_finding(findings, "not-a-normal-map",
+                             "%.0f%% of the texels are no direction at all: X and Y average "
+                             "%.0f,%.0f, outside the unit disc",
+                             100.0 * (double)vectors->outside / (double)vectors->count,
+                             ftex_vector_mean(vectors, FTEX_X), ftex_vector_mean(vectors, FTEX_Y)));
     else if (!is_open_to_doubt(subject) || is_flat_atlas(subject))
         return;
     else if (is_one_picture_twice(
@@ -221,18 +219,30 @@ static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findin
                               (ftex_cloud_lean(cloud) > OFF_CENTRE && cloud->correlation > 0.85)) ||
              (cloud->correlation > 0.9 && measured->slopes.unrelated &&
               fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > 45))
-        blame(
+        ftex_blame_vectors(
             subject, cause,
             ftex_add_finding(findings, "not-a-normal-map",
                              "X and Y rise and fall together (correlation %.2f) around %.0f,%.0f, "
                              "as a picture's red and green do, and describe no surface",
                              cloud->correlation, cloud->median[FTEX_X], cloud->median[FTEX_Y]));
     else if (is_adrift(subject))
-        blame(
+        ftex_blame_vectors(
             subject, cause,
             ftex_add_finding(findings, "not-a-normal-map",
                              "X and Y centre on %.0f,%.0f, not on 128,128, and describe no surface",
                              cloud->median[FTEX_X], cloud->median[FTEX_Y]));
+}
+
+static void check_not_a_normal_map(const ftex_rule_subject *subject, ftex_findings *findings)
+{
+    size_t before = findings->count;
+    find_picture(subject, findings);
+    /* Encoding it again as a normal map would ruin a picture that is only in the wrong slot. */
+    if (findings->count > before && subject->identity.role_from == FTEX_FROM_MATERIAL &&
+        (!subject->source || subject->source->verdict != FTEX_SOURCE_DIFFERS))
+        ftex_replace_fix(
+            &findings->items[before],
+            ftex_sprintf("make the normal slot in %s name the normal map", subject->role_file));
 }
 
 static void check_y_foreign(const ftex_rule_subject *subject, ftex_findings *findings)
@@ -242,10 +252,11 @@ static void check_y_foreign(const ftex_rule_subject *subject, ftex_findings *fin
     const ftex_source_match *source = subject->source;
     if (source && source->verdict == FTEX_SOURCE_DIFFERS &&
         source->cause == FTEX_CAUSE_Y_FROM_ALPHA) {
-        blame(subject, missing_flag,
-              ftex_add_finding(findings, "normal-y-foreign",
-                               "Y is the alpha of %s, not its green, so lighting will be wrong",
-                               subject->image));
+        ftex_blame_vectors(
+            subject, missing_flag,
+            ftex_add_finding(findings, "normal-y-foreign",
+                             "Y is the alpha of %s, not its green, so lighting will be wrong",
+                             subject->image));
         return;
     }
     if (!is_open_to_doubt(subject) || fabs(cloud->offset[FTEX_X]) > FTEX_CENTRED)
@@ -266,10 +277,9 @@ static void check_y_foreign(const ftex_rule_subject *subject, ftex_findings *fin
                    fabs(slopes->agreement) < 0.1 && fabs(slopes->swapped_agreement) < 0.15;
     if (!cut_out && !far_off && !(slopes->unrelated && (off_centre || slopes->y_is_a_picture)))
         return;
-    blame(
+    ftex_blame_vectors(
         subject,
-        source && source->verdict == FTEX_SOURCE_MATCHES
-            ? "the image itself has something else in green"
+        ftex_matches_source(subject) ? "the image itself has something else in green"
         : subject->texture->traits.made_by_pipeline
             ? missing_flag
             : "Y was taken from the wrong channel of the image",

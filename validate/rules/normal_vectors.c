@@ -4,9 +4,18 @@
 #include "support/text.h"
 #include "validate/rules/subject.h"
 
+/* The edit is made in place, so it must not be run blindly on an image that may be sound. */
 static void edit_image(const ftex_rule_subject *subject, const char *options, ftex_finding *finding)
 {
-    ftex_replace_fix(finding, ftex_edit_and_remake(subject, options));
+    if (!subject->image || ftex_matches_source(subject)) {
+        ftex_replace_fix(finding, ftex_edit_and_remake(subject, options));
+        return;
+    }
+    char *cause = ftex_sprintf("%s, or the texture is stale; %s was not compared. If the fault "
+                               "outlasts the fix, run mogrify %s on it first",
+                               finding->cause, subject->image, options);
+    free(finding->cause);
+    finding->cause = cause;
 }
 
 static void check_xy_swapped(const ftex_rule_subject *subject, ftex_findings *findings)
@@ -84,7 +93,7 @@ static void check_length(const ftex_rule_subject *subject, ftex_findings *findin
     }
     if (!finding)
         return;
-    ftex_blame_texels(subject, measured->top_level, cause, finding);
+    ftex_blame_vectors(subject, cause, finding);
     /* Good assets ship with a wrong blue, since a shader that rebuilds Z never reads it. */
     if (!leaves_disc)
         finding->severity = FTEX_NOTE;

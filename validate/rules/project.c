@@ -19,9 +19,10 @@ static const ftex_rule rules[] = {
      .what = "A texture is not the one that its sidecar describes.",
      .why = "The texture is left over from an earlier image, or belongs to another.",
      .detection = "`output_width` and `output_height` are compared with the header. Or the sidecar "
-                  "leads to another sidecar's texture while its own lies beside it.",
+                  "leads to another sidecar's texture, while its own lies beside it or its image "
+                  "shows something else.",
      .blind = "A sidecar need not state a size.",
-     .fix = "Encode the image again."},
+     .fix = "Encode the image again, or correct the sidecar."},
     {.id = "material-invalid",
      .severity = FTEX_ERROR,
      .what = "A .fmat, glTF or GLB file cannot be loaded.",
@@ -48,14 +49,23 @@ static const ftex_rule rules[] = {
      .fix = "Spell the path as the file is named, with forward slashes."},
     {.id = "role-conflict",
      .severity = FTEX_ERROR,
-     .what = "Materials use one texture for different things.",
+     .what = "Materials use one texture for different things, or a normal map for something else.",
      .why = "Colour needs sRGB, data needs linear values and a normal map holds vectors, so one "
             "of the uses renders wrongly.",
      .detection = "The slots that lead to it have different roles. Metallic-roughness and "
                   "occlusion are one role, slots that read only alpha have none, and a .fmat "
-                  "outranks a glTF.",
+                  "outranks a glTF. Or a colour or data slot leads to unit vectors whose slopes "
+                  "fit a surface.",
      .blind = "Materials that are not in the texture's folder or above it.",
      .fix = "Correct the slot, or give each use its own copy of the image."},
+    {.id = "unused-texture",
+     .severity = FTEX_ERROR,
+     .what = "A material names an image whose .ftex no sidecar leads to.",
+     .why = FALLS_BACK,
+     .detection = "A .ftex has the stem of a .fmat slot's image, but `STEM.meta.json` is missing "
+                  "or misnamed. It is only a note if the image is missing too, or if the sidecar "
+                  "has no `compression` object, which is how an uncompressed texture is asked for.",
+     .fix = "Commit the image's sidecar, or run the asset pipeline on the image to write it."},
     {.id = "vram-budget",
      .severity = FTEX_ERROR,
      .what = "The textures need more VRAM than --vram-budget allows.",
@@ -74,6 +84,14 @@ static const ftex_rule rules[] = {
      .blind = "With neither file, only the texels can tell: see mip-drift.",
      .fix = "Encode it again with the right flags, and name the image so that the pipeline picks "
             "them."},
+    {.id = "slot-format",
+     .severity = FTEX_WARNING,
+     .what = "A slot leads to a texture in another folder whose sRGB tag does not suit it.",
+     .why = "Colour looks washed out, or data and normals are bent by the sRGB curve.",
+     .detection = "A material gives roles only to textures in its own folder and below. For the "
+                  "others, the tag alone is checked, and the finding is the material's.",
+     .blind = "A run that leaves the material out.",
+     .fix = "Give the texture its role in .ftex-lint.json; its own finding then has the command."},
     {.id = "unresolved-slot",
      .severity = FTEX_NOTE,
      .what = "A material's slot leads to no image or sidecar.",
@@ -81,13 +99,13 @@ static const ftex_rule rules[] = {
      .detection = "The path is followed from the material's folder. A program may choose another "
                   "folder, so this is one note for each file.",
      .fix = "Correct the path, or give the texture its role in .ftex-lint.json."},
-    {.id = "unused-texture",
+    {.id = "uncompressed-image",
      .severity = FTEX_NOTE,
-     .what = "A material names an image whose .ftex no sidecar leads to.",
+     .what = "A .fmat with compressed textures also names an image that was never processed.",
      .why = FALLS_BACK,
-     .detection = "A .ftex has the image's stem, but there is no sidecar, or one without a "
-                  "`compression` object, which is how an uncompressed texture is asked for.",
-     .fix = "Run the asset pipeline on the image, to write its sidecar."},
+     .detection = "The slot's image exists, and has neither a sidecar nor a .ftex, as when it is "
+                  "new or was renamed. That may be meant, so this is one note for each file.",
+     .fix = "Run the asset pipeline on the image, and then forge_texture_tool."},
 };
 
 const ftex_rule_group ftex_project_rules = {"project", rules, FTEX_COUNT(rules)};

@@ -27,7 +27,7 @@ static void check_source_mismatch(const ftex_rule_subject *subject, ftex_finding
     else if (source && source->verdict == FTEX_SOURCE_UNREADABLE)
         ftex_add_finding(findings, "not-checked", "this was not compared with %s: %s",
                          subject->image, source->why.message)
-            ->fix = ftex_copy("save the image as PNG or JPEG, or pass --no-sources");
+            ->fix = ftex_copy("put the real image there, as PNG or JPEG, or pass --no-sources");
 }
 
 static const ftex_rule rules[] = {

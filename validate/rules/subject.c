@@ -12,6 +12,11 @@ bool ftex_is_judged_as_normals(const ftex_rule_subject *subject)
            !mere_guess;
 }
 
+bool ftex_matches_source(const ftex_rule_subject *subject)
+{
+    return subject->source && subject->source->verdict == FTEX_SOURCE_MATCHES;
+}
+
 char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role)
 {
     const ftex_texture *texture = subject->texture;
@@ -22,8 +27,10 @@ char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role)
     /* With no role to go by, keep the format that the file has. */
     if (role == FTEX_ROLE_UNKNOWN && texture->format && !texture->format->srgb)
         role = FTEX_ROLE_DATA;
+    bool has_room = texture->format && texture->format->channels > subject->identity.last_channel;
     return engine ? ftex_encode_command(subject->image, subject->path, role)
-                  : ftex_nvcompress_command(subject->image, subject->path, role, texture->format);
+                  : ftex_nvcompress_command(subject->image, subject->path, role,
+                                            has_room ? texture->format : NULL);
 }
 
 char *ftex_edit_and_remake(const ftex_rule_subject *subject, const char *options)
@@ -60,6 +67,17 @@ ftex_finding *ftex_blame_texels(const ftex_rule_subject *subject, uint32_t level
     finding->mip = (int)level;
     finding->chain = subject->chain;
     finding->in_texels = true;
+    return finding;
+}
+
+ftex_finding *ftex_blame_vectors(const ftex_rule_subject *subject, const char *cause,
+                                 ftex_finding *finding)
+{
+    ftex_blame_texels(subject, subject->measured->top_level, cause, finding);
+    if (ftex_matches_source(subject))
+        ftex_replace_fix(
+            finding, ftex_sprintf("%s has the same fault, so export it again first; then run %s",
+                                  subject->image, finding->fix));
     return finding;
 }
 

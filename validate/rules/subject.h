@@ -8,7 +8,8 @@
 
 typedef struct ftex_rule_subject {
     const char *path;
-    const char *image; /* may be NULL */
+    const char *image;     /* may be NULL */
+    const char *role_file; /* as in ftex_expectations */
     const ftex_texture *texture;
     ftex_identity identity;
     ftex_convention wanted;
@@ -21,6 +22,9 @@ typedef struct ftex_rule_subject {
 /* Whether it is held to be a normal map. Two channels that merely look like one may be a flow map.
  */
 bool ftex_is_judged_as_normals(const ftex_rule_subject *subject);
+
+/* Whether it was compared with its image, and shows the same. */
+bool ftex_matches_source(const ftex_rule_subject *subject);
 
 /* The commands that make the texture again from its image, properly for a role. */
 char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role);
@@ -35,6 +39,11 @@ char *ftex_retag_command(const ftex_rule_subject *subject, const ftex_format *fo
  * with remaking as its fix. */
 ftex_finding *ftex_blame_texels(const ftex_rule_subject *subject, uint32_t level, const char *cause,
                                 ftex_finding *finding);
+
+/* The same for what the top mip of a normal map holds. Remaking cannot mend what its image has too.
+ */
+ftex_finding *ftex_blame_vectors(const ftex_rule_subject *subject, const char *cause,
+                                 ftex_finding *finding);
 
 void ftex_replace_fix(ftex_finding *finding, char *fix);
 

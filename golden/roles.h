@@ -1,0 +1,21 @@
+/* The role that a project's materials and sidecars give a pair, as they do in ftex-lint. */
+#ifndef FTEX_GOLDEN_ROLES_H
+#define FTEX_GOLDEN_ROLES_H
+
+#include <pthread.h>
+
+#include "inspect/project/tree.h"
+
+/* Folders are read when first asked about, so that pairs of equal bytes cost nothing. */
+typedef struct ftex_roles {
+    ftex_role_claim stated; /* by the user; may be zeroed */
+    pthread_mutex_t lock;
+    ftex_tree tree;
+} ftex_roles;
+
+/* For any thread. The stated role outranks the project's. */
+ftex_role_claim ftex_roles_ask(ftex_roles *roles, const char *path, const ftex_format *format);
+
+void ftex_roles_free(ftex_roles *roles);
+
+#endif
