@@ -26,8 +26,10 @@ enum { FTEX_UNIT_SQUARED = 255 * 255, FTEX_OUTSIDE_DISC = FTEX_UNIT_SQUARED * 11
 /* Z in 255ths, clamped to 0 outside the disc. Loops over this vectorise in a .simd.c file. */
 static inline float ftex_rebuild_z(uint8_t x, uint8_t y)
 {
-    int rest = FTEX_UNIT_SQUARED - ftex_radius_squared(x, y);
-    return sqrtf((float)FTEX_MAX(rest, 0));
+    /* Exact in float, which spares the vector code its widening multiplications. */
+    float across = (float)ftex_component(x), up = (float)ftex_component(y);
+    float rest = FTEX_UNIT_SQUARED - across * across - up * up;
+    return sqrtf(FTEX_MAX(rest, 0));
 }
 
 /* The same as a code, rounded to nearest: 128 to 255. */

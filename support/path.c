@@ -19,22 +19,27 @@ const char *ftex_path_extension(const char *path)
     return dot ? dot : path + strlen(path);
 }
 
-char *ftex_path_folder(const char *path)
+size_t ftex_path_folder_length(const char *path)
 {
     size_t length = (size_t)(ftex_path_name(path) - path);
     while (length > 1 && path[length - 1] == '/')
         length--;
-    return ftex_copy_part(path, length);
+    return length;
+}
+
+char *ftex_path_folder(const char *path)
+{
+    return ftex_copy_part(path, ftex_path_folder_length(path));
 }
 
 char *ftex_path_join(const char *folder, const char *name)
 {
-    ftex_text path = {0};
-    ftex_text_add(&path, folder);
-    if (path.length && path.data[path.length - 1] != '/')
-        ftex_text_add(&path, "/");
-    ftex_text_add(&path, name);
-    return path.data;
+    size_t length = strlen(folder), size = strlen(name) + 1;
+    char *path = memcpy(ftex_alloc(length + 1 + size), folder, length + 1);
+    if (length && path[length - 1] != '/')
+        path[length++] = '/';
+    memcpy(path + length, name, size);
+    return path;
 }
 
 char *ftex_path_with_extension(const char *path, const char *extension)
@@ -170,7 +175,13 @@ char *ftex_path_between(const char *from, const char *to)
 bool ftex_path_ends_with(const char *path, const char *suffix)
 {
     size_t length = strlen(path), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix) == 0;
+    if (length < suffix_length)
+        return false;
+    /* A search asks this several times of every name, and the last letter settles most. */
+    const char *ending = path + length - suffix_length;
+    return (!suffix_length ||
+            (ending[suffix_length - 1] | 32) == (suffix[suffix_length - 1] | 32)) &&
+           strcasecmp(ending, suffix) == 0;
 }
 
 /* Moves every position that the pattern has reached past its next token, whose length it returns.

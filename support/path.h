@@ -6,7 +6,8 @@
 
 const char *ftex_path_name(const char *path);      /* "a/b.c" gives "b.c" */
 const char *ftex_path_extension(const char *path); /* "a/b.c" gives ".c"; "a.b/c" gives "" */
-char *ftex_path_folder(const char *path);          /* "a/b.c" gives "a"; "b.c" gives "" */
+char *ftex_path_folder(const char *path);
+size_t ftex_path_folder_length(const char *path);           /* "a/b.c" gives "a"; "b.c" gives "" */
 char *ftex_path_join(const char *folder, const char *name); /* a folder of "" adds nothing */
 char *ftex_path_with_extension(const char *path, const char *extension);
 const char *ftex_path_without_dot(const char *path); /* "./a" gives "a" */

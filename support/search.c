@@ -14,6 +14,7 @@ typedef struct walk {
 } walk;
 
 typedef struct entry {
+    uint64_t lead; /* the name's first bytes, so that sorting seldom has to fetch the path */
     char *path;
     bool is_folder, is_link;
 } entry;
@@ -26,6 +27,14 @@ typedef struct listing {
     bool is_build_tree, is_source_tree;
 } listing;
 
+static uint64_t lead_of(const char *name)
+{
+    uint64_t lead = 0;
+    for (size_t i = 0; i < sizeof lead; i++, name += *name != '\0')
+        lead = lead << 8 | (uint8_t)*name;
+    return lead;
+}
+
 static void note_entry(void *context, const char *name, ftex_file_kind kind, bool is_link)
 {
     listing *list = context;
@@ -34,12 +43,14 @@ static void note_entry(void *context, const char *name, ftex_file_kind kind, boo
     bool is_folder = kind == FTEX_FILE_FOLDER;
     if (is_folder || list->walk->wanted(name))
         FTEX_PUSH(list->entries, list->count,
-                  (entry){ftex_path_join(list->folder, name), is_folder, is_link});
+                  (entry){lead_of(name), ftex_path_join(list->folder, name), is_folder, is_link});
 }
 
-static int by_path(const void *a, const void *b)
+static int by_path(const void *left, const void *right)
 {
-    return strcmp(((const entry *)a)->path, ((const entry *)b)->path);
+    const entry *a = left, *b = right;
+    return a->lead != b->lead ? (a->lead > b->lead) - (a->lead < b->lead)
+                              : strcmp(a->path, b->path);
 }
 
 bool ftex_search_excludes(const ftex_search *search, const ftex_strings *excludes, const char *path,
@@ -85,10 +96,10 @@ static bool follow_once(walk *state, const char *folder)
     return true;
 }
 
-static void add_file(ftex_search *search, const char *path, size_t root_length, bool named)
+/* Takes over the path. */
+static void add_file(ftex_search *search, char *path, size_t root_length, bool named)
 {
-    char *copy = ftex_copy(path);
-    FTEX_PUSH(search->files, search->count, (ftex_found){copy, copy + root_length, named});
+    FTEX_PUSH(search->files, search->count, (ftex_found){path, path + root_length, named});
 }
 
 static void add_folder(walk *state, const char *folder, bool is_root)
@@ -105,14 +116,16 @@ static void add_folder(walk *state, const char *folder, bool is_root)
     bool skip = list.is_build_tree && !list.is_source_tree && !is_root;
     search->skipped += skip;
     for (size_t i = 0; i < list.count && !skip; i++) {
-        const entry *item = &list.entries[i];
+        entry *item = &list.entries[i];
         if (is_left_out(state, item) ||
-            (item->is_folder && item->is_link && !follow_once(state, item->path)))
+            (item->is_folder && item->is_link && !follow_once(state, item->path))) {
             search->skipped++;
-        else if (item->is_folder)
+        } else if (item->is_folder) {
             add_folder(state, item->path, false);
-        else
+        } else {
             add_file(search, item->path, state->root_length, false);
+            item->path = NULL;
+        }
     }
     for (size_t i = 0; i < list.count; i++)
         free(list.entries[i].path);
@@ -135,7 +148,7 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
     } else if (ftex_search_excludes(search, excludes, path, path)) {
         search->skipped++;
     } else {
-        add_file(search, path, (size_t)(ftex_path_name(path) - path), true);
+        add_file(search, ftex_copy(path), (size_t)(ftex_path_name(path) - path), true);
     }
 }
 

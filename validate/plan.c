@@ -56,7 +56,6 @@ static bool is_reported_on(const char *name)
     return ftex_asset_kind_of(name) >= FTEX_ASSET_TEXTURE;
 }
 
-/* Takes over the path. */
 static void add_job(ftex_plan *plan, ftex_asset *asset, char *path, const ftex_found *found)
 {
     asset->marked = true;
@@ -161,7 +160,7 @@ static void add_jobs(ftex_plan *plan)
         ftex_asset *asset = ftex_tree_asset(&plan->tree, files[i].path);
         ftex_assets_add(&assets, asset);
         if (!asset->marked && asset->kind != FTEX_ASSET_IMAGE)
-            add_job(plan, asset, ftex_copy(files[i].path), &files[i]);
+            add_job(plan, asset, files[i].path, &files[i]);
     }
     ftex_project_gather(&plan->tree, &assets);
 
@@ -200,7 +199,8 @@ void ftex_plan_make(ftex_plan *plan, const ftex_settings *settings)
 void ftex_plan_free(ftex_plan *plan)
 {
     for (size_t i = 0; i < plan->job_count; i++)
-        free(plan->jobs[i].path);
+        if (plan->jobs[i].path != plan->jobs[i].found->path)
+            free(plan->jobs[i].path);
     free(plan->jobs);
     for (size_t i = 0; i < plan->config_count; i++) {
         ftex_config_free(&plan->configs[i]->config);

@@ -15,7 +15,7 @@ typedef struct ftex_config_file {
 /* A texture, sidecar or material. */
 typedef struct ftex_job {
     ftex_asset *asset;
-    char *path;
+    char *path;                     /* owned, unless it is the found one's */
     const ftex_config_file *config; /* or NULL */
     const ftex_found *found;        /* what the user gave, or the search found, that led here */
     bool in_shard;

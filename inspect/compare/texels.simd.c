@@ -114,19 +114,46 @@ static void texels(const ftex_comparison *comparison, const ftex_planes planes[F
         add_channel(planes, c, difference);
 }
 
-/* In hundredths of a degree, from the cross and dot products: unlike an arc cosine, that is exact
- * near zero and needs no unit vectors. The polynomial is the arc tangent to 0.001 degrees. */
-FTEX_INLINE int angle_between(uint8_t x1, uint8_t y1, uint8_t x2, uint8_t y2)
+enum { ANGLES_AT_ONCE = 256 };
+
+typedef struct normals {
+    float x[ANGLES_AT_ONCE], y[ANGLES_AT_ONCE], z[ANGLES_AT_ONCE];
+} normals;
+
+FTEX_INLINE void rebuild(const ftex_planes *planes, size_t left, uint32_t row, size_t count,
+                         normals *restrict out)
 {
-    float ax = (float)ftex_component(x1), ay = (float)ftex_component(y1);
-    float bx = (float)ftex_component(x2), by = (float)ftex_component(y2);
-    float az = ftex_rebuild_z(x1, y1), bz = ftex_rebuild_z(x2, y2);
-    float cx = ay * bz - az * by, cy = az * bx - ax * bz, cz = ax * by - ay * bx;
-    float sine = sqrtf(cx * cx + cy * cy + cz * cz), cosine = ax * bx + ay * by + az * bz;
-    float t = (fabsf(cosine) - sine) / (fabsf(cosine) + sine), s = t * t;
-    float past_45 =
-        t * (5728.810F + s * (-1892.477F + s * (1032.132F + s * (-487.776F + s * 119.376F))));
-    return (int)(9000.5F - copysignf(4500 + past_45, cosine));
+    const uint8_t *x = ftex_planes_row(planes, 0, row) + left,
+                  *y = ftex_planes_row(planes, 1, row) + left;
+    for (size_t i = 0; i < count; i++) {
+        out->x[i] = (float)ftex_component(x[i]);
+        out->y[i] = (float)ftex_component(y[i]);
+        out->z[i] = ftex_rebuild_z(x[i], y[i]);
+    }
+}
+
+/* In hundredths of a degree, from the cross and dot products: unlike an arc cosine, that is exact
+ * near zero and needs no unit vectors. The polynomial is the arc tangent to 0.001 degrees. Each
+ * slow step has its own loop, since one long chain of them would leave the processor waiting. */
+FTEX_INLINE void measure_angles(const ftex_planes *planes, size_t left, uint32_t row, size_t count,
+                                uint16_t *restrict out)
+{
+    normals a, b;
+    float sines[ANGLES_AT_ONCE], cosines[ANGLES_AT_ONCE];
+    rebuild(&planes[0], left, row, count, &a);
+    rebuild(&planes[1], left, row, count, &b);
+    for (size_t i = 0; i < count; i++) {
+        float x = a.y[i] * b.z[i] - a.z[i] * b.y[i], y = a.z[i] * b.x[i] - a.x[i] * b.z[i];
+        float z = a.x[i] * b.y[i] - a.y[i] * b.x[i];
+        sines[i] = sqrtf(x * x + y * y + z * z);
+        cosines[i] = a.x[i] * b.x[i] + a.y[i] * b.y[i] + a.z[i] * b.z[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        float t = (fabsf(cosines[i]) - sines[i]) / (fabsf(cosines[i]) + sines[i]), s = t * t;
+        float past_45 =
+            t * (5728.810F + s * (-1892.477F + s * (1032.132F + s * (-487.776F + s * 119.376F))));
+        out[i] = (uint16_t)(int)(9000.5F - copysignf(4500 + past_45, cosines[i]));
+    }
 }
 
 static unsigned errors(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
@@ -134,12 +161,8 @@ static unsigned errors(const ftex_comparison *comparison, const ftex_planes plan
 {
     const size_t width = planes->width, padded = ftex_round_up(width, VEC_BYTES);
     if (comparison->angles) {
-        const uint8_t *x1 = ftex_planes_row(&planes[0], 0, y);
-        const uint8_t *y1 = ftex_planes_row(&planes[0], 1, y);
-        const uint8_t *x2 = ftex_planes_row(&planes[1], 0, y);
-        const uint8_t *y2 = ftex_planes_row(&planes[1], 1, y);
-        for (size_t x = 0; x < padded; x++)
-            out[x] = (uint16_t)angle_between(x1[x], y1[x], x2[x], y2[x]);
+        for (size_t x = 0; x < padded; x += ANGLES_AT_ONCE)
+            measure_angles(planes, x, y, FTEX_MIN(padded - x, ANGLES_AT_ONCE), out + x);
         memset(out + width, 0, (padded - width) * sizeof *out);
     } else {
         for (size_t x = 0; x < width; x += VEC_BYTES) {

@@ -57,9 +57,8 @@ FTEX_INLINE vec spread_indices(vec bits, unsigned first, unsigned width)
      * most 8 bits, so one lookup and one multiplication serve both. */
     vec pairs = vec_mul16(vec_lookup(bits, EACH_WORD(index_bytes, first, 2 * width)),
                           EACH_WORD(index_raise, first, 2 * width));
-    vec even = vec_shift_right16(pairs, 16 - 2 * width), odd = vec_shift_right16(pairs, 8 - width);
-    unsigned mask = (1U << width) - 1;
-    return vec_or(vec_and(even, vec_set16(mask)), vec_and(odd, vec_set16(mask << 8)));
+    vec both = vec_shift_right16(pairs, 16 - 2 * width);
+    return vec_and(vec_or(both, vec_shift_left16(both, 8 - width)), vec_set8((1U << width) - 1));
 }
 
 #endif

@@ -18,14 +18,14 @@ FTEX_INLINE vec bc4_palette(vec block, unsigned at, bool is_signed)
     if (is_signed)
         ends = vec_sub_clamped_u8(ends, vec_set8(1));
 
-    /* Both palettes in 35ths, so that one division serves: exact for all sums up to 255 * 35. */
-    vec weights = vec_select(
-        eight,
-        WORDS(MIX(35, 0), MIX(0, 35), MIX(30, 5), MIX(25, 10), MIX(20, 15), MIX(15, 20),
-              MIX(10, 25), MIX(5, 30)),
-        WORDS(MIX(35, 0), MIX(0, 35), MIX(28, 7), MIX(21, 14), MIX(14, 21), MIX(7, 28), 0, 0));
-    vec sums = vec_add16(vec_dot_u8_s8(ends, weights), vec_set16(17));
-    vec palette = vec_shift_right16(vec_mul_high_u16(sums, vec_set16(59919)), 5);
+    /* Both palettes in 35ths, so that one rounded multiplication serves. It is off by 0.063 at
+     * most, and no seventh or fifth lies nearer to a half than 0.071. */
+    const vec sevenths = WORDS(MIX(35, 0), MIX(0, 35), MIX(30, 5), MIX(25, 10), MIX(20, 15),
+                               MIX(15, 20), MIX(10, 25), MIX(5, 30));
+    const vec fifths =
+        WORDS(MIX(35, 0), MIX(0, 35), MIX(28, 7), MIX(21, 14), MIX(14, 21), MIX(7, 28), 0, 0);
+    vec weights = vec_xor(fifths, vec_and(eight, vec_xor(sevenths, fifths)));
+    vec palette = vec_mul_round16(vec_dot_u8_s8(ends, weights), vec_set16(32768 / 35));
     if (is_signed)
         palette = vec_sub16(palette, vec_greater16(palette, vec_set16(126)));
     return vec_or(palette, vec_unless(eight, WORDS(0, 0, 0, 0, 0, 0, 0, 255)));

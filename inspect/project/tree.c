@@ -32,12 +32,10 @@ static ftex_asset_kind kind_of_suffix(const char *suffix)
         {".hdr", FTEX_ASSET_IMAGE},
         {".exr", FTEX_ASSET_IMAGE},
     };
-    if (ftex_is_texture_name(suffix))
-        return FTEX_ASSET_TEXTURE;
-    for (size_t i = 0; i < FTEX_COUNT(kinds); i++)
-        if (strcasecmp(suffix, kinds[i].suffix) == 0)
+    for (size_t i = 0; suffix[0] && i < FTEX_COUNT(kinds); i++)
+        if ((suffix[1] | 32) == kinds[i].suffix[1] && strcasecmp(suffix, kinds[i].suffix) == 0)
             return kinds[i].kind;
-    return FTEX_ASSET_OTHER;
+    return ftex_is_texture_name(suffix) ? FTEX_ASSET_TEXTURE : FTEX_ASSET_OTHER;
 }
 
 ftex_asset_kind ftex_asset_kind_of(const char *name)
@@ -149,12 +147,11 @@ char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path)
 
 ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path)
 {
-    char *shown = ftex_path_folder(path);
-    if (tree->recent && strcmp(tree->recent->shown, shown) == 0)
-        free(shown);
-    else
-        tree->recent =
-            open_folder(tree, ftex_tree_absolute_folder(tree, path), shown, &(listing){0});
+    size_t length = ftex_path_folder_length(path);
+    if (!tree->recent || strncmp(tree->recent->shown, path, length) != 0 ||
+        tree->recent->shown[length])
+        tree->recent = open_folder(tree, ftex_tree_absolute_folder(tree, path),
+                                   ftex_path_folder(path), &(listing){0});
     return tree->recent;
 }
 
