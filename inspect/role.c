@@ -56,13 +56,13 @@ static size_t word_length(const unsigned char *word)
 }
 
 /* A colour mask is no colour, though "mask" alone may be a thing that is worn. */
-static const char not_color_words[] = " mask masks id ids lut grading noise variation ";
+static const char not_color_words[] =
+    " mask masks id ids lut grading noise variation strength intensity"
+    " transmission ";
 
 /* Everyday words, which speak only at the end of a name: metallic_silver, col_3_row_2. */
 static const char everyday_words[] = " arm metallic height col diff ";
 static const char trailing_words[] = " map tex texture lod mip udim srgb linear unorm bc px ";
-
-static const char packed_words[] = " orm arm rma mra ";
 
 static bool is_among(const char *words, const unsigned char *word, size_t length)
 {
@@ -97,7 +97,7 @@ ftex_name_hint ftex_hint_of_name(const char *path)
         if (at > name && at + 1 == end && at[-1] == '_' && tolower(*at) == 'n')
             spoken = FTEX_ROLE_NORMAL;
         if (spoken) {
-            hint = (ftex_name_hint){spoken, is_among(packed_words, at, length)};
+            hint = (ftex_name_hint){spoken, is_among(" arm ", at, length)};
             firm = is_among(everyday_words, at, length) ? firm : hint;
         } else if (hint.role == FTEX_ROLE_COLOR && is_among(not_color_words, at, length)) {
             hint = firm = (ftex_name_hint){0};

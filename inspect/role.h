@@ -63,7 +63,7 @@ const char *ftex_convention_name(ftex_convention convention); /* "undecided" for
 
 typedef struct ftex_name_hint {
     ftex_role role;
-    bool is_packed; /* it promises a different mask in each channel */
+    bool is_packed; /* it means data only if each channel holds a mask of its own */
 } ftex_name_hint;
 
 /* What the words of a file's name suggest; the last word that speaks wins. */

@@ -105,3 +105,9 @@ uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height)
         bytes += (uint64_t)4 * ftex_mip_side(width, level) * ftex_mip_side(height, level);
     return bytes;
 }
+
+const char *ftex_face_name(uint32_t face)
+{
+    static const char *const names[] = {"+x", "-x", "+y", "-y", "+z", "-z"};
+    return names[face];
+}

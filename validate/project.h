@@ -18,7 +18,17 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
 /* The rest is between the project_*.c files. */
 void ftex_check_sidecar(const ftex_asset *asset, ftex_role role, bool use_sources,
                         ftex_findings *findings);
-void ftex_check_material(const ftex_asset *asset, ftex_findings *findings);
+void ftex_check_material(const ftex_asset *asset, bool use_sources, ftex_findings *findings);
+
+/* `sidecar` may be NULL. */
+bool ftex_sidecar_size_differs(const ftex_asset *sidecar, const ftex_texture *texture);
+
+/* Whether an image, which may be NULL, is plainly not what a texture made from another shows. */
+bool ftex_shows_other_picture(const ftex_asset *texture, const ftex_asset *image);
+
+/* Adds the unused-texture finding for a link that misses. */
+void ftex_report_missed(const ftex_link *link, const ftex_texture *texture,
+                        ftex_findings *findings);
 
 /* ftex_fallback_text, for a sidecar's texture. Owned. */
 char *ftex_sidecar_fallback(const ftex_asset *sidecar);

@@ -1,6 +1,7 @@
 /* What the checks of sidecars and of materials share. */
 #include <string.h>
 
+#include "inspect/compare/source.h"
 #include "support/path.h"
 #include "validate/project.h"
 
@@ -40,6 +41,61 @@ ftex_finding *ftex_report_spelling(const ftex_asset *from, const char *key, cons
     return finding;
 }
 
+bool ftex_sidecar_size_differs(const ftex_asset *sidecar, const ftex_texture *texture)
+{
+    const ftex_sidecar *stated = &ftex_facts_of(sidecar)->sidecar;
+    return texture->mip_count && stated->width &&
+           (stated->width != texture->width || stated->height != texture->height);
+}
+
+/* Trouble with the texture is reported on the texture. */
+bool ftex_shows_other_picture(const ftex_asset *texture, const ftex_asset *image)
+{
+    bool ambiguous;
+    ftex_texture *opened =
+        image && image != ftex_source_image(texture, &ambiguous) ? ftex_asset_open(texture) : NULL;
+    if (!opened)
+        return false;
+    char *path = ftex_asset_path(image);
+    const ftex_asset *speaker;
+    ftex_role_claim role = ftex_project_role(texture, opened->format, &speaker);
+    ftex_identity identity;
+    ftex_source_match match;
+    ftex_error ignored;
+    bool differs = ftex_identify(opened, texture->name, role, &identity, &ignored) &&
+                   ftex_compare_with_source(opened, &identity, path, &match, &ignored) &&
+                   match.verdict == FTEX_SOURCE_DIFFERS;
+    free(path);
+    ftex_texture_close(opened);
+    return differs;
+}
+
+void ftex_report_missed(const ftex_link *link, const ftex_texture *texture, ftex_findings *findings)
+{
+    const char *image = ftex_path_name(link->slot->path);
+    char *fallback = ftex_fallback_text(texture->width, texture->height);
+    char *wanted = ftex_path_with_extension(image, FTEX_SIDECAR_SUFFIX);
+    char *misnamed = ftex_sprintf("%s" FTEX_SIDECAR_SUFFIX, image);
+    ftex_finding *finding =
+        ftex_add_finding(findings, "unused-texture", "%s in %s is \"%s\", but %s %s, so %s",
+                         link->slot->name, link->material->name, link->slot->path, wanted,
+                         link->sidecar ? "names no texture" : "does not exist", fallback);
+    const ftex_asset *other = ftex_facts_of(link->texture)->described_by;
+    if (link->sidecar) {
+        finding->severity = FTEX_NOTE;
+        finding->fix = ftex_sprintf("unless it is meant to stay uncompressed, give %s a "
+                                    "\"compression\" object with a \"compressed_file\"",
+                                    wanted);
+    } else if (other && strcmp(other->name, misnamed) == 0) {
+        finding->fix = ftex_sprintf("rename %s to %s", misnamed, wanted);
+    } else if (!link->file) {
+        finding->severity = FTEX_NOTE; /* the program may look in another folder */
+    }
+    free(misnamed);
+    free(wanted);
+    free(fallback);
+}
+
 void ftex_check_project_file(const ftex_asset *asset, ftex_role role, bool use_sources,
                              ftex_entry *entry)
 {
@@ -50,5 +106,5 @@ void ftex_check_project_file(const ftex_asset *asset, ftex_role role, bool use_s
     else if (asset->kind == FTEX_ASSET_SIDECAR)
         ftex_check_sidecar(asset, role, use_sources, &entry->findings);
     else
-        ftex_check_material(asset, &entry->findings);
+        ftex_check_material(asset, use_sources, &entry->findings);
 }

@@ -29,23 +29,54 @@ static void check_spelling(const ftex_link *link, ftex_findings *findings)
     free(image);
 }
 
-/* A material that is not above a texture gives it no role, so the texture's own checks cannot see
- * this. */
+/* What the format lacks for a slot, or NULL. */
+static const char *shortfall_of(const ftex_link *link, const ftex_texture *texture)
+{
+    const ftex_format *format = texture->format;
+    ftex_role role = link->slot->role;
+    if (texture->traits.made_by_pipeline && format->channels <= link->slot->last_channel)
+        return ftex_channel_name(link->slot->last_channel);
+    /* If its name gives the same role, the texture has a finding of its own. */
+    if (!role || !texture->traits.states_color_space || format->srgb == (role == FTEX_ROLE_COLOR) ||
+        ftex_hint_of_name(link->texture->name).role == role)
+        return NULL;
+    return format->srgb ? "linear values" : "sRGB";
+}
+
+/* A texture knows only the materials above it, so the others check it themselves. */
 static void check_distant(const ftex_link *link, ftex_findings *findings)
 {
-    ftex_role role = link->slot->role;
-    if (!role || ftex_folder_covers(link->material->folder, link->texture->folder) ||
-        ftex_hint_of_name(link->texture->name).role == role)
-        return;
     ftex_texture *texture = ftex_asset_open(link->texture);
-    const ftex_format *format = texture ? texture->format : NULL;
-    if (format && texture->traits.states_color_space && format->srgb != (role == FTEX_ROLE_COLOR)) {
+    const char *shortfall = texture && texture->format ? shortfall_of(link, texture) : NULL;
+    if (shortfall) {
         char *path = ftex_asset_path(link->texture);
         ftex_add_finding(findings, "slot-format", "%s needs %s, but %s is %s", link->slot->name,
-                         format->srgb ? "linear values" : "sRGB", path, format->name);
+                         shortfall, path, texture->format->name);
         free(path);
     }
+    if (texture && link->misses)
+        ftex_report_missed(link, texture, findings);
     ftex_texture_close(texture);
+}
+
+/* Images that differ only in their extension share a sidecar. */
+static void check_image(const ftex_link *link, ftex_findings *findings)
+{
+    const ftex_asset *made_from = ftex_facts_of(link->sidecar)->image;
+    if (made_from && link->file && link->file->kind == FTEX_ASSET_IMAGE &&
+        link->file != made_from && ftex_shows_other_picture(link->texture, link->file))
+        ftex_add_finding(findings, "sidecar-mismatch",
+                         "%s is \"%s\", but %s describes %s, so the engine shows that instead",
+                         link->slot->name, link->slot->path, link->sidecar->name, made_from->name)
+            ->fix = ftex_copy("give the image a stem of its own, and run the asset pipeline on it");
+}
+
+static void check_texture(const ftex_link *link, bool use_sources, ftex_findings *findings)
+{
+    if (!ftex_folder_covers(link->material->folder, link->texture->folder))
+        check_distant(link, findings);
+    if (use_sources)
+        check_image(link, findings);
 }
 
 static bool is_uncompressed(const ftex_link *link)
@@ -76,7 +107,7 @@ static void note_slots(slot_count slots, const char *rule_id, const char *where,
                          slots.count, where, slots.first->name, slots.first->path);
 }
 
-static void check_slots(const ftex_asset *asset, ftex_findings *findings)
+static void check_slots(const ftex_asset *asset, bool use_sources, ftex_findings *findings)
 {
     const ftex_facts *facts = ftex_facts_of(asset);
     slot_count lost = {0}, uncompressed = {0};
@@ -90,7 +121,7 @@ static void check_slots(const ftex_asset *asset, ftex_findings *findings)
         if (link->inexact)
             check_spelling(link, findings);
         else if (link->texture)
-            check_distant(link, findings);
+            check_texture(link, use_sources, findings);
         else if (is_uncompressed(link))
             count_slot(&uncompressed, link->slot);
         else if (!link->file && !link->sidecar)
@@ -103,11 +134,11 @@ static void check_slots(const ftex_asset *asset, ftex_findings *findings)
                    "an image with no sidecar, which takes four times the VRAM", findings);
 }
 
-void ftex_check_material(const ftex_asset *asset, ftex_findings *findings)
+void ftex_check_material(const ftex_asset *asset, bool use_sources, ftex_findings *findings)
 {
     const ftex_fault *fault = ftex_facts_of(asset)->fault;
     if (!fault)
-        check_slots(asset, findings);
+        check_slots(asset, use_sources, findings);
     else if (asset->kind == FTEX_ASSET_FMAT)
         ftex_add_finding(findings, "material-invalid", "%s; the engine cannot use it",
                          fault->error.message);

@@ -1,5 +1,5 @@
 /* Faults in sidecars. Most make the engine fall back to an uncompressed image. */
-#include "inspect/compare/source.h"
+
 #include "support/path.h"
 #include "validate/project.h"
 #include "validate/recipe.h"
@@ -47,50 +47,33 @@ static void report_missing(const ftex_asset *sidecar, ftex_role role, const char
     free(ftex);
 }
 
-/* Whether a sidecar's image is plainly not what its texture shows. Trouble with either file is
- * reported on the texture. */
-static bool shows_other_picture(const ftex_asset *sidecar)
-{
-    const ftex_asset *asset = ftex_facts_of(sidecar)->texture, *speaker;
-    bool ambiguous;
-    const ftex_asset *image = ftex_source_image(sidecar, &ambiguous);
-    ftex_texture *texture =
-        image && image != ftex_source_image(asset, &ambiguous) ? ftex_asset_open(asset) : NULL;
-    if (!texture)
-        return false;
-    char *path = ftex_asset_path(image);
-    ftex_identity identity;
-    ftex_source_match match;
-    ftex_error ignored;
-    bool differs =
-        ftex_identify(texture, asset->name, ftex_project_role(asset, texture->format, &speaker),
-                      &identity, &ignored) &&
-        ftex_compare_with_source(texture, &identity, path, &match, &ignored) &&
-        match.verdict == FTEX_SOURCE_DIFFERS;
-    free(path);
-    ftex_texture_close(texture);
-    return differs;
-}
-
-/* Two images may share a texture, if they are alike and the second has no .ftex of its own. */
-static void check_crossed(const ftex_asset *sidecar, bool use_sources, ftex_findings *findings)
+/* A texture is checked against one sidecar. Others may share it, if they describe the same. */
+static void check_shared(const ftex_asset *sidecar, bool use_sources, ftex_findings *findings)
 {
     const ftex_facts *facts = ftex_facts_of(sidecar);
+    const ftex_asset *first = ftex_facts_of(facts->texture)->described_by;
     const ftex_asset *own = ftex_asset_sibling(sidecar, ".ftex");
-    const ftex_asset *other =
-        facts->texture ? ftex_asset_sibling(facts->texture, FTEX_SIDECAR_SUFFIX) : NULL;
-    if (!other || other == sidecar || own == facts->texture ||
-        (!own && !(use_sources && shows_other_picture(sidecar))))
+    if (!first || first == sidecar)
         return;
-    ftex_finding *finding =
-        ftex_add_finding(findings, "sidecar-mismatch",
-                         "compressed_file leads to %s, which has a sidecar of "
-                         "its own, so the engine shows that in place of %s",
-                         facts->texture->name, own ? own->name : "this sidecar's image");
+    bool crossed = own && own != facts->texture && ftex_same_stem(first, facts->texture), ambiguous;
+    ftex_texture *texture = ftex_asset_open(facts->texture);
+    bool differs = texture && ftex_sidecar_size_differs(sidecar, texture);
+    ftex_texture_close(texture);
+    if (!crossed && !differs &&
+        !(use_sources &&
+          ftex_shows_other_picture(facts->texture, ftex_source_image(sidecar, &ambiguous))))
+        return;
+    ftex_finding *finding = ftex_add_finding(findings, "sidecar-mismatch",
+                                             "compressed_file leads to %s, which is the texture of "
+                                             "%s, so the engine shows that in place of %s",
+                                             facts->texture->name, first->name,
+                                             crossed   ? own->name
+                                             : differs ? "one of the size stated here"
+                                                       : "this sidecar's image");
     finding->cause = ftex_copy("the sidecar was copied from another texture's");
     finding->fix =
-        own ? ftex_sprintf("set compressed_file to \"%s\"", own->name)
-            : ftex_copy("run the asset pipeline on the image, and then forge_texture_tool");
+        crossed ? ftex_sprintf("set compressed_file to \"%s\"", own->name)
+                : ftex_copy("run the asset pipeline on the image, and then forge_texture_tool");
 }
 
 void ftex_check_sidecar(const ftex_asset *asset, ftex_role role, bool use_sources,
@@ -98,7 +81,7 @@ void ftex_check_sidecar(const ftex_asset *asset, ftex_role role, bool use_source
 {
     const ftex_facts *facts = ftex_facts_of(asset);
     const char *file = facts->sidecar.compressed_file;
-    check_crossed(asset, use_sources, findings);
+    check_shared(asset, use_sources, findings);
     if (!facts->fault && (!file || (facts->texture && !facts->inexact)))
         return;
     char *fallback = ftex_sidecar_fallback(asset);

@@ -20,13 +20,6 @@ static void give_encode_fix(const subject *it, ftex_finding *finding)
         ftex_encode_command(it->image, it->entry->path, it->entry->verdict.identity.role);
 }
 
-static bool differs_from_sidecar(const subject *it)
-{
-    const ftex_sidecar *sidecar = &ftex_facts_of(it->sidecar)->sidecar;
-    return it->texture->mip_count && sidecar->width &&
-           (sidecar->width != it->texture->width || sidecar->height != it->texture->height);
-}
-
 static bool read_image_size(const char *path, uint32_t *width, uint32_t *height)
 {
     ftex_input input = {0};
@@ -68,12 +61,29 @@ static void report_size(const subject *it)
                                 (unsigned)it->texture->height);
 }
 
-/* Unit vectors that fit a surface are no colour or mask that happens to be blue. */
-static bool is_misplaced_normal_map(const ftex_verdict *verdict)
+/* Slopes that fit a surface are no colour or mask that happens to look like them. */
+static bool is_misplaced_normal_map(const subject *it)
 {
+    const ftex_verdict *verdict = &it->entry->verdict;
+    ftex_layout plain = verdict->identity.plain_layout;
     return verdict->identity.role_from == FTEX_FROM_MATERIAL &&
            verdict->identity.role != FTEX_ROLE_NORMAL &&
-           verdict->identity.plain_layout == FTEX_LAYOUT_RGB && verdict->convention;
+           (plain == FTEX_LAYOUT_RG || plain == FTEX_LAYOUT_RGB) &&
+           (verdict->convention || ftex_facts_of(it->sidecar)->sidecar.normal_map);
+}
+
+/* The texture is sound, so no fix may encode it again. */
+static void report_misplaced(const subject *it, const char *use)
+{
+    ftex_findings *findings = &it->entry->findings;
+    bool bc5_as_color = it->entry->verdict.identity.role == FTEX_ROLE_COLOR &&
+                        it->texture->format->codec == FTEX_BC5;
+    ftex_drop_findings(findings, "linear-color");
+    ftex_drop_findings(findings, "srgb-linear-data");
+    ftex_drop_findings(findings, "missing-channel");
+    ftex_add_finding(findings, bc5_as_color ? "linear-color" : "role-conflict",
+                     "it is used as %s, but it holds a normal map", use)
+        ->fix = ftex_copy("make the slot name the right image");
 }
 
 static void check_roles(const subject *it)
@@ -92,13 +102,11 @@ static void check_roles(const subject *it)
     if (count > 1)
         ftex_add_finding(&it->entry->findings, "role-conflict",
                          "it is used as %s, and no one format suits both", uses.data);
-    if (count == 1 && is_misplaced_normal_map(&it->entry->verdict)) {
-        ftex_drop_findings(&it->entry->findings, "linear-color");
+    if (count == 1 && is_misplaced_normal_map(it))
+        report_misplaced(it, uses.data);
+    if (it->entry->verdict.identity.role_from == FTEX_FROM_MATERIAL &&
+        ftex_has_finding(&it->entry->findings, "not-a-normal-map"))
         ftex_drop_findings(&it->entry->findings, "srgb-linear-data");
-        ftex_add_finding(&it->entry->findings, "role-conflict",
-                         "it is used as %s, but it holds a normal map", uses.data)
-            ->fix = ftex_copy("make the slot name the right image");
-    }
     free(uses.data);
 }
 
@@ -115,28 +123,6 @@ static void check_loadable(const subject *it)
                          it->texture->undecodable, use->slot->name, use->material->name);
         return;
     }
-}
-
-static void check_reachable(const subject *it)
-{
-    const ftex_link *use = ftex_facts_of(it->asset)->passed_by;
-    if (!use)
-        return;
-    char *fallback = ftex_fallback_text(it->texture->width, it->texture->height);
-    char *wanted = ftex_path_with_extension(ftex_path_name(use->slot->path), FTEX_SIDECAR_SUFFIX);
-    ftex_finding *finding = ftex_add_finding(
-        &it->entry->findings, "unused-texture", "%s in %s is \"%s\", but %s %s, so %s",
-        use->slot->name, use->material->name, use->slot->path, wanted,
-        use->sidecar ? "names no texture" : "does not exist", fallback);
-    char *misnamed = ftex_sprintf("%s" FTEX_SIDECAR_SUFFIX, ftex_path_name(use->slot->path));
-    if (!use->sidecar && it->sidecar && strcmp(it->sidecar->name, misnamed) == 0)
-        finding->fix = ftex_sprintf("rename %s to %s", misnamed, wanted);
-    else if (use->sidecar || !use->file)
-        finding->severity =
-            FTEX_NOTE; /* it is asked to be uncompressed, or is looked for elsewhere */
-    free(misnamed);
-    free(wanted);
-    free(fallback);
 }
 
 /* Says what shows that a normal map missed a flag, or gives NULL. The .ktx2 outranks the sidecar,
@@ -209,20 +195,31 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
                            ftex_expectations expected, bool use_sources, ftex_entry *entry,
                            ftex_error *error)
 {
-    const ftex_asset *speaker = NULL;
-    if (!expected.role.role)
-        expected.role = ftex_project_role(asset, texture->format, &speaker);
-    if (speaker)
-        expected.role_file = entry->role_file = ftex_asset_path(speaker);
+    const ftex_asset *speaker;
+    ftex_role_claim claim = ftex_project_role(asset, texture->format, &speaker);
+    char *role_file = speaker ? ftex_asset_path(speaker) : NULL;
+    expected.role_file = role_file;
+    if (!expected.role.role) {
+        expected.role = claim;
+        entry->role_file = speaker ? ftex_copy(role_file) : NULL;
+    } else if (expected.role.role == claim.role) {
+        expected.role.last_channel = claim.last_channel;
+    }
     bool ambiguous;
     const ftex_asset *source = ftex_source_image(asset, &ambiguous);
     char *image = source ? ftex_asset_path(source) : NULL;
     bool is_engines = texture->traits.made_by_pipeline;
     subject it = {asset, texture, is_engines ? ftex_facts_of(asset)->described_by : NULL, image,
                   entry};
-    bool wrong_size = differs_from_sidecar(&it);
+    bool wrong_size = ftex_sidecar_size_differs(it.sidecar, texture);
     expected.image = image;
-    expected.compare_with_image = image && use_sources && !wrong_size;
+    /* A texture of another size is stale, which the one finding says; unless only the sidecar is.
+     */
+    uint32_t width, height;
+    expected.compare_with_image =
+        image && use_sources &&
+        (!wrong_size || (read_image_size(image, &width, &height) && width == texture->width &&
+                         height == texture->height));
 
     bool read = ftex_check_texture(entry->path, texture, &expected, &entry->verdict,
                                    &entry->findings, error);
@@ -231,7 +228,8 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
             report_size(&it);
         check_roles(&it);
         check_loadable(&it);
-        check_reachable(&it);
+        if (ftex_facts_of(asset)->passed_by)
+            ftex_report_missed(ftex_facts_of(asset)->passed_by, texture, &entry->findings);
         if (is_engines && texture->format)
             check_encoder_flags(&it);
         if (ambiguous && use_sources && texture->format)
@@ -240,5 +238,6 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
                 ->fix = ftex_copy("remove the images that it was not made from");
     }
     free(image);
+    free(role_file);
     return read;
 }

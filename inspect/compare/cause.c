@@ -19,6 +19,7 @@ typedef enum curve {
     TO_SRGB,
     TO_POWER,
     FROM_POWER,
+    FLATTENED,
     HALVED,
     WEAK,
     WEAKENED,
@@ -51,6 +52,7 @@ static const mistake mistakes[] = {
     {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = TO_SRGB},
     {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = TO_POWER},
     {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = FROM_POWER},
+    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = FLATTENED},
     {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = HALVED},
     {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = WEAK},
     {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = WEAKENED},
@@ -101,10 +103,10 @@ static void draw_curves(void)
         curves[TO_POWER][code] = (uint8_t)lround(255 * pow(value, 2.2));
         curves[FROM_POWER][code] = (uint8_t)lround(255 * pow(value, 1 / 2.2));
         /* One of these removes two thirds of the squared error of any change of a tenth or more. */
-        static const double strengths[CURVES - HALVED] = {0.5, 0.7, 0.86, 1.16, 1.4, 2};
-        for (curve kind = HALVED; kind < CURVES; kind++)
+        static const double strengths[CURVES - FLATTENED] = {0, 0.5, 0.7, 0.86, 1.16, 1.4, 2};
+        for (curve kind = FLATTENED; kind < CURVES; kind++)
             curves[kind][code] = (uint8_t)lround(
-                fmin(fmax(127.5 + (code - 127.5) * strengths[kind - HALVED], 0), 255));
+                fmin(fmax(127.5 + (code - 127.5) * strengths[kind - FLATTENED], 0), 255));
     }
 }
 

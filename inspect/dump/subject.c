@@ -136,9 +136,3 @@ void ftex_subject_record_output(ftex_subject *subject, char *path, bool written,
     ftex_subject_fail(subject, path, error);
     free(path);
 }
-
-const char *ftex_face_name(uint32_t face)
-{
-    static const char *const names[FTEX_CUBE_FACES] = {"+x", "-x", "+y", "-y", "+z", "-z"};
-    return names[face];
-}

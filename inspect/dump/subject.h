@@ -55,9 +55,6 @@ char *ftex_subject_output_path(ftex_subject *subject, const char *target, const 
 void ftex_subject_record_output(ftex_subject *subject, char *path, bool written,
                                 const ftex_error *error);
 
-/* "+x" to "-z". */
-const char *ftex_face_name(uint32_t face);
-
 /* summary.c: into `text`. */
 void ftex_dump_heading(ftex_subject *subject); /* the header's facts, and the defects */
 void ftex_dump_tables(ftex_subject *subject);  /* needs the statistics */

@@ -195,6 +195,25 @@ bool ftex_content_has_data_in_blue(const ftex_content *content)
            share_within(reading, FTEX_BLUE, 0, 8) < 0.98;
 }
 
+bool ftex_content_may_hold_vectors(const ftex_content *content)
+{
+    return !content->sample.texture->format->srgb &&
+           (content->rgb.background > 0.5 || fmin(content->rgb.unit, content->rgb.upward) > 0.1);
+}
+
+void ftex_content_spreads(const ftex_content *content, double spread[FTEX_ALPHA])
+{
+    const ftex_reading *reading = &content->reading;
+    for (unsigned c = 0; c < FTEX_ALPHA; c++) {
+        uint32_t sum = 0, squares = 0;
+        for (size_t i = 0; i < reading->count; i++) {
+            sum += reading->texels[c][i];
+            squares += (uint32_t)reading->texels[c][i] * reading->texels[c][i];
+        }
+        spread[c] = sqrt(ftex_variance(sum, squares, (double)reading->count));
+    }
+}
+
 ftex_misreading ftex_find_other_codec(const ftex_content *content)
 {
     const ftex_format *tagged = content->sample.texture->format;

@@ -25,6 +25,11 @@ bool ftex_content_resembles_picture(const ftex_content *content, bool packed);
 /* Whether blue varies, and is not the Z of a normal map, which is never below the surface. */
 bool ftex_content_has_data_in_blue(const ftex_content *content);
 
+/* Whether a fair part of it is unit vectors, so that its mips may have been renormalised. */
+bool ftex_content_may_hold_vectors(const ftex_content *content);
+
+void ftex_content_spreads(const ftex_content *content, double spread[FTEX_ALPHA]);
+
 /* Another format in which the same bytes make plainly more sense. */
 typedef struct ftex_misreading {
     const ftex_format *format; /* NULL if there is none; the texture's own for wrapped bytes */

@@ -17,6 +17,8 @@ typedef struct ftex_measurements {
     ftex_cloud cloud;
     ftex_slopes slopes;
     ftex_misreading other_sign;
+    double spread[FTEX_ALPHA]; /* of R, G and B in the sample, unless it is surveyed as vectors */
+    bool may_hold_vectors;     /* whatever its role */
 } ftex_measurements;
 
 /* `content` was probed from the same chain, and found a sound mip. */

@@ -48,6 +48,42 @@ static double aliasing_from_above(const ftex_mip_review *check)
     return ((whole_ratio ? 0 : 0.2) + 0.3 / sqrt(ftex_review_texels(check))) * sqrt(most);
 }
 
+static double mean_of(const ftex_survey *survey, uint32_t level, unsigned channel, bool of_parent)
+{
+    const ftex_fit_tally *fit = &survey->levels[level].fit[channel];
+    return fit->count ? ftex_fit_mean(fit, of_parent) : 0;
+}
+
+/* The allowances for a few texels are wide, but every filter keeps some of a picture's light. */
+static ftex_mip_fault find_blackout(const ftex_mip_review *check)
+{
+    enum { BLACK = 3, LIT = 24 };
+    const ftex_survey *survey = check->survey;
+    double left = 0, light = 0;
+    for (unsigned c = 0; c < FTEX_ALPHA; c++) {
+        left = fmax(left, mean_of(survey, check->level, c, false));
+        light =
+            fmax(light, fmin(mean_of(survey, 1, c, true), mean_of(survey, check->level, c, true)));
+    }
+    bool is_out = !survey->layout && ftex_survey_is_opaque(survey) && left < BLACK && light > LIT;
+    return (ftex_mip_fault){is_out ? FTEX_MIP_BLACK : FTEX_MIP_SOUND, check->level,
+                            .error = light - left, .limit = LIT - BLACK};
+}
+
+/* Keeping coverage scales alpha, but never until all is gone or all is solid. */
+static ftex_mip_fault find_lost_alpha(const ftex_mip_review *check)
+{
+    enum { SOME = 16 };
+    const ftex_survey *survey = check->survey;
+    double before = mean_of(survey, check->level, FTEX_ALPHA, true),
+           after = mean_of(survey, check->level, FTEX_ALPHA, false);
+    bool is_lost = !survey->layout && survey->texture->format->codec != FTEX_BC1 &&
+                   survey->levels[check->level].fit[FTEX_ALPHA].count >= 256 &&
+                   ((after < 2 && before > SOME) || (after > 253 && before < 255 - 4 * SOME));
+    return (ftex_mip_fault){is_lost ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND, check->level,
+                            .error = fabs(after - before), .limit = SOME - 2};
+}
+
 static bool audit_level(ftex_mip_review *check, ftex_mip_fault *fault)
 {
     const ftex_level_survey *level = &check->survey->levels[check->level];
@@ -64,6 +100,10 @@ static bool audit_level(ftex_mip_review *check, ftex_mip_fault *fault)
     }
     for (size_t i = 0; read && !fault->kind && i < FTEX_SPOTS_KEPT; i++)
         read = ftex_review_spot(check, level->spots[i], fault);
+    if (!fault->kind)
+        *fault = find_blackout(check);
+    if (!fault->kind)
+        *fault = find_lost_alpha(check);
     return read;
 }
 

@@ -185,11 +185,10 @@ static ftex_mip_fault judge_channels(const ftex_mip_review *check, const whole_s
 static bool alpha_is_judged(const ftex_mip_review *check)
 {
     const ftex_level_survey *levels = check->survey->levels;
-    const ftex_fit_tally *top = &levels[1].fit[FTEX_ALPHA];
-    bool opaque = top->count && top->parent_sum >= top->count * 4 * 254;
     return (check->survey->channels & ~check->colors) &&
            check->survey->texture->format->codec != FTEX_BC1 &&
-           (opaque || levels[check->level].fit[FTEX_ALPHA].count >= 256);
+           (ftex_survey_is_opaque(check->survey) ||
+            levels[check->level].fit[FTEX_ALPHA].count >= 256);
 }
 
 /* The mip's windows: first around its worst spots, since a mostly flat picture may have all its

@@ -244,6 +244,13 @@ bool ftex_survey_chain(const ftex_texture *texture, uint32_t chain, const ftex_l
     return read;
 }
 
+bool ftex_survey_is_opaque(const ftex_survey *survey)
+{
+    const ftex_fit_tally *top = &survey->levels[1].fit[FTEX_ALPHA];
+    return ftex_live_channels(survey->texture) < FTEX_CHANNELS ||
+           (top->count && top->parent_sum >= top->count * 4 * 254);
+}
+
 double ftex_vector_mean(const ftex_vector_tally *tally, unsigned axis)
 {
     return (double)tally->sum[axis] / (double)tally->count;

@@ -39,6 +39,9 @@ bool ftex_survey_chain(const ftex_texture *texture, uint32_t chain, const ftex_l
 /* The outermost row or column of a mip, or of part of one. */
 ftex_rect ftex_edge_rect(ftex_edge edge, uint32_t width, uint32_t height);
 
+/* Whether mip 0 has no alpha to speak of. False if its alpha was not compared with a mip 1. */
+bool ftex_survey_is_opaque(const ftex_survey *survey);
+
 /* In codes, over all texels of a mip. */
 double ftex_vector_mean(const ftex_vector_tally *tally, unsigned axis);
 double ftex_vector_variance(const ftex_vector_tally *tally, unsigned axis);

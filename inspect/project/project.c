@@ -184,8 +184,9 @@ static bool outweighs(const ftex_asset *material, const ftex_asset *other)
 static bool misses_texture(const ftex_link *link)
 {
     const ftex_facts *sidecar = ftex_facts_of(link->sidecar);
-    return link->material->kind == FTEX_ASSET_FMAT && has_suffix(link->texture, ".ftex") &&
-           !sidecar->fault && !sidecar->sidecar.compressed_file;
+    return link->material->kind == FTEX_ASSET_FMAT && link->texture &&
+           has_suffix(link->texture, ".ftex") && !sidecar->fault &&
+           !sidecar->sidecar.compressed_file;
 }
 
 static void offer_use(ftex_asset *asset, const ftex_link *link)
@@ -197,7 +198,7 @@ static void offer_use(ftex_asset *asset, const ftex_link *link)
     if (!*use || outweighs(link->material, (*use)->material))
         *use = link;
     facts->last_channel = FTEX_MAX(facts->last_channel, link->slot->last_channel);
-    if (asset == link->texture && misses_texture(link) &&
+    if (asset == link->texture && link->misses &&
         (!facts->passed_by || precedes(link->material, facts->passed_by->material)))
         facts->passed_by = link;
     if (link->inexact && asset == link->texture)
@@ -222,6 +223,7 @@ static void read_all(ftex_tree *tree, const ftex_assets *assets)
         for (size_t j = 0; j < facts->material.slot_count; j++) {
             ftex_link *link = &facts->links[j];
             link->texture = texture_of_link(tree, link);
+            link->misses = misses_texture(link);
             offer_use(link->texture, link);
             offer_use(link->sidecar, link);
         }
@@ -327,7 +329,8 @@ const ftex_asset *ftex_source_image(const ftex_asset *asset, bool *ambiguous)
         return ftex_facts_of(named)->image;
     for (size_t role = 0; role < FTEX_ROLES; role++) {
         const ftex_link *use = facts->uses[role];
-        if (use && use->file && use->file->kind == FTEX_ASSET_IMAGE)
+        if (use && use->file && use->file->kind == FTEX_ASSET_IMAGE &&
+            (!facts->described_by || use->sidecar == facts->described_by))
             return use->file;
     }
     const ftex_asset *image = NULL;

@@ -26,6 +26,7 @@ typedef struct ftex_link {
     ftex_asset *sidecar;
     ftex_asset *texture; /* by the sidecar; if that names none, the .ftex of the same stem */
     bool inexact;        /* it gets there only with other letter case or slashes */
+    bool misses;         /* it is a .fmat's, and no sidecar leads the engine on to that .ftex */
 } ftex_link;
 
 enum { FTEX_ROLES = FTEX_ROLE_DATA + 1 };
@@ -53,7 +54,7 @@ typedef struct ftex_facts {
     /* Of a texture. */
     ftex_asset *described_by;   /* the sidecar that names it, or NULL; its namesake is preferred */
     ftex_assets misspelled_by;  /* materials */
-    const ftex_link *passed_by; /* a .fmat slot that names its image, but no sidecar leads on */
+    const ftex_link *passed_by; /* a slot that misses it, or NULL */
 } ftex_facts;
 
 /* Never NULL; all zero for an asset of which nothing is known, or for NULL. */

@@ -138,6 +138,8 @@ def test_a_name_speaks_unless_the_content_disagrees(tmp_path):
         ("metallic_silver", grey, "bc7_srgb"),
         ("icon_height", np.dstack([grey[..., :3], packed[..., 2]]), "bc7_srgb"),
         ("lut_color", packed, "bc7_unorm"),
+        ("emissive_strength", grey, "bc7_unorm"),
+        ("grey_orm", grey, "bc7_srgb"),
         ("terrain_col_3_row_2", packed, "bc7_unorm"),
         ("wall_height_map_2k", grey, "bc7_srgb"),
         ("wall_ARM", packed, "bc7_srgb"),
@@ -146,6 +148,7 @@ def test_a_name_speaks_unless_the_content_disagrees(tmp_path):
         write_ftex(tmp_path / f"{name}.ftex", image, fmt)
     failing = {name: found for name, found in verdicts(tmp_path).items() if found}
     assert failing == {
+        "grey_orm": ["srgb-linear-data"],
         "wall_height_map_2k": ["srgb-linear-data"],
         "wall_ARM": ["srgb-linear-data"],
         "wallAlbedo": ["linear-color"],
@@ -188,6 +191,30 @@ def test_correct_textures_that_come_close_to_a_fault(tmp_path, name, side, seed,
     image = (materials.normal_maps(side, side, seed) | materials.pictures(side, side, seed))[name]
     write_ftex(tmp_path / "a.ftex", materials.filtered_chain(image, *recipe), fmt)
     assert findings(tmp_path) == []
+
+
+@pytest.mark.parametrize(("name", "alpha"), [("cut-out", 0), ("glass", 0), ("glass", 255)])
+def test_alpha_that_is_lost_below_mip_0(tmp_path, name, alpha):
+    mips = mip_chain(materials.pictures(128, 128, 1)[name])
+    for mip in mips[1:]:
+        mip[..., 3] = alpha
+    write_ftex(tmp_path / "a.ftex", mips, "bc7_srgb")
+    assert [(f["rule"], f["mip"]) for f in findings(tmp_path)] == [("mip-mismatch", 1)]
+
+
+def test_a_black_last_mip_in_a_picture_of_high_contrast(tmp_path):
+    mips = mip_chain(to_bytes(materials.pictures(128, 128, 1)["ramp"] * [0.4, 0.4, 0, 1]))
+    mips[-1][..., :3] = 0
+    write_ftex(tmp_path / "a.ftex", mips, "bc7_srgb")
+    assert [(f["rule"], f["mip"]) for f in findings(tmp_path)] == [("mip-mismatch", 7)]
+
+
+@pytest.mark.parametrize("step", [-16, 16])
+def test_a_step_in_brightness_below_mip_0(tmp_path, step):
+    top, *rest = mip_chain(materials.pictures(128, 128, 1)["mid-grey"])
+    moved = [to_bytes(mip + np.array([step, step, step, 0])) for mip in rest]
+    write_ftex(tmp_path / "a.ftex", [top, *moved], "bc7_srgb")
+    assert rules(tmp_path) in (["mip-drift"], ["mip-mismatch"])
 
 
 def test_output_is_the_same_for_any_thread_count_and_instruction_set(faulty, tmp_path):

@@ -214,7 +214,7 @@ def test_a_halved_texture_meets_the_matching_mip(files):
     assert pair(*files(mips, bumps(48, 48)))["mips"] == []
 
 
-@pytest.mark.parametrize("strength", [0.7, 0.85, 1.2])
+@pytest.mark.parametrize("strength", [0, 0.7, 0.85, 1.2])
 def test_a_change_of_strength_is_no_reencode(files, strength):
     image = bumps()
     result = pair(*files(image, to_bytes((image - 127.5) * strength + 127.5)), *ENCODE)

@@ -103,7 +103,7 @@ def test_every_layer_and_face_is_checked(tmp_path):
     (tmp_path / "a.ktx2").write_bytes(ktx2("bc5_unorm", 32, 32, chains, True, scheme=ZSTANDARD))
     assert rules(tmp_path, *GIVEN) == ["normal-y-constant"] * 2
     [finding] = findings(tmp_path / "a.dds", *GIVEN)
-    assert finding["message"].startswith("in layer 1, on face 5, ")
+    assert finding["message"].startswith("in layer 1, on face -z, ")
     assert "nvcompress" not in finding["fix"]  # which would leave one layer
 
 

@@ -302,7 +302,8 @@ def test_metal_needs_blue_unless_the_image_has_none(tmp_path, kind):
     assert verdict(tmp_path, ".") == (0, [])
     model["materials"] += [{"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}}]
     put(tmp_path / f"n.{kind}", fmat(metallic_roughness="a.png") if kind == "fmat" else model)
-    assert verdict(tmp_path, ".") == (1, [("a.ftex", "missing-channel")])
+    for stated in [(), ("--role", "data")]:
+        assert verdict(tmp_path, *stated, ".") == (1, [("a.ftex", "missing-channel")])
     for blue, expected in [(packed[..., 2].copy(), [("a.ftex", "missing-channel")]), (0, [])]:
         packed[..., 2] = blue
         Image.fromarray(packed).save(tmp_path / "a.png")
@@ -317,6 +318,46 @@ def test_a_normal_map_in_another_slot(tmp_path, slot, fmt):
     put(tmp_path / "a.meta.json", sidecar("a.ktx2"))
     put(tmp_path / "m.fmat", fmat(**{slot: "a.png"}))
     assert verdict(tmp_path, ".") == (1, [("a.ftex", "role-conflict")])
+
+
+@pytest.mark.parametrize("slot", ["base_color", "occlusion", "metallic_roughness"])
+def test_exchanged_slots_are_mended_in_the_material(tmp_path, slot):
+    copy_case("clean-project", tmp_path)
+    put(tmp_path / "model.fmat", fmat(normal="tex0.png", **{slot: "tex1.png"}))
+    status, files = lint(tmp_path, ".")
+    fixes = [f["fix"] for file in files.values() for f in file["findings"]]
+    assert status == 1 and len(fixes) == 2 and all(fix.startswith("make the") for fix in fixes)
+
+
+def test_every_sidecar_and_image_that_leads_to_a_texture_must_fit_it(tmp_path):
+    put(tmp_path / "shared.ftex", COLOR)
+    for stem in "ab":
+        put(tmp_path / f"{stem}.png", BRICKS / "tex0.png")
+        put(tmp_path / f"{stem}.meta.json", sidecar("shared.ktx2") | {"output": f"{stem}.png"})
+    assert verdict(tmp_path, ".") == (0, [])
+    put(tmp_path / "b.png", BRICKS / "tex2.png")
+    put(tmp_path / "c.meta.json", sidecar("shared.ktx2") | {"output_width": 8, "output_height": 8})
+    put(tmp_path / "a.jpg", BRICKS / "tex2.png")
+    put(tmp_path / "m.fmat", fmat(base_color="a.png", emissive="a.jpg"))
+    owners = ["b.meta.json", "c.meta.json", "m.fmat"]
+    assert verdict(tmp_path, ".") == (1, [(path, "sidecar-mismatch") for path in owners])
+
+
+def test_a_shared_texture_is_compared_with_its_own_sidecars_image(tmp_path):
+    put(tmp_path / "shared.ftex", COLOR)
+    for stem, image in {"a": "tex2.png", "b": "tex0.png"}.items():
+        put(tmp_path / f"{stem}.png", BRICKS / image)
+        put(tmp_path / f"{stem}.meta.json", sidecar("shared.ktx2"))
+    put(tmp_path / "m.fmat", fmat(base_color="b.png", emissive="a.png"))
+    assert verdict(tmp_path, ".") == (1, [("shared.ftex", "source-mismatch")])
+
+
+def test_a_stale_sidecar_does_not_hide_a_stale_texture(tmp_path):
+    copy_case("project-stale", tmp_path)
+    put(tmp_path / "tex1.meta.json", sidecar("tex1.ktx2") | {"output_width": 8, "output_height": 8})
+    assert verdict(tmp_path, "--rule", "sidecar-mismatch=off", ".")[1] == [
+        ("tex1.ftex", "source-mismatch")
+    ]
 
 
 def test_a_picture_in_the_normal_slot_is_not_to_be_encoded_again(tmp_path):
@@ -352,12 +393,19 @@ def test_a_missing_texture_gets_the_role_that_the_config_gives_it(tmp_path):
     assert only_finding(tmp_path, ".")["fix"].endswith("a.ftex bc7_unorm")
 
 
-def test_a_material_in_another_folder_checks_the_tag(tmp_path):
+def test_a_material_in_another_folder_checks_its_slots(tmp_path):
     put_texture(tmp_path / "textures", "a", DATA)
     put(tmp_path / "models/m.fmat", fmat(occlusion="../textures/a.png"))
     assert verdict(tmp_path, ".") == (0, [])
     put(tmp_path / "models/m.fmat", fmat(base_color="../textures/a.png"))
     assert verdict(tmp_path, ".") == (0, [("models/m.fmat", "slot-format")])
+    put(tmp_path / "textures/a.ftex", NORMAL)
+    put(tmp_path / "models/m.fmat", fmat(metallic_roughness="../textures/a.png"))
+    assert "needs blue" in only_finding(tmp_path, ".")["message"]
+    put(tmp_path / "textures/a.png", BRICKS / "tex1.png")
+    put(tmp_path / "models/m.fmat", fmat(normal="../textures/a.png"))
+    (tmp_path / "textures/a.meta.json").unlink()
+    assert verdict(tmp_path, ".") == (1, [("models/m.fmat", "unused-texture")])
 
 
 def test_a_sidecar_in_other_letter_case_is_to_be_renamed(tmp_path):

@@ -86,12 +86,14 @@ static const ftex_rule rules[] = {
             "them."},
     {.id = "slot-format",
      .severity = FTEX_WARNING,
-     .what = "A slot leads to a texture in another folder whose sRGB tag does not suit it.",
-     .why = "Colour looks washed out, or data and normals are bent by the sRGB curve.",
+     .what = "A slot leads to a texture in another folder whose format does not suit it.",
+     .why = "Colour looks washed out, data and normals are bent by the sRGB curve, or a channel "
+            "reads as 0.",
      .detection = "A material gives roles only to textures in its own folder and below. For the "
-                  "others, the tag alone is checked, and the finding is the material's.",
+                  "others, the header alone is checked, and the finding is the material's.",
      .blind = "A run that leaves the material out.",
-     .fix = "Give the texture its role in .ftex-lint.json; its own finding then has the command."},
+     .fix = "Correct the slot, or give the texture its role in .ftex-lint.json; its own finding "
+            "then has the command."},
     {.id = "unresolved-slot",
      .severity = FTEX_NOTE,
      .what = "A material's slot leads to no image or sidecar.",

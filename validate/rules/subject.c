@@ -28,6 +28,9 @@ char *ftex_remake_command(const ftex_rule_subject *subject, ftex_role role)
     if (role == FTEX_ROLE_UNKNOWN && texture->format && !texture->format->srgb)
         role = FTEX_ROLE_DATA;
     bool has_room = texture->format && texture->format->channels > subject->identity.last_channel;
+    /* Versions of nvcompress differ on whether BC4 takes red or alpha. */
+    if (!engine && has_room && texture->format->codec == FTEX_BC4 && role == FTEX_ROLE_DATA)
+        return ftex_copy("encode it as BC4 again, with the tool that made it");
     return engine ? ftex_encode_command(subject->image, subject->path, role)
                   : ftex_nvcompress_command(subject->image, subject->path, role,
                                             has_room ? texture->format : NULL);
@@ -56,8 +59,8 @@ ftex_finding *ftex_blame_texels(const ftex_rule_subject *subject, uint32_t level
             ftex_text_printf(&message, "in layer %u, ",
                              (unsigned)(subject->chain / texture->face_count));
         if (texture->face_count > 1)
-            ftex_text_printf(&message, "on face %u, ",
-                             (unsigned)(subject->chain % texture->face_count));
+            ftex_text_printf(&message, "on face %s, ",
+                             ftex_face_name(subject->chain % texture->face_count));
         ftex_text_add(&message, finding->message);
         free(finding->message);
         finding->message = message.data;
