@@ -119,23 +119,31 @@ void ftex_parallel_for(size_t count, ftex_task *task, void *context)
 typedef struct ordered_loop {
     ftex_task *task, *finish;
     void *context;
+    size_t count, batch_size;
     pthread_mutex_t lock;
-    bool *done; /* one more than there are tasks */
+    bool *done; /* one more than there are batches */
     size_t finished;
     bool finishing;
 } ordered_loop;
 
-static void run_in_order(void *context, size_t index)
+static void run_batch(const ordered_loop *work, ftex_task *step, size_t batch)
+{
+    size_t end = FTEX_MIN((batch + 1) * work->batch_size, work->count);
+    for (size_t index = batch * work->batch_size; index < end; index++)
+        step(work->context, index);
+}
+
+static void run_in_order(void *context, size_t batch)
 {
     ordered_loop *work = context;
-    work->task(work->context, index);
+    run_batch(work, work->task, batch);
     pthread_mutex_lock(&work->lock);
-    work->done[index] = true;
+    work->done[batch] = true;
     while (!work->finishing && work->done[work->finished]) {
         size_t next = work->finished++;
         work->finishing = true;
         pthread_mutex_unlock(&work->lock);
-        work->finish(work->context, next);
+        run_batch(work, work->finish, next);
         pthread_mutex_lock(&work->lock);
         work->finishing = false;
     }
@@ -144,12 +152,19 @@ static void run_in_order(void *context, size_t index)
 
 void ftex_parallel_in_order(size_t count, ftex_task *task, ftex_task *finish, void *context)
 {
+    /* Thousands of tiny tasks would queue for the lock. A batch is a hundredth of a thread's share
+     * at most. */
+    enum { LARGEST_BATCH = 16 };
+    size_t batch_size = FTEX_MIN(count / pool.jobs / 100 + 1, LARGEST_BATCH);
+    size_t batches = ftex_divide_up(count, batch_size);
     ordered_loop work = {.task = task,
                          .finish = finish,
                          .context = context,
+                         .count = count,
+                         .batch_size = batch_size,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .done = ftex_alloc_zeroed(count + 1, sizeof(bool))};
-    ftex_parallel_for(count, run_in_order, &work);
+                         .done = ftex_alloc_zeroed(batches + 1, sizeof(bool))};
+    ftex_parallel_for(batches, run_in_order, &work);
     pthread_mutex_destroy(&work.lock);
     free(work.done);
 }

@@ -27,8 +27,10 @@ static void nested_loops_run_every_index_once(void **state)
     }
 }
 
+enum { LONGEST = 4001 }; /* enough to be run in batches, of which the last is short */
+
 typedef struct sequence {
-    size_t squares[INNER], finished[INNER], count;
+    size_t squares[LONGEST], finished[LONGEST], count;
 } sequence;
 
 static void square(void *context, size_t index)
@@ -47,9 +49,10 @@ static void finishing_is_in_order(void **state)
     (void)state;
     for (int round = 0; round < 50; round++) {
         sequence all = {.count = 0};
-        ftex_parallel_in_order(INNER, square, record, &all);
-        assert_int_equal(all.count, INNER);
-        for (size_t i = 0; i < INNER; i++)
+        size_t count = round % 2 ? LONGEST : INNER;
+        ftex_parallel_in_order(count, square, record, &all);
+        assert_int_equal(all.count, count);
+        for (size_t i = 0; i < count; i++)
             assert_int_equal(all.finished[i], i * i);
     }
 }
