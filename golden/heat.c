@@ -6,6 +6,7 @@
 #include "inspect/compare/kernels.h"
 #include "inspect/image/png_writer.h"
 #include "inspect/preview/board.h"
+#include "support/json.h"
 
 enum { LONGEST = 2048, SHORTEST = 256, STRIP_TEXELS = 1 << 15 };
 enum { STEPS = 10, SWATCH = 24, LEGEND_WIDTH = 256, LEGEND_HEIGHT = 44 };
@@ -38,13 +39,12 @@ cJSON *ftex_heat_scale_json(bool angles)
 {
     cJSON *scale = cJSON_CreateArray();
     for (unsigned step = 0; step < STEPS; step++) {
-        cJSON *item = cJSON_CreateObject();
+        cJSON *item = ftex_json_add_element(scale);
         char text[16];
         label_step(text, sizeof text, angles, step);
         cJSON_AddStringToObject(item, "from", text);
         snprintf(text, sizeof text, "#%06x", (unsigned)colors[step]);
         cJSON_AddStringToObject(item, "color", text);
-        cJSON_AddItemToArray(scale, item);
     }
     return scale;
 }

@@ -23,19 +23,12 @@ static void add_side(cJSON *json, const char *key, const ftex_pair *pair, unsign
     ftex_json_add_count(side, "mip_count", texture->mip_count);
 }
 
-static cJSON *add_element(cJSON *array)
-{
-    cJSON *element = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, element);
-    return element;
-}
-
 static void add_checks(cJSON *json, const ftex_pair *pair, const ftex_mip_result *mip)
 {
     cJSON *list = cJSON_AddArrayToObject(json, "checks");
     ftex_limit_checks checks = ftex_mip_checks(pair, mip);
     for (size_t i = 0; i < checks.count; i++) {
-        cJSON *check = add_element(list);
+        cJSON *check = ftex_json_add_element(list);
         ftex_json_add_text(check, "name", checks.items[i].name);
         ftex_json_add_rounded(check, "value", checks.items[i].value, 4);
         ftex_json_add_rounded(check, "limit", checks.items[i].limit, 4);
@@ -93,7 +86,7 @@ cJSON *ftex_pair_json(const ftex_pair *pair)
     add_side(json, "new", pair, FTEX_NEW);
     cJSON *changes = cJSON_AddArrayToObject(json, "differences");
     for (size_t i = 0; i < pair->change_count; i++) {
-        cJSON *change = add_element(changes);
+        cJSON *change = ftex_json_add_element(changes);
         ftex_json_add_text(change, "name", pair->changes[i].name);
         ftex_json_add_text(change, "golden", pair->changes[i].value[FTEX_GOLDEN].text);
         ftex_json_add_text(change, "new", pair->changes[i].value[FTEX_NEW].text);
@@ -101,6 +94,6 @@ cJSON *ftex_pair_json(const ftex_pair *pair)
     }
     cJSON *mips = cJSON_AddArrayToObject(json, "mips");
     for (size_t i = 0; i < pair->mip_count; i++)
-        add_mip(add_element(mips), pair, &pair->mips[i]);
+        add_mip(ftex_json_add_element(mips), pair, &pair->mips[i]);
     return json;
 }

@@ -27,7 +27,7 @@ static const ftex_option options[] = {
     [MAX_P99] = {"max-p99", "DEG", "limit on its 99th percentile"},
     [MAX_ANGLE] = {"max-angle", "DEG", "limit on its largest angle"},
     [MIN_PSNR] = {"min-psnr", "DB", "limit for colour and data, in each mip"},
-    [ROLE] = {"role", "normal|color|data", "what every texture is for"},
+    [ROLE] = {"role", FTEX_ROLE_CHOICES, "what every texture is for"},
     [FORMAT] = {"format", FTEX_REPORT_CHOICES, "what to print (default: text)"},
     [OUTPUT] = {"output", "FORMAT=FILE", "also write a report to a file; repeatable"},
     [REPORT] = {"report", "DIR", "write index.html, heat maps and report.json"},
@@ -52,9 +52,7 @@ static void apply(void *context, size_t index, const char *value)
         ftex_parse_numbers(option, value, 0, index == MIN_PSNR ? 1000 : 180,
                            limits[index - MAX_MEAN], 1);
     else if (index == ROLE)
-        settings->role = (ftex_role_claim){
-            .role = (ftex_role)(FTEX_ROLE_NORMAL + ftex_parse_choice(option, value)),
-            .from = FTEX_FROM_OPTION};
+        settings->role = ftex_chosen_role(ftex_parse_choice(option, value), FTEX_FROM_OPTION);
     else if (index == FORMAT)
         settings->format = (ftex_report_format)ftex_parse_choice(option, value);
     else if (index == OUTPUT)

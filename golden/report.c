@@ -27,8 +27,7 @@ typedef struct album {
 
 static cJSON *begin_shot(album *book, size_t mip, const char *label, ftex_rect region)
 {
-    cJSON *shot = cJSON_CreateObject();
-    cJSON_AddItemToArray(book->shots, shot);
+    cJSON *shot = ftex_json_add_element(book->shots);
     book->shot_count++;
     ftex_json_add_count(shot, "mip", mip);
     ftex_json_add_text(shot, "label", label);
@@ -154,10 +153,7 @@ static bool write_album(album *book, ftex_error *error)
     fputs("`,\n", stream);
     ftex_json_emit(json, stream);
     fputs(");\n", stream);
-    if (drawn)
-        return ftex_output_commit(&book->page.output, error);
-    ftex_output_abandon(&book->page.output);
-    return false;
+    return ftex_output_finish(&book->page.output, drawn, error);
 }
 
 /* The largest mean error of a mip, in degrees. For colour, a code counts as it would in a normal.

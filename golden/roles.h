@@ -6,7 +6,7 @@
 
 #include "inspect/project/tree.h"
 
-/* Folders are read when first asked about, so that pairs of equal bytes cost nothing. */
+/* Folders are read when first asked about: small pairs of equal bytes need no role. */
 typedef struct ftex_roles {
     ftex_role_claim stated; /* by the user; may be zeroed */
     pthread_mutex_t lock;

@@ -41,10 +41,7 @@ static bool copy(const ftex_input *input, const char *path, ftex_error *error)
     ftex_buffer buffer = {0};
     bool copied = ftex_input_copy(input, 0, input->size, output.stream, &buffer, error);
     free(buffer.data);
-    if (copied)
-        return ftex_output_commit(&output, error);
-    ftex_output_abandon(&output);
-    return false;
+    return ftex_output_finish(&output, copied, error);
 }
 
 /* A linked folder may hold another project's textures. */

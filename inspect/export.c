@@ -78,10 +78,7 @@ static bool write_file(ftex_texture *planned, const ftex_head *head, const char 
         written += surface->size;
     }
     free(buffer.data);
-    if (copied)
-        return ftex_output_commit(&output, error);
-    ftex_output_abandon(&output);
-    return false;
+    return ftex_output_finish(&output, copied, error);
 }
 
 bool ftex_export(const ftex_texture *texture, const char *input_path, const char *output_path,

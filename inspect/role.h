@@ -4,7 +4,6 @@
 
 #include "support/base.h"
 
-#define FTEX_ROLE_CHOICES "unknown|normal|color|data"
 typedef enum ftex_role {
     FTEX_ROLE_UNKNOWN,
     FTEX_ROLE_NORMAL,
@@ -29,6 +28,13 @@ typedef struct ftex_role_claim {
     ftex_role_source from;
     uint8_t last_channel; /* the last of R, G and B that a data slot reads */
 } ftex_role_claim;
+
+/* What a user may state, and the claim that the choice at a position makes. */
+#define FTEX_ROLE_CHOICES "normal|color|data"
+static inline ftex_role_claim ftex_chosen_role(int position, ftex_role_source from)
+{
+    return (ftex_role_claim){.role = (ftex_role)(FTEX_ROLE_NORMAL + position), .from = from};
+}
 
 /* Where +Y points: up in OpenGL and glTF, down in DirectX. */
 #define FTEX_CONVENTION_CHOICES "any|opengl|directx"

@@ -106,6 +106,12 @@ uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height)
     return bytes;
 }
 
+const char *ftex_orientation_name(const ftex_traits *traits)
+{
+    static const char *const names[2][2] = {{"rd", "ru"}, {"ld", "lu"}};
+    return names[traits->right_to_left][traits->bottom_up];
+}
+
 const char *ftex_face_name(uint32_t face)
 {
     static const char *const names[] = {"+x", "-x", "+y", "-y", "+z", "-z"};

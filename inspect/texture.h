@@ -127,6 +127,9 @@ uint64_t ftex_texture_vram(const ftex_texture *texture);
 uint64_t ftex_texture_rgba8_vram(const ftex_texture *texture);
 uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height); /* of one chain */
 
+/* As KTXorientation spells it: "rd" for a top-left origin. */
+const char *ftex_orientation_name(const ftex_traits *traits);
+
 /* "+x" to "-z". */
 const char *ftex_face_name(uint32_t face);
 

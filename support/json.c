@@ -34,6 +34,13 @@ void ftex_json_add_count(cJSON *object, const char *key, uint64_t count)
     cJSON_AddRawToObject(object, key, digits);
 }
 
+cJSON *ftex_json_add_element(cJSON *array)
+{
+    cJSON *element = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, element);
+    return element;
+}
+
 char *ftex_json_take_line(cJSON *json)
 {
     char *line = cJSON_PrintUnformatted(json);

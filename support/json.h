@@ -15,6 +15,9 @@ void ftex_json_add_rounded(cJSON *object, const char *key, double number, int de
 /* Adds a whole number, exactly, and much faster than cJSON prints a double. */
 void ftex_json_add_count(cJSON *object, const char *key, uint64_t count);
 
+/* Appends an empty object to an array, and returns it. */
+cJSON *ftex_json_add_element(cJSON *array);
+
 /* Returns `json` as one owned line, with no line end, and deletes it. */
 char *ftex_json_take_line(cJSON *json);
 

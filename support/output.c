@@ -104,6 +104,14 @@ void ftex_output_abandon(ftex_output *output)
     release(output);
 }
 
+bool ftex_output_finish(ftex_output *output, bool complete, ftex_error *error)
+{
+    if (complete)
+        return ftex_output_commit(output, error);
+    ftex_output_abandon(output);
+    return false;
+}
+
 void ftex_output_abandon_all(void)
 {
     ending = true;

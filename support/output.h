@@ -19,6 +19,9 @@ bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error);
 bool ftex_output_commit(ftex_output *output, ftex_error *error);
 void ftex_output_abandon(ftex_output *output);
 
+/* Commits if `complete`. Else abandons and fails, leaving `error` as the writer set it. */
+bool ftex_output_finish(ftex_output *output, bool complete, ftex_error *error);
+
 /* Removes every unfinished output, for a process about to end. Safe in a signal handler. */
 void ftex_output_abandon_all(void);
 

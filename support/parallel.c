@@ -31,11 +31,6 @@ void ftex_set_jobs(unsigned jobs)
     pool.jobs = FTEX_MIN(FTEX_MAX(jobs, 1), FTEX_MAX_JOBS);
 }
 
-unsigned ftex_jobs(void)
-{
-    return pool.jobs;
-}
-
 static void drain(loop *work)
 {
     unsigned outer_depth = current_depth;

@@ -8,7 +8,6 @@ enum { FTEX_MAX_JOBS = 256 };
 
 /* Sets how many threads may work, the caller's included; 1 until then. Threads start on demand. */
 void ftex_set_jobs(unsigned jobs);
-unsigned ftex_jobs(void);
 
 typedef void ftex_task(void *context, size_t index);
 

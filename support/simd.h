@@ -160,9 +160,10 @@ FTEX_INLINE void vec_scatter(uint8_t *base, const size_t offsets[VEC_LANES], vec
 #define vec_scatter(base, offsets, v) vec_store((base) + (offsets)[0], v)
 #endif
 
+/* In this form, choosing between two constants takes two instructions. */
 FTEX_INLINE vec vec_select(vec mask, vec if_set, vec if_clear)
 {
-    return vec_or(vec_and(mask, if_set), vec_unless(mask, if_clear));
+    return vec_xor(if_clear, vec_and(mask, vec_xor(if_set, if_clear)));
 }
 
 FTEX_INLINE vec vec_distance_u8(vec a, vec b)

@@ -8,7 +8,7 @@
 static char *fix_for(const ftex_rule_subject *subject, const ftex_defect *defect)
 {
     if (defect->kind == FTEX_DEFECT_LFS_POINTER)
-        return ftex_copy("git lfs install && git lfs pull");
+        return ftex_copy(FTEX_LFS_COMMAND);
     if (defect->kind == FTEX_DEFECT_HEADER_QUIRK && subject->texture->format)
         return ftex_rewrap_command(subject->path, NULL);
 
@@ -119,9 +119,8 @@ bool ftex_check_texture(const char *path, const ftex_texture *texture,
     for (; read && subject.chain < FTEX_MAX(ftex_chain_count(texture), 1); subject.chain++) {
         ftex_content content;
         read = ftex_probe_content(texture, subject.chain, &content, error);
-        if (subject.chain == 0) {
-            read = read &&
-                   ftex_identify_content(&content, path, expected->role, &verdict->identity, error);
+        if (read && subject.chain == 0) {
+            read = ftex_identify_content(&content, path, expected->role, &verdict->identity, error);
             subject.identity = verdict->identity;
             report_defects(&subject, findings);
         }

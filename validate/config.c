@@ -99,11 +99,10 @@ static bool read_policy(const cJSON *member, int key, ftex_policy *policy, ftex_
     if (key == RULES)
         return read_rules(member, policy, fault);
     if (!read_choice(member, member->string,
-                     key == ROLE ? "normal|color|data" : FTEX_CONVENTION_CHOICES, &choice, fault))
+                     key == ROLE ? FTEX_ROLE_CHOICES : FTEX_CONVENTION_CHOICES, &choice, fault))
         return false;
     if (key == ROLE) {
-        policy->role = (ftex_role_claim){.role = (ftex_role)(FTEX_ROLE_NORMAL + choice),
-                                         .from = FTEX_FROM_CONFIG};
+        policy->role = ftex_chosen_role(choice, FTEX_FROM_CONFIG);
     } else {
         policy->has_convention = true;
         policy->convention = (ftex_convention)choice;

@@ -27,6 +27,12 @@ bool ftex_has_finding(const ftex_findings *findings, const char *rule_id)
     return false;
 }
 
+void ftex_replace_fix(ftex_finding *finding, char *fix)
+{
+    free(finding->fix);
+    finding->fix = fix;
+}
+
 void ftex_finding_free(ftex_finding *finding)
 {
     free(finding->message);

@@ -40,6 +40,9 @@ static inline const char *ftex_finding_fix(const ftex_finding *finding)
     return finding->fix ? finding->fix : finding->rule->fix;
 }
 
+/* Takes over `fix`. */
+void ftex_replace_fix(ftex_finding *finding, char *fix);
+
 /* Each keeps the order of the other findings. */
 void ftex_remove_finding(ftex_findings *findings, size_t index);
 void ftex_drop_findings(ftex_findings *findings, const char *rule_id);

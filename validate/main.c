@@ -33,7 +33,7 @@ static const ftex_option options[] = {
     [PREVIEWS] = {"previews", "DIR", "write a picture of each fault in the texels"},
     [FAIL_ON] = {"fail-on", "warning|error", "the mildest finding that fails (default: error)"},
     [RULE] = {"rule", "ID=SEVERITY", "set a rule to error, warning, note or off"},
-    [ROLE] = {"role", "normal|color|data", "what every texture is for"},
+    [ROLE] = {"role", FTEX_ROLE_CHOICES, "what every texture is for"},
     [CONVENTION] = {"convention", FTEX_CONVENTION_CHOICES, "where green must point: up in opengl"},
     [NO_SOURCES] = {"no-sources", NULL, "do not compare textures with their images"},
     [VRAM_BUDGET] = {"vram-budget", "SIZE", "fail above this total, such as 512MiB"},
@@ -107,8 +107,7 @@ static void apply(void *context, size_t index, const char *value)
         add_rule_setting(policy, value);
         break;
     case ROLE:
-        policy->role.role = (ftex_role)(FTEX_ROLE_NORMAL + ftex_parse_choice(option, value));
-        policy->role.from = FTEX_FROM_OPTION;
+        policy->role = ftex_chosen_role(ftex_parse_choice(option, value), FTEX_FROM_OPTION);
         break;
     case CONVENTION:
         policy->has_convention = true;

@@ -3,6 +3,7 @@
 
 #include "support/path.h"
 #include "validate/project.h"
+#include "validate/recipe.h"
 
 static void check_spelling(const ftex_link *link, ftex_findings *findings)
 {
@@ -22,8 +23,7 @@ static void check_spelling(const ftex_link *link, ftex_findings *findings)
     char *image = ftex_asset_path_from(link->material->folder->absolute, link->file);
     if (strcmp(image, ftex_path_without_dot(link->slot->path)) == 0) {
         char *name = ftex_path_with_extension(link->file->name, FTEX_SIDECAR_SUFFIX);
-        free(finding->fix);
-        finding->fix = ftex_sprintf("rename %s to %s", link->sidecar->name, name);
+        ftex_replace_fix(finding, ftex_sprintf("rename %s to %s", link->sidecar->name, name));
         free(name);
     }
     free(image);
@@ -149,6 +149,6 @@ void ftex_check_material(const ftex_asset *asset, bool use_sources, ftex_finding
         ftex_add_finding(findings, "not-checked", "%s, so its materials give no roles",
                          fault->error.message)
             ->fix = ftex_copy(fault->kind == FTEX_FAULT_LFS_POINTER
-                                  ? "git lfs install && git lfs pull"
+                                  ? FTEX_LFS_COMMAND
                                   : "give its textures their roles in " FTEX_CONFIG_NAME);
 }

@@ -52,9 +52,9 @@ static void check_shared(const ftex_asset *sidecar, bool use_sources, ftex_findi
 {
     const ftex_facts *facts = ftex_facts_of(sidecar);
     const ftex_asset *first = ftex_facts_of(facts->texture)->described_by;
-    const ftex_asset *own = ftex_asset_sibling(sidecar, ".ftex");
     if (!first || first == sidecar)
         return;
+    const ftex_asset *own = ftex_asset_sibling(sidecar, ".ftex");
     bool crossed = own && own != facts->texture && ftex_same_stem(first, facts->texture), ambiguous;
     ftex_texture *texture = ftex_asset_open(facts->texture);
     bool differs = texture && ftex_sidecar_size_differs(sidecar, texture);

@@ -20,7 +20,8 @@ static void give_encode_fix(const subject *it, ftex_finding *finding)
         ftex_encode_command(it->image, it->entry->path, it->entry->verdict.identity.role);
 }
 
-static bool read_image_size(const char *path, uint32_t *width, uint32_t *height)
+/* Empty if there is no image, or it cannot be read. */
+static ftex_rect extent_of_image(const char *path)
 {
     ftex_input input = {0};
     ftex_image image;
@@ -29,24 +30,20 @@ static bool read_image_size(const char *path, uint32_t *width, uint32_t *height)
                 ftex_image_read(&image, &input, &ignored);
     ftex_input_close(&input);
     if (!read)
-        return false;
-    *width = image.width;
-    *height = image.height;
+        return (ftex_rect){0};
     ftex_image_free(&image);
-    return true;
+    return (ftex_rect){0, 0, image.width, image.height};
 }
 
 /* Encoding again helps only if the image has the size that the sidecar states. */
-static void report_size(const subject *it)
+static void report_size(const subject *it, ftex_rect image)
 {
     const ftex_sidecar *sidecar = &ftex_facts_of(it->sidecar)->sidecar;
     ftex_finding *finding =
         ftex_add_finding(&it->entry->findings, "sidecar-mismatch", "it is %ux%u, but %s says %ux%u",
                          (unsigned)it->texture->width, (unsigned)it->texture->height,
                          it->sidecar->name, (unsigned)sidecar->width, (unsigned)sidecar->height);
-    uint32_t width, height;
-    if (!read_image_size(it->image, &width, &height) ||
-        (width == sidecar->width && height == sidecar->height)) {
+    if (!image.width || (image.width == sidecar->width && image.height == sidecar->height)) {
         finding->cause = ftex_copy("the image was processed again and the .ftex was not remade, or "
                                    "the sidecar belongs to another texture");
         give_encode_fix(it, finding);
@@ -54,7 +51,7 @@ static void report_size(const subject *it)
     }
     finding->cause = ftex_sprintf("%s is %ux%u, so the sidecar is out of date, or the image was "
                                   "not shrunk as the pipeline shrinks it",
-                                  it->image, (unsigned)width, (unsigned)height);
+                                  it->image, (unsigned)image.width, (unsigned)image.height);
     finding->fix = ftex_sprintf("run the asset pipeline on %s again, and then forge_texture_tool; "
                                 "or set output_width and output_height in %s to %u and %u",
                                 it->image, it->sidecar->name, (unsigned)it->texture->width,
@@ -213,19 +210,17 @@ bool ftex_check_in_project(const ftex_asset *asset, const ftex_texture *texture,
                   entry};
     bool wrong_size = ftex_sidecar_size_differs(it.sidecar, texture);
     expected.image = image;
-    /* A texture of another size is stale, which the one finding says; unless only the sidecar is.
-     */
-    uint32_t width, height;
+    ftex_rect extent = extent_of_image(wrong_size ? image : NULL);
+    /* A wrong size says already that the texture is stale, unless only the sidecar is. */
     expected.compare_with_image =
         image && use_sources &&
-        (!wrong_size || (read_image_size(image, &width, &height) && width == texture->width &&
-                         height == texture->height));
+        (!wrong_size || (extent.width == texture->width && extent.height == texture->height));
 
     bool read = ftex_check_texture(entry->path, texture, &expected, &entry->verdict,
                                    &entry->findings, error);
     if (read) {
         if (wrong_size)
-            report_size(&it);
+            report_size(&it, extent);
         check_roles(&it);
         check_loadable(&it);
         if (ftex_facts_of(asset)->passed_by)

@@ -6,7 +6,8 @@
 #include "support/path.h"
 #include "support/text.h"
 
-const char *ftex_format_for_role(ftex_role role)
+/* An unknown role counts as colour. */
+static const char *format_for_role(ftex_role role)
 {
     return role == FTEX_ROLE_NORMAL ? "bc5_unorm"
            : role == FTEX_ROLE_DATA ? "bc7_unorm"
@@ -41,7 +42,7 @@ static char *image_or_guess(const char *image, const char *texture)
 
 char *ftex_transcode_command(const char *ktx2, const char *ftex, ftex_role role)
 {
-    return COMMAND("forge_texture_tool @ @ #", ktx2, ftex, ftex_format_for_role(role));
+    return COMMAND("forge_texture_tool @ @ #", ktx2, ftex, format_for_role(role));
 }
 
 char *ftex_encode_command(const char *image, const char *ftex, ftex_role role)

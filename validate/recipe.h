@@ -5,8 +5,7 @@
 #include "inspect/format.h"
 #include "inspect/role.h"
 
-/* The engine's format for a role. An unknown role counts as colour. */
-const char *ftex_format_for_role(ftex_role role);
+#define FTEX_LFS_COMMAND "git lfs install && git lfs pull"
 
 /* The pipeline's second step alone. */
 char *ftex_transcode_command(const char *ktx2, const char *ftex, ftex_role role);

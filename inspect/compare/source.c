@@ -31,13 +31,11 @@ typedef struct trial {
     ftex_judgement judgement;
 } trial;
 
-/* Of this layout a texture of one channel takes only X, which is in alpha. */
-#define ONLY_ALPHA FTEX_LAYOUT_DXT5NM
-
 typedef struct guess {
     bool resample;
     ftex_blend blend;
     ftex_layout layout; /* of the image */
+    bool from_alpha;    /* the one channel of the texture is the image's alpha */
 } guess;
 
 static bool try_guess(const inquiry *asked, guess made, trial *tried, ftex_error *error)
@@ -59,7 +57,7 @@ static bool try_guess(const inquiry *asked, guess made, trial *tried, ftex_error
     ftex_comparison *comparison = &tried->comparison;
     *comparison = ftex_comparison_of((ftex_comparand[]){image, asked->subject}, asked->role);
     comparison->angles = false;
-    if (made.layout == ONLY_ALPHA && !comparison->normals)
+    if (made.from_alpha)
         comparison->side[FTEX_GOLDEN].channel[0] = FTEX_ALPHA;
     comparison->resampled = made.resample && (asked->image->width != texture->width ||
                                               asked->image->height != texture->height);
@@ -136,21 +134,22 @@ static size_t list_guesses(const inquiry *asked, guess *guesses)
     const ftex_image *image = asked->image;
     bool resized = image->width != texture->width || image->height != texture->height;
     size_t count = 0;
-    guesses[count++] = (guess){resized, FTEX_BLEND_CODES, FTEX_LAYOUT_RG};
+    guesses[count++] = (guess){resized, FTEX_BLEND_CODES, .layout = FTEX_LAYOUT_RG};
     if (resized && is_padded(texture, image))
-        guesses[count++] = (guess){false, FTEX_BLEND_CODES, FTEX_LAYOUT_RG};
+        guesses[count++] = (guess){false, FTEX_BLEND_CODES, .layout = FTEX_LAYOUT_RG};
     if (resized)
-        guesses[count++] = (guess){true, FTEX_BLEND_LIGHT, FTEX_LAYOUT_RG};
+        guesses[count++] = (guess){true, FTEX_BLEND_LIGHT, .layout = FTEX_LAYOUT_RG};
     if (ftex_live_channels(texture) == 1 && !is_opaque(asked))
-        guesses[count++] = (guess){resized, FTEX_BLEND_CODES, ONLY_ALPHA};
+        guesses[count++] =
+            (guess){resized, FTEX_BLEND_CODES, .layout = FTEX_LAYOUT_RG, .from_alpha = true};
     if (asked->role != FTEX_ROLE_NORMAL)
         return count;
-    guesses[count++] = (guess){true, FTEX_BLEND_VECTORS, FTEX_LAYOUT_RG};
+    guesses[count++] = (guess){true, FTEX_BLEND_VECTORS, .layout = FTEX_LAYOUT_RG};
     /* An image may hold X in grey and Y in alpha already, ready for the encoder. */
     if (image->has_alpha && is_grey(asked))
-        guesses[count++] = (guess){resized, FTEX_BLEND_CODES, FTEX_LAYOUT_XXXY};
+        guesses[count++] = (guess){resized, FTEX_BLEND_CODES, .layout = FTEX_LAYOUT_XXXY};
     else if (ftex_layout_of(asked->subject.layout)->x != FTEX_RED)
-        guesses[count++] = (guess){resized, FTEX_BLEND_CODES, asked->subject.layout};
+        guesses[count++] = (guess){resized, FTEX_BLEND_CODES, .layout = asked->subject.layout};
     return count;
 }
 

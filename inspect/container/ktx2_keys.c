@@ -90,9 +90,7 @@ static void add_key(ftex_head *head, const char *key, const char *value)
 
 void ftex_ktx2_write_keys(const ftex_traits *traits, ftex_head *head)
 {
-    const char orientation[] = {traits->right_to_left ? 'l' : 'r', traits->bottom_up ? 'u' : 'd',
-                                0};
-    add_key(head, "KTXorientation", orientation);
+    add_key(head, "KTXorientation", ftex_orientation_name(traits));
     const char *swizzle =
         traits->swizzle[0] ? traits->swizzle : ftex_layout_swizzle(traits->layout);
     if (swizzle)

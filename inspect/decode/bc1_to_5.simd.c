@@ -24,7 +24,7 @@ FTEX_INLINE vec bc4_palette(vec block, unsigned at, bool is_signed)
                                MIX(15, 20), MIX(10, 25), MIX(5, 30));
     const vec fifths =
         WORDS(MIX(35, 0), MIX(0, 35), MIX(28, 7), MIX(21, 14), MIX(14, 21), MIX(7, 28), 0, 0);
-    vec weights = vec_xor(fifths, vec_and(eight, vec_xor(sevenths, fifths)));
+    vec weights = vec_select(eight, sevenths, fifths);
     vec palette = vec_mul_round16(vec_dot_u8_s8(ends, weights), vec_set16(32768 / 35));
     if (is_signed)
         palette = vec_sub16(palette, vec_greater16(palette, vec_set16(126)));

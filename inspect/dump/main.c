@@ -41,7 +41,7 @@ static const ftex_option options[] = {
     [FACE] = {"face", FTEX_FACE_CHOICES, "which face of a cube; 0 to 5 work too"},
     [CROP] = {"crop", "X,Y,W,H", "draw only these texels"},
     [MAX_SIZE] = {"max-size", "N", "shrink pictures to at most N pixels a side"},
-    [ROLE] = {"role", "normal|color|data", "what every texture is for"},
+    [ROLE] = {"role", FTEX_ROLE_CHOICES, "what every texture is for"},
     [BLOCK] = {"block", "X,Y", "explain the block in column X, row Y of blocks"},
     [TEXEL] = {"texel", "X,Y", "print a texel's codes and vector"},
     [UPLOAD] = {"upload", FTEX_UPLOAD_CHOICES, "lay out the transfer buffer"},
@@ -161,9 +161,7 @@ static void apply(void *settings, size_t index, const char *value)
         request->max_size = parse_integer(option, value, 1, FTEX_MAX_SIDE);
         break;
     case ROLE:
-        request->role = (ftex_role_claim){
-            .role = (ftex_role)(FTEX_ROLE_NORMAL + ftex_parse_choice(option, value)),
-            .from = FTEX_FROM_OPTION};
+        request->role = ftex_chosen_role(ftex_parse_choice(option, value), FTEX_FROM_OPTION);
         break;
     case BLOCK:
         request->block = parse_spot(option, value);

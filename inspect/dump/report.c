@@ -50,8 +50,7 @@ static void add_mips(cJSON *file, const ftex_subject *subject)
     cJSON *mips = cJSON_AddArrayToObject(file, "mips");
     for (uint32_t level = 0; level < subject->texture->mip_count; level++) {
         const ftex_surface *surface = ftex_subject_mip(subject, level);
-        cJSON *mip = cJSON_CreateObject();
-        cJSON_AddItemToArray(mips, mip);
+        cJSON *mip = ftex_json_add_element(mips);
         ftex_json_add_count(mip, "level", level);
         ftex_json_add_count(mip, "width", surface->width);
         ftex_json_add_count(mip, "height", surface->height);
@@ -68,8 +67,7 @@ static void add_defects(cJSON *file, const ftex_texture *texture)
     cJSON *defects = cJSON_AddArrayToObject(file, "defects");
     for (size_t i = 0; i < texture->defect_count; i++) {
         const ftex_defect *defect = &texture->defects[i];
-        cJSON *item = cJSON_CreateObject();
-        cJSON_AddItemToArray(defects, item);
+        cJSON *item = ftex_json_add_element(defects);
         ftex_json_add_text(item, "rule", ftex_defect_name(defect->kind));
         ftex_json_add_text(item, "severity",
                            ftex_defect_is_error(defect->kind) ? "error" : "warning");
@@ -86,8 +84,6 @@ static void add_defects(cJSON *file, const ftex_texture *texture)
 static void add_header(cJSON *file, const ftex_texture *texture)
 {
     const ftex_traits *traits = &texture->traits;
-    const char orientation[] = {traits->right_to_left ? 'l' : 'r', traits->bottom_up ? 'u' : 'd',
-                                0};
     ftex_json_add_count(file, "file_size", texture->file.size);
     ftex_json_add_text(file, "container", texture->container);
     ftex_json_add_text(file, "format", texture->format ? texture->format->name : NULL);
@@ -99,7 +95,7 @@ static void add_header(cJSON *file, const ftex_texture *texture)
     ftex_json_add_count(file, "face_count", texture->face_count);
     ftex_json_add_text(file, "supercompression", texture->supercompression);
     ftex_json_add_text(file, "swizzle", traits->swizzle[0] ? traits->swizzle : "rgba");
-    ftex_json_add_text(file, "orientation", orientation);
+    ftex_json_add_text(file, "orientation", ftex_orientation_name(traits));
     cJSON_AddBoolToObject(file, "premultiplied", traits->premultiplied);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "inspect/decode/bc7.h"
+#include "inspect/measure/tally.h"
 #include "inspect/reader.h"
 #include "support/parallel.h"
 
@@ -141,9 +142,9 @@ double ftex_channel_mean(const ftex_statistics *statistics, unsigned channel)
 
 double ftex_channel_spread(const ftex_statistics *statistics, unsigned channel)
 {
-    double mean = ftex_channel_mean(statistics, channel);
-    double mean_square = (double)statistics->channel[channel].squares / (double)statistics->texels;
-    return sqrt(fmax(mean_square - mean * mean, 0));
+    const ftex_code_tally *tally = &statistics->channel[channel];
+    return sqrt(
+        ftex_variance((double)tally->sum, (double)tally->squares, (double)statistics->texels));
 }
 
 double ftex_mean_tilt(const ftex_statistics *statistics)

@@ -58,8 +58,7 @@ static void add_json(cJSON *file, const layout *buffer, uint32_t mip_count)
     ftex_json_add_count(upload, "total_padding", buffer->padding);
     cJSON *mips = cJSON_AddArrayToObject(upload, "mips");
     for (uint32_t level = 0; level < mip_count; level++) {
-        cJSON *mip = cJSON_CreateObject();
-        cJSON_AddItemToArray(mips, mip);
+        cJSON *mip = ftex_json_add_element(mips);
         for (int column = 0; column < COLUMNS; column++)
             ftex_json_add_count(mip, column_names[column], buffer->rows[level][column]);
     }

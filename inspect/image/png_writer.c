@@ -214,10 +214,8 @@ bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error)
     ftex_output output;
     if (!ftex_output_open(&output, path, error))
         return false;
-    if (ftex_png_encode(drawing, write_to_stream, output.stream, error))
-        return ftex_output_commit(&output, error);
-    ftex_output_abandon(&output);
-    return false;
+    bool encoded = ftex_png_encode(drawing, write_to_stream, output.stream, error);
+    return ftex_output_finish(&output, encoded, error);
 }
 
 bool ftex_png_is_ours(const ftex_input *input)

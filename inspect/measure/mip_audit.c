@@ -65,7 +65,7 @@ static ftex_mip_fault find_blackout(const ftex_mip_review *check)
         light =
             fmax(light, fmin(mean_of(survey, 1, c, true), mean_of(survey, check->level, c, true)));
     }
-    bool is_out = !survey->layout && ftex_survey_is_opaque(survey) && left < BLACK && light > LIT;
+    bool is_out = ftex_survey_is_opaque(survey) && left < BLACK && light > LIT;
     return (ftex_mip_fault){is_out ? FTEX_MIP_BLACK : FTEX_MIP_SOUND, check->level,
                             .error = light - left, .limit = LIT - BLACK};
 }
@@ -77,7 +77,7 @@ static ftex_mip_fault find_lost_alpha(const ftex_mip_review *check)
     const ftex_survey *survey = check->survey;
     double before = mean_of(survey, check->level, FTEX_ALPHA, true),
            after = mean_of(survey, check->level, FTEX_ALPHA, false);
-    bool is_lost = !survey->layout && survey->texture->format->codec != FTEX_BC1 &&
+    bool is_lost = survey->texture->format->codec != FTEX_BC1 &&
                    survey->levels[check->level].fit[FTEX_ALPHA].count >= 256 &&
                    ((after < 2 && before > SOME) || (after > 253 && before < 255 - 4 * SOME));
     return (ftex_mip_fault){is_lost ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND, check->level,
@@ -100,9 +100,10 @@ static bool audit_level(ftex_mip_review *check, ftex_mip_fault *fault)
     }
     for (size_t i = 0; read && !fault->kind && i < FTEX_SPOTS_KEPT; i++)
         read = ftex_review_spot(check, level->spots[i], fault);
-    if (!fault->kind)
+    bool is_picture = !check->survey->layout;
+    if (is_picture && !fault->kind)
         *fault = find_blackout(check);
-    if (!fault->kind)
+    if (is_picture && !fault->kind)
         *fault = find_lost_alpha(check);
     return read;
 }

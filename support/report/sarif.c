@@ -72,12 +72,11 @@ static void end(ftex_report *report, const char *summary, int status)
     cJSON *rules = cJSON_AddArrayToObject(driver, "rules");
     for (size_t i = 0; i < report->topic_count; i++) {
         const ftex_topic *topic = &report->topics[i];
-        cJSON *rule = cJSON_CreateObject();
+        cJSON *rule = ftex_json_add_element(rules);
         cJSON_AddStringToObject(rule, "id", topic->id);
         add_message(rule, "shortDescription", topic->title);
         add_message(rule, "fullDescription", topic->description);
         add_message(rule, "help", topic->help);
-        cJSON_AddItemToArray(rules, rule);
     }
     fputs("\n],\"tool\":{\"driver\":", report->stream);
     ftex_json_emit(driver, report->stream);

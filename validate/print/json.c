@@ -99,10 +99,9 @@ void ftex_print_json_end(FILE *stream, const ftex_summary *summary)
     ftex_json_add_count(json, "rgba8_bytes", summary->rgba8_vram);
     cJSON *largest = cJSON_AddArrayToObject(json, "largest");
     for (size_t i = 0; i < FTEX_LARGEST_LISTED && summary->largest[i].path; i++) {
-        cJSON *item = cJSON_CreateObject();
+        cJSON *item = ftex_json_add_element(largest);
         ftex_json_add_text(item, "path", summary->largest[i].path);
         ftex_json_add_count(item, "vram_bytes", summary->largest[i].vram);
-        cJSON_AddItemToArray(largest, item);
     }
     fputs("\n],\"summary\":", stream);
     ftex_json_emit(json, stream);

@@ -83,9 +83,3 @@ ftex_finding *ftex_blame_vectors(const ftex_rule_subject *subject, const char *c
                                   subject->image, finding->fix));
     return finding;
 }
-
-void ftex_replace_fix(ftex_finding *finding, char *fix)
-{
-    free(finding->fix);
-    finding->fix = fix;
-}

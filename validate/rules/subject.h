@@ -45,6 +45,4 @@ ftex_finding *ftex_blame_texels(const ftex_rule_subject *subject, uint32_t level
 ftex_finding *ftex_blame_vectors(const ftex_rule_subject *subject, const char *cause,
                                  ftex_finding *finding);
 
-void ftex_replace_fix(ftex_finding *finding, char *fix);
-
 #endif
