@@ -7,18 +7,7 @@ CFLAGS     ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON     ?= /usr/bin/python3
 
-# pkg-config name : Debian package
-PACKAGES := libcjson:libcjson-dev libutf8proc:libutf8proc-dev stb:libstb-dev \
-            libdeflate:libdeflate-dev libzstd:libzstd-dev zlib:zlib1g-dev spng:libspng-dev \
-            libjpeg:libjpeg-dev
-MODULES  := $(foreach package,$(PACKAGES),$(firstword $(subst :, ,$(package))))
-ifeq ($(shell $(PKG_CONFIG) --exists libisal 2>/dev/null && echo yes),yes)
-MODULES  += libisal
-DEFINES  += -DFTEX_HAVE_ISAL
-endif
-LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
-# stb is compiled from its header, since the prebuilt library has no hooks.
-LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out stb,$(MODULES)) 2>/dev/null) -lm -pthread
+include libraries.mk
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wwrite-strings -Wvla -Wformat=2 -Wundef $(if $(WERROR),-Werror)
@@ -30,7 +19,7 @@ PROJECT_CFLAGS = -std=c11 -I. -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK    = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
-# Each NAME.simd.c is compiled once per instruction set; see support/simd.h.
+# Each NAME.simd.c is compiled once per instruction set; see support/base/simd.h.
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 ISAS    := scalar $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) \
            $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
@@ -47,7 +36,7 @@ KERNELS := $(filter %.simd.c,$(SOURCES))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c %/main.c,$(SOURCES))) \
            $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 # The reference decoder stands in for the scalar build of the vector one.
-OBJECTS := $(filter-out $(BUILD)/inspect/decode/%.scalar.o,$(OBJECTS))
+OBJECTS := $(filter-out $(BUILD)/inspect/codec/%.scalar.o,$(OBJECTS))
 ARCHIVE := $(BUILD)/libftex.a
 
 UNIT_TESTS   := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))

@@ -6,7 +6,7 @@
 #include "inspect/compare/kernels.h"
 #include "inspect/image/png_writer.h"
 #include "inspect/preview/board.h"
-#include "support/json.h"
+#include "support/base/json.h"
 
 enum { LONGEST = 2048, SHORTEST = 256, STRIP_TEXELS = 1 << 15 };
 enum { STEPS = 10, SWATCH = 24, LEGEND_WIDTH = 256, LEGEND_HEIGHT = 44 };

@@ -1,4 +1,4 @@
-#include "inspect/rect_json.h"
+#include "inspect/texture/rect_json.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "golden/run.h"
 #include "inspect/project/tree.h"
-#include "support/process.h"
+#include "support/cli/process.h"
 
 enum {
     TOLERANCE,

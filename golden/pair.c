@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "inspect/image/resample.h"
-#include "support/parallel.h"
+#include "support/os/parallel.h"
 
 const char *ftex_status_name(ftex_status status)
 {

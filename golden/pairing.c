@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "inspect/project/project.h"
-#include "support/os.h"
-#include "support/path.h"
+#include "support/base/path.h"
+#include "support/os/os.h"
 
 static int by_relative_path(const void *a, const void *b)
 {

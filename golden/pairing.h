@@ -3,7 +3,7 @@
 #define FTEX_GOLDEN_PAIRING_H
 
 #include "inspect/compare/comparison.h"
-#include "support/search.h"
+#include "support/os/search.h"
 
 /* The strings are borrowed. */
 typedef struct ftex_pair_paths {

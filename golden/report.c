@@ -6,8 +6,8 @@
 #include "golden/describe.h"
 #include "golden/heat.h"
 #include "inspect/preview/page.h"
-#include "support/json.h"
-#include "support/path.h"
+#include "support/base/json.h"
+#include "support/base/path.h"
 
 extern const char ftex_embedded_golden_report_html[];
 extern const char ftex_embedded_golden_report_css[];

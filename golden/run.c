@@ -3,11 +3,11 @@
 #include "golden/describe.h"
 #include "golden/report.h"
 #include "golden/update.h"
-#include "support/json.h"
-#include "support/parallel.h"
-#include "support/path.h"
-#include "support/process.h"
-#include "support/progress.h"
+#include "support/base/json.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
+#include "support/cli/progress.h"
+#include "support/os/parallel.h"
 
 /* What is left of a pair, once its files are closed, while it waits for its turn to be printed. */
 typedef struct outcome {

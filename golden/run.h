@@ -3,7 +3,7 @@
 #define FTEX_GOLDEN_RUN_H
 
 #include "golden/tolerance.h"
-#include "support/options.h"
+#include "support/cli/options.h"
 #include "support/report/destination.h"
 
 typedef struct ftex_diff_settings {

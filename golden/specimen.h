@@ -2,7 +2,7 @@
 #ifndef FTEX_GOLDEN_SPECIMEN_H
 #define FTEX_GOLDEN_SPECIMEN_H
 
-#include "inspect/identity.h"
+#include "inspect/classify/identity.h"
 
 typedef enum ftex_condition {
     FTEX_ABSENT,

@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <string.h>
 
-#include "support/os.h"
-#include "support/output.h"
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
+#include "support/os/os.h"
+#include "support/os/output.h"
 
 void ftex_refuse_unsafe_update(const ftex_pairing *pairing)
 {

@@ -3,7 +3,7 @@
 # make dist       a source archive, a .deb and static programs, in $(BUILD)/dist
 PREFIX       ?= /usr/local
 DIST_TARGETS ?= $(shell uname -m)
-VERSION       = $(shell sed -n 's/.*FTEX_VERSION "\(.*\)"/\1/p' support/base.h)
+VERSION       = $(shell sed -n 's/.*FTEX_VERSION "\(.*\)"/\1/p' support/base/base.h)
 
 .PHONY: install uninstall dist
 

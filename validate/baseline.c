@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "support/json.h"
-#include "support/output.h"
+#include "support/base/json.h"
+#include "support/os/output.h"
 
 enum { SCHEMA = 1 };
 

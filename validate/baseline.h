@@ -3,8 +3,8 @@
 #ifndef FTEX_VALIDATE_BASELINE_H
 #define FTEX_VALIDATE_BASELINE_H
 
-#include "support/json_reader.h"
-#include "support/table.h"
+#include "support/base/table.h"
+#include "support/os/json_reader.h"
 #include "validate/entry.h"
 
 /* Starts zeroed. */

@@ -1,7 +1,7 @@
 #include "validate/check.h"
 
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "validate/recipe.h"
 #include "validate/rules/subject.h"
 
@@ -93,8 +93,14 @@ static bool check_chain(ftex_rule_subject subject, const ftex_content *content,
     subject.measured = &measured;
     ftex_source_match source;
     if (compare_with_image && subject.chain == 0 && !measured.other_codec.format) {
-        if (!ftex_compare_with_source(subject.texture, &subject.identity, subject.image, &source,
-                                      error))
+        ftex_input input;
+        ftex_source image = {&input, true, !subject.texture->traits.made_by_pipeline};
+        source.verdict = FTEX_SOURCE_UNREADABLE;
+        bool read =
+            !ftex_input_open(&input, subject.image, &source.why) ||
+            ftex_compare_with_source(subject.texture, &subject.identity, &image, &source, error);
+        ftex_input_close(&input);
+        if (!read)
             return false;
         subject.source = &source;
     }

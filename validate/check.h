@@ -2,7 +2,7 @@
 #ifndef FTEX_VALIDATE_CHECK_H
 #define FTEX_VALIDATE_CHECK_H
 
-#include "inspect/identity.h"
+#include "inspect/classify/identity.h"
 #include "validate/finding.h"
 
 /* What the user and the project say about a texture. Zeroed, it says nothing. */

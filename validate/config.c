@@ -1,7 +1,7 @@
 #include "validate/config.h"
 
-#include "support/options.h"
-#include "support/path.h"
+#include "support/base/path.h"
+#include "support/cli/options.h"
 #include "validate/explain.h"
 
 enum { SCHEMA = 1 };

@@ -2,8 +2,8 @@
 #ifndef FTEX_VALIDATE_CONFIG_H
 #define FTEX_VALIDATE_CONFIG_H
 
-#include "support/json_reader.h"
-#include "support/text.h"
+#include "support/base/text.h"
+#include "support/os/json_reader.h"
 #include "validate/finding.h"
 
 typedef struct ftex_rule_setting {

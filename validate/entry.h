@@ -2,7 +2,7 @@
 #ifndef FTEX_VALIDATE_ENTRY_H
 #define FTEX_VALIDATE_ENTRY_H
 
-#include "support/text.h"
+#include "support/base/text.h"
 #include "validate/check.h"
 
 /* The strings are owned, unless they are const. */

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "inspect/preview/board.h"
-#include "support/parallel.h"
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
+#include "support/os/parallel.h"
 #include "validate/project.h"
 
 enum { LONGEST_PREVIEW_STEM = 100 };

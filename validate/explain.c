@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "support/base/text.h"
 
 enum { WIDTH = 80, PAGE_WIDTH = 100, LABEL_WIDTH = 14, PARTS = 4 };
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "support/base/text.h"
 
 ftex_finding *ftex_add_finding(ftex_findings *findings, const char *rule_id, const char *format,
                                ...)

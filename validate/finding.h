@@ -2,8 +2,8 @@
 #ifndef FTEX_VALIDATE_FINDING_H
 #define FTEX_VALIDATE_FINDING_H
 
-#include "inspect/planes.h"
-#include "inspect/texture.h"
+#include "inspect/texture/planes.h"
+#include "inspect/texture/texture.h"
 #include "validate/rules/rule.h"
 
 /* The strings are owned, and raw: whoever prints them makes them printable. */

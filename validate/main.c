@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "inspect/project/tree.h"
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
 #include "validate/explain.h"
 #include "validate/run.h"
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
 
 /* Takes over both strings. */
 static ftex_config_file *load_config(ftex_plan *plan, char *path, char *folder)

@@ -3,7 +3,7 @@
 #define FTEX_VALIDATE_PLAN_H
 
 #include "inspect/project/project.h"
-#include "support/search.h"
+#include "support/os/search.h"
 #include "validate/settings.h"
 
 typedef struct ftex_config_file {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "inspect/compare/source.h"
-#include "support/path.h"
+#include "support/base/path.h"
 #include "validate/project.h"
 
 /* The size comes from a texture's header if there is one, else from the sidecar. */
@@ -62,9 +62,13 @@ bool ftex_shows_other_picture(const ftex_asset *texture, const ftex_asset *image
     ftex_identity identity;
     ftex_source_match match;
     ftex_error ignored;
-    bool differs = ftex_identify(opened, texture->name, role, &identity, &ignored) &&
-                   ftex_compare_with_source(opened, &identity, path, &match, &ignored) &&
+    ftex_input input;
+    bool differs = ftex_input_open(&input, path, &ignored) &&
+                   ftex_identify(opened, texture->name, role, &identity, &ignored) &&
+                   ftex_compare_with_source(opened, &identity, &(ftex_source){&input, true, false},
+                                            &match, &ignored) &&
                    match.verdict == FTEX_SOURCE_DIFFERS;
+    ftex_input_close(&input);
     free(path);
     ftex_texture_close(opened);
     return differs;

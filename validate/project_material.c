@@ -1,7 +1,7 @@
 /* Faults in materials, and in the paths of their slots. */
 #include <string.h>
 
-#include "support/path.h"
+#include "support/base/path.h"
 #include "validate/project.h"
 #include "validate/recipe.h"
 

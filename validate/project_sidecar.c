@@ -1,6 +1,6 @@
 /* Faults in sidecars. Most make the engine fall back to an uncompressed image. */
 
-#include "support/path.h"
+#include "support/base/path.h"
 #include "validate/project.h"
 #include "validate/recipe.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "inspect/image/image.h"
-#include "support/path.h"
+#include "support/base/path.h"
 #include "validate/project.h"
 #include "validate/recipe.h"
 

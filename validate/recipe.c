@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 /* An unknown role counts as colour. */
 static const char *format_for_role(ftex_role role)
@@ -74,7 +74,7 @@ char *ftex_nvcompress_command(const char *image, const char *texture, ftex_role 
         [FTEX_BC4] = "-bc4",  [FTEX_BC5] = "-bc5", [FTEX_BC7] = "-bc7"};
     bool srgb = role == FTEX_ROLE_COLOR || role == FTEX_ROLE_UNKNOWN;
     const ftex_format *format =
-        present && present->block_side > 1 ? ftex_format_retagged(present, srgb, false) : NULL;
+        present && ftex_is_compressed(present) ? ftex_format_retagged(present, srgb, false) : NULL;
     if (role == FTEX_ROLE_NORMAL || !format)
         format = ftex_format_named(role == FTEX_ROLE_NORMAL ? "bc5_unorm"
                                    : srgb                   ? "bc3_srgb"

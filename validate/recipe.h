@@ -2,8 +2,8 @@
 #ifndef FTEX_VALIDATE_RECIPE_H
 #define FTEX_VALIDATE_RECIPE_H
 
-#include "inspect/format.h"
-#include "inspect/role.h"
+#include "inspect/texture/format.h"
+#include "inspect/texture/role.h"
 
 #define FTEX_LFS_COMMAND "git lfs install && git lfs pull"
 

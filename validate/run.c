@@ -1,8 +1,8 @@
 #include "validate/run.h"
 
-#include "support/parallel.h"
-#include "support/process.h"
-#include "support/progress.h"
+#include "support/cli/process.h"
+#include "support/cli/progress.h"
+#include "support/os/parallel.h"
 #include "validate/examine.h"
 #include "validate/print/print.h"
 

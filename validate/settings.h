@@ -2,7 +2,7 @@
 #ifndef FTEX_VALIDATE_SETTINGS_H
 #define FTEX_VALIDATE_SETTINGS_H
 
-#include "support/options.h"
+#include "support/cli/options.h"
 #include "support/report/destination.h"
 #include "validate/config.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "inspect/compare/kernels.h"
-#include "support/simd.h"
+#include "support/base/simd.h"
 
 enum { HIDDEN_UP_TO = 15 }; /* alpha so low that a premultiplying tool ruins the colour */
 

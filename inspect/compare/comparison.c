@@ -35,7 +35,8 @@ static void choose_normal_channels(ftex_comparison *comparison, const ftex_compa
 
 static bool has_cutout_alpha(const ftex_texture *texture)
 {
-    return texture->format->codec == FTEX_BC1 && texture->format->channels == FTEX_CHANNELS;
+    return ftex_noise_of(texture->format)->punch_through &&
+           texture->format->channels == FTEX_CHANNELS;
 }
 
 static void choose_color_channels(ftex_comparison *comparison, const ftex_comparand *subjects,
@@ -72,7 +73,7 @@ ftex_comparison ftex_comparison_of(const ftex_comparand subjects[FTEX_SIDES], ft
         choose_color_channels(&comparison, subjects, role);
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
         const ftex_texture *texture = subjects[s].texture;
-        unsigned shared = texture->format->block_side > 1 ? ftex_live_channels(texture) : 0;
+        unsigned shared = ftex_is_compressed(texture->format) ? ftex_live_channels(texture) : 0;
         comparison.side[s].encoded = FTEX_MAX(comparison.judged, shared);
     }
     const ftex_texture *golden = subjects[0].texture, *new = subjects[1].texture;

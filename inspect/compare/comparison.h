@@ -2,8 +2,8 @@
 #ifndef FTEX_INSPECT_COMPARE_COMPARISON_H
 #define FTEX_INSPECT_COMPARE_COMPARISON_H
 
-#include "inspect/identity.h"
-#include "inspect/reader.h"
+#include "inspect/classify/identity.h"
+#include "inspect/texture/reader.h"
 
 /* A texture or an image that takes part. */
 typedef struct ftex_comparand {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "inspect/compare/kernels.h"
-#include "support/parallel.h"
+#include "support/os/parallel.h"
 
 enum {
     BAND_TEXELS = 1 << 15, /* read at once, and small enough to stay in cache */
@@ -80,7 +80,7 @@ static bool bytes_differ(const ftex_blocks *blocks, ftex_rect rect)
     ftex_blocks golden = ftex_blocks_crop(&blocks[0], rect);
     ftex_blocks new = ftex_blocks_crop(&blocks[1], rect);
     size_t size = ftex_row_pitch(golden.format, rect.width);
-    for (size_t row = 0; row < ftex_blocks_along(golden.format, rect.height); row++)
+    for (size_t row = 0; row < ftex_blocks_down(golden.format, rect.height); row++)
         if (memcmp(golden.data + row * golden.pitch, new.data + row *new.pitch, size) != 0)
             return true;
     return false;

@@ -2,18 +2,9 @@
 
 #include <math.h>
 
-/* How far a format's endpoints may lie from a flat colour, beyond what 7 and 8 bits do. */
 static double coarseness(const ftex_side *side)
 {
-    switch (side->texture->format->codec) {
-    case FTEX_BC1:
-    case FTEX_BC3:
-        return 3.5; /* 5 bits */
-    case FTEX_BC2:
-        return 7.5; /* 4 bits of alpha */
-    default:
-        return 0;
-    }
+    return ftex_noise_of(side->texture->format)->flat_error;
 }
 
 static double coarseness_of_both(const ftex_comparison *comparison)
@@ -24,9 +15,9 @@ static double coarseness_of_both(const ftex_comparison *comparison)
 
 static bool fits_one_line(const ftex_side *side)
 {
-    ftex_codec codec = side->texture->format->codec;
-    return codec == FTEX_BC7 ||
-           (codec <= FTEX_BC3 && side->channel[0] != FTEX_ALPHA && side->channel[1] != FTEX_ALPHA);
+    const ftex_noise_model *noise = ftex_noise_of(side->texture->format);
+    bool uses_alpha = side->channel[0] == FTEX_ALPHA || side->channel[1] == FTEX_ALPHA;
+    return noise->fits_one_line && !(uses_alpha && noise->separate_alpha);
 }
 
 static unsigned largest_error(const ftex_comparison *comparison, const ftex_difference *difference)

@@ -5,7 +5,7 @@
 #include "inspect/compare/kernels.h"
 #include "inspect/image/resample.h"
 #include "inspect/measure/tally.h"
-#include "support/parallel.h"
+#include "support/os/parallel.h"
 
 enum { CELL = FTEX_MAX_REDUCTION, CELL_TEXELS = CELL * CELL };
 enum { LEAST_TEXELS = 512 * 512, ROWS_PER_TASK = 16, COLORS = 3 };

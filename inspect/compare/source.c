@@ -5,18 +5,19 @@
 #include "inspect/compare/screen.h"
 #include "inspect/image/png_writer.h"
 #include "inspect/image/resample.h"
-#include "support/text.h"
+#include "support/base/text.h"
 
 /* A gate cannot know the encoder or its settings, so it allows more than a golden test does. A
  * hasty BC1 to BC3 encoder fits the wrong diagonal to some blocks, and misses them by up to 30. */
 static double margin_for(const ftex_texture *texture)
 {
-    return texture->format->codec <= FTEX_BC3 ? 28 : 4;
+    return 4 + ftex_noise_of(texture->format)->blunder;
 }
 
 typedef struct inquiry {
     ftex_comparand subject;
     ftex_role role;
+    const ftex_source *source;
     const ftex_image *image;
     const ftex_texture *decoded;
     unsigned reduction;
@@ -158,14 +159,14 @@ static bool is_noise(const inquiry *asked, const ftex_judgement *judgement)
 {
     bool one_block = judgement->cause == FTEX_CAUSE_LOCAL_EDIT && judgement->region.width <= 4 &&
                      judgement->region.height <= 4;
-    return judgement->is_noise || (one_block && asked->subject.texture->format->codec <= FTEX_BC3);
+    return judgement->is_noise ||
+           (one_block && ftex_noise_of(asked->subject.texture->format)->blunder > 0);
 }
 
-/* Encoders other than the pipeline's can make a normal map from one. */
 static bool may_be_height_map(const inquiry *asked)
 {
-    return asked->role == FTEX_ROLE_NORMAL && !asked->subject.texture->traits.made_by_pipeline &&
-           is_grey(asked) && is_opaque(asked);
+    return asked->role == FTEX_ROLE_NORMAL && asked->source->may_be_height_map && is_grey(asked) &&
+           is_opaque(asked);
 }
 
 static bool compare_in_full(const inquiry *asked, ftex_error *error)
@@ -250,7 +251,8 @@ static bool compare(inquiry *asked, ftex_error *error)
 }
 
 bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
-                              const char *image_path, ftex_source_match *match, ftex_error *error)
+                              const ftex_source *source, ftex_source_match *match,
+                              ftex_error *error)
 {
     *match = (ftex_source_match){.verdict = FTEX_SOURCE_INCOMPARABLE};
     if (!texture->format || ftex_chain_count(texture) != 1 || !texture->surfaces->sound) {
@@ -258,18 +260,16 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
         return true;
     }
     match->verdict = FTEX_SOURCE_UNREADABLE;
-    ftex_input input;
     ftex_image image;
-    bool readable = ftex_input_open(&input, image_path, &match->why) &&
-                    (!ftex_png_is_ours(&input) ||
+    bool readable = (!ftex_png_is_ours(source->image) ||
                      FTEX_FAIL(&match->why, "it is a preview that ftex-dump drew")) &&
-                    ftex_image_read(&image, &input, &match->why);
-    ftex_input_close(&input);
+                    ftex_image_read(&image, source->image, &match->why);
     if (!readable)
         return true;
     match->verdict = FTEX_SOURCE_MATCHES;
     inquiry asked = {.subject = {texture, identity->layout, false, identity->last_channel},
                      .role = identity->role,
+                     .source = source,
                      .image = &image,
                      .match = match};
     bool read = compare(&asked, error);

@@ -5,6 +5,13 @@
 
 #include "inspect/compare/cause.h"
 
+/* The image that a texture may have been made from. */
+typedef struct ftex_source {
+    const ftex_input *image; /* the bytes of its file */
+    bool is_known;           /* something says that it is the source; else it only shares a name */
+    bool may_be_height_map;  /* the encoder can make a normal map from one */
+} ftex_source;
+
 typedef enum ftex_source_verdict {
     FTEX_SOURCE_MATCHES,
     FTEX_SOURCE_DIFFERS,
@@ -24,6 +31,7 @@ typedef struct ftex_source_match {
 
 /* Compares mip 0. Fails only if the texture's own file cannot be read. */
 bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
-                              const char *image_path, ftex_source_match *match, ftex_error *error);
+                              const ftex_source *source, ftex_source_match *match,
+                              ftex_error *error);
 
 #endif

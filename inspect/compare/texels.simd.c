@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "inspect/compare/kernels.h"
-#include "inspect/normal.h"
-#include "support/simd.h"
+#include "inspect/texture/normal.h"
+#include "support/base/simd.h"
 
 static void swap_bytes(uint8_t *restrict a, uint8_t *restrict b, size_t count, ptrdiff_t b_step)
 {

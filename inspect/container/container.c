@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 extern const ftex_container ftex_container_ftex, ftex_container_dds, ftex_container_ktx2;
 
@@ -21,7 +21,8 @@ const ftex_container *ftex_container_for_name(const char *name)
 
 ftex_footprint ftex_footprint_of(const ftex_format *format)
 {
-    return (ftex_footprint){format->block_side, format->block_side, 1, format->block_bytes};
+    return (ftex_footprint){ftex_block_width(format), ftex_block_height(format), 1,
+                            format->block_bytes};
 }
 
 uint64_t ftex_level_bytes(const ftex_texture *texture, ftex_footprint block, uint32_t depth,
@@ -154,7 +155,7 @@ void ftex_check_shape(ftex_texture *texture, uint32_t faces, uint32_t depth, uin
         texture->format = NULL;
         texture->undecodable = "a volume";
     }
-    if (texture->format && texture->format->block_side > 1)
+    if (texture->format && ftex_is_compressed(texture->format))
         ftex_check_block_alignment(texture, width_at, height_at);
 }
 

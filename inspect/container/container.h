@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_CONTAINER_CONTAINER_H
 #define FTEX_INSPECT_CONTAINER_CONTAINER_H
 
-#include "inspect/texture.h"
+#include "inspect/texture/texture.h"
 
 /* The start of a file, enough for any header with its level table. Bytes past `size` are 0. */
 typedef struct ftex_head {

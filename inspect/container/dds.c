@@ -174,7 +174,7 @@ static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
         !ftex_dds_write_format(texture, head, error))
         return false;
     const ftex_format *format = texture->format;
-    bool in_blocks = format->block_side > 1, cube = texture->face_count == 6;
+    bool in_blocks = ftex_is_compressed(format), cube = texture->face_count == 6;
     ftex_set_head_word(head, SIZE_AT, STATED_SIZE);
     ftex_set_head_word(head, FLAGS_AT,
                        HAS_CAPS | HAS_SIDES | HAS_PIXEL_FORMAT | HAS_MIPS |

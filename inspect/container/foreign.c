@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/text.h"
+#include "support/base/text.h"
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 
@@ -31,18 +31,6 @@ static const struct signature {
     {MAGIC("{"), "JSON text"},
 };
 
-static bool starts_with(const uint8_t *bytes, const char *prefix)
-{
-    return strncmp((const char *)bytes, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_lfs_pointer(const ftex_head *head)
-{
-    const uint8_t *text = head->bytes + (starts_with(head->bytes, "\xEF\xBB\xBF") ? 3 : 0);
-    return starts_with(text, "version https://git-lfs.") ||
-           starts_with(text, "version https://hawser.");
-}
-
 static const char *describe(const ftex_head *head)
 {
     for (size_t i = 0; i < FTEX_COUNT(signatures); i++)
@@ -60,7 +48,7 @@ static void add_hex(ftex_text *text, const void *bytes, size_t count)
 void ftex_name_foreign_file(ftex_texture *texture, const ftex_head *head,
                             const ftex_container *expected)
 {
-    bool pointer = is_lfs_pointer(head);
+    bool pointer = ftex_is_lfs_pointer(&texture->file);
     ftex_defect defect = {.kind = pointer ? FTEX_DEFECT_LFS_POINTER : FTEX_DEFECT_WRONG_FILE_TYPE,
                           .mip = FTEX_NO_MIP,
                           .found = ftex_load_le32(head->bytes)};

@@ -5,7 +5,7 @@
 #include "inspect/container/ktx2_keys.h"
 #include "inspect/container/levels.h"
 #include "inspect/container/supercompression.h"
-#include "support/text.h"
+#include "support/base/text.h"
 
 enum { WIDTH_AT = 20, HEIGHT_AT = 24, DEPTH_AT = 28, LAYERS_AT = 32, FACES_AT = 36, MIPS_AT = 40 };
 enum { SCHEME_AT = 44, DESCRIPTOR_AT = 48, KEYS_AT = 56, GLOBAL_AT = 64, HEADER_SIZE = 80 };

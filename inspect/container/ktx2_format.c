@@ -43,7 +43,8 @@ uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
                          : may_be_srgb && !texture->traits.states_color_space ? TRANSFER_UNSPECIFIED
                                                                               : TRANSFER_LINEAR;
     bytes[FLAGS_AT] = texture->traits.premultiplied ? FLAG_PREMULTIPLIED : 0;
-    bytes[SIDES_AT] = bytes[SIDES_AT + 1] = format->block_side - 1;
+    bytes[SIDES_AT] = ftex_block_width(format) - 1;
+    bytes[SIDES_AT + 1] = ftex_block_height(format) - 1;
     bytes[PLANES_AT] = format->block_bytes;
 
     uint32_t bits = 8u * format->block_bytes / description->sample_count;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "support/base/text.h"
 
 /* Whether a value is one letter from each set. The NUL after it is optional. */
 static bool spells(const char *value, size_t size, const char *const *sets, size_t fewest,

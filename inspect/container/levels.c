@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "support/text.h"
+#include "support/base/text.h"
 
 /* Far beyond any file, yet small enough that a table's worth of them cannot wrap. */
 static const uint64_t endless = UINT64_C(1) << 56;

@@ -7,8 +7,8 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "support/os.h"
-#include "support/process.h"
+#include "support/cli/process.h"
+#include "support/os/os.h"
 
 /* A 2048x2048 block-compressed texture with its mips stays in memory. */
 enum { IN_MEMORY_UP_TO = 8 << 20, CHUNK = 256 << 10 };
@@ -73,7 +73,7 @@ static bool store(ftex_input *inflated, uint64_t at, const ZSTD_outBuffer *out, 
     if (!inflated->memory)
         return ftex_os_write_at(inflated->descriptor, at, out->dst, out->pos, error) ||
                blame_temporary_file(error);
-    memcpy(inflated->memory + at, out->dst, out->pos);
+    memcpy((uint8_t *)inflated->owned + at, out->dst, out->pos);
     return true;
 }
 
@@ -135,7 +135,7 @@ bool ftex_inflate_level(ftex_texture *texture, const ftex_packed_level *level, u
         ftex_buffer buffer = {0};
         const uint8_t *packed =
             ftex_input_view(&texture->file, level->offset, (size_t)level->size, &buffer, error);
-        if (packed && inflate_at_once(level, packed, texture->inflated.memory + start))
+        if (packed && inflate_at_once(level, packed, (uint8_t *)texture->inflated.owned + start))
             result->size = level->inflated_size;
         free(buffer.data);
         /* On a fault, the stream below says what and where it is. */

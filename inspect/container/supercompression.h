@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_CONTAINER_SUPERCOMPRESSION_H
 #define FTEX_INSPECT_CONTAINER_SUPERCOMPRESSION_H
 
-#include "inspect/texture.h"
+#include "inspect/texture/texture.h"
 
 /* Room for the largest single texture, 16384x16384 RGBA8 with mips, which takes 1.3 GiB. */
 #define FTEX_MAX_INFLATED (UINT64_C(2) << 30)

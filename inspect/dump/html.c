@@ -1,7 +1,7 @@
 /* --html. The page is dump.html, dump.css, charts.js and dump.js. */
 #include "inspect/dump/subject.h"
 #include "inspect/preview/page.h"
-#include "inspect/rect_json.h"
+#include "inspect/texture/rect_json.h"
 
 extern const char ftex_embedded_inspect_dump_dump_html[];
 extern const char ftex_embedded_inspect_dump_dump_css[];
@@ -43,7 +43,7 @@ static void add_settings(cJSON *data, const ftex_preview *first, uint32_t level)
     cJSON_AddStringToObject(start, "view", ftex_view_name(first->view));
     cJSON_AddNumberToObject(start, "azimuth", first->light.azimuth);
     cJSON_AddNumberToObject(start, "elevation", first->light.elevation);
-    ftex_json_add_count(data, "block_side", format->block_side);
+    ftex_json_add_count(data, "block_side", ftex_block_width(format));
     cJSON_AddBoolToObject(data, "signed", format->is_signed);
     cJSON *colors = cJSON_AddArrayToObject(data, "mode_colors");
     for (size_t i = 0; i < FTEX_COUNT(ftex_mode_colors); i++)

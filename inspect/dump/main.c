@@ -3,8 +3,8 @@
 
 #include "inspect/dump/run.h"
 #include "inspect/dump/targets.h"
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
 
 enum {
     FORMAT,

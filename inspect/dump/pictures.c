@@ -5,7 +5,7 @@
 #include "inspect/dump/subject.h"
 #include "inspect/image/png_writer.h"
 #include "inspect/preview/board.h"
-#include "support/path.h"
+#include "support/base/path.h"
 
 /* In characters, which are one pixel wide and two high. */
 enum { SHOWN_SIDE = 64, SMALLEST_SHOWN_SIDE = 16, INDENT = 2 };

@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "inspect/decode/bc7.h"
-#include "inspect/decode/reference.h"
+#include "inspect/codec/bc7.h"
+#include "inspect/codec/reference.h"
 #include "inspect/dump/subject.h"
-#include "inspect/normal.h"
-#include "inspect/reader.h"
-#include "support/json.h"
+#include "inspect/texture/normal.h"
+#include "inspect/texture/reader.h"
+#include "support/base/json.h"
 
 enum { LABEL_WIDTH = 18, BLOCK_TEXELS = 16 };
 
@@ -103,9 +103,9 @@ static void explain(cJSON *block, const ftex_format *format, const uint8_t *byte
 
     uint8_t texels[BLOCK_TEXELS][FTEX_CHANNELS];
     ftex_decode_block(format, bytes, texels);
-    cJSON_AddItemToObject(
-        block, "texels",
-        color_array(texels, format->block_side * format->block_side, format->channels));
+    cJSON_AddItemToObject(block, "texels",
+                          color_array(texels, ftex_block_width(format) * ftex_block_height(format),
+                                      format->channels));
 }
 
 static void print_value(ftex_text *text, const cJSON *value, int digits)
@@ -196,7 +196,7 @@ void ftex_dump_block(ftex_subject *subject)
 {
     const ftex_texture *texture = subject->texture;
     const ftex_format *format = texture->format;
-    probe at = {"block", subject->request->block, .side = format ? format->block_side : 1};
+    probe at = {"block", subject->request->block, .side = format ? ftex_block_width(format) : 1};
     if (!aim(subject, &at) || !format)
         return;
     ftex_reader reader = {0};
@@ -253,7 +253,7 @@ void ftex_dump_texel(ftex_subject *subject)
         for (unsigned c = 0; c < FTEX_CHANNELS; c++)
             codes[c] = texels.channel[c][0];
         cJSON *fields = cJSON_CreateObject();
-        uint32_t side = texture->format->block_side;
+        uint32_t side = ftex_block_width(texture->format);
         add_pair(fields, "block", at.spot.x / side, at.spot.y / side);
         cJSON_AddItemToObject(fields, "codes", byte_array(codes, ftex_live_channels(texture)));
         if (subject->identity.role == FTEX_ROLE_NORMAL)

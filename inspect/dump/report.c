@@ -1,7 +1,7 @@
 /* One file's entry in the JSON report. docs/ftex-dump.schema.json describes it. */
 #include "inspect/dump/subject.h"
-#include "inspect/reader.h"
-#include "support/json.h"
+#include "inspect/texture/reader.h"
+#include "support/base/json.h"
 
 /* Adds 1 to 256 counts. cJSON would take longer over these numbers than counting them does. */
 static void add_counts(cJSON *object, const char *key, const uint32_t *counts, size_t length)

@@ -3,7 +3,7 @@
 #define FTEX_INSPECT_DUMP_REQUEST_H
 
 #include "inspect/preview/view.h"
-#include "support/options.h"
+#include "support/cli/options.h"
 
 #define FTEX_FACE_CHOICES "+x|-x|+y|-y|+z|-z"
 enum { FTEX_CUBE_FACES = 6 };

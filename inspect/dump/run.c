@@ -3,13 +3,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "inspect/container/export.h"
 #include "inspect/dump/subject.h"
-#include "inspect/export.h"
 #include "inspect/project/project.h"
-#include "support/json.h"
-#include "support/parallel.h"
-#include "support/process.h"
-#include "support/progress.h"
+#include "support/base/json.h"
+#include "support/cli/process.h"
+#include "support/cli/progress.h"
+#include "support/os/parallel.h"
 
 enum { SCHEMA_VERSION = 1 };
 

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "inspect/decode/bc7.h"
+#include "inspect/codec/bc7.h"
 #include "inspect/measure/tally.h"
-#include "inspect/reader.h"
-#include "support/parallel.h"
+#include "inspect/texture/reader.h"
+#include "support/os/parallel.h"
 
 /* A thread takes a slab of rows, and decodes it a strip at a time. */
 enum { SLAB_TEXELS = 512 << 10, STRIP_TEXELS = 32 << 10 };

@@ -2,9 +2,9 @@
 #ifndef FTEX_INSPECT_DUMP_STATISTICS_H
 #define FTEX_INSPECT_DUMP_STATISTICS_H
 
-#include "inspect/decode/decode.h"
+#include "inspect/classify/identity.h"
+#include "inspect/codec/decode.h"
 #include "inspect/dump/tally.h"
-#include "inspect/identity.h"
 
 typedef struct ftex_statistics {
     uint64_t texels;

@@ -5,7 +5,7 @@
 
 #include "inspect/image/image.h"
 #include "inspect/image/png_writer.h"
-#include "support/path.h"
+#include "support/base/path.h"
 
 bool ftex_subject_fail(ftex_subject *subject, const char *path, const ftex_error *error)
 {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "inspect/dump/subject.h"
-#include "inspect/reader.h"
+#include "inspect/texture/reader.h"
 
 #define BOLD "\033[1m"
 #define FAINT "\033[2m"

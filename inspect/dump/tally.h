@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_DUMP_TALLY_H
 #define FTEX_INSPECT_DUMP_TALLY_H
 
-#include "support/cpu.h"
+#include "support/base/cpu.h"
 
 typedef struct ftex_code_tally {
     uint8_t least, most;

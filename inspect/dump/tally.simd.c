@@ -1,7 +1,7 @@
 #include "inspect/dump/tally.h"
 
-#include "inspect/normal.h"
-#include "support/simd.h"
+#include "inspect/texture/normal.h"
+#include "support/base/simd.h"
 
 static void tally_codes(const uint8_t *row, size_t count, ftex_code_tally *tally)
 {

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#include "support/memory.h"
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/memory.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
 
 void ftex_targets_add(ftex_targets *targets, const ftex_search *search, const char *root)
 {

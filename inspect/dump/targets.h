@@ -2,8 +2,8 @@
 #ifndef FTEX_INSPECT_DUMP_TARGETS_H
 #define FTEX_INSPECT_DUMP_TARGETS_H
 
-#include "support/os.h"
-#include "support/search.h"
+#include "support/os/os.h"
+#include "support/os/search.h"
 
 typedef struct ftex_targets {
     size_t count;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "inspect/dump/subject.h"
-#include "support/json.h"
+#include "support/base/json.h"
 
 enum { D3D12_PITCH_ALIGNMENT = 256, D3D12_PLACEMENT_ALIGNMENT = 512, VULKAN_OFFSET_ALIGNMENT = 4 };
 
@@ -37,10 +37,10 @@ static void place(ftex_upload_api api, const ftex_format *format, const ftex_sur
     row[ROW_BYTES] = ftex_row_pitch(format, mip->width);
     row[ROW_PITCH] = ftex_round_up(row[ROW_BYTES], d3d12 ? D3D12_PITCH_ALIGNMENT : 1);
     row[ROW_PADDING] = row[ROW_PITCH] - row[ROW_BYTES];
-    row[ROWS] = ftex_blocks_along(format, mip->height);
-    row[PIXELS_PER_ROW] = row[ROW_PITCH] / format->block_bytes * format->block_side;
+    row[ROWS] = ftex_blocks_down(format, mip->height);
+    row[PIXELS_PER_ROW] = row[ROW_PITCH] / format->block_bytes * ftex_block_width(format);
     /* Vulkan's bufferImageHeight must be whole blocks. */
-    row[ROWS_PER_LAYER] = d3d12 ? mip->height : row[ROWS] * format->block_side;
+    row[ROWS_PER_LAYER] = d3d12 ? mip->height : row[ROWS] * ftex_block_height(format);
     row[SIZE] = row[ROW_PITCH] * row[ROWS];
 }
 

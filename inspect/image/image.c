@@ -5,8 +5,8 @@
 
 #include "inspect/container/container.h"
 #include "inspect/image/codec.h"
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 bool ftex_is_image_name(const char *name)
 {
@@ -47,7 +47,7 @@ static bool check_extent(const ftex_image *image, ftex_error *error)
 bool ftex_image_read(ftex_image *image, const ftex_input *input, ftex_error *error)
 {
     *image = (ftex_image){.codec = codec_for(input), .size = (size_t)input->size};
-    if (starts_with(input, "version https:"))
+    if (ftex_is_lfs_pointer(input))
         return FTEX_FAIL(error, "a Git LFS pointer, not an image: run git lfs pull");
     if (!image->codec)
         return FTEX_FAIL(error, "%s", input->size ? "not a PNG or JPEG" : "the file is empty");

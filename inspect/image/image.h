@@ -3,7 +3,7 @@
 #ifndef FTEX_INSPECT_IMAGE_IMAGE_H
 #define FTEX_INSPECT_IMAGE_IMAGE_H
 
-#include "inspect/texture.h"
+#include "inspect/texture/texture.h"
 
 enum { FTEX_MAX_IMAGE_BYTES = 1 << 30, FTEX_MAX_REDUCTION = 8 };
 

@@ -7,7 +7,7 @@
 #include <jerror.h>
 
 #include "inspect/image/codec.h"
-#include "support/process.h"
+#include "support/cli/process.h"
 
 enum { MOST_SCANS = 100 }; /* each walks the whole image; real files have about ten */
 enum { MARKER = 0xFF, START_OF_SCAN = 0xDA };

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "support/memory.h"
-#include "support/parallel.h"
+#include "support/base/memory.h"
+#include "support/os/parallel.h"
 
 enum { BAND_ROWS = 32 };
 

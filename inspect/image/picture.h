@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_IMAGE_PICTURE_H
 #define FTEX_INSPECT_IMAGE_PICTURE_H
 
-#include "support/error.h"
+#include "support/base/error.h"
 
 /* A picture that is drawn a band of rows at a time, so that a large one is never held whole. */
 typedef struct ftex_drawing {

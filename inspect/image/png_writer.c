@@ -6,10 +6,10 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "support/input.h"
-#include "support/output.h"
-#include "support/parallel.h"
-#include "support/process.h"
+#include "support/cli/process.h"
+#include "support/os/input.h"
+#include "support/os/output.h"
+#include "support/os/parallel.h"
 
 enum { FILTER_NONE = 0, FILTER_UP = 2 };
 enum { HEIGHT_AT = 20, HEADER_DATA = 13, HEADER_END = 33, CHUNK_FRAME = 12, CRC_SIZE = 4 };

@@ -3,7 +3,7 @@
 #define FTEX_INSPECT_IMAGE_PNG_WRITER_H
 
 #include "inspect/image/picture.h"
-#include "support/input.h"
+#include "support/os/input.h"
 
 /* Receives a file piece by piece, in order. */
 typedef void ftex_byte_sink(void *context, const uint8_t *bytes, size_t size);

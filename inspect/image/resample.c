@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "inspect/image/image.h"
-#include "inspect/planes.h"
-#include "support/parallel.h"
+#include "inspect/texture/planes.h"
+#include "support/os/parallel.h"
 
 enum { ROWS_PER_TASK = 32, LIGHT_STEPS = 4095 };
 

@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_IMAGE_RESAMPLE_H
 #define FTEX_INSPECT_IMAGE_RESAMPLE_H
 
-#include "inspect/texture.h"
+#include "inspect/texture/texture.h"
 
 typedef enum ftex_filter { FTEX_FILTER_AREA, FTEX_FILTER_LANCZOS } ftex_filter;
 

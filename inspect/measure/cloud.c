@@ -1,6 +1,6 @@
 #include "inspect/measure/cloud.h"
 
-#include "inspect/normal.h"
+#include "inspect/texture/normal.h"
 
 enum { EXTREME_MARGIN = 5, FILL_REACH = 8, NO_FILL = -1 };
 

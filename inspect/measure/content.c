@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "inspect/reader.h"
+#include "inspect/texture/reader.h"
 
 /* The share of texels in which a channel lies between two codes. */
 static double share_within(const ftex_reading *reading, unsigned channel, int least, int most)

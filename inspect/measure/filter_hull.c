@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "inspect/image/resample.h"
-#include "inspect/normal.h"
-#include "inspect/reader.h"
+#include "inspect/texture/normal.h"
+#include "inspect/texture/reader.h"
 
 /* A side shrinks by 2, or by up to 3 when a tiny one is odd; Lanczos reaches three texels out. */
 enum { REACH = 3, MOST_TAPS = 2 * REACH * 3 + 2, PATCH_SIDE = 2 * FTEX_WINDOW_SIDE + MOST_TAPS };

@@ -1,6 +1,6 @@
 #include "inspect/measure/measurements.h"
 
-#include "inspect/reader.h"
+#include "inspect/texture/reader.h"
 
 /* A texture may hold vectors whatever its role, and then its mips may be renormalised. */
 static ftex_layout layout_to_measure(const ftex_content *content, const ftex_identity *identity)

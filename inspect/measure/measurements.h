@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_MEASURE_MEASUREMENTS_H
 #define FTEX_INSPECT_MEASURE_MEASUREMENTS_H
 
-#include "inspect/identity.h"
+#include "inspect/classify/identity.h"
 #include "inspect/measure/content.h"
 #include "inspect/measure/mip_audit.h"
 #include "inspect/measure/slopes.h"

@@ -77,7 +77,7 @@ static ftex_mip_fault find_lost_alpha(const ftex_mip_review *check)
     const ftex_survey *survey = check->survey;
     double before = mean_of(survey, check->level, FTEX_ALPHA, true),
            after = mean_of(survey, check->level, FTEX_ALPHA, false);
-    bool is_lost = survey->texture->format->codec != FTEX_BC1 &&
+    bool is_lost = !ftex_noise_of(survey->texture->format)->punch_through &&
                    survey->levels[check->level].fit[FTEX_ALPHA].count >= 256 &&
                    ((after < 2 && before > SOME) || (after > 253 && before < 255 - 4 * SOME));
     return (ftex_mip_fault){is_lost ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND, check->level,
@@ -114,13 +114,10 @@ bool ftex_audit_mips(const ftex_survey *survey, ftex_mip_fault *fault, ftex_erro
     check.survey = survey;
     check.error = error;
     check.colors = survey->layout ? survey->channels : survey->channels & ~(1U << FTEX_ALPHA);
-    /* BC4 and BC5 code each channel alone. The others fit one line through all of them, and BC1
-     * to BC3 round its ends to 5 bits. */
-    ftex_codec codec = survey->texture->format->codec;
-    check.noise = codec <= FTEX_BC3 ? 5 : codec == FTEX_BC7 ? 2 : 1;
-    bool one_line = codec <= FTEX_BC3 || codec == FTEX_BC7;
-    check.roughness = one_line ? 0.5 : 0.15;
-    check.inheritance = one_line ? 0.42 : 0.07; /* a line can drop one of two axes altogether */
+    const ftex_noise_model *noise = ftex_noise_of(survey->texture->format);
+    check.noise = noise->smooth_error;
+    check.roughness = noise->roughness;
+    check.inheritance = noise->inheritance;
 
     *fault = (ftex_mip_fault){0};
     for (uint32_t level = 1; level < survey->texture->mip_count && !fault->kind; level++) {

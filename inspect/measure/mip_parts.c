@@ -90,7 +90,7 @@ bool ftex_review_edge(ftex_mip_review *check, ftex_edge edge, ftex_mip_fault *fa
 bool ftex_review_spot(ftex_mip_review *check, ftex_spot spot, ftex_mip_fault *fault)
 {
     /* A hasty BC1 encoder can miss a whole block by as much. */
-    double limit = SPOT_LIMIT + (check->survey->texture->format->codec <= FTEX_BC3 ? 24 : 0);
+    double limit = SPOT_LIMIT + ftex_noise_of(check->survey->texture->format)->blunder;
     if (spot.error <= limit)
         return true;
     if (!ftex_review_window(check, spot.x / 4 * 4, spot.y / 4 * 4, 4, 4))

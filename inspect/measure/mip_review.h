@@ -43,7 +43,7 @@ static inline bool ftex_review_judges(const ftex_mip_review *check, const ftex_h
 {
     /* BC1 has no colour where it is transparent. */
     return !texel->near_background &&
-           (check->survey->texture->format->codec != FTEX_BC1 ||
+           (!ftex_noise_of(check->survey->texture->format)->punch_through ||
             FTEX_MIN(texel->actual[FTEX_ALPHA], texel->low[FTEX_ALPHA]) > 250);
 }
 

@@ -186,7 +186,7 @@ static bool alpha_is_judged(const ftex_mip_review *check)
 {
     const ftex_level_survey *levels = check->survey->levels;
     return (check->survey->channels & ~check->colors) &&
-           check->survey->texture->format->codec != FTEX_BC1 &&
+           !ftex_noise_of(check->survey->texture->format)->punch_through &&
            (ftex_survey_is_opaque(check->survey) ||
             levels[check->level].fit[FTEX_ALPHA].count >= 256);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "inspect/reader.h"
+#include "inspect/texture/reader.h"
 
 enum { PATCH_WIDTH = 8, PATCH_HEIGHT = 4, MOST_PATCHES = 512, USUAL_ROWS = 32 };
 
@@ -24,9 +24,9 @@ static bool copy_patches(ftex_sample *sample, const ftex_surface *mip, ftex_erro
     sample->patches = down * across;
 
     size_t slot = ftex_row_pitch(format, PATCH_WIDTH), pitch = slot * sample->patches;
-    size_t size = pitch * ftex_blocks_along(format, PATCH_HEIGHT);
+    size_t size = pitch * ftex_blocks_down(format, PATCH_HEIGHT);
     size_t patch_bytes = ftex_row_pitch(format, sample->patch_width);
-    uint32_t block_rows = ftex_blocks_along(format, sample->patch_height);
+    uint32_t block_rows = ftex_blocks_down(format, sample->patch_height);
     uint8_t *packed = memset(ftex_buffer_reserve(&sample->storage, size), 0xFF, size);
     sample->blocks =
         (ftex_blocks){format, packed, pitch, PATCH_WIDTH * sample->patches, PATCH_HEIGHT};

@@ -3,8 +3,8 @@
 #ifndef FTEX_INSPECT_MEASURE_SAMPLE_H
 #define FTEX_INSPECT_MEASURE_SAMPLE_H
 
-#include "inspect/decode/decode.h"
-#include "inspect/texture.h"
+#include "inspect/codec/decode.h"
+#include "inspect/texture/texture.h"
 
 enum { FTEX_SAMPLE_TEXELS = 2048 };
 

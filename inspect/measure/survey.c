@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include "inspect/decode/bc7.h"
-#include "inspect/reader.h"
-#include "support/parallel.h"
+#include "inspect/codec/bc7.h"
+#include "inspect/texture/reader.h"
+#include "support/os/parallel.h"
 
 /* A band of 64 rows is one row of blocks four mips down, so a run spans five mips. The last of
  * one run is decoded again as the first of the next. */
@@ -147,7 +147,7 @@ static void survey_tile(const ftex_survey *survey, band run, const ftex_blocks *
         if (level == run.first && level > 0)
             continue; /* the run above has tallied it */
         if (census.blocks[FTEX_BC7_RESERVED] ||
-            (blocks.format->is_signed && blocks.format->block_side == 4))
+            (blocks.format->is_signed && ftex_is_compressed(blocks.format)))
             find_odd_blocks(&blocks, place, &levels[level].odd);
         if (survey->layout)
             ftex_tally()->vectors(&tile, survey->layout->x, survey->layout->y,

@@ -4,7 +4,7 @@
 #define FTEX_INSPECT_MEASURE_SURVEY_H
 
 #include "inspect/measure/tally.h"
-#include "inspect/texture.h"
+#include "inspect/texture/texture.h"
 
 enum { FTEX_SPOTS_KEPT = 4 };
 typedef enum ftex_edge { FTEX_RIGHT, FTEX_BOTTOM, FTEX_LEFT, FTEX_TOP, FTEX_EDGES } ftex_edge;

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-#include "inspect/planes.h"
-#include "support/cpu.h"
+#include "inspect/texture/planes.h"
+#include "support/base/cpu.h"
 
 /* The kernels' narrow counters rely on these limits. */
 enum { FTEX_TILE_WIDTH = 1024, FTEX_TILE_HEIGHT = 64 };

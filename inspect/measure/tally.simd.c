@@ -2,8 +2,8 @@
  * counters and only the last column of a tile needs a mask. */
 #include "inspect/measure/tally.h"
 
-#include "inspect/normal.h"
-#include "support/simd.h"
+#include "inspect/texture/normal.h"
+#include "support/base/simd.h"
 
 enum { VOTE_CAP = 12 };
 

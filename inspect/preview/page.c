@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "inspect/image/png_writer.h"
-#include "inspect/normal.h"
-#include "inspect/reader.h"
-#include "support/json.h"
-#include "support/process.h"
+#include "inspect/texture/normal.h"
+#include "inspect/texture/reader.h"
+#include "support/base/json.h"
+#include "support/cli/process.h"
 
 extern const char ftex_embedded_inspect_preview_page_html[];
 extern const char ftex_embedded_inspect_preview_page_css[];

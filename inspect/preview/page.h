@@ -7,7 +7,7 @@
 #include <cJSON.h>
 
 #include "inspect/preview/view.h"
-#include "support/output.h"
+#include "support/os/output.h"
 
 typedef struct ftex_page_parts {
     const char *body, *style, *script;

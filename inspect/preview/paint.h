@@ -2,8 +2,8 @@
 #ifndef FTEX_INSPECT_PREVIEW_PAINT_H
 #define FTEX_INSPECT_PREVIEW_PAINT_H
 
-#include "inspect/planes.h"
-#include "support/cpu.h"
+#include "inspect/texture/planes.h"
+#include "support/base/cpu.h"
 
 typedef struct ftex_painter {
     void (*rebuild_z)(const uint8_t *x, const uint8_t *y, uint8_t *z, size_t count);

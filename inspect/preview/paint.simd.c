@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "inspect/normal.h"
-#include "support/simd.h"
+#include "inspect/texture/normal.h"
+#include "support/base/simd.h"
 
 static void rebuild_z(const uint8_t *restrict x, const uint8_t *restrict y, uint8_t *restrict z,
                       size_t count)

@@ -3,10 +3,10 @@
 #include <limits.h>
 #include <string.h>
 
-#include "inspect/decode/bc7.h"
-#include "inspect/normal.h"
+#include "inspect/codec/bc7.h"
 #include "inspect/preview/paint.h"
-#include "inspect/reader.h"
+#include "inspect/texture/normal.h"
+#include "inspect/texture/reader.h"
 
 enum { STRIP_TEXELS = 32 << 10 };
 

@@ -2,8 +2,8 @@
 #ifndef FTEX_INSPECT_PREVIEW_VIEW_H
 #define FTEX_INSPECT_PREVIEW_VIEW_H
 
-#include "inspect/decode/decode.h"
-#include "inspect/identity.h"
+#include "inspect/classify/identity.h"
+#include "inspect/codec/decode.h"
 #include "inspect/image/picture.h"
 
 /* All but `raw` follow the texture's swizzle and show it upright. */

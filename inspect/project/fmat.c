@@ -1,5 +1,5 @@
 #include "inspect/project/material.h"
-#include "support/text.h"
+#include "support/base/text.h"
 
 enum { ENGINE_MAX_MATERIALS = 256 };
 

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "inspect/project/material.h"
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 enum { GLB_JSON_START = 20, LONGEST_URI = 4096 };
 

@@ -2,9 +2,9 @@
 #ifndef FTEX_INSPECT_PROJECT_MATERIAL_H
 #define FTEX_INSPECT_PROJECT_MATERIAL_H
 
-#include "inspect/planes.h"
-#include "inspect/role.h"
-#include "support/json_reader.h"
+#include "inspect/texture/planes.h"
+#include "inspect/texture/role.h"
+#include "support/os/json_reader.h"
 
 typedef enum ftex_slot_target {
     FTEX_SLOT_IMAGE, /* whose sidecar leads to the texture */

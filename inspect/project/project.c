@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "support/parallel.h"
+#include "support/os/parallel.h"
 
 void ftex_assets_add(ftex_assets *assets, ftex_asset *asset)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 enum { ENGINE_PATH_SIZE = 512, LARGEST_SIDE = 1 << 20 };
 

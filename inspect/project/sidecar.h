@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_PROJECT_SIDECAR_H
 #define FTEX_INSPECT_PROJECT_SIDECAR_H
 
-#include "support/json_reader.h"
+#include "support/os/json_reader.h"
 
 /* The strings are owned, and may be NULL. Paths are relative to the sidecar's folder. */
 typedef struct ftex_sidecar {

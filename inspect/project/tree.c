@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 static const char *suffix_of(const char *name)
 {

@@ -4,9 +4,9 @@
 #ifndef FTEX_INSPECT_PROJECT_TREE_H
 #define FTEX_INSPECT_PROJECT_TREE_H
 
-#include "inspect/texture.h"
-#include "support/os.h"
-#include "support/table.h"
+#include "inspect/texture/texture.h"
+#include "support/base/table.h"
+#include "support/os/os.h"
 
 #define FTEX_CONFIG_NAME ".ftex-lint.json"
 #define FTEX_SIDECAR_SUFFIX ".meta.json"

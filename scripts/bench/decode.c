@@ -2,8 +2,8 @@
  * decode mip 0 from memory to a whole RGBA8 image, on one thread. */
 #include <stdio.h>
 
-#include "inspect/reader.h"
-#include "support/os.h"
+#include "inspect/texture/reader.h"
+#include "support/os/os.h"
 
 enum { RUNS = 15 };
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "support/memory.h"
-#include "support/options.h"
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/memory.h"
+#include "support/base/path.h"
+#include "support/cli/options.h"
+#include "support/cli/process.h"
 
 void ftex_destinations_add(ftex_destinations *destinations, const char *value)
 {

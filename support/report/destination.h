@@ -2,7 +2,7 @@
 #ifndef FTEX_SUPPORT_REPORT_DESTINATION_H
 #define FTEX_SUPPORT_REPORT_DESTINATION_H
 
-#include "support/output.h"
+#include "support/os/output.h"
 #include "support/report/report.h"
 
 typedef struct ftex_destination {

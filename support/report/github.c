@@ -1,5 +1,5 @@
 /* GitHub Actions' workflow commands, which become annotations. */
-#include "support/memory.h"
+#include "support/base/memory.h"
 #include "support/report/writer.h"
 
 static const char *const escapes[] = {"%25", "%0A", "%3A", "%2C"};

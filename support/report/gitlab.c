@@ -1,6 +1,6 @@
 /* GitLab's Code Quality report. */
-#include "support/json.h"
-#include "support/memory.h"
+#include "support/base/json.h"
+#include "support/base/memory.h"
 #include "support/report/writer.h"
 
 static void begin(ftex_report *report)

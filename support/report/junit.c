@@ -1,6 +1,6 @@
 /* JUnit XML: a test case for each file. */
-#include "support/memory.h"
-#include "support/process.h"
+#include "support/base/memory.h"
+#include "support/cli/process.h"
 #include "support/report/writer.h"
 
 /* Takes text that is printable but for its line ends. */

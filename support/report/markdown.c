@@ -1,8 +1,8 @@
 /* Markdown, for a job summary or a comment on a merge request. */
 #include <string.h>
 
-#include "support/memory.h"
-#include "support/process.h"
+#include "support/base/memory.h"
+#include "support/cli/process.h"
 #include "support/report/writer.h"
 
 /* For each level. GitHub drops a step's summary of more than 1 MiB. */

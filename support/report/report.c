@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "support/memory.h"
-#include "support/path.h"
+#include "support/base/memory.h"
+#include "support/base/path.h"
 #include "support/report/writer.h"
 
 ftex_report *ftex_report_begin(ftex_report_format format, FILE *stream, const char *tool)

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "support/base.h"
+#include "support/base/base.h"
 
 #define FTEX_REPORT_CHOICES "text|json|sarif|junit|github|gitlab|markdown"
 typedef enum ftex_report_format {

@@ -1,8 +1,8 @@
 /* SARIF 2.1.0, with every property that GitHub's code scanning requires. */
-#include "support/json.h"
-#include "support/memory.h"
-#include "support/path.h"
-#include "support/process.h"
+#include "support/base/json.h"
+#include "support/base/memory.h"
+#include "support/base/path.h"
+#include "support/cli/process.h"
 #include "support/report/writer.h"
 
 static void add_message(cJSON *object, const char *key, const char *text)

@@ -2,8 +2,8 @@
 #ifndef FTEX_SUPPORT_REPORT_WRITER_H
 #define FTEX_SUPPORT_REPORT_WRITER_H
 
+#include "support/base/text.h"
 #include "support/report/report.h"
-#include "support/text.h"
 
 typedef struct ftex_writer {
     void (*begin)(ftex_report *report); /* may be NULL */

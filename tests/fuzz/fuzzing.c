@@ -4,10 +4,10 @@
 #include <getopt.h>
 #include <string.h>
 
-#include "inspect/reader.h"
-#include "support/os.h"
-#include "support/output.h"
-#include "support/text.h"
+#include "inspect/texture/reader.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
+#include "support/os/output.h"
 
 #define MARKER "\n==> "
 

@@ -2,7 +2,7 @@
 #ifndef FTEX_TESTS_FUZZ_FUZZING_H
 #define FTEX_TESTS_FUZZ_FUZZING_H
 
-#include "support/json_reader.h"
+#include "support/os/json_reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

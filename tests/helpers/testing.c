@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/cpu.h"
+#include "support/base/cpu.h"
 
 uint32_t next_random(uint64_t *seed)
 {

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "inspect/texture.h"
+#include "inspect/texture/texture.h"
 
 /* The next number of a repeatable sequence; any seed will do. */
 uint32_t next_random(uint64_t *seed);

@@ -4,7 +4,7 @@
 
 #include "inspect/compare/difference.h"
 #include "inspect/container/container.h"
-#include "support/parallel.h"
+#include "support/os/parallel.h"
 #include "tests/helpers/testing.h"
 
 enum { ROUNDS = 150 };
@@ -41,9 +41,9 @@ static trial random_trial(uint64_t *seed)
     made.role = next_random(seed) % 2 ? FTEX_ROLE_NORMAL : FTEX_ROLE_COLOR;
     if (alike) {
         ftex_input *bytes = &made.b->file;
-        memcpy(bytes->memory, made.a->file.memory, bytes->size);
+        memcpy(bytes->owned, made.a->file.memory, bytes->size);
         for (uint32_t edits = next_random(seed) % 20; edits > 0; edits--)
-            bytes->memory[next_random(seed) % bytes->size] ^= 0x55;
+            ((uint8_t *)bytes->owned)[next_random(seed) % bytes->size] ^= 0x55;
     }
     return made;
 }
@@ -128,9 +128,9 @@ static void is_zero_against_itself_however_it_is_stored(void **state)
                                      (ftex_rect){0, 0, a->width, a->height}, &texels, &error));
         for (uint32_t i = 0; i < 4 * a->width * a->height; i++) {
             uint32_t x = i / 4 % a->width, y = i / 4 / a->width;
-            copy->file.memory[i] = ftex_planes_row(&texels, i % 4,
-                                                   round & 1 ? a->height - 1 - y
-                                                             : y)[round & 2 ? a->width - 1 - x : x];
+            ((uint8_t *)copy->file.owned)[i] = ftex_planes_row(
+                &texels, i % 4,
+                round & 1 ? a->height - 1 - y : y)[round & 2 ? a->width - 1 - x : x];
         }
         ftex_difference there = measure(a, copy, made.role), back = measure(copy, a, made.role);
         assert_same(&there, &zero, 1);

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "inspect/export.h"
-#include "inspect/reader.h"
-#include "support/os.h"
-#include "support/text.h"
+#include "inspect/container/export.h"
+#include "inspect/texture/reader.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 #define SAMPLE(name) "tests/data/containers/" name
 

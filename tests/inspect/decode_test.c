@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "inspect/decode/decode.h"
-#include "inspect/normal.h"
+#include "inspect/codec/decode.h"
+#include "inspect/texture/normal.h"
 
 enum { UNTOUCHED = 0xA5 };
 
@@ -91,7 +91,7 @@ static void check_random_blocks(const ftex_format *format, uint32_t width, uint3
 {
     size_t gap = next_random(seed) % 2 * format->block_bytes;
     size_t pitch = ftex_row_pitch(format, width) + gap;
-    size_t size = pitch * ftex_blocks_along(format, height) - gap;
+    size_t size = pitch * ftex_blocks_down(format, height) - gap;
     uint8_t *data = random_bytes(seed, size);
     for (size_t at = 0; format->codec == FTEX_BC7 && at < size; at += 16)
         data[at] = (uint8_t)((data[at] | 1) << next_random(seed) % 9); /* all modes alike */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "inspect/reader.h"
+#include "inspect/texture/reader.h"
 
 #define SAMPLE "tests/data/cases/clean-sizes/32x32.ftex"
 

@@ -4,7 +4,7 @@
 
 #include "inspect/image/png_writer.h"
 #include "inspect/preview/view.h"
-#include "support/parallel.h"
+#include "support/os/parallel.h"
 
 #define SAMPLE "tests/data/cases/clean-sizes/108x60.ftex"
 

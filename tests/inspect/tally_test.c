@@ -1,7 +1,7 @@
 #include "tests/helpers/testing.h"
 
 #include "inspect/measure/tally.h"
-#include "inspect/normal.h"
+#include "inspect/texture/normal.h"
 
 /* Random to the last byte of padding, which the kernels must ignore. */
 static ftex_planes random_planes(ftex_buffer *buffer, uint32_t width, uint32_t height,

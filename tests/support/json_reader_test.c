@@ -1,4 +1,4 @@
-#include "support/json_reader.h"
+#include "support/os/json_reader.h"
 
 #include <string.h>
 

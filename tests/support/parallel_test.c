@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "support/parallel.h"
+#include "support/os/parallel.h"
 
 enum { OUTER = 40, INNER = 300 };
 

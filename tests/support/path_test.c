@@ -1,4 +1,4 @@
-#include "support/path.h"
+#include "support/base/path.h"
 
 #include "tests/helpers/testing.h"
 

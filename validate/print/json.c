@@ -1,5 +1,5 @@
 /* docs/ftex-lint.schema.json describes this format. */
-#include "inspect/rect_json.h"
+#include "inspect/texture/rect_json.h"
 
 #include "validate/print/print.h"
 

@@ -1,5 +1,5 @@
 /* Rules about whether the blocks can be decoded as the header says. */
-#include "support/text.h"
+#include "support/base/text.h"
 #include "validate/rules/subject.h"
 
 static void check_format_mismatch(const ftex_rule_subject *subject, ftex_findings *findings)

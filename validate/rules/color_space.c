@@ -1,6 +1,6 @@
 /* Rules about whether the format suits the role: its sRGB tag, and its channels. */
-#include "inspect/reader.h"
-#include "support/text.h"
+#include "inspect/texture/reader.h"
+#include "support/base/text.h"
 #include "validate/rules/subject.h"
 
 static const char *evidence_of(ftex_role_source source)

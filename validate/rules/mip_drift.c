@@ -47,7 +47,7 @@ static double renormalising_reach(const ftex_survey *survey, unsigned axis, doub
 /* What rounding alone does to a mip's mean. BC1 to BC3 have 5-bit endpoints. */
 static double rounding_of(const ftex_survey *survey)
 {
-    return survey->texture->format->codec <= FTEX_BC3 ? 0.5 : 0.25;
+    return ftex_noise_of(survey->texture->format)->mean_rounding;
 }
 
 /* `bias` is what every mip below mip 0 has lost to truncation. */
@@ -134,7 +134,8 @@ static bool report_truncation(const ftex_rule_subject *subject, ftex_findings *f
         unsigned axis = survey->layout && c == survey->layout->y ? FTEX_Y : FTEX_X;
         /* Truncation takes the same from every level. Renormalising moves the mean where the detail
          * goes, and a clamping filter's edges twice as much at each level as at the one before. */
-        double least = fmax(0.3 * last, survey->texture->format->codec <= FTEX_BC3 ? 6 : 1.25);
+        double least =
+            fmax(0.3 * last, ftex_noise_of(survey->texture->format)->flat_error > 0 ? 6 : 1.25);
         if (least_step < 0.55 * loss / last || loss < least + renormalising_reach(survey, axis, 0))
             return false;
         least_loss = fmin(least_loss, loss);
@@ -159,7 +160,7 @@ static bool report_other_drift(const ftex_rule_subject *subject, ftex_findings *
         for (unsigned axis = 0; axis < 2; axis++) {
             double drift = drift_of(survey, level, axis);
             /* Where an axis is constant, 5-bit endpoints miss it by the same in every block. */
-            double coarse = survey->texture->format->codec <= FTEX_BC3 ? 4 : 0;
+            double coarse = fmin(ceil(ftex_noise_of(survey->texture->format)->flat_error), 4);
             double limit =
                 5 + coarse + rounding_of(survey) + renormalising_reach(survey, axis, 0.75);
             if (fabs(drift) <= limit)

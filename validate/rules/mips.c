@@ -1,6 +1,6 @@
 /* Rules about the mip chain. */
 
-#include "support/text.h"
+#include "support/base/text.h"
 #include "validate/rules/mip_drift.h"
 
 /* Wrapped or reserved blocks match no filter, and a wrong mip 0 matches no mip 1. A black mip or a

@@ -2,7 +2,7 @@
  * root cause, so they run from the most specific evidence to the most general. */
 #include <math.h>
 
-#include "support/text.h"
+#include "support/base/text.h"
 #include "validate/rules/subject.h"
 
 /* Real maps centre within 7 codes of flat. Past this, unrelated X and Y are no mere tilt. */

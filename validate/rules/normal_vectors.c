@@ -1,7 +1,7 @@
 /* Rules about a normal map whose channels are sound: its directions, lengths and format. */
 #include <math.h>
 
-#include "support/text.h"
+#include "support/base/text.h"
 #include "validate/rules/subject.h"
 
 /* The edit is made in place, so it must not be run blindly on an image that may be sound. */
@@ -102,7 +102,7 @@ static void check_length(const ftex_rule_subject *subject, ftex_findings *findin
 static void check_prefer_bc5(const ftex_rule_subject *subject, ftex_findings *findings)
 {
     const ftex_format *format = subject->texture->format;
-    if (ftex_is_judged_as_normals(subject) && subject->chain == 0 && format->block_side > 1 &&
+    if (ftex_is_judged_as_normals(subject) && subject->chain == 0 && ftex_is_compressed(format) &&
         format->codec != FTEX_BC5 && !format->srgb)
         ftex_add_finding(findings, "prefer-bc5",
                          "this normal map is %s; BC5 would keep X and Y more exactly%s",

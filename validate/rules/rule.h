@@ -2,7 +2,7 @@
 #ifndef FTEX_VALIDATE_RULES_RULE_H
 #define FTEX_VALIDATE_RULES_RULE_H
 
-#include "support/base.h"
+#include "support/base/base.h"
 
 #define FTEX_SEVERITY_CHOICES "off|note|warning|error"
 typedef enum ftex_severity { FTEX_OFF, FTEX_NOTE, FTEX_WARNING, FTEX_ERROR } ftex_severity;

@@ -1,5 +1,5 @@
 /* The rule that compares a texture with the image that it was made from. */
-#include "support/text.h"
+#include "support/base/text.h"
 #include "validate/rules/subject.h"
 
 static const char *cause_of(ftex_cause cause)

@@ -1,7 +1,7 @@
 #include "validate/rules/subject.h"
 
-#include "support/path.h"
-#include "support/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "validate/recipe.h"
 
 bool ftex_is_judged_as_normals(const ftex_rule_subject *subject)

@@ -1,0 +1,60 @@
+/* Blocks to texels. Every instruction set gives the reference decoder's bytes.
+ * Signed values decode to the unsigned scale: -1 is 0, 0 is 128 and +1 is 255. */
+#ifndef FTEX_INSPECT_DECODE_DECODE_H
+#define FTEX_INSPECT_DECODE_DECODE_H
+
+#include "inspect/texture/format.h"
+#include "inspect/texture/planes.h"
+#include "support/base/cpu.h"
+
+/* A rectangle of blocks. Any bytes are safe to decode. */
+typedef struct ftex_blocks {
+    const ftex_format *format;
+    const uint8_t *data;
+    size_t pitch;           /* bytes from one row of blocks to the next */
+    uint32_t width, height; /* in texels */
+} ftex_blocks;
+
+enum { FTEX_BC7_MODES = 8, FTEX_BC7_RESERVED = FTEX_BC7_MODES };
+
+typedef struct ftex_mode_census {
+    uint64_t blocks[FTEX_BC7_MODES + 1]; /* the last counts reserved blocks */
+} ftex_mode_census;
+
+typedef struct ftex_decoder {
+    void (*planes)(const ftex_blocks *blocks, const ftex_planes *planes, ftex_mode_census *census);
+    void (*rgba)(const ftex_blocks *blocks, uint8_t *rgba, size_t stride);
+} ftex_decoder;
+
+FTEX_DISPATCH(ftex_decoder, ftex_decoder_build)
+
+/* Fills the planes of the format's channels, and may spoil the others. Adds BC7 blocks to the
+ * census, which may be NULL. */
+static inline void ftex_decode_planes(const ftex_blocks *blocks, const ftex_planes *planes,
+                                      ftex_mode_census *census)
+{
+    ftex_decoder_build()->planes(blocks, planes, census);
+}
+
+/* Writes exactly width x height texels of four bytes, in rows `stride` bytes apart. */
+static inline void ftex_decode_rgba(const ftex_blocks *blocks, uint8_t *rgba, size_t stride)
+{
+    ftex_decoder_build()->rgba(blocks, rgba, stride);
+}
+
+/* What a channel that the format lacks reads as: zero, or opaque. */
+static inline uint8_t ftex_absent_value(const ftex_format *format, unsigned channel)
+{
+    return channel == FTEX_ALPHA ? 255 : format->is_signed ? 128 : 0;
+}
+
+/* The part of `blocks` under a rectangle whose x and y are on block boundaries. */
+static inline ftex_blocks ftex_blocks_crop(const ftex_blocks *blocks, ftex_rect rect)
+{
+    const ftex_format *format = blocks->format;
+    const uint8_t *row = blocks->data + rect.y / ftex_block_height(format) * blocks->pitch;
+    return (ftex_blocks){format, row + ftex_row_pitch(format, rect.x), blocks->pitch, rect.width,
+                         rect.height};
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* Rewrapping a texture's blocks, unchanged, in another container. */
+#ifndef FTEX_INSPECT_EXPORT_H
+#define FTEX_INSPECT_EXPORT_H
+
+#include "inspect/texture/texture.h"
+
+/* Writes the container that `output_path`'s extension names, whole or not at all. `as` may be NULL,
+ * or another tag for the same blocks. Refuses a damaged texture, one that the container cannot hold
+ * with its meaning intact, and an output that is the input. */
+bool ftex_export(const ftex_texture *texture, const char *input_path, const char *output_path,
+                 const ftex_format *as, ftex_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+#include "inspect/texture/planes.h"
+
+enum { PADDING = 64 };
+
+ftex_planes ftex_planes_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height)
+{
+    /* An odd number of cache lines per row spreads a column over all cache sets. */
+    size_t stride = (size_t)ftex_round_up(width, PADDING) | PADDING;
+    size_t plane = stride * ftex_round_up(height, 4) + PADDING;
+    uint8_t *memory = ftex_buffer_reserve(buffer, FTEX_CHANNELS * plane + 4 * stride);
+    return (ftex_planes){
+        {memory, memory + plane, memory + 2 * plane, memory + 3 * plane}, stride, width, height};
+}
+
+ftex_planes ftex_planes_crop(const ftex_planes *planes, ftex_rect rect)
+{
+    ftex_planes crop = {.stride = planes->stride, .width = rect.width, .height = rect.height};
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+        crop.channel[c] = ftex_planes_row(planes, c, rect.y) + rect.x;
+    return crop;
+}

@@ -1,0 +1,38 @@
+/* Reading parts of a sound surface. Each thread uses a reader of its own. */
+#ifndef FTEX_INSPECT_READER_H
+#define FTEX_INSPECT_READER_H
+
+#include "inspect/codec/decode.h"
+#include "inspect/texture/texture.h"
+
+/* Starts zeroed. What a call returns lasts until the next call with the same reader. */
+typedef struct ftex_reader {
+    ftex_buffer blocks, texels;
+} ftex_reader;
+
+void ftex_reader_free(ftex_reader *reader);
+
+/* The blocks under a rectangle inside the surface, whose x and y are on block boundaries. */
+bool ftex_read_blocks(ftex_reader *reader, const ftex_texture *texture, const ftex_surface *surface,
+                      ftex_rect rect, ftex_blocks *blocks, ftex_error *error);
+
+/* Decodes blocks into all four planes, as a sampler sees them: the swizzle is applied. */
+ftex_planes ftex_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
+                               const ftex_blocks *blocks);
+
+/* Both of the above, for any rectangle inside the surface. */
+bool ftex_read_texels(ftex_reader *reader, const ftex_texture *texture, const ftex_surface *surface,
+                      ftex_rect rect, ftex_planes *texels, ftex_error *error);
+
+/* How many of the sampled channels can vary: the format's count, or all four under a swizzle. */
+unsigned ftex_live_channels(const ftex_texture *texture);
+
+/* The cheaper ftex_sample_blocks: fills only the live planes, which the caller has reserved.
+ * `census` may be NULL. */
+void ftex_sample_live_channels(const ftex_texture *texture, const ftex_blocks *blocks,
+                               ftex_planes *planes, ftex_mode_census *census);
+
+/* Below this, waking a thread costs more than it saves. */
+enum { FTEX_TEXELS_WORTH_SHARING = 512 * 512 };
+
+#endif

@@ -1,0 +1,137 @@
+/* The checked description that every container parses into. Later code reads its traits, never
+ * the container's kind, and need not check bounds again: a sound surface lies inside its input. */
+#ifndef FTEX_INSPECT_TEXTURE_H
+#define FTEX_INSPECT_TEXTURE_H
+
+#include "inspect/texture/format.h"
+#include "inspect/texture/role.h"
+#include "support/os/input.h"
+
+enum {
+    FTEX_MAX_SIDE = 16384, /* Direct3D's limit, and most GPUs' */
+    FTEX_MAX_MIPS = 15,
+    FTEX_MAX_LAYERS = 2048,
+};
+
+/* Each is reported by the lint rule of the same name. */
+typedef enum ftex_defect_kind {
+    FTEX_DEFECT_WRONG_FILE_TYPE,
+    FTEX_DEFECT_LFS_POINTER,
+    FTEX_DEFECT_TRUNCATED,
+    FTEX_DEFECT_BAD_HEADER,
+    FTEX_DEFECT_MIP_OFFSET,
+    FTEX_DEFECT_MIP_OVERLAP,
+    FTEX_DEFECT_MIP_SIZE,
+    FTEX_DEFECT_MIP_DIMENSIONS,
+    FTEX_DEFECT_BLOCK_ALIGNMENT,
+    FTEX_DEFECT_TOO_LARGE,
+    FTEX_DEFECT_MIP_LAYOUT, /* from here on, warnings: the file loads */
+    FTEX_DEFECT_RESERVED_FIELD,
+    FTEX_DEFECT_MIP_CHAIN_INCOMPLETE,
+    FTEX_DEFECT_HEADER_QUIRK,
+    FTEX_DEFECT_KINDS,
+} ftex_defect_kind;
+
+enum { FTEX_NO_MIP = -1 };
+
+typedef struct ftex_defect {
+    ftex_defect_kind kind;
+    int mip;
+    uint64_t offset; /* of the field at fault */
+    uint64_t found, expected;
+    char *message;     /* says all of the above in words */
+    const char *cause; /* static; NULL unless the bytes show how it happened */
+} ftex_defect;
+
+typedef struct ftex_surface {
+    uint32_t width, height;  /* what the level must be, whatever the file claims */
+    uint64_t offset, size;   /* as the file states them */
+    bool sound;              /* its blocks can be read */
+    const ftex_input *input; /* holds the blocks, row after row, from `start` */
+    uint64_t start;
+} ftex_surface;
+
+typedef struct ftex_traits {
+    ftex_role role;             /* implied by the format or a flag */
+    ftex_layout layout;         /* how a reader will take the normals, if that is fixed */
+    ftex_convention convention; /* what is wanted unless the user says otherwise */
+    bool states_color_space;
+    bool made_by_pipeline; /* basisu and forge_texture_tool make it, and the engine loads it */
+    bool bottom_up, right_to_left;
+    bool premultiplied;
+    bool is_image;   /* a PNG, JPEG, TGA or BMP: what a texture is made from */
+    char swizzle[5]; /* the source of R, G, B and A, each one of "rgba01"; empty for none */
+} ftex_traits;
+
+/* What the header of a file from basisu proves about the flags that made it. */
+typedef struct ftex_basis_facts {
+    bool uastc;       /* false for any other file, and then so is the rest */
+    bool lacks_alpha; /* channel id RGB or RRR: no -separate_rg_to_color_alpha */
+    bool srgb;        /* the sRGB transfer function: no -normal_map */
+} ftex_basis_facts;
+
+typedef struct ftex_texture {
+    const char *container;     /* "ftex"; NULL if the file is no texture at all */
+    const ftex_format *format; /* NULL if the header is broken or we cannot decode it */
+    const char *undecodable;   /* static; names what a valid file holds that we cannot decode */
+    uint32_t width, height;
+    uint32_t mip_count, layer_count, face_count; /* all 0 if there are no surfaces */
+    ftex_surface *surfaces;                      /* by layer, then face, then level */
+    ftex_traits traits;
+    ftex_basis_facts basis;
+    const char *supercompression; /* static; "Zstandard", or NULL for none */
+    ftex_defect *defects;
+    size_t defect_count;
+    ftex_input file;
+    ftex_input inflated; /* supercompressed levels, if any */
+} ftex_texture;
+
+/* Fails only if the file cannot be read: a damaged or foreign one opens, with defects. */
+ftex_texture *ftex_texture_open(const char *path, ftex_error *error);
+
+/* The same for an input, which it takes over. `path` only says which container to expect. */
+ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error *error);
+
+void ftex_texture_close(ftex_texture *texture); /* accepts NULL */
+
+/* Whether the extension is a container's, in any letter case. */
+bool ftex_is_texture_name(const char *name);
+
+/* A chain is the mips of one face of one layer: number layer * face_count + face. */
+static inline uint32_t ftex_chain_count(const ftex_texture *texture)
+{
+    return texture->layer_count * texture->face_count;
+}
+
+static inline uint32_t ftex_surface_count(const ftex_texture *texture)
+{
+    return texture->mip_count * ftex_chain_count(texture);
+}
+
+static inline const ftex_surface *ftex_chain(const ftex_texture *texture, uint32_t chain)
+{
+    return texture->surfaces + (size_t)chain * texture->mip_count;
+}
+
+const char *ftex_defect_name(ftex_defect_kind kind); /* "mip-offset" */
+
+static inline bool ftex_defect_is_error(ftex_defect_kind kind)
+{
+    return kind < FTEX_DEFECT_MIP_LAYOUT;
+}
+
+/* Whether any defect is an error. */
+bool ftex_texture_is_damaged(const ftex_texture *texture);
+
+/* Bytes on the GPU as stored, and as RGBA8 with a full mip chain. */
+uint64_t ftex_texture_vram(const ftex_texture *texture);
+uint64_t ftex_texture_rgba8_vram(const ftex_texture *texture);
+uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height); /* of one chain */
+
+/* As KTXorientation spells it: "rd" for a top-left origin. */
+const char *ftex_orientation_name(const ftex_traits *traits);
+
+/* "+x" to "-z". */
+const char *ftex_face_name(uint32_t face);
+
+#endif

@@ -1,0 +1,13 @@
+# The libraries that the build uses.
+# pkg-config name : Debian package
+PACKAGES := libcjson:libcjson-dev libutf8proc:libutf8proc-dev stb:libstb-dev \
+            libdeflate:libdeflate-dev libzstd:libzstd-dev zlib:zlib1g-dev spng:libspng-dev \
+            libjpeg:libjpeg-dev inih:libinih-dev
+MODULES  := $(foreach package,$(PACKAGES),$(firstword $(subst :, ,$(package))))
+ifeq ($(shell $(PKG_CONFIG) --exists libisal 2>/dev/null && echo yes),yes)
+MODULES  += libisal
+DEFINES  += -DFTEX_HAVE_ISAL
+endif
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
+# stb is compiled from its header, since the prebuilt library has no hooks.
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out stb,$(MODULES)) 2>/dev/null) -lm -pthread

@@ -1,0 +1,12 @@
+#include "support/base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void ftex_error_set(ftex_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}

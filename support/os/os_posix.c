@@ -1,0 +1,238 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
+#include "support/os/os.h"
+
+#ifndef _WIN32
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "support/base/path.h"
+
+static void (*interrupt_handler)(void);
+
+static bool fail_with_errno(ftex_error *error)
+{
+    return FTEX_FAIL(error, "%s", strerror(errno));
+}
+
+static void handle_interrupt(int number)
+{
+    interrupt_handler();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void ftex_os_start(int *argc, char ***argv, void (*on_interrupt)(void))
+{
+    (void)argc;
+    (void)argv;
+    interrupt_handler = on_interrupt;
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < FTEX_COUNT(fatal); i++)
+        if (signal(fatal[i], handle_interrupt) == SIG_IGN)
+            signal(fatal[i], SIG_IGN);
+    /* A write past the file size limit then fails like one to a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Else each freed strip buffer goes back to the system, and the next one faults in anew. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
+void ftex_os_finish(void)
+{
+}
+
+void ftex_os_use_slashes(char *path)
+{
+    (void)path;
+}
+
+unsigned ftex_os_processor_count(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (unsigned)count : 1;
+}
+
+unsigned ftex_os_process_id(void)
+{
+    return (unsigned)getpid();
+}
+
+double ftex_os_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+unsigned ftex_os_terminal_width(FILE *stream)
+{
+    struct winsize size = {0};
+    if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
+        return 0;
+    return size.ws_col ? size.ws_col : 80;
+}
+
+static ftex_file_kind kind_of(mode_t mode)
+{
+    return S_ISREG(mode) ? FTEX_FILE_REGULAR : S_ISDIR(mode) ? FTEX_FILE_FOLDER : FTEX_FILE_SPECIAL;
+}
+
+bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
+{
+    struct stat status;
+    *info = (ftex_file_info){.kind = FTEX_FILE_MISSING};
+    if (stat(path, &status) != 0)
+        return fail_with_errno(error);
+    *info = (ftex_file_info){kind_of(status.st_mode), (uint64_t)status.st_size,
+                             (uint64_t)status.st_dev, status.st_ino};
+    return true;
+}
+
+bool ftex_os_is_replaceable(const char *path)
+{
+    static const char *const streams[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < FTEX_COUNT(streams); i++)
+        if (strncmp(path, streams[i], strlen(streams[i])) == 0)
+            return false;
+    struct stat status;
+    return lstat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode);
+}
+
+char *ftex_os_real_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+static ftex_file_kind entry_kind(DIR *folder, const struct dirent *entry, bool *is_link)
+{
+    *is_link = false;
+    if (entry->d_type == DT_REG || entry->d_type == DT_DIR)
+        return entry->d_type == DT_REG ? FTEX_FILE_REGULAR : FTEX_FILE_FOLDER;
+    struct stat status;
+    if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return FTEX_FILE_MISSING;
+    *is_link = S_ISLNK(status.st_mode);
+    if (*is_link && fstatat(dirfd(folder), entry->d_name, &status, 0) != 0)
+        return FTEX_FILE_MISSING;
+    return kind_of(status.st_mode);
+}
+
+bool ftex_os_list(const char *folder, ftex_entry_visitor *visit, void *context, ftex_error *error)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return fail_with_errno(error);
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        if (!entry)
+            break;
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        bool is_link;
+        ftex_file_kind kind = entry_kind(listing, entry, &is_link);
+        visit(context, entry->d_name, kind, is_link);
+    }
+    bool complete = errno == 0 || fail_with_errno(error);
+    closedir(listing);
+    return complete;
+}
+
+bool ftex_os_make_folder(const char *path, ftex_error *error)
+{
+    return mkdir(path, 0777) == 0 || errno == EEXIST || fail_with_errno(error);
+}
+
+bool ftex_os_rename(const char *from, const char *to, ftex_error *error)
+{
+    return rename(from, to) == 0 || fail_with_errno(error);
+}
+
+bool ftex_os_remove(const char *path)
+{
+    return unlink(path) == 0;
+}
+
+bool ftex_os_open(const char *path, int *descriptor, uint64_t *size, ftex_error *error)
+{
+    /* Merely opening a device can have effects, so look first. */
+    ftex_file_info info;
+    if (!ftex_os_stat(path, &info, error))
+        return false;
+    if (info.kind != FTEX_FILE_REGULAR)
+        return FTEX_FAIL(error, "not a regular file");
+    *size = info.size;
+    *descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    return *descriptor >= 0 || fail_with_errno(error);
+}
+
+bool ftex_os_read_at(int descriptor, uint64_t offset, void *bytes, size_t size, ftex_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            return FTEX_FAIL(error, "the file shrank while it was being read");
+        if (got < 0 && errno != EINTR)
+            return fail_with_errno(error);
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+bool ftex_os_open_scratch(int *descriptor, ftex_error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path = ftex_path_join(folder && folder[0] ? folder : "/tmp", "ftex-XXXXXX");
+    *descriptor = mkstemp(path);
+    bool opened = *descriptor >= 0 || fail_with_errno(error);
+    if (opened)
+        unlink(path);
+    free(path);
+    return opened;
+}
+
+bool ftex_os_write_at(int descriptor, uint64_t offset, const void *bytes, size_t size,
+                      ftex_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t put =
+            pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (put < 0 && errno != EINTR)
+            return fail_with_errno(error);
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return true;
+}
+
+void ftex_os_close(int descriptor)
+{
+    close(descriptor);
+}
+
+FILE *ftex_os_open_stream(const char *path, const char *mode, ftex_error *error)
+{
+    FILE *stream = fopen(path, mode);
+    if (!stream)
+        fail_with_errno(error);
+    return stream;
+}
+#endif

@@ -1,0 +1,46 @@
+/* Turns the paths that a user gave into a list of files. */
+#ifndef FTEX_SUPPORT_SEARCH_H
+#define FTEX_SUPPORT_SEARCH_H
+
+#include "support/base/text.h"
+#include "support/os/os.h"
+
+typedef struct ftex_found {
+    char *path;
+    const char *relative; /* within `path`: below the searched folder, or a named file's name */
+    bool named;           /* given by the user, not found in a folder */
+} ftex_found;
+
+typedef struct ftex_search {
+    ftex_found *files;
+    size_t count;
+    ftex_strings problems; /* "PATH: cause" for each path or folder that could not be read */
+    size_t skipped;        /* folders and wanted files that were left out */
+    /* These may be set first: to leave out more than the excludes do, and to stand in for
+     * ftex_os_list, for a caller that would otherwise list the same folders again. */
+    bool (*leaves_out)(void *context, const char *path);
+    bool (*list)(void *context, const char *folder, ftex_entry_visitor *visit, void *visited,
+                 ftex_error *error);
+    void *context;
+} ftex_search;
+
+typedef bool ftex_name_filter(const char *name);
+
+/* Adds `path` to a search that started zeroed: itself if it is a file, whatever its name, else
+ * the wanted files below it, sorted. Leaves out dot-folders, node_modules, CMake build trees and
+ * whatever matches an exclude glob. Follows links, each folder's once. A wanted name that is a
+ * FIFO or a dangling link is listed, so that opening it fails aloud. */
+void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wanted,
+                     const ftex_strings *excludes);
+
+void ftex_search_free(ftex_search *search);
+
+/* Whether a search would leave out a file that it met. `relative` is as in ftex_found. */
+bool ftex_search_excludes(const ftex_search *search, const ftex_strings *excludes, const char *path,
+                          const char *relative);
+
+/* The way from a folder down to another, links resolved, with a final slash. Owned. It is empty if
+ * they are the same, and NULL if `inner` lies elsewhere. */
+char *ftex_real_path_below(const char *outer, const char *inner);
+
+#endif
