@@ -151,6 +151,7 @@ void ftex_check_shape(ftex_texture *texture, uint32_t faces, uint32_t depth, uin
                           (ftex_defect){FTEX_DEFECT_BAD_HEADER, FTEX_NO_MIP, height_at,
                                         texture->height, texture->width, NULL, NULL},
                           "the cube's height");
+    texture->depth = depth;
     if (depth > 1) {
         texture->format = NULL;
         texture->undecodable = "a volume";

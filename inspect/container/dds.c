@@ -155,6 +155,7 @@ static uint64_t read_header(ftex_texture *texture, const ftex_head *head)
     ftex_check_shape(texture, shape.faces, shape.depth, WIDTH_AT, HEIGHT_AT);
     bool has_extra_levels = read_mip_count(texture, head, &shape);
     mend_cube_count(texture, head, chain_bytes(texture, block, &shape), &shape);
+    texture->is_array = shape.layers > 1;
     uint64_t end = place_surfaces(texture, block, &shape);
     /* Levels past 1x1 explain a longer file, but in a cube they would shift every later face. */
     bool may_be_longer = has_extra_levels && ftex_chain_count(texture) == 1;

@@ -10,7 +10,6 @@
 enum { WIDTH_AT = 20, HEIGHT_AT = 24, DEPTH_AT = 28, LAYERS_AT = 32, FACES_AT = 36, MIPS_AT = 40 };
 enum { SCHEME_AT = 44, DESCRIPTOR_AT = 48, KEYS_AT = 56, GLOBAL_AT = 64, HEADER_SIZE = 80 };
 enum { ENTRY_SIZE_AT = 8, ENTRY_INFLATED_AT = 16, ENTRY_SIZE = 24 };
-enum { SCHEME_NONE, SCHEME_BASIS_LZ, SCHEME_ZSTANDARD, SCHEME_ZLIB };
 enum { MAX_SECTION = 16 << 20 };
 
 typedef struct ktx2_file {
@@ -42,6 +41,8 @@ static bool read_shape(ktx2_file *file)
     file->depth = ftex_head_word(head, DEPTH_AT);
     file->layers = FTEX_MAX(ftex_head_word(head, LAYERS_AT), 1);
     file->faces = ftex_head_word(head, FACES_AT);
+    texture->is_array = ftex_head_word(head, LAYERS_AT) > 0;
+    texture->ktx2.scheme = file->scheme;
     file->table.count = FTEX_MAX(ftex_head_word(head, MIPS_AT), 1);
     bool usable = ftex_check_extent(texture, WIDTH_AT, HEIGHT_AT);
     usable &= ftex_check_layers(texture, "the depth", file->depth, DEPTH_AT);
@@ -135,15 +136,16 @@ static bool check_fields(ktx2_file *file)
             texture, FTEX_DEFECT_BAD_HEADER, ftex_head_word(head, MIPS_AT),
             FTEX_MAX(file->table.count, ftex_full_mip_count(texture->width, texture->height)),
             MIPS_AT);
-    if (texture->format && (file->scheme == SCHEME_BASIS_LZ || file->scheme > SCHEME_ZLIB)) {
+    if (texture->format &&
+        (file->scheme == FTEX_SCHEME_BASIS_LZ || file->scheme > FTEX_SCHEME_ZLIB)) {
         ftex_add_defect(texture,
-                        ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, SCHEME_AT, SCHEME_NONE),
+                        ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, SCHEME_AT, FTEX_SCHEME_NONE),
                         "the supercompression scheme at byte %d is %" PRIu32
                         ", expected 0 (none), 2 (Zstandard) or 3 (zlib) for %s",
                         SCHEME_AT, file->scheme, texture->format->name);
         return false;
     }
-    if (file->scheme == SCHEME_BASIS_LZ && ftex_load_le64(head->bytes + GLOBAL_AT + 8) == 0)
+    if (file->scheme == FTEX_SCHEME_BASIS_LZ && ftex_load_le64(head->bytes + GLOBAL_AT + 8) == 0)
         ftex_add_defect(
             texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, GLOBAL_AT + 8, 1),
             "the length of the global data at byte %d is 0, expected BasisLZ's codebooks",
@@ -157,7 +159,7 @@ static bool check_fields(ktx2_file *file)
 /* Of all layers and faces; 0 if unknown. */
 static uint64_t inflated_size(const ktx2_file *file, uint32_t level)
 {
-    if (file->scheme == SCHEME_BASIS_LZ || file->scheme > SCHEME_ZLIB)
+    if (file->scheme == FTEX_SCHEME_BASIS_LZ || file->scheme > FTEX_SCHEME_ZLIB)
         return 0;
     return ftex_level_bytes(file->texture, file->block, file->depth, level) * file->layers *
            file->faces;
@@ -168,7 +170,7 @@ static void check_inflated_size(ktx2_file *file, uint32_t level)
     ftex_level *entry = &file->table.levels[level];
     uint64_t stated = ftex_load_le64(file->head->bytes + entry_at(level) + ENTRY_INFLATED_AT);
     uint64_t needed = inflated_size(file, level);
-    bool plain = file->scheme == SCHEME_NONE;
+    bool plain = file->scheme == FTEX_SCHEME_NONE;
     if (needed == 0 || stated == needed || (plain && stated == entry->size))
         return;
     ftex_defect defect = ftex_level_defect(FTEX_DEFECT_MIP_SIZE, &file->table, level,
@@ -185,7 +187,7 @@ static void check_inflated_size(ktx2_file *file, uint32_t level)
 static void read_index(ktx2_file *file)
 {
     ftex_level_table *table = &file->table;
-    bool plain = file->scheme == SCHEME_NONE;
+    bool plain = file->scheme == FTEX_SCHEME_NONE;
     table->alignment = !plain ? 1 : file->block.bytes ? level_alignment(file->block.bytes) : 4;
     for (uint32_t level = 0; level < table->count; level++) {
         const uint8_t *entry = file->head->bytes + entry_at(level);
@@ -211,7 +213,7 @@ static void place_level(ktx2_file *file, uint32_t level, const ftex_input *input
     const ftex_level *entry = &file->table.levels[level];
     uint32_t chains = ftex_chain_count(texture);
     uint64_t each = inflated_size(file, level) / chains;
-    bool shared = file->scheme != SCHEME_NONE || chains == 1;
+    bool shared = file->scheme != FTEX_SCHEME_NONE || chains == 1;
     for (uint32_t chain = 0; chain < chains; chain++) {
         ftex_surface *surface = &texture->surfaces[chain * texture->mip_count + level];
         surface->offset = entry->offset + (shared ? 0 : chain * each);
@@ -225,7 +227,7 @@ static void place_level(ktx2_file *file, uint32_t level, const ftex_input *input
 static bool inflate_level(ktx2_file *file, uint32_t level, uint64_t start, ftex_error *error)
 {
     ftex_level *entry = &file->table.levels[level];
-    ftex_packed_level packed = {file->scheme == SCHEME_ZLIB ? FTEX_ZLIB : FTEX_ZSTANDARD,
+    ftex_packed_level packed = {file->scheme == FTEX_SCHEME_ZLIB ? FTEX_ZLIB : FTEX_ZSTANDARD,
                                 entry->offset, entry->size, inflated_size(file, level)};
     ftex_inflation result;
     if (!ftex_inflate_level(file->texture, &packed, start, &result, error))
@@ -266,9 +268,11 @@ static bool load_levels(ktx2_file *file, ftex_error *error)
     ftex_texture *texture = file->texture;
     ftex_make_surfaces(texture, file->table.count, file->layers, file->faces);
     uint64_t total = 0, start = 0;
-    if (texture->format && file->scheme != SCHEME_NONE)
+    if (texture->format && file->scheme != FTEX_SCHEME_NONE)
         check_inflated_total(file, &total);
-    if (total && !ftex_reserve_inflated(texture, total, error))
+    for (uint32_t level = 0; total && texture->header_only && level < file->table.count; level++)
+        file->table.levels[level].sound = false;
+    if (total && !texture->header_only && !ftex_reserve_inflated(texture, total, error))
         return false;
     for (uint32_t level = 0; level < file->table.count; level++) {
         const ftex_level *entry = &file->table.levels[level];
@@ -298,7 +302,7 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
     if (!ftex_expect_bytes(texture, HEADER_SIZE, "the header") || !read_shape(&file) ||
         !place_sections(&file))
         return true;
-    texture->supercompression = schemes[FTEX_MIN(file.scheme, SCHEME_ZLIB + 1)];
+    texture->supercompression = schemes[FTEX_MIN(file.scheme, FTEX_SCHEME_ZLIB + 1)];
     bool known = false;
     if (!read_sections(&file, &known, error))
         return false;

@@ -6,12 +6,10 @@ enum { TYPE_AT = 4, VERSION_AT = 8, BLOCK_SIZE_AT = 10, MODEL_AT = 12, PRIMARIES
 enum { TRANSFER_AT = 14, FLAGS_AT = 15, SIDES_AT = 16, PLANES_AT = 20, SAMPLES_AT = 28 };
 enum { BITS_AT = 2, CHANNEL_AT = 3, LOWER_AT = 8, UPPER_AT = 12, SAMPLE_SIZE = 16 };
 
-enum { VERSION = 2, PRIMARIES_BT709 = 1, FLAG_PREMULTIPLIED = 1 };
-enum { TRANSFER_UNSPECIFIED, TRANSFER_LINEAR, TRANSFER_SRGB };
+enum { VERSION = 2, FLAG_PREMULTIPLIED = 1 };
 enum { CHANNEL_ID = 0xF, CHANNEL_ALPHA = 15, CHANNEL_LINEAR = 0x10, CHANNEL_SIGNED = 0x40 };
 enum { MODEL_RGBSDA = 1, MODEL_BC6H = 133, MODEL_ETC1 = 160, MODEL_ETC2, MODEL_ASTC, MODEL_ETC1S };
 enum { MODEL_PVRTC = 164, MODEL_PVRTC2, MODEL_UASTC, MODEL_LAST_BASIS = 170 };
-enum { UASTC_RGB = 0, UASTC_RRR = 4 };
 
 /* The samples share a block's bits equally, in this order. */
 static const struct description {
@@ -38,10 +36,11 @@ uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
     bytes[VERSION_AT] = VERSION;
     bytes[BLOCK_SIZE_AT] = (uint8_t)(size - TYPE_AT);
     bytes[MODEL_AT] = description->model;
-    bytes[PRIMARIES_AT] = PRIMARIES_BT709;
-    bytes[TRANSFER_AT] = format->srgb                                         ? TRANSFER_SRGB
-                         : may_be_srgb && !texture->traits.states_color_space ? TRANSFER_UNSPECIFIED
-                                                                              : TRANSFER_LINEAR;
+    bytes[PRIMARIES_AT] = FTEX_PRIMARIES_BT709;
+    bytes[TRANSFER_AT] = format->srgb ? FTEX_TRANSFER_SRGB
+                         : may_be_srgb && !texture->traits.states_color_space
+                             ? FTEX_TRANSFER_UNSPECIFIED
+                             : FTEX_TRANSFER_LINEAR;
     bytes[FLAGS_AT] = texture->traits.premultiplied ? FLAG_PREMULTIPLIED : 0;
     bytes[SIDES_AT] = ftex_block_width(format) - 1;
     bytes[SIDES_AT + 1] = ftex_block_height(format) - 1;
@@ -123,14 +122,14 @@ static void check_transfer(ftex_texture *texture, ftex_section descriptor)
 {
     const ftex_format *format = texture->format;
     uint8_t transfer = descriptor.bytes[TRANSFER_AT];
-    texture->traits.states_color_space = format->srgb || transfer != TRANSFER_UNSPECIFIED;
-    if (format->srgb == (transfer == TRANSFER_SRGB))
+    texture->traits.states_color_space = format->srgb || transfer != FTEX_TRANSFER_UNSPECIFIED;
+    if (format->srgb == (transfer == FTEX_TRANSFER_SRGB))
         return;
     ftex_defect defect = {.kind = format->srgb ? FTEX_DEFECT_BAD_HEADER : FTEX_DEFECT_HEADER_QUIRK,
                           .mip = FTEX_NO_MIP,
                           .offset = descriptor.offset + TRANSFER_AT,
                           .found = transfer,
-                          .expected = format->srgb ? TRANSFER_SRGB : TRANSFER_LINEAR};
+                          .expected = format->srgb ? FTEX_TRANSFER_SRGB : FTEX_TRANSFER_LINEAR};
     ftex_add_defect(
         texture, defect,
         "the descriptor's transfer function at byte %" PRIu64 " is %d, expected %s for %s",
@@ -217,11 +216,13 @@ static bool read_undecodable(ftex_texture *texture, const ftex_head *head, ftex_
         block->bytes = 16;
     else if (model >= MODEL_ETC1S) /* their levels have sizes of their own */
         block->bytes = 0;
+    texture->basis.etc1s = model == MODEL_ETC1S;
     if (model == MODEL_UASTC) {
         uint8_t id = bytes[SAMPLES_AT + CHANNEL_AT] & CHANNEL_ID;
-        texture->basis = (ftex_basis_facts){.uastc = true,
-                                            .lacks_alpha = id == UASTC_RGB || id == UASTC_RRR,
-                                            .srgb = bytes[TRANSFER_AT] == TRANSFER_SRGB};
+        texture->basis =
+            (ftex_basis_facts){.uastc = true,
+                               .lacks_alpha = id == FTEX_UASTC_RGB || id == FTEX_UASTC_RRR,
+                               .srgb = bytes[TRANSFER_AT] == FTEX_TRANSFER_SRGB};
     }
     return true;
 }
@@ -235,6 +236,11 @@ bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_se
             texture->format = &ftex_formats[i];
     if (check_frame(texture, descriptor)) {
         texture->traits.premultiplied = descriptor.bytes[FLAGS_AT] & FLAG_PREMULTIPLIED;
+        texture->ktx2.transfer = descriptor.bytes[TRANSFER_AT];
+        texture->ktx2.primaries = descriptor.bytes[PRIMARIES_AT];
+        for (uint32_t i = 0; i < FTEX_MIN(sample_count(descriptor), 2); i++)
+            texture->ktx2.channel_ids[i] =
+                descriptor.bytes[SAMPLES_AT + i * SAMPLE_SIZE + CHANNEL_AT] & CHANNEL_ID;
         if (texture->format)
             check_agreement(texture, descriptor);
         else if (!read_undecodable(texture, head, descriptor, block))

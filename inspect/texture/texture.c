@@ -32,10 +32,11 @@ static bool parse_as_expected(ftex_texture *texture, const ftex_head *head, cons
     return true;
 }
 
-ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error *error)
+static ftex_texture *parse(ftex_input input, const char *path, bool header_only, ftex_error *error)
 {
     ftex_texture *texture = ftex_alloc_zeroed(1, sizeof *texture);
     texture->file = input;
+    texture->header_only = header_only;
     ftex_head head = {.size = (size_t)FTEX_MIN(input.size, sizeof head.bytes)};
     if (ftex_input_read(&texture->file, 0, head.bytes, head.size, error) &&
         parse_as_expected(texture, &head, path, error)) {
@@ -45,6 +46,17 @@ ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error 
     }
     ftex_texture_close(texture);
     return NULL;
+}
+
+ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error *error)
+{
+    return parse(input, path, false, error);
+}
+
+ftex_texture *ftex_texture_open_header(const char *path, ftex_error *error)
+{
+    ftex_input input;
+    return ftex_input_open(&input, path, error) ? parse(input, path, true, error) : NULL;
 }
 
 ftex_texture *ftex_texture_open(const char *path, ftex_error *error)

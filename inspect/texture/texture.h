@@ -65,25 +65,43 @@ typedef struct ftex_traits {
 
 /* What the header of a file from basisu proves about the flags that made it. */
 typedef struct ftex_basis_facts {
-    bool uastc;       /* false for any other file, and then so is the rest */
-    bool lacks_alpha; /* channel id RGB or RRR: no -separate_rg_to_color_alpha */
-    bool srgb;        /* the sRGB transfer function: no -normal_map */
+    bool uastc, etc1s; /* both false for any other file, and then so is the rest */
+    bool lacks_alpha;  /* channel id RGB or RRR: no -separate_rg_to_color_alpha */
+    bool srgb;         /* the sRGB transfer function: no -normal_map */
 } ftex_basis_facts;
+
+enum { FTEX_TRANSFER_UNSPECIFIED, FTEX_TRANSFER_LINEAR, FTEX_TRANSFER_SRGB };
+enum { FTEX_PRIMARIES_UNSPECIFIED, FTEX_PRIMARIES_BT709 };
+enum { FTEX_SCHEME_NONE, FTEX_SCHEME_BASIS_LZ, FTEX_SCHEME_ZSTANDARD, FTEX_SCHEME_ZLIB };
+enum { FTEX_UASTC_RGB, FTEX_UASTC_RGBA = 3, FTEX_UASTC_RRR, FTEX_UASTC_RRRG, FTEX_UASTC_RG };
+enum { FTEX_ETC1S_RGB, FTEX_ETC1S_RRR = 3, FTEX_ETC1S_GGG, FTEX_ETC1S_AAA = 15 };
+
+/* A KTX2 header's own numbers, of which the commonest are named above. */
+typedef struct ftex_ktx2_facts {
+    uint32_t scheme;
+    uint8_t transfer, primaries;
+    uint8_t channel_ids[2]; /* of the descriptor's first two samples; 0 where there is none */
+} ftex_ktx2_facts;
 
 typedef struct ftex_texture {
     const char *container;     /* "ftex"; NULL if the file is no texture at all */
     const ftex_format *format; /* NULL if the header is broken or we cannot decode it */
-    const char *undecodable;   /* static; names what a valid file holds that we cannot decode */
+    const char *undecodable;   /* names what a valid file holds that we cannot decode; lasts as
+                                  long as the texture */
     uint32_t width, height;
+    uint32_t depth;                              /* 0 unless it is a volume */
+    bool is_array;                               /* the header says so, even of one layer */
     uint32_t mip_count, layer_count, face_count; /* all 0 if there are no surfaces */
     ftex_surface *surfaces;                      /* by layer, then face, then level */
     ftex_traits traits;
     ftex_basis_facts basis;
+    ftex_ktx2_facts ktx2;         /* zeros for another container */
     const char *supercompression; /* static; "Zstandard", or NULL for none */
     ftex_defect *defects;
     size_t defect_count;
     ftex_input file;
     ftex_input inflated; /* supercompressed levels, if any */
+    bool header_only;    /* they were left alone, and their surfaces are unsound */
 } ftex_texture;
 
 /* Fails only if the file cannot be read: a damaged or foreign one opens, with defects. */
@@ -92,10 +110,19 @@ ftex_texture *ftex_texture_open(const char *path, ftex_error *error);
 /* The same for an input, which it takes over. `path` only says which container to expect. */
 ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error *error);
 
+/* The cheap ftex_texture_open, for a header's facts and the VRAM: nothing is inflated, so damage
+ * inside supercompressed levels goes unseen. */
+ftex_texture *ftex_texture_open_header(const char *path, ftex_error *error);
+
 void ftex_texture_close(ftex_texture *texture); /* accepts NULL */
 
 /* Whether the extension is a container's, in any letter case. */
 bool ftex_is_texture_name(const char *name);
+
+static inline bool ftex_is_basis(const ftex_texture *texture)
+{
+    return texture->basis.uastc || texture->basis.etc1s;
+}
 
 /* A chain is the mips of one face of one layer: number layer * face_count + face. */
 static inline uint32_t ftex_chain_count(const ftex_texture *texture)
