@@ -17,18 +17,18 @@ enum { LONGEST_PICTURE = 1024, CLOSE_UP = 256, MOST_SHOTS = 96 };
 
 /* A pair's texels.js while it is written. A shot is one mip, or a close-up, as the page shows it.
  */
-typedef struct album {
+typedef struct pair_files {
     const ftex_pair *pair;
     char *folder;
     ftex_page page;
     cJSON *shots;
     size_t shot_count;
-} album;
+} pair_files;
 
-static cJSON *begin_shot(album *book, size_t mip, const char *label, ftex_rect region)
+static cJSON *begin_shot(pair_files *files, size_t mip, const char *label, ftex_rect region)
 {
-    cJSON *shot = ftex_json_add_element(book->shots);
-    book->shot_count++;
+    cJSON *shot = ftex_json_add_element(files->shots);
+    files->shot_count++;
     ftex_json_add_count(shot, "mip", mip);
     ftex_json_add_text(shot, "label", label);
     int corner_and_size[] = {(int)region.x, (int)region.y, (int)region.width, (int)region.height};
@@ -37,27 +37,28 @@ static cJSON *begin_shot(album *book, size_t mip, const char *label, ftex_rect r
 }
 
 /* `region` is upright. */
-static bool add_texels(album *book, cJSON *shot, unsigned side, const ftex_texture *texture,
+static bool add_texels(pair_files *files, cJSON *shot, unsigned side, const ftex_texture *texture,
                        uint32_t chain, uint32_t level, ftex_rect region, ftex_error *error)
 {
-    ftex_preview preview = ftex_preview_of(texture, &book->pair->side[side].identity, chain, level);
+    ftex_preview preview =
+        ftex_preview_of(texture, &files->pair->side[side].identity, chain, level);
     ftex_preview_crop(&preview,
                       ftex_flip_rect(region, preview.surface->width, preview.surface->height,
                                      texture->traits.right_to_left, texture->traits.bottom_up));
     ftex_preview_limit(&preview, LONGEST_PICTURE);
-    return ftex_page_add_texels(&book->page, shot, side == FTEX_NEW ? "new" : "golden", preview,
+    return ftex_page_add_texels(&files->page, shot, side == FTEX_NEW ? "new" : "golden", preview,
                                 error);
 }
 
-static bool add_heat_map(const album *book, cJSON *shot, const ftex_mip_result *mip,
+static bool add_heat_map(const pair_files *files, cJSON *shot, const ftex_mip_result *mip,
                          ftex_rect region, const char *suffix, ftex_error *error)
 {
-    const ftex_comparison comparison = ftex_mip_comparison(book->pair, mip);
+    const ftex_comparison comparison = ftex_mip_comparison(files->pair, mip);
     ftex_text name = {0};
     if (ftex_chain_count(comparison.side[FTEX_GOLDEN].texture) > 1)
         ftex_text_printf(&name, "surface%" PRIu32 "-", mip->chain);
     ftex_text_printf(&name, "mip%" PRIu32 "%s.png", mip->level[FTEX_GOLDEN], suffix);
-    char *path = ftex_path_join(book->folder, name.data);
+    char *path = ftex_path_join(files->folder, name.data);
     ftex_rect map;
     bool written = ftex_write_heat_map(path, &comparison, region, &map, error);
     cJSON *heat = cJSON_AddObjectToObject(shot, "heat");
@@ -69,21 +70,21 @@ static bool add_heat_map(const album *book, cJSON *shot, const ftex_mip_result *
     return written;
 }
 
-static bool add_shot(album *book, const ftex_mip_result *mip, ftex_rect region, bool is_close_up,
-                     ftex_error *error)
+static bool add_shot(pair_files *files, const ftex_mip_result *mip, ftex_rect region,
+                     bool is_close_up, ftex_error *error)
 {
-    const ftex_pair *pair = book->pair;
+    const ftex_pair *pair = files->pair;
     ftex_text label = {0};
     ftex_add_mip_name(&label, pair, mip);
     ftex_text_add(&label, is_close_up ? ", close-up" : "");
-    cJSON *shot = begin_shot(book, (size_t)(mip - pair->mips), label.data, region);
+    cJSON *shot = begin_shot(files, (size_t)(mip - pair->mips), label.data, region);
     free(label.data);
     for (unsigned s = 0; s < FTEX_SIDES; s++)
-        if (!add_texels(book, shot, s, pair->comparison.side[s].texture, mip->chain, mip->level[s],
+        if (!add_texels(files, shot, s, pair->comparison.side[s].texture, mip->chain, mip->level[s],
                         region, error))
             return false;
     return !mip->difference.changed_texels ||
-           add_heat_map(book, shot, mip, region, is_close_up ? "-close-up" : "", error);
+           add_heat_map(files, shot, mip, region, is_close_up ? "-close-up" : "", error);
 }
 
 static uint32_t window_start(uint32_t centre, uint32_t side)
@@ -93,67 +94,67 @@ static uint32_t window_start(uint32_t centre, uint32_t side)
 }
 
 /* A mip too large to show texel for texel gets a close-up of its worst place as well. */
-static bool add_mip(album *book, const ftex_mip_result *mip, ftex_error *error)
+static bool add_mip(pair_files *files, const ftex_mip_result *mip, ftex_error *error)
 {
-    const ftex_comparison comparison = ftex_mip_comparison(book->pair, mip);
+    const ftex_comparison comparison = ftex_mip_comparison(files->pair, mip);
     const uint32_t width = comparison.width, height = comparison.height;
-    if (!add_shot(book, mip, (ftex_rect){0, 0, width, height}, false, error))
+    if (!add_shot(files, mip, (ftex_rect){0, 0, width, height}, false, error))
         return false;
     ftex_rect around = {window_start(mip->difference.worst_x, width),
                         window_start(mip->difference.worst_y, height), FTEX_MIN(width, CLOSE_UP),
                         FTEX_MIN(height, CLOSE_UP)};
     return FTEX_MAX(width, height) <= LONGEST_PICTURE || !mip->difference.changed_texels ||
-           add_shot(book, mip, around, true, error);
+           add_shot(files, mip, around, true, error);
 }
 
 /* Where nothing was compared, there is still mip 0 of each side to look at. */
-static bool add_unmatched(album *book, ftex_error *error)
+static bool add_unmatched(pair_files *files, ftex_error *error)
 {
     cJSON *shot = NULL;
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        const ftex_specimen *side = &book->pair->side[s];
+        const ftex_specimen *side = &files->pair->side[s];
         if (side->condition != FTEX_USABLE)
             continue;
         ftex_rect whole = {0, 0, side->texture->width, side->texture->height};
-        shot = shot ? shot : begin_shot(book, 0, "mip 0", whole);
-        if (!add_texels(book, shot, s, side->texture, 0, 0, whole, error))
+        shot = shot ? shot : begin_shot(files, 0, "mip 0", whole);
+        if (!add_texels(files, shot, s, side->texture, 0, 0, whole, error))
             return false;
     }
     return true;
 }
 
 /* Shows the whole of the chain that tells most, and of the others what changed, up to a limit. */
-static bool add_shots(album *book, ftex_error *error)
+static bool add_shots(pair_files *files, ftex_error *error)
 {
-    const ftex_pair *pair = book->pair;
+    const ftex_pair *pair = files->pair;
     const ftex_mip_result *telling = ftex_telling_mip(pair);
     for (size_t i = 0; i < pair->mip_count; i++) {
         const ftex_mip_result *mip = &pair->mips[i];
         bool wanted = mip->chain == (telling ? telling->chain : 0) ||
-                      (mip->difference.changed_texels && book->shot_count < MOST_SHOTS);
-        if (wanted && !add_mip(book, mip, error))
+                      (mip->difference.changed_texels && files->shot_count < MOST_SHOTS);
+        if (wanted && !add_mip(files, mip, error))
             return false;
     }
-    return pair->mip_count || add_unmatched(book, error);
+    return pair->mip_count || add_unmatched(files, error);
 }
 
 /* A page opened from disk may run a script beside it, but may not read a file's bytes or pixels. */
-static bool write_album(album *book, ftex_error *error)
+static bool write_pair_files(pair_files *files, ftex_error *error)
 {
-    char *path = ftex_path_join(book->folder, "texels.js");
-    bool opened = ftex_output_open(&book->page.output, path, error);
+    char *path = ftex_path_join(files->folder, "texels.js");
+    bool opened = ftex_output_open(&files->page.output, path, error);
     free(path);
     if (!opened)
         return false;
-    FILE *stream = book->page.output.stream;
-    cJSON *json = ftex_pair_json(book->pair);
-    book->shots = cJSON_AddArrayToObject(json, "shots");
+    FILE *stream = files->page.output.stream;
+    cJSON *json = ftex_pair_json(files->pair);
+    files->shots = cJSON_AddArrayToObject(json, "shots");
     fputs("document.currentScript.deliver(`", stream);
-    bool drawn = add_shots(book, error);
+    bool drawn = add_shots(files, error);
     fputs("`,\n", stream);
     ftex_json_emit(json, stream);
     fputs(");\n", stream);
-    return ftex_output_finish(&book->page.output, drawn, error);
+    return ftex_output_finish(&files->page.output, drawn, error);
 }
 
 /* The largest mean error of a mip, in degrees. For colour, a code counts as it would in a normal.
@@ -175,9 +176,9 @@ cJSON *ftex_report_pair(const char *folder, const char *name, const ftex_pair *p
                         ftex_error *error)
 {
     char *relative = ftex_path_join("pairs", name);
-    album book = {.pair = pair, .folder = ftex_path_join(folder, relative)};
+    pair_files files = {.pair = pair, .folder = ftex_path_join(folder, relative)};
     cJSON *entry = NULL;
-    if (write_album(&book, error)) {
+    if (write_pair_files(&files, error)) {
         char *uri = ftex_path_to_uri(relative), *evidence = ftex_pair_evidence(pair);
         entry = cJSON_CreateObject();
         ftex_json_add_text(entry, "path", pair->paths.name);
@@ -191,7 +192,7 @@ cJSON *ftex_report_pair(const char *folder, const char *name, const ftex_pair *p
         free(evidence);
     }
     free(relative);
-    free(book.folder);
+    free(files.folder);
     return entry;
 }
 

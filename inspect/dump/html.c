@@ -1,5 +1,5 @@
 /* --html. The page is dump.html, dump.css, charts.js and dump.js. */
-#include "inspect/dump/subject.h"
+#include "inspect/dump/job.h"
 #include "inspect/preview/page.h"
 #include "inspect/texture/rect_json.h"
 
@@ -50,18 +50,18 @@ static void add_settings(cJSON *data, const ftex_preview *first, uint32_t level)
         cJSON_AddItemToArray(colors, cJSON_CreateNumber(ftex_mode_colors[i]));
 }
 
-static bool write_page(const ftex_subject *subject, const char *path, const ftex_page_parts *parts,
+static bool write_page(const ftex_dump_job *job, const char *path, const ftex_page_parts *parts,
                        const ftex_preview *mips, uint32_t chosen, ftex_error *error)
 {
     ftex_page page;
     if (!ftex_page_start(&page, path, parts, error))
         return false;
-    cJSON *data = ftex_dump_report(subject);
+    cJSON *data = ftex_dump_json(job);
     add_settings(data, &mips[chosen], chosen);
     const ftex_preview *preview = mips;
     for (cJSON *mip = cJSON_GetObjectItem(data, "mips")->child; mip; mip = mip->next, preview++)
         if (preview->surface->sound &&
-            !add_mip(&page, mip, *preview, subject->request->max_size, error)) {
+            !add_mip(&page, mip, *preview, job->request->max_size, error)) {
             cJSON_Delete(data);
             ftex_output_abandon(&page.output);
             return false;
@@ -69,13 +69,13 @@ static bool write_page(const ftex_subject *subject, const char *path, const ftex
     return ftex_page_finish(&page, data, error);
 }
 
-void ftex_dump_page(ftex_subject *subject)
+void ftex_dump_page(ftex_dump_job *job)
 {
     uint32_t chosen;
     ftex_preview mips[FTEX_MAX_MIPS];
-    if (!ftex_subject_previews(subject, &chosen, mips))
+    if (!ftex_job_previews(job, &chosen, mips))
         return;
-    char *path = ftex_subject_output_path(subject, subject->request->html, "", "", ".html");
+    char *path = ftex_job_output_path(job, job->request->html, "", "", ".html");
     if (!path)
         return;
     char *script = ftex_sprintf("%s\n%s", ftex_embedded_inspect_dump_charts_js,
@@ -83,7 +83,7 @@ void ftex_dump_page(ftex_subject *subject)
     const ftex_page_parts parts = {ftex_embedded_inspect_dump_dump_html,
                                    ftex_embedded_inspect_dump_dump_css, script};
     ftex_error error;
-    bool written = write_page(subject, path, &parts, mips, chosen, &error);
-    ftex_subject_record_output(subject, path, written, &error);
+    bool written = write_page(job, path, &parts, mips, chosen, &error);
+    ftex_job_record_output(job, path, written, &error);
     free(script);
 }

@@ -1,8 +1,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "inspect/dump/run.h"
-#include "inspect/dump/targets.h"
+#include "inspect/dump/batch.h"
+#include "inspect/dump/output_names.h"
 #include "support/base/path.h"
 #include "support/cli/process.h"
 
@@ -50,8 +50,8 @@ static const ftex_option options[] = {
 };
 
 /* Any other ending is a slip, such as a texture that a wildcard put there. */
-static const char *parse_target(const ftex_option *option, const char *value, const char *ending,
-                                const char *other_ending)
+static const char *parse_destination(const ftex_option *option, const char *value,
+                                     const char *ending, const char *other_ending)
 {
     bool is_stream = !ftex_os_is_replaceable(value);
     if (!value[0] ||
@@ -122,13 +122,13 @@ static void apply(void *settings, size_t index, const char *value)
         request->json = ftex_parse_choice(option, value) == 1;
         break;
     case OUT:
-        request->out = parse_target(option, value, ".png", ".png");
+        request->out = parse_destination(option, value, ".png", ".png");
         break;
     case SHEET:
         request->sheet = true;
         break;
     case HTML:
-        request->html = parse_target(option, value, ".html", ".htm");
+        request->html = parse_destination(option, value, ".html", ".htm");
         break;
     case SHOW:
         request->show = true;

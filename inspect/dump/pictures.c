@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "inspect/dump/subject.h"
+#include "inspect/dump/job.h"
 #include "inspect/image/png_writer.h"
 #include "inspect/preview/board.h"
 #include "support/base/path.h"
@@ -10,43 +10,43 @@
 /* In characters, which are one pixel wide and two high. */
 enum { SHOWN_SIDE = 64, SMALLEST_SHOWN_SIDE = 16, INDENT = 2 };
 
-static void write_png(ftex_subject *subject, const char *part, ftex_drawing drawing)
+static void write_png(ftex_dump_job *job, const char *part, ftex_drawing drawing)
 {
-    const ftex_dump_request *request = subject->request;
+    const ftex_dump_request *request = job->request;
     char tags[32];
     snprintf(tags, sizeof tags, "%s%s%s", request->sheet ? ".sheet" : "",
              request->has_view ? "." : "", request->has_view ? ftex_view_name(request->view) : "");
-    char *path = ftex_subject_output_path(subject, request->out, tags, part, ".png");
+    char *path = ftex_job_output_path(job, request->out, tags, part, ".png");
     ftex_error error;
     if (path)
-        ftex_subject_record_output(subject, path, ftex_png_write(path, drawing, &error), &error);
+        ftex_job_record_output(job, path, ftex_png_write(path, drawing, &error), &error);
 }
 
-static void write_mip(ftex_subject *subject, uint32_t level, ftex_preview preview)
+static void write_mip(ftex_dump_job *job, uint32_t level, ftex_preview preview)
 {
-    const ftex_dump_request *request = subject->request;
+    const ftex_dump_request *request = job->request;
     if (request->max_size)
         ftex_preview_limit(&preview, request->max_size);
     /* A file that the user named keeps its name, unless there are several. */
     char part[16] = "";
     if (request->all_mips || (request->has_mip && ftex_means_folder(request->out)))
         snprintf(part, sizeof part, ".mip%" PRIu32, level);
-    write_png(subject, part, ftex_preview_drawing(&preview));
+    write_png(job, part, ftex_preview_drawing(&preview));
 }
 
-static void write_sheet(ftex_subject *subject, const ftex_preview *mips)
+static void write_sheet(ftex_dump_job *job, const ftex_preview *mips)
 {
-    const ftex_texture *texture = subject->texture;
-    uint32_t longest = subject->request->max_size ? subject->request->max_size : FTEX_MAX_SIDE;
-    char *title = ftex_sprintf("%s   %s   %s", ftex_path_name(subject->path), texture->format->name,
+    const ftex_texture *texture = job->texture;
+    uint32_t longest = job->request->max_size ? job->request->max_size : FTEX_MAX_SIDE;
+    char *title = ftex_sprintf("%s   %s   %s", ftex_path_name(job->path), texture->format->name,
                                ftex_view_name(mips->view));
     ftex_picture sheet;
     ftex_error error;
     if (ftex_draw_sheet(&sheet, title, mips, texture->mip_count, longest, &error)) {
-        write_png(subject, "", ftex_picture_drawing(&sheet));
+        write_png(job, "", ftex_picture_drawing(&sheet));
         free(sheet.pixels);
     } else {
-        ftex_subject_fail(subject, subject->path, &error);
+        ftex_job_fail(job, job->path, &error);
     }
     free(title);
 }
@@ -59,10 +59,10 @@ static void add_color(ftex_text *text, int layer, const ftex_picture *picture, u
     ftex_text_printf(text, "\033[%d;2;%u;%u;%um", layer, pixel[0], pixel[step], pixel[2 * step]);
 }
 
-static void show_mip(ftex_subject *subject, uint32_t level, ftex_preview preview)
+static void show_mip(ftex_dump_job *job, uint32_t level, ftex_preview preview)
 {
     enum { FOREGROUND = 38, BACKGROUND = 48 };
-    uint32_t columns = ftex_os_terminal_width(stdout), side = subject->request->max_size;
+    uint32_t columns = ftex_os_terminal_width(stdout), side = job->request->max_size;
     if (!side)
         side = columns > INDENT ? FTEX_MIN(columns - INDENT, SHOWN_SIDE) : SHOWN_SIDE;
     uint32_t texels = FTEX_MAX(preview.width, preview.height);
@@ -72,10 +72,10 @@ static void show_mip(ftex_subject *subject, uint32_t level, ftex_preview preview
     ftex_picture picture;
     ftex_error error;
     if (!ftex_picture_draw(&picture, ftex_preview_drawing(&preview), &error)) {
-        ftex_subject_fail(subject, subject->path, &error);
+        ftex_job_fail(job, job->path, &error);
         return;
     }
-    ftex_text *text = &subject->text;
+    ftex_text *text = &job->text;
     ftex_text_printf(text, "\n  mip %" PRIu32 ", %" PRIu32 "x%" PRIu32 ", %s\n", level,
                      preview.surface->width, preview.surface->height, ftex_view_name(preview.view));
     for (uint32_t y = 0; y < picture.height; y += 2) {
@@ -91,22 +91,22 @@ static void show_mip(ftex_subject *subject, uint32_t level, ftex_preview preview
     free(picture.pixels);
 }
 
-void ftex_dump_pictures(ftex_subject *subject)
+void ftex_dump_pictures(ftex_dump_job *job)
 {
-    const ftex_dump_request *request = subject->request;
-    const uint32_t count = subject->texture->mip_count;
+    const ftex_dump_request *request = job->request;
+    const uint32_t count = job->texture->mip_count;
     uint32_t chosen;
     ftex_preview mips[FTEX_MAX_MIPS];
-    if (!ftex_subject_previews(subject, &chosen, mips))
+    if (!ftex_job_previews(job, &chosen, mips))
         return;
     if (request->sheet)
-        write_sheet(subject, mips);
+        write_sheet(job, mips);
     for (uint32_t level = chosen; level < (request->all_mips ? count : chosen + 1); level++) {
         if (!mips[level].surface->sound)
             continue;
         if (request->out && !request->sheet)
-            write_mip(subject, level, mips[level]);
+            write_mip(job, level, mips[level]);
         if (request->show)
-            show_mip(subject, level, mips[level]);
+            show_mip(job, level, mips[level]);
     }
 }

@@ -5,7 +5,7 @@
 
 #include "inspect/codec/bc7.h"
 #include "inspect/codec/reference.h"
-#include "inspect/dump/subject.h"
+#include "inspect/dump/job.h"
 #include "inspect/texture/normal.h"
 #include "inspect/texture/reader.h"
 #include "support/base/json.h"
@@ -155,35 +155,35 @@ typedef struct probe {
     ftex_rect rect;
 } probe;
 
-static bool aim(ftex_subject *subject, probe *at)
+static bool aim(ftex_dump_job *job, probe *at)
 {
-    if (!ftex_subject_choose_mip(subject, &at->level))
+    if (!ftex_job_choose_mip(job, &at->level))
         return false;
-    at->surface = ftex_subject_mip(subject, at->level);
+    at->surface = ftex_job_mip(job, at->level);
     uint64_t columns = ftex_divide_up(at->surface->width, at->side);
     uint64_t rows = ftex_divide_up(at->surface->height, at->side);
     at->rect = (ftex_rect){at->spot.x * at->side, at->spot.y * at->side, 1, 1};
     return (at->spot.x < columns && at->spot.y < rows) ||
-           ftex_subject_refuse(subject,
-                               "there is no %s %" PRIu32 ",%" PRIu32 ": the last of mip %" PRIu32
-                               " is %" PRIu64 ",%" PRIu64,
-                               at->kind, at->spot.x, at->spot.y, at->level, columns - 1, rows - 1);
+           ftex_job_refuse(job,
+                           "there is no %s %" PRIu32 ",%" PRIu32 ": the last of mip %" PRIu32
+                           " is %" PRIu64 ",%" PRIu64,
+                           at->kind, at->spot.x, at->spot.y, at->level, columns - 1, rows - 1);
 }
 
 /* Takes over `fields`. */
-static void publish(ftex_subject *subject, const probe *at, cJSON *fields)
+static void publish(ftex_dump_job *job, const probe *at, cJSON *fields)
 {
-    if (subject->json) {
+    if (job->json) {
         cJSON_AddNumberToObject(fields, "mip", at->level);
         cJSON_AddNumberToObject(fields, "x", at->spot.x);
         cJSON_AddNumberToObject(fields, "y", at->spot.y);
-        cJSON_AddItemToObject(subject->json, at->kind, fields);
+        cJSON_AddItemToObject(job->json, at->kind, fields);
         return;
     }
-    ftex_text_printf(&subject->text, "\n  %s %" PRIu32 ",%" PRIu32 " of mip %" PRIu32 "\n",
-                     at->kind, at->spot.x, at->spot.y, at->level);
+    ftex_text_printf(&job->text, "\n  %s %" PRIu32 ",%" PRIu32 " of mip %" PRIu32 "\n", at->kind,
+                     at->spot.x, at->spot.y, at->level);
     for (const cJSON *field = fields->child; field; field = field->next)
-        print_field(&subject->text, field);
+        print_field(&job->text, field);
     cJSON_Delete(fields);
 }
 
@@ -192,12 +192,12 @@ static void add_pair(cJSON *fields, const char *key, uint32_t x, uint32_t y)
     cJSON_AddItemToObject(fields, key, cJSON_CreateIntArray((const int[]){(int)x, (int)y}, 2));
 }
 
-void ftex_dump_block(ftex_subject *subject)
+void ftex_dump_block(ftex_dump_job *job)
 {
-    const ftex_texture *texture = subject->texture;
+    const ftex_texture *texture = job->texture;
     const ftex_format *format = texture->format;
-    probe at = {"block", subject->request->block, .side = format ? ftex_block_width(format) : 1};
-    if (!aim(subject, &at) || !format)
+    probe at = {"block", job->request->block, .side = format ? ftex_block_width(format) : 1};
+    if (!aim(job, &at) || !format)
         return;
     ftex_reader reader = {0};
     ftex_blocks blocks;
@@ -212,9 +212,9 @@ void ftex_dump_block(ftex_subject *subject)
                          ftex_surface_bytes(format, at.surface->width, at.rect.y) +
                          ftex_row_pitch(format, at.rect.x)));
         explain(fields, format, blocks.data);
-        publish(subject, &at, fields);
+        publish(job, &at, fields);
     } else {
-        ftex_subject_fail(subject, subject->path, &error);
+        ftex_job_fail(job, job->path, &error);
     }
     ftex_reader_free(&reader);
 }
@@ -225,10 +225,10 @@ static double component(uint8_t code, bool is_signed)
     return is_signed ? (code - 127 - (code >= 128)) / 127.0 : ftex_component(code) / 255.0;
 }
 
-static void add_vector(cJSON *fields, const ftex_subject *subject, const uint8_t *codes)
+static void add_vector(cJSON *fields, const ftex_dump_job *job, const uint8_t *codes)
 {
-    const ftex_layout_info *layout = ftex_layout_of(subject->identity.layout);
-    bool is_signed = subject->texture->format->is_signed;
+    const ftex_layout_info *layout = ftex_layout_of(job->identity.layout);
+    bool is_signed = job->texture->format->is_signed;
     double x = component(codes[layout->x], is_signed), y = component(codes[layout->y], is_signed);
     double vector[3] = {x, y, sqrt(fmax(1 - x * x - y * y, 0))};
     double tilt = acos(vector[2]) * FTEX_DEGREES_PER_RADIAN;
@@ -239,11 +239,11 @@ static void add_vector(cJSON *fields, const ftex_subject *subject, const uint8_t
     ftex_json_add_rounded(fields, "tilt_deg", tilt, 2);
 }
 
-void ftex_dump_texel(ftex_subject *subject)
+void ftex_dump_texel(ftex_dump_job *job)
 {
-    const ftex_texture *texture = subject->texture;
-    probe at = {"texel", subject->request->texel, .side = 1};
-    if (!aim(subject, &at))
+    const ftex_texture *texture = job->texture;
+    probe at = {"texel", job->request->texel, .side = 1};
+    if (!aim(job, &at))
         return;
     ftex_reader reader = {0};
     ftex_planes texels;
@@ -256,11 +256,11 @@ void ftex_dump_texel(ftex_subject *subject)
         uint32_t side = ftex_block_width(texture->format);
         add_pair(fields, "block", at.spot.x / side, at.spot.y / side);
         cJSON_AddItemToObject(fields, "codes", byte_array(codes, ftex_live_channels(texture)));
-        if (subject->identity.role == FTEX_ROLE_NORMAL)
-            add_vector(fields, subject, codes);
-        publish(subject, &at, fields);
+        if (job->identity.role == FTEX_ROLE_NORMAL)
+            add_vector(fields, job, codes);
+        publish(job, &at, fields);
     } else {
-        ftex_subject_fail(subject, subject->path, &error);
+        ftex_job_fail(job, job->path, &error);
     }
     ftex_reader_free(&reader);
 }

@@ -14,14 +14,14 @@ enum { SLAB_TEXELS = 512 << 10, STRIP_TEXELS = 32 << 10 };
 enum { TABLES = 4 };
 typedef uint32_t split_histogram[TABLES][256];
 
-typedef struct survey {
+typedef struct gathering {
     const ftex_texture *texture;
     const ftex_surface *surface;
     const ftex_identity *identity;
     bool histograms;
     uint32_t slab_rows;
     ftex_statistics *slabs;
-} survey;
+} gathering;
 
 static void clear(ftex_statistics *statistics)
 {
@@ -53,7 +53,7 @@ static void count_modes(const ftex_blocks *blocks, ftex_mode_census *census)
         census->blocks[ftex_bc7_mode_of(blocks->data + at)]++;
 }
 
-static void add_strip(const survey *work, const ftex_planes *texels, ftex_statistics *slab,
+static void add_strip(const gathering *work, const ftex_planes *texels, ftex_statistics *slab,
                       split_histogram tables[FTEX_CHANNELS])
 {
     const ftex_tallier *tallier = ftex_tallier_build();
@@ -77,7 +77,7 @@ static void add_strip(const survey *work, const ftex_planes *texels, ftex_statis
 
 static bool gather_slab(void *context, size_t index, ftex_error *error)
 {
-    const survey *work = context;
+    const gathering *work = context;
     const uint32_t width = work->surface->width;
     const uint32_t strip_rows = (uint32_t)ftex_round_up(STRIP_TEXELS / width, 4);
     uint32_t y = (uint32_t)index * work->slab_rows;
@@ -124,8 +124,8 @@ bool ftex_gather_statistics(const ftex_texture *texture, const ftex_surface *sur
 {
     uint32_t slab_rows = (uint32_t)ftex_round_up(SLAB_TEXELS / surface->width, 4);
     size_t count = ftex_divide_up(surface->height, slab_rows);
-    survey work = {texture,    surface,   identity,
-                   histograms, slab_rows, ftex_alloc(count * sizeof *work.slabs)};
+    gathering work = {texture,    surface,   identity,
+                      histograms, slab_rows, ftex_alloc(count * sizeof *work.slabs)};
     bool read = ftex_parallel_try(count, gather_slab, &work, error);
     clear(statistics);
     statistics->texels = (uint64_t)surface->width * surface->height;

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "inspect/dump/subject.h"
+#include "inspect/dump/job.h"
 #include "inspect/texture/reader.h"
 
 #define BOLD "\033[1m"
@@ -11,25 +11,25 @@
 #define YELLOW "\033[1;33m"
 #define PLAIN "\033[0m"
 
-static void style(ftex_subject *subject, const char *code)
+static void style(ftex_dump_job *job, const char *code)
 {
-    if (subject->request->arguments.color)
-        ftex_text_add(&subject->text, code);
+    if (job->request->arguments.color)
+        ftex_text_add(&job->text, code);
 }
 
-static void start_fact(ftex_subject *subject, const char *label)
+static void start_fact(ftex_dump_job *job, const char *label)
 {
-    style(subject, FAINT);
-    ftex_text_printf(&subject->text, "  %-8s", label);
-    style(subject, PLAIN);
+    style(job, FAINT);
+    ftex_text_printf(&job->text, "  %-8s", label);
+    style(job, PLAIN);
 }
 
-static void add_format(ftex_subject *subject)
+static void add_format(ftex_dump_job *job)
 {
-    const ftex_texture *texture = subject->texture;
+    const ftex_texture *texture = job->texture;
     const ftex_traits *traits = &texture->traits;
-    ftex_text *text = &subject->text;
-    start_fact(subject, "format");
+    ftex_text *text = &job->text;
+    start_fact(job, "format");
     ftex_text_printf(text, "%s in %s",
                      texture->format        ? texture->format->name
                      : texture->undecodable ? texture->undecodable
@@ -43,11 +43,11 @@ static void add_format(ftex_subject *subject)
         ftex_text_printf(text, ", %" PRIu32 " mip%s", texture->mip_count,
                          ftex_plural(texture->mip_count));
     if (texture->layer_count > 1)
-        ftex_text_printf(text, ", layer %" PRIu32 " of %" PRIu32,
-                         subject->chain / texture->face_count, texture->layer_count);
+        ftex_text_printf(text, ", layer %" PRIu32 " of %" PRIu32, job->chain / texture->face_count,
+                         texture->layer_count);
     if (texture->face_count > 1)
         ftex_text_printf(text, ", face %s of a cube",
-                         ftex_face_name(subject->chain % texture->face_count));
+                         ftex_face_name(job->chain % texture->face_count));
     if (texture->supercompression)
         ftex_text_printf(text, ", %s", texture->supercompression);
     if (traits->swizzle[0])
@@ -57,42 +57,41 @@ static void add_format(ftex_subject *subject)
                      traits->right_to_left ? ", right to left" : "");
 }
 
-static void add_role(ftex_subject *subject)
+static void add_role(ftex_dump_job *job)
 {
-    const ftex_identity *identity = &subject->identity;
+    const ftex_identity *identity = &job->identity;
     const ftex_layout_info *layout = ftex_layout_of(identity->layout);
-    start_fact(subject, "role");
-    ftex_text_add(&subject->text, ftex_role_name(identity->role));
+    start_fact(job, "role");
+    ftex_text_add(&job->text, ftex_role_name(identity->role));
     if (identity->role_from)
-        ftex_text_printf(&subject->text, " (from the %s)",
-                         ftex_role_source_name(identity->role_from));
+        ftex_text_printf(&job->text, " (from the %s)", ftex_role_source_name(identity->role_from));
     if (identity->role == FTEX_ROLE_NORMAL)
-        ftex_text_printf(&subject->text, ", X in %s, Y in %s", ftex_channel_name(layout->x),
+        ftex_text_printf(&job->text, ", X in %s, Y in %s", ftex_channel_name(layout->x),
                          ftex_channel_name(layout->y));
-    ftex_text_add(&subject->text, "\n");
+    ftex_text_add(&job->text, "\n");
 }
 
-static void add_memory(ftex_subject *subject)
+static void add_memory(ftex_dump_job *job)
 {
-    const ftex_texture *texture = subject->texture;
+    const ftex_texture *texture = job->texture;
     uint64_t vram = ftex_texture_vram(texture);
     if (!vram)
         return;
     uint64_t rgba8 = ftex_texture_rgba8_vram(texture);
-    start_fact(subject, "vram");
-    ftex_text_printf(&subject->text, "%s, %.0f%% of the %s that RGBA8 with mips would take\n",
+    start_fact(job, "vram");
+    ftex_text_printf(&job->text, "%s, %.0f%% of the %s that RGBA8 with mips would take\n",
                      ftex_byte_size(vram).text, 100.0 * (double)vram / (double)rgba8,
                      ftex_byte_size(rgba8).text);
 }
 
-static void add_defect(ftex_subject *subject, const ftex_defect *defect)
+static void add_defect(ftex_dump_job *job, const ftex_defect *defect)
 {
-    ftex_text *text = &subject->text;
+    ftex_text *text = &job->text;
     bool is_error = ftex_defect_is_error(defect->kind);
-    style(subject, is_error ? RED : YELLOW);
+    style(job, is_error ? RED : YELLOW);
     ftex_text_printf(text, "  %s[%s]", is_error ? "error" : "warning",
                      ftex_defect_name(defect->kind));
-    style(subject, PLAIN);
+    style(job, PLAIN);
     ftex_text_add(text, ": ");
     ftex_text_add_printable(text, defect->message);
     ftex_text_add(text, "\n");
@@ -100,23 +99,23 @@ static void add_defect(ftex_subject *subject, const ftex_defect *defect)
         ftex_text_printf(text, "    cause: %s\n", defect->cause);
 }
 
-void ftex_dump_heading(ftex_subject *subject)
+void ftex_dump_heading(ftex_dump_job *job)
 {
-    const ftex_texture *texture = subject->texture;
-    bool quiet = subject->request->arguments.quiet;
+    const ftex_texture *texture = job->texture;
+    bool quiet = job->request->arguments.quiet;
     if (quiet && !texture->defect_count)
         return;
-    style(subject, BOLD);
-    ftex_text_add_printable(&subject->text, subject->path);
-    style(subject, PLAIN);
-    ftex_text_add(&subject->text, "\n");
+    style(job, BOLD);
+    ftex_text_add_printable(&job->text, job->path);
+    style(job, PLAIN);
+    ftex_text_add(&job->text, "\n");
     if (texture->container && !quiet) {
-        add_format(subject);
-        add_role(subject);
-        add_memory(subject);
+        add_format(job);
+        add_role(job);
+        add_memory(job);
     }
     for (size_t i = 0; i < texture->defect_count; i++)
-        add_defect(subject, &texture->defects[i]);
+        add_defect(job, &texture->defects[i]);
 }
 
 /* The columns of one table. */
@@ -125,11 +124,11 @@ typedef struct columns {
     unsigned channels;
 } columns;
 
-static void add_titles(ftex_subject *subject, columns shown)
+static void add_titles(ftex_dump_job *job, columns shown)
 {
-    ftex_text *text = &subject->text;
+    ftex_text *text = &job->text;
     ftex_text_add(text, "\n");
-    style(subject, FAINT);
+    style(job, FAINT);
     ftex_text_add(text, "  mip");
     if (shown.placement)
         ftex_text_printf(text, " %11s %10s %10s", "size", "offset", "bytes");
@@ -137,7 +136,7 @@ static void add_titles(ftex_subject *subject, columns shown)
         ftex_text_printf(text, " %9s %5s %6s", ftex_channel_name(c), "mean", "spread");
     if (shown.vectors)
         ftex_text_printf(text, " %7s %8s", "tilt", "outside");
-    style(subject, PLAIN);
+    style(job, PLAIN);
     ftex_text_add(text, "\n");
 }
 
@@ -161,42 +160,42 @@ static void add_measurements(ftex_text *text, const ftex_statistics *statistics,
     }
 }
 
-static void add_table(ftex_subject *subject, columns shown)
+static void add_table(ftex_dump_job *job, columns shown)
 {
-    ftex_text *text = &subject->text;
-    add_titles(subject, shown);
-    for (uint32_t level = 0; level < subject->texture->mip_count; level++) {
-        const ftex_surface *mip = ftex_subject_mip(subject, level);
+    ftex_text *text = &job->text;
+    add_titles(job, shown);
+    for (uint32_t level = 0; level < job->texture->mip_count; level++) {
+        const ftex_surface *mip = ftex_job_mip(job, level);
         char size[24];
         snprintf(size, sizeof size, "%" PRIu32 "x%" PRIu32, mip->width, mip->height);
         ftex_text_printf(text, "  %3" PRIu32, level);
         if (shown.placement)
             ftex_text_printf(text, " %11s %10" PRIu64 " %10" PRIu64, size, mip->offset, mip->size);
         if (mip->sound) {
-            add_measurements(text, &subject->statistics[level], shown);
-        } else if (!subject->texture->undecodable) {
-            style(subject, RED);
+            add_measurements(text, &job->statistics[level], shown);
+        } else if (!job->texture->undecodable) {
+            style(job, RED);
             ftex_text_add(text, "   cannot be read");
-            style(subject, PLAIN);
+            style(job, PLAIN);
         }
         ftex_text_add(text, "\n");
     }
 }
 
-static void add_modes(ftex_subject *subject)
+static void add_modes(ftex_dump_job *job)
 {
     uint64_t blocks[FTEX_BC7_MODES + 1] = {0}, total = 0;
-    for (uint32_t level = 0; level < subject->texture->mip_count; level++)
+    for (uint32_t level = 0; level < job->texture->mip_count; level++)
         for (unsigned mode = 0; mode <= FTEX_BC7_RESERVED; mode++) {
-            blocks[mode] += subject->statistics[level].modes.blocks[mode];
-            total += subject->statistics[level].modes.blocks[mode];
+            blocks[mode] += job->statistics[level].modes.blocks[mode];
+            total += job->statistics[level].modes.blocks[mode];
         }
     if (!total)
         return;
-    ftex_text *text = &subject->text;
-    style(subject, FAINT);
+    ftex_text *text = &job->text;
+    style(job, FAINT);
     ftex_text_printf(text, "\n  %8s %11s %6s", "BC7 mode", "blocks", "share");
-    style(subject, PLAIN);
+    style(job, PLAIN);
     for (unsigned mode = 0; mode <= FTEX_BC7_RESERVED; mode++) {
         if (!blocks[mode])
             continue;
@@ -206,28 +205,28 @@ static void add_modes(ftex_subject *subject)
                          ftex_grouped(blocks[mode]).text, 100 * share);
         /* The bars are also the key to the modes view. */
         uint32_t color = ftex_mode_colors[mode];
-        if (subject->request->arguments.color)
+        if (job->request->arguments.color)
             ftex_text_printf(text, "\033[38;2;%" PRIu32 ";%" PRIu32 ";%" PRIu32 "m", color >> 16,
                              color >> 8 & 255, color & 255);
         for (uint64_t i = ftex_divide_up(30 * blocks[mode], total); i > 0; i--)
             ftex_text_add(text, "■");
-        style(subject, PLAIN);
+        style(job, PLAIN);
     }
     ftex_text_add(text, "\n");
 }
 
-void ftex_dump_tables(ftex_subject *subject)
+void ftex_dump_tables(ftex_dump_job *job)
 {
-    if (!subject->texture->mip_count)
+    if (!job->texture->mip_count)
         return;
     bool measured = false;
-    for (uint32_t level = 0; level < subject->texture->mip_count; level++)
-        measured |= ftex_subject_mip(subject, level)->sound;
-    unsigned channels = measured ? ftex_live_channels(subject->texture) : 0;
-    bool vectors = measured && subject->identity.role == FTEX_ROLE_NORMAL;
+    for (uint32_t level = 0; level < job->texture->mip_count; level++)
+        measured |= ftex_job_mip(job, level)->sound;
+    unsigned channels = measured ? ftex_live_channels(job->texture) : 0;
+    bool vectors = measured && job->identity.role == FTEX_ROLE_NORMAL;
     /* More than two channels would not fit in 100 columns beside the rest. */
-    add_table(subject, (columns){true, vectors, channels > 2 ? 0 : channels});
+    add_table(job, (columns){true, vectors, channels > 2 ? 0 : channels});
     if (channels > 2)
-        add_table(subject, (columns){.channels = channels});
-    add_modes(subject);
+        add_table(job, (columns){.channels = channels});
+    add_modes(job);
 }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "inspect/dump/subject.h"
+#include "inspect/dump/job.h"
 #include "support/base/json.h"
 
 enum { D3D12_PITCH_ALIGNMENT = 256, D3D12_PLACEMENT_ALIGNMENT = 512, VULKAN_OFFSET_ALIGNMENT = 4 };
@@ -83,27 +83,26 @@ static void add_text(ftex_text *text, const layout *buffer, uint32_t mip_count)
     ftex_text_add(text, "\n");
 }
 
-void ftex_dump_upload(ftex_subject *subject)
+void ftex_dump_upload(ftex_dump_job *job)
 {
-    const ftex_texture *texture = subject->texture;
+    const ftex_texture *texture = job->texture;
     if (!texture->format || !texture->mip_count) {
-        ftex_subject_refuse(subject,
-                            "its upload cannot be worked out without a known format and size");
+        ftex_job_refuse(job, "its upload cannot be worked out without a known format and size");
         return;
     }
-    const ftex_upload_api api = subject->request->upload;
+    const ftex_upload_api api = job->request->upload;
     layout buffer = {.api = api == FTEX_UPLOAD_D3D12 ? "d3d12" : "vulkan"};
     for (uint32_t chain = 0; chain < ftex_chain_count(texture); chain++)
         for (uint32_t level = 0; level < texture->mip_count; level++) {
             uint64_t elsewhere[COLUMNS];
-            uint64_t *row = chain == subject->chain ? buffer.rows[level] : elsewhere;
+            uint64_t *row = chain == job->chain ? buffer.rows[level] : elsewhere;
             row[LEVEL] = level;
             place(api, texture->format, &ftex_chain(texture, chain)[level], buffer.total, row);
             buffer.total = row[OFFSET] + row[SIZE];
         }
     buffer.padding = buffer.total - ftex_texture_vram(texture);
-    if (subject->json)
-        add_json(subject->json, &buffer, texture->mip_count);
+    if (job->json)
+        add_json(job->json, &buffer, texture->mip_count);
     else
-        add_text(&subject->text, &buffer, texture->mip_count);
+        add_text(&job->text, &buffer, texture->mip_count);
 }

@@ -103,7 +103,7 @@ static unsigned channels_of(const ftex_preview *preview)
 }
 
 /* One thread's state while it draws a band. */
-typedef struct studio {
+typedef struct band_state {
     const ftex_preview *preview;
     const ftex_painter *painter;
     unsigned channels;
@@ -116,9 +116,9 @@ typedef struct studio {
     ftex_planes painted; /* row 0 is a painted row, row 1 a resized one */
     uint32_t *totals;    /* by channel, then column of the region */
     span *columns;       /* of the region, under each of the picture's; NULL unless it is resized */
-} studio;
+} band_state;
 
-static bool load_strip(studio *work, uint32_t y, ftex_error *error)
+static bool load_strip(band_state *work, uint32_t y, ftex_error *error)
 {
     const ftex_preview *preview = work->preview;
     ftex_texture texture = *preview->texture;
@@ -137,7 +137,7 @@ static bool load_strip(studio *work, uint32_t y, ftex_error *error)
 }
 
 /* Colours the BC7 blocks, on a row of the strip, whose mode is `least` or more. */
-static void paint_modes(const studio *work, uint32_t row, unsigned least)
+static void paint_modes(const band_state *work, uint32_t row, unsigned least)
 {
     const uint8_t *block = work->blocks.data + row / 4 * work->blocks.pitch;
     for (uint32_t x = 0; x < work->strip.width; x += 4, block += 16) {
@@ -149,7 +149,7 @@ static void paint_modes(const studio *work, uint32_t row, unsigned least)
 }
 
 /* Points `rows` at the view's channels for a row of the strip. */
-static void paint_row(const studio *work, uint32_t row, const uint8_t *rows[FTEX_CHANNELS])
+static void paint_row(const band_state *work, uint32_t row, const uint8_t *rows[FTEX_CHANNELS])
 {
     const ftex_preview *preview = work->preview;
     uint8_t *const *painted = work->painted.channel;
@@ -196,7 +196,7 @@ static void paint_row(const studio *work, uint32_t row, const uint8_t *rows[FTEX
 }
 
 /* The same for a row of the region. Rows are asked for in order. */
-static bool view_row(studio *work, uint32_t row, const uint8_t *rows[FTEX_CHANNELS],
+static bool view_row(band_state *work, uint32_t row, const uint8_t *rows[FTEX_CHANNELS],
                      ftex_error *error)
 {
     const ftex_rect region = work->preview->region;
@@ -210,7 +210,7 @@ static bool view_row(studio *work, uint32_t row, const uint8_t *rows[FTEX_CHANNE
 }
 
 /* Narrows or widens the totals of `depth` rows to the picture's width. */
-static void resize_across(const studio *work, const uint32_t *totals, uint32_t depth,
+static void resize_across(const band_state *work, const uint32_t *totals, uint32_t depth,
                           bool keep_largest, uint8_t *out)
 {
     const span *columns = work->columns;
@@ -227,7 +227,7 @@ static void resize_across(const studio *work, const uint32_t *totals, uint32_t d
 }
 
 /* Points `rows` at one row of the picture, made from some rows of the region. */
-static bool resized_row(studio *work, span source, const uint8_t *rows[FTEX_CHANNELS],
+static bool resized_row(band_state *work, span source, const uint8_t *rows[FTEX_CHANNELS],
                         ftex_error *error)
 {
     const size_t width = work->preview->region.width;
@@ -260,7 +260,7 @@ static void mirror(uint8_t *row, uint32_t width, unsigned channels)
 }
 
 /* `band` is counted as the rows are stored. */
-static bool draw_band(studio *work, span band, uint8_t *pixels, ftex_error *error)
+static bool draw_band(band_state *work, span band, uint8_t *pixels, ftex_error *error)
 {
     const ftex_preview *preview = work->preview;
     const ftex_rect region = preview->region;
@@ -283,7 +283,7 @@ static bool draw_band(studio *work, span band, uint8_t *pixels, ftex_error *erro
     return true;
 }
 
-static void prepare_to_resize(studio *work)
+static void prepare_to_resize(band_state *work)
 {
     const ftex_preview *preview = work->preview;
     work->totals = ftex_alloc(sizeof *work->totals * work->channels * preview->region.width);
@@ -300,12 +300,12 @@ static bool draw(const void *subject, uint32_t top, uint32_t count, uint8_t *pix
     double elevation = preview->light.elevation / FTEX_DEGREES_PER_RADIAN;
     ftex_buffer painted = {0};
     uint32_t widest = FTEX_MAX(preview->region.width + 3, preview->width);
-    studio work = {.preview = preview,
-                   .painter = ftex_painter_build(),
-                   .channels = channels_of(preview),
-                   .light = {(float)(cos(azimuth) * cos(elevation)),
-                             (float)(sin(azimuth) * cos(elevation)), (float)sin(elevation)},
-                   .painted = ftex_planes_reserve(&painted, widest, 2)};
+    band_state work = {.preview = preview,
+                       .painter = ftex_painter_build(),
+                       .channels = channels_of(preview),
+                       .light = {(float)(cos(azimuth) * cos(elevation)),
+                                 (float)(sin(azimuth) * cos(elevation)), (float)sin(elevation)},
+                       .painted = ftex_planes_reserve(&painted, widest, 2)};
     if (preview->width != preview->region.width || preview->height != preview->region.height)
         prepare_to_resize(&work);
     span band = {flips_rows(preview) ? preview->height - top - count : top, count};

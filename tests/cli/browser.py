@@ -6,15 +6,22 @@ FTEX_SCREENSHOTS names a folder that Browser.screenshot saves into.
 import io
 import os
 import shutil
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
+
+try:
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+except ImportError:
+    webdriver = None
+
+# WebDriver's codes for the keys that type no character.
+TAB, ENTER, SHIFT, ESCAPE = "\ue004", "\ue007", "\ue008", "\ue00c"
+END, HOME, LEFT, UP, RIGHT, DOWN = map(chr, range(0xE010, 0xE016))
 
 FLAGS = [
     "--headless",
@@ -43,7 +50,11 @@ class Browser:
 
     def wait(self, condition):
         """Waits until a function of no arguments returns something true, and returns that."""
-        return WebDriverWait(self.driver, 30, 0.02).until(lambda _: condition())
+        deadline = time.monotonic() + 60
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "the page never got there"
+            time.sleep(0.02)
+        return result
 
     def settle(self):
         """Waits until nothing is aria-busy and a frame has been drawn."""
@@ -51,10 +62,10 @@ class Browser:
         self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
 
     def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
+        return self.driver.find_element("css selector", selector)
 
     def find_all(self, selector):
-        return self.driver.find_elements(By.CSS_SELECTOR, selector)
+        return self.driver.find_elements("css selector", selector)
 
     def evaluate(self, expression, *args):
         return self.driver.execute_script(f"return {expression}", *args)
@@ -70,6 +81,12 @@ class Browser:
         """Types into whatever has the focus."""
         self.actions().send_keys(*keys).perform()
         self.settle()
+
+    def turn_wheel(self, selector, x, y, pixels):
+        """Scrolls with the pointer at an offset from an element's middle."""
+        actions = self.actions()
+        actions.w3c_actions.wheel_action.scroll(x, y, 0, pixels, origin=self.find(selector))
+        actions.perform()
 
     def pixels(self, selector):
         """What an element looks like on screen: height x width x 3."""
@@ -88,12 +105,11 @@ class Browser:
         return [entry["message"] for entry in entries if entry["level"] in ("SEVERE", "WARNING")]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def chromium():
-
     program, driver_program = shutil.which("chromium"), shutil.which("chromedriver")
-    if not program or not driver_program:
-        pytest.skip("chromium and chromedriver are not on PATH")
+    if not (webdriver and program and driver_program):
+        pytest.skip("needs selenium, chromium and chromedriver")
     options = webdriver.ChromeOptions()
     options.binary_location = program
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0

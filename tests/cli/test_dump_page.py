@@ -8,9 +8,8 @@ import shutil
 import containers
 import numpy as np
 import pytest
+from browser import DOWN, LEFT, RIGHT, TAB, UP
 from PIL import Image
-from selenium.webdriver import Keys
-from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from textures import wrap_ftex
 from tools import DEMO, ROOT, needs_posix, report, run
 
@@ -97,7 +96,7 @@ def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans(browser, visit):
     point(browser, 100, 50)
     before = texel_read(browser)
     for _ in range(4):
-        browser.actions().scroll_from_origin(ScrollOrigin(viewer, 100, 50), 0, -240).perform()
+        browser.turn_wheel("#viewer", 100, 50, -240)
     browser.wait(lambda: int(browser.find("#zoom-actual").text[:-1]) > 8 * int(fitted[:-1]))
     point(browser, 101, 50)
     assert np.abs(np.subtract(texel_read(browser), before)).max() <= 1
@@ -114,13 +113,13 @@ def test_the_keyboard_reaches_everything(browser, visit):
     visit(NORMAL, "--mip", "1", "--view", "z")
     assert pressed(browser) == ["mip-1", "view-z"]
     browser.press("]]x")
-    browser.press(Keys.RIGHT, Keys.RIGHT, Keys.UP)
+    browser.press(RIGHT, RIGHT, UP)
     assert pressed(browser) == ["mip-3", "view-x"]
     assert texel_read(browser) == [18, 15]
     assert "92..165" in browser.find("#channels").text
-    browser.press(Keys.TAB, Keys.LEFT, Keys.DOWN)
+    browser.press(TAB, LEFT, DOWN)
     if browser.evaluate("document.activeElement.id") != "light":  # a panel that scrolls is a stop
-        browser.press(Keys.TAB, Keys.LEFT, Keys.DOWN)
+        browser.press(TAB, LEFT, DOWN)
     assert browser.find("#light-angles").text == "azimuth 125°, elevation 35°"
     browser.press("?")
     assert browser.find("#help").is_displayed()
@@ -156,7 +155,7 @@ def test_a_cropped_bottom_up_texture_reads_stored_places(browser, visit, tmp_pat
     chains = containers.random_chains("bc5_snorm", 16, 16)
     path.write_bytes(containers.ktx2("bc5_snorm", 16, 16, chains, keys={"KTXorientation": "ru"}))
     visit(path, "--crop", "3,5,6,2", "--role", "normal")
-    browser.press(Keys.UP * 2, Keys.LEFT * 6)
+    browser.press(UP * 2, LEFT * 6)
     assert texel_read(browser) == [3, 6]
     texel = report("dump", path, "--texel", "3,6", "--role", "normal")[1]["files"][0]["texel"]
     assert f"{texel['vector'][0]:+.3f}".replace("-", "−") in readout(browser)

@@ -1,7 +1,7 @@
 /* One file's entry in the JSON report. docs/ftex-dump.schema.json describes it. */
-#include "inspect/dump/subject.h"
-#include "inspect/texture/reader.h"
 #include "support/base/json.h"
+#include "inspect/dump/job.h"
+#include "inspect/texture/reader.h"
 
 /* Adds 1 to 256 counts. cJSON would take longer over these numbers than counting them does. */
 static void add_counts(cJSON *object, const char *key, const uint32_t *counts, size_t length)
@@ -19,11 +19,10 @@ static void add_counts(cJSON *object, const char *key, const uint32_t *counts, s
     cJSON_AddRawToObject(object, key, at);
 }
 
-static void add_statistics(cJSON *mip, const ftex_subject *subject,
-                           const ftex_statistics *statistics)
+static void add_statistics(cJSON *mip, const ftex_dump_job *job, const ftex_statistics *statistics)
 {
     cJSON *channels = cJSON_AddObjectToObject(mip, "channels");
-    for (unsigned c = 0; c < ftex_live_channels(subject->texture); c++) {
+    for (unsigned c = 0; c < ftex_live_channels(job->texture); c++) {
         cJSON *channel = cJSON_AddObjectToObject(channels, ftex_channel_name(c));
         ftex_json_add_count(channel, "min", statistics->channel[c].least);
         ftex_json_add_count(channel, "max", statistics->channel[c].most);
@@ -31,12 +30,12 @@ static void add_statistics(cJSON *mip, const ftex_subject *subject,
         ftex_json_add_rounded(channel, "spread", ftex_channel_spread(statistics, c), 3);
         add_counts(channel, "histogram", statistics->histogram[c], 256);
     }
-    if (subject->identity.role == FTEX_ROLE_NORMAL) {
+    if (job->identity.role == FTEX_ROLE_NORMAL) {
         ftex_json_add_rounded(mip, "mean_tilt_deg", ftex_mean_tilt(statistics), 2);
         ftex_json_add_count(mip, "outside_disc_texels", statistics->vectors.outside);
         ftex_json_add_rounded(mip, "outside_disc_share", ftex_share_outside(statistics), 9);
     }
-    if (subject->texture->format->codec == FTEX_BC7) {
+    if (job->texture->format->codec == FTEX_BC7) {
         uint32_t modes[FTEX_BC7_MODES];
         for (unsigned mode = 0; mode < FTEX_BC7_MODES; mode++)
             modes[mode] = (uint32_t)statistics->modes.blocks[mode];
@@ -45,11 +44,11 @@ static void add_statistics(cJSON *mip, const ftex_subject *subject,
     }
 }
 
-static void add_mips(cJSON *file, const ftex_subject *subject)
+static void add_mips(cJSON *file, const ftex_dump_job *job)
 {
     cJSON *mips = cJSON_AddArrayToObject(file, "mips");
-    for (uint32_t level = 0; level < subject->texture->mip_count; level++) {
-        const ftex_surface *surface = ftex_subject_mip(subject, level);
+    for (uint32_t level = 0; level < job->texture->mip_count; level++) {
+        const ftex_surface *surface = ftex_job_mip(job, level);
         cJSON *mip = ftex_json_add_element(mips);
         ftex_json_add_count(mip, "level", level);
         ftex_json_add_count(mip, "width", surface->width);
@@ -58,7 +57,7 @@ static void add_mips(cJSON *file, const ftex_subject *subject)
         ftex_json_add_count(mip, "size", surface->size);
         cJSON_AddBoolToObject(mip, "sound", surface->sound);
         if (surface->sound)
-            add_statistics(mip, subject, &subject->statistics[level]);
+            add_statistics(mip, job, &job->statistics[level]);
     }
 }
 
@@ -99,16 +98,16 @@ static void add_header(cJSON *file, const ftex_texture *texture)
     cJSON_AddBoolToObject(file, "premultiplied", traits->premultiplied);
 }
 
-cJSON *ftex_dump_report(const ftex_subject *subject)
+cJSON *ftex_dump_json(const ftex_dump_job *job)
 {
-    const ftex_texture *texture = subject->texture;
-    const ftex_identity *identity = &subject->identity;
+    const ftex_texture *texture = job->texture;
+    const ftex_identity *identity = &job->identity;
     const uint32_t faces = FTEX_MAX(texture->face_count, 1);
     cJSON *file = cJSON_CreateObject();
-    ftex_json_add_text(file, "path", subject->path);
+    ftex_json_add_text(file, "path", job->path);
     add_header(file, texture);
-    ftex_json_add_count(file, "layer", subject->chain / faces);
-    ftex_json_add_text(file, "face", faces > 1 ? ftex_face_name(subject->chain % faces) : NULL);
+    ftex_json_add_count(file, "layer", job->chain / faces);
+    ftex_json_add_text(file, "face", faces > 1 ? ftex_face_name(job->chain % faces) : NULL);
     ftex_json_add_text(file, "role", ftex_role_name(identity->role));
     ftex_json_add_text(file, "role_from", ftex_role_source_name(identity->role_from));
     ftex_json_add_text(file, "layout",
@@ -119,6 +118,6 @@ cJSON *ftex_dump_report(const ftex_subject *subject)
         ftex_json_add_count(file, "rgba8_vram_bytes", ftex_texture_rgba8_vram(texture));
     }
     add_defects(file, texture);
-    add_mips(file, subject);
+    add_mips(file, job);
     return file;
 }

@@ -1,6 +1,6 @@
 /* A whole run of ftex-dump. */
-#ifndef FTEX_INSPECT_DUMP_RUN_H
-#define FTEX_INSPECT_DUMP_RUN_H
+#ifndef FTEX_INSPECT_DUMP_BATCH_H
+#define FTEX_INSPECT_DUMP_BATCH_H
 
 #include "inspect/dump/request.h"
 

@@ -1,4 +1,4 @@
-#include "inspect/dump/subject.h"
+#include "inspect/dump/job.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -7,21 +7,21 @@
 #include "inspect/image/png_writer.h"
 #include "support/base/path.h"
 
-bool ftex_subject_fail(ftex_subject *subject, const char *path, const ftex_error *error)
+bool ftex_job_fail(ftex_dump_job *job, const char *path, const ftex_error *error)
 {
-    ftex_strings_adopt(&subject->troubles, ftex_sprintf("%s: %s", path, error->message));
+    ftex_strings_adopt(&job->troubles, ftex_sprintf("%s: %s", path, error->message));
     return false;
 }
 
-bool ftex_subject_refuse(ftex_subject *subject, const char *format, ...)
+bool ftex_job_refuse(ftex_dump_job *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *reason = ftex_vsprintf(format, arguments);
     va_end(arguments);
-    bool is_trouble = subject->named && !ftex_texture_is_damaged(subject->texture);
-    ftex_strings *list = is_trouble ? &subject->troubles : &subject->skipped;
-    char *line = is_trouble ? ftex_sprintf("%s: %s", subject->path, reason) : ftex_copy(reason);
+    bool is_trouble = job->named && !ftex_texture_is_damaged(job->texture);
+    ftex_strings *list = is_trouble ? &job->troubles : &job->skipped;
+    char *line = is_trouble ? ftex_sprintf("%s: %s", job->path, reason) : ftex_copy(reason);
     free(reason);
     /* Several options may be refused for one reason. */
     if (list->count && strcmp(list->items[list->count - 1], line) == 0)
@@ -31,22 +31,22 @@ bool ftex_subject_refuse(ftex_subject *subject, const char *format, ...)
     return false;
 }
 
-bool ftex_subject_choose_mip(ftex_subject *subject, uint32_t *level)
+bool ftex_job_choose_mip(ftex_dump_job *job, uint32_t *level)
 {
-    const ftex_texture *texture = subject->texture;
-    const ftex_dump_request *request = subject->request;
+    const ftex_texture *texture = job->texture;
+    const ftex_dump_request *request = job->request;
     if (texture->undecodable)
-        return ftex_subject_refuse(subject, "%s cannot be decoded", texture->undecodable);
+        return ftex_job_refuse(job, "%s cannot be decoded", texture->undecodable);
     for (*level = request->mip; *level < texture->mip_count; ++*level) {
-        if (ftex_subject_mip(subject, *level)->sound)
+        if (ftex_job_mip(job, *level)->sound)
             return true;
         if (request->has_mip)
-            return ftex_subject_refuse(subject, "mip %" PRIu32 " cannot be read", *level);
+            return ftex_job_refuse(job, "mip %" PRIu32 " cannot be read", *level);
     }
     if (request->has_mip && texture->mip_count)
-        return ftex_subject_refuse(subject, "there is no mip %" PRIu32 "; the last is %" PRIu32,
-                                   request->mip, texture->mip_count - 1);
-    return ftex_subject_refuse(subject, "no mip can be read");
+        return ftex_job_refuse(job, "there is no mip %" PRIu32 "; the last is %" PRIu32,
+                               request->mip, texture->mip_count - 1);
+    return ftex_job_refuse(job, "no mip can be read");
 }
 
 /* The texels of `to` that lie under a rectangle of `from`. */
@@ -58,26 +58,24 @@ static ftex_rect same_place(ftex_rect rect, const ftex_surface *from, const ftex
     return (ftex_rect){x, y, (uint32_t)right - x, (uint32_t)bottom - y};
 }
 
-bool ftex_subject_previews(ftex_subject *subject, uint32_t *chosen,
-                           ftex_preview mips[FTEX_MAX_MIPS])
+bool ftex_job_previews(ftex_dump_job *job, uint32_t *chosen, ftex_preview mips[FTEX_MAX_MIPS])
 {
-    if (!ftex_subject_choose_mip(subject, chosen))
+    if (!ftex_job_choose_mip(job, chosen))
         return false;
-    const ftex_dump_request *request = subject->request;
-    const ftex_texture *texture = subject->texture;
+    const ftex_dump_request *request = job->request;
+    const ftex_texture *texture = job->texture;
     if (request->view == FTEX_VIEW_MODES && texture->format->codec != FTEX_BC7)
-        return ftex_subject_refuse(subject, "only BC7 has modes, and this is %s",
-                                   texture->format->name);
+        return ftex_job_refuse(job, "only BC7 has modes, and this is %s", texture->format->name);
     const ftex_rect crop = request->crop;
-    const ftex_surface *cropped = ftex_subject_mip(subject, request->mip);
+    const ftex_surface *cropped = ftex_job_mip(job, request->mip);
     if (crop.x + crop.width > cropped->width || crop.y + crop.height > cropped->height)
-        return ftex_subject_refuse(subject,
-                                   "the crop leaves mip %" PRIu32 ", which is %" PRIu32 "x%" PRIu32,
-                                   request->mip, cropped->width, cropped->height);
+        return ftex_job_refuse(job,
+                               "the crop leaves mip %" PRIu32 ", which is %" PRIu32 "x%" PRIu32,
+                               request->mip, cropped->width, cropped->height);
 
     for (uint32_t level = 0; level < texture->mip_count; level++) {
         ftex_preview *preview = &mips[level];
-        *preview = ftex_preview_of(texture, &subject->identity, subject->chain, level);
+        *preview = ftex_preview_of(texture, &job->identity, job->chain, level);
         preview->light = request->light;
         if (request->has_view)
             preview->view = request->view;
@@ -99,10 +97,10 @@ static bool holds_other_image(const char *path)
     return holds;
 }
 
-char *ftex_subject_output_path(ftex_subject *subject, const char *target, const char *tags,
-                               const char *part, const char *extension)
+char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const char *tags,
+                           const char *part, const char *extension)
 {
-    const ftex_dump_request *request = subject->request;
+    const ftex_dump_request *request = job->request;
     ftex_text all_tags = {0};
     if (request->has_layer)
         ftex_text_printf(&all_tags, ".layer%" PRIu32, request->layer);
@@ -111,8 +109,8 @@ char *ftex_subject_output_path(ftex_subject *subject, const char *target, const 
     ftex_text_add(&all_tags, tags);
     char *joined = ftex_text_take(&all_tags);
     ftex_error error;
-    char *path = ftex_targets_path(subject->targets, subject->index, target, joined, part,
-                                   extension, &error);
+    char *path = ftex_output_names_path(job->names, job->index, destination, joined, part,
+                                        extension, &error);
     free(joined);
     if (path && holds_other_image(path)) {
         ftex_error_set(&error,
@@ -122,17 +120,16 @@ char *ftex_subject_output_path(ftex_subject *subject, const char *target, const 
         path = NULL;
     }
     if (!path)
-        ftex_subject_fail(subject, target, &error);
+        ftex_job_fail(job, destination, &error);
     return path;
 }
 
-void ftex_subject_record_output(ftex_subject *subject, char *path, bool written,
-                                const ftex_error *error)
+void ftex_job_record_output(ftex_dump_job *job, char *path, bool written, const ftex_error *error)
 {
     if (written) {
-        ftex_strings_adopt(&subject->outputs, path);
+        ftex_strings_adopt(&job->outputs, path);
         return;
     }
-    ftex_subject_fail(subject, path, error);
+    ftex_job_fail(job, path, error);
     free(path);
 }

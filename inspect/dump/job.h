@@ -1,0 +1,75 @@
+/* One file while it is dumped, and the steps that each add to what is said about it. */
+#ifndef FTEX_INSPECT_DUMP_JOB_H
+#define FTEX_INSPECT_DUMP_JOB_H
+
+#include <cJSON.h>
+
+#include "inspect/dump/output_names.h"
+#include "inspect/dump/request.h"
+#include "inspect/dump/statistics.h"
+
+typedef struct ftex_dump_job {
+    const ftex_dump_request *request;
+    const ftex_output_names *names;
+    size_t index; /* in the search */
+    const char *path;
+    bool named; /* given by the user, not found in a folder */
+
+    ftex_texture *texture;
+    ftex_identity identity;
+    uint32_t chain;
+    ftex_statistics *statistics; /* by level, for the sound ones; NULL if nothing needs them */
+
+    ftex_text text;
+    cJSON *json;
+    ftex_strings outputs;  /* files written */
+    ftex_strings skipped;  /* what was asked for and does not apply to this file */
+    ftex_strings troubles; /* "PATH: cause"; any makes the exit status 2 */
+} ftex_dump_job;
+
+static inline const ftex_surface *ftex_job_mip(const ftex_dump_job *job, uint32_t level)
+{
+    return &ftex_chain(job->texture, job->chain)[level];
+}
+
+/* Records that a file could not be read or written. Returns false. */
+bool ftex_job_fail(ftex_dump_job *job, const char *path, const ftex_error *error);
+
+/* Records that a part of the request does not apply. That is trouble if the user named the file
+ * and it is not damaged, since then the request is at fault. Returns false. */
+FTEX_PRINTF(2, 3) bool ftex_job_refuse(ftex_dump_job *job, const char *format, ...);
+
+/* The level that --mip names, else the first sound one. Refuses one that is missing or damaged. */
+bool ftex_job_choose_mip(ftex_dump_job *job, uint32_t *level);
+
+/* Chooses a mip, and describes every mip as the request wants it drawn, --max-size aside.
+ * Refuses a view or a crop that does not fit the texture. */
+bool ftex_job_previews(ftex_dump_job *job, uint32_t *chosen, ftex_preview mips[FTEX_MAX_MIPS]);
+
+/* ftex_output_names_path, with the layer and face among the tags. On NULL, the trouble is recorded.
+ */
+char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const char *tags,
+                           const char *part, const char *extension);
+
+/* Takes over `path`. `error` counts only if the file was not written. */
+void ftex_job_record_output(ftex_dump_job *job, char *path, bool written, const ftex_error *error);
+
+/* summary.c: into `text`. */
+void ftex_dump_heading(ftex_dump_job *job); /* the header's facts, and the defects */
+void ftex_dump_tables(ftex_dump_job *job);  /* needs the statistics */
+
+/* json.c: all of that, and histograms, as a new object. */
+cJSON *ftex_dump_json(const ftex_dump_job *job);
+
+/* probe.c and upload.c: into `json` if there is one, else into `text`. */
+void ftex_dump_block(ftex_dump_job *job);
+void ftex_dump_texel(ftex_dump_job *job);
+void ftex_dump_upload(ftex_dump_job *job);
+
+/* pictures.c: --out and --show. */
+void ftex_dump_pictures(ftex_dump_job *job);
+
+/* html.c: needs the statistics. */
+void ftex_dump_page(ftex_dump_job *job);
+
+#endif
