@@ -74,6 +74,7 @@ static const struct {
     [FTEX_CAUSE_UPSIDE_DOWN] = {"upside-down", "the rows are in reverse order"},
     [FTEX_CAUSE_GAMMA] = {"gamma", "a gamma curve was applied to the texels"},
     [FTEX_CAUSE_STRENGTH] = {"strength", "the slopes are steeper or flatter throughout"},
+    [FTEX_CAUSE_HOLES] = {"holes", "opaque texels have become transparent"},
     [FTEX_CAUSE_LOCAL_EDIT] = {"local-edit", "a part was edited"},
     [FTEX_CAUSE_COLOR_SPACE] = {"color-space",
                                 "the same texels are tagged as another colour space"},

@@ -15,6 +15,7 @@ typedef enum ftex_cause {
     FTEX_CAUSE_UPSIDE_DOWN,
     FTEX_CAUSE_GAMMA,
     FTEX_CAUSE_STRENGTH,
+    FTEX_CAUSE_HOLES, /* BC1 texels are transparent where the image is opaque */
     FTEX_CAUSE_LOCAL_EDIT,
     /* These concern a whole texture, and are for the caller to find. */
     FTEX_CAUSE_COLOR_SPACE,

@@ -18,7 +18,7 @@ typedef struct inquiry {
     ftex_comparand subject;
     ftex_role role;
     const ftex_source *source;
-    const ftex_image *image;
+    ftex_image *image;
     const ftex_texture *decoded;
     unsigned reduction;
     ftex_source_match *match;
@@ -263,7 +263,7 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
     ftex_image image;
     bool readable = (!ftex_png_is_ours(source->image) ||
                      FTEX_FAIL(&match->why, "it is a preview that ftex-dump drew")) &&
-                    ftex_image_read(&image, source->image, &match->why);
+                    ftex_image_describe(&image, source->image, source->name, &match->why);
     if (!readable)
         return true;
     match->verdict = FTEX_SOURCE_MATCHES;
@@ -273,6 +273,8 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
                      .image = &image,
                      .match = match};
     bool read = compare(&asked, error);
-    ftex_image_free(&image);
+    match->width = image.width;
+    match->height = image.height;
+    match->has_alpha = image.has_alpha;
     return read;
 }

@@ -4,32 +4,53 @@
 #define FTEX_INSPECT_COMPARE_SOURCE_H
 
 #include "inspect/compare/cause.h"
+#include "inspect/image/budget.h"
+
+/* Until every caller names the fields of ftex_source. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 /* The image that a texture may have been made from. */
 typedef struct ftex_source {
     const ftex_input *image; /* the bytes of its file */
     bool is_known;           /* something says that it is the source; else it only shares a name */
     bool may_be_height_map;  /* the encoder can make a normal map from one */
+    const char *name;        /* by which a TGA is known; may be NULL */
+    bool needs_exact_loss;   /* a limit hangs on it: measure every texel, at full scale */
+    ftex_budget *budget;     /* for images that cannot be streamed; may be NULL */
 } ftex_source;
 
 typedef enum ftex_source_verdict {
     FTEX_SOURCE_MATCHES,
     FTEX_SOURCE_DIFFERS,
-    FTEX_SOURCE_UNREADABLE,   /* the image is missing, damaged, too large or of another kind */
-    FTEX_SOURCE_INCOMPARABLE, /* several layers, an unsound mip 0, a small image or a height map */
+    FTEX_SOURCE_OTHER_ART,    /* it is not known to be the source, and shows another picture */
+    FTEX_SOURCE_UNREADABLE,   /* the image is damaged, too large or of another kind */
+    FTEX_SOURCE_INCOMPARABLE, /* a cube or array, an unsound mip 0, a small image or a height map */
 } ftex_source_verdict;
+
+/* How far mip 0 is from the image. */
+typedef struct ftex_loss {
+    double scale;                     /* compared at, of mip 0's: 1 or 0.125; 0 if not measured */
+    bool has_angles;                  /* it is a normal map */
+    double mean_degrees, p99_degrees; /* if so */
+    double psnr;                      /* if not, in dB; infinite if nothing was lost */
+} ftex_loss;
 
 typedef struct ftex_source_match {
     ftex_source_verdict verdict;
     /* Unless it matches, the reason in words, with what was measured. It names neither file:
      * "green (Y) is inverted; normals differ by 12.4 degrees on average and 61.0 at most". */
     ftex_error why;
+    uint32_t width, height; /* of the image; 0 if its header cannot be read */
+    bool has_alpha;         /* by its header */
+    bool is_lfs_pointer;    /* which is why it is unreadable */
+    bool is_bottom_up;      /* a namesake, compared with its rows in reverse order */
+    ftex_loss loss;         /* set if it matches or differs */
     /* The rest is set if it differs. */
     ftex_cause cause; /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
-    ftex_rect region; /* of mip 0, upright; empty unless the cause is a local edit */
+    ftex_rect region; /* of mip 0, upright; empty unless the cause is a local edit or holes */
 } ftex_source_match;
 
-/* Compares mip 0. Fails only if the texture's own file cannot be read. */
+/* Compares mip 0. Fails only if a file cannot be read, or there is no memory for the image. */
 bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
                               const ftex_source *source, ftex_source_match *match,
                               ftex_error *error);

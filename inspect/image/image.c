@@ -1,85 +1,95 @@
 #include "inspect/image/image.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "inspect/container/container.h"
-#include "inspect/image/codec.h"
+#include "inspect/image/reader.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 
 bool ftex_is_image_name(const char *name)
 {
-    return ftex_path_ends_with(name, ".png") || ftex_path_ends_with(name, ".jpg") ||
-           ftex_path_ends_with(name, ".jpeg");
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
+    for (size_t i = 0; i < FTEX_COUNT(extensions); i++)
+        if (ftex_path_ends_with(name, extensions[i]))
+            return true;
+    return false;
 }
 
-static bool starts_with(const ftex_input *input, const char *magic)
+static const ftex_image_reader *reader_by_magic(const ftex_input *input)
 {
-    char head[16];
+    enum { BMP_HEADER_SIZE_AT = 14, LARGEST_BMP_HEADER = 124 };
+    uint8_t head[BMP_HEADER_SIZE_AT + 4] = {0};
     ftex_error ignored;
-    return ftex_input_read(input, 0, head, strlen(magic), &ignored) &&
-           memcmp(head, magic, strlen(magic)) == 0;
-}
-
-static const ftex_image_codec *codec_for(const ftex_input *input)
-{
-    if (starts_with(input, ftex_png_codec.magic))
-        return &ftex_png_codec;
-    return starts_with(input, ftex_jpeg_codec.magic) ? &ftex_jpeg_codec : NULL;
+    if (!ftex_input_read(input, 0, head, (size_t)FTEX_MIN(input->size, sizeof head), &ignored))
+        return NULL;
+    if (memcmp(head, "\x89PNG", 4) == 0)
+        return &ftex_png_reader;
+    if (memcmp(head, "\xFF\xD8\xFF", 3) == 0)
+        return &ftex_jpeg_reader;
+    /* Two letters alone could start any text. */
+    if (memcmp(head, "BM", 2) == 0 &&
+        ftex_load_le32(head + BMP_HEADER_SIZE_AT) <= LARGEST_BMP_HEADER)
+        return &ftex_bmp_reader;
+    return NULL;
 }
 
 bool ftex_holds_image(const ftex_input *input)
 {
-    return codec_for(input);
+    return reader_by_magic(input);
 }
 
-static bool check_extent(const ftex_image *image, ftex_error *error)
+static bool blame(ftex_image *image, ftex_defect_kind defect)
 {
-    if (FTEX_MAX(image->width, image->height) > FTEX_MAX_SIDE)
-        return FTEX_FAIL(error, "the image is %" PRIu32 "x%" PRIu32 ", and the limit is %d a side",
-                         image->width, image->height, FTEX_MAX_SIDE);
-    return image->size >= image->least_size ||
-           FTEX_FAIL(error, "the file is too short for an image of %" PRIu32 "x%" PRIu32,
-                     image->width, image->height);
-}
-
-bool ftex_image_read(ftex_image *image, const ftex_input *input, ftex_error *error)
-{
-    *image = (ftex_image){.codec = codec_for(input), .size = (size_t)input->size};
-    if (ftex_is_lfs_pointer(input))
-        return FTEX_FAIL(error, "a Git LFS pointer, not an image: run git lfs pull");
-    if (!image->codec)
-        return FTEX_FAIL(error, "%s", input->size ? "not a PNG or JPEG" : "the file is empty");
-    if (input->size > FTEX_MAX_IMAGE_BYTES)
-        return FTEX_FAIL(error, "the image takes %s, and the limit is %s",
-                         ftex_byte_size(input->size).text,
-                         ftex_byte_size(FTEX_MAX_IMAGE_BYTES).text);
-    image->bytes = ftex_alloc(image->size);
-    if (ftex_input_read(input, 0, image->bytes, image->size, error) &&
-        image->codec->describe(image, error) && check_extent(image, error))
-        return true;
-    ftex_image_free(image);
+    image->is_at_fault = true;
+    image->defect = defect;
     return false;
 }
 
-void ftex_image_free(ftex_image *image)
+bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char *name,
+                         ftex_error *error)
 {
-    free(image->bytes);
-    image->bytes = NULL;
+    *image = (ftex_image){.reader = reader_by_magic(input), .input = input};
+    if (ftex_is_lfs_pointer(input)) {
+        ftex_error_set(error, "it is a Git LFS pointer, not an image");
+        return blame(image, FTEX_DEFECT_LFS_POINTER);
+    }
+    if (input->size == 0) {
+        ftex_error_set(error, "the file is empty");
+        return blame(image, FTEX_DEFECT_TRUNCATED);
+    }
+    if (!image->reader && name && ftex_path_ends_with(name, ".tga"))
+        image->reader = &ftex_tga_reader;
+    if (!image->reader) {
+        ftex_error_set(error, "it is not a PNG, JPEG, TGA or BMP image");
+        return blame(image, FTEX_DEFECT_WRONG_FILE_TYPE);
+    }
+    image->kind = image->reader->kind;
+    if (input->size > FTEX_MAX_IMAGE_BYTES) {
+        ftex_error_set(error, "the image takes %s, and the limit is %s",
+                       ftex_byte_size(input->size).text, ftex_byte_size(FTEX_MAX_IMAGE_BYTES).text);
+        return blame(image, FTEX_DEFECT_TOO_LARGE);
+    }
+    ftex_decoding *decoding = ftex_decoding_start(image, 1, error);
+    bool described = decoding;
+    ftex_decoding_finish(decoding);
+    return described;
 }
 
-ftex_texture *ftex_image_decode(const ftex_image *image, unsigned reduction, ftex_error *error)
+ftex_texture *ftex_image_decode(ftex_image *image, unsigned reduction, ftex_error *error)
 {
     uint32_t width = (uint32_t)ftex_divide_up(image->width, reduction);
     uint32_t height = (uint32_t)ftex_divide_up(image->height, reduction);
-    uint8_t *rgba = ftex_alloc((size_t)4 * width * height);
-    if (!image->codec->decode(image, reduction, rgba, error)) {
+    uint8_t *rgba = ftex_try_alloc((size_t)4 * width * height, error);
+    ftex_decoding *decoding = rgba ? ftex_decoding_start(image, reduction, error) : NULL;
+    bool decoded = decoding && ftex_decoding_read(decoding, rgba, height, error);
+    ftex_decoding_finish(decoding);
+    if (!decoded) {
         free(rgba);
         return NULL;
     }
     ftex_texture *texture = ftex_texture_of_texels(rgba, width, height, image->has_alpha);
-    texture->container = image->codec->name;
+    texture->container = image->kind;
     return texture;
 }
 

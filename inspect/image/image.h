@@ -1,39 +1,56 @@
-/* Reading PNG and JPEG files, as uncompressed textures of one mip. The codes are taken as they are
+/* Reading PNG, JPEG, TGA and BMP files, as rows of 8-bit RGBA. The codes are taken as they are
  * stored, as encoders take them: colour profiles and EXIF orientation are ignored. */
 #ifndef FTEX_INSPECT_IMAGE_IMAGE_H
 #define FTEX_INSPECT_IMAGE_IMAGE_H
 
 #include "inspect/texture/texture.h"
 
-enum { FTEX_MAX_IMAGE_BYTES = 1 << 30, FTEX_MAX_REDUCTION = 8 };
+enum { FTEX_MAX_IMAGE_BYTES = (1 << 30) + (1 << 20), FTEX_MAX_REDUCTION = 8 };
 
-/* A file whose header has been read. Neither side is over FTEX_MAX_SIDE. */
+/* What the header of a file says. It borrows the input, and needs no releasing. */
 typedef struct ftex_image {
-    const struct ftex_image_codec *codec;
-    uint8_t *bytes;
-    size_t size;
+    const struct ftex_image_reader *reader;
+    const ftex_input *input;
+    const char *kind; /* "png", "jpeg", "tga" or "bmp"; NULL if it is none of them */
     uint32_t width, height;
-    uint64_t least_size; /* no file of its kind holds so many texels in fewer bytes */
-    bool has_alpha;
-    bool reducible; /* it decodes faster at a reduced scale */
+    bool has_alpha;         /* a channel or a transparent colour; every texel may still be opaque */
+    bool reducible;         /* it decodes faster at a reduced scale */
+    uint64_t decoder_bytes; /* what the decoder holds that grows with the picture's area */
+    uint64_t least_size;    /* no file of its kind holds so many texels in fewer bytes */
+    /* After a failure: whether the bytes are to blame, and not the disk or a lack of memory. */
+    bool is_at_fault;
+    ftex_defect_kind defect;
+    const char *undecodable; /* static; names a valid kind of file that we do not decode */
 } ftex_image;
 
-/* Whether the extension is .png, .jpg or .jpeg, in any letter case. */
+/* Whether the extension is .png, .jpg, .jpeg, .tga or .bmp, in any letter case. */
 bool ftex_is_image_name(const char *name);
 
-/* Whether the content starts as a PNG or JPEG does. */
+/* Whether the content starts as a PNG, JPEG or BMP does. */
 bool ftex_holds_image(const ftex_input *input);
 
-/* Goes by content, not by name. After success, call ftex_image_free. */
-bool ftex_image_read(ftex_image *image, const ftex_input *input, ftex_error *error);
-void ftex_image_free(ftex_image *image);
+/* Reads the header alone. The content says which kind it is; but TGA has no magic number, and goes
+ * by `name`, which may be NULL. After success, both sides are 1 to FTEX_MAX_SIDE. */
+bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char *name,
+                         ftex_error *error);
 
-/* Decodes to 8-bit texels. `reduction` is 1 or, for a reducible image, 2, 4 or 8: it divides both
- * sides, rounding up. */
-ftex_texture *ftex_image_decode(const ftex_image *image, unsigned reduction, ftex_error *error);
+/* Decodes all of it, to a texture of one mip. `reduction` is 1 or, for a reducible image, 2, 4 or
+ * 8: it divides both sides, rounding up. */
+ftex_texture *ftex_image_decode(ftex_image *image, unsigned reduction, ftex_error *error);
 
 /* Takes over RGBA texels from ftex_alloc. */
 ftex_texture *ftex_texture_of_texels(uint8_t *rgba, uint32_t width, uint32_t height,
                                      bool has_alpha);
+
+/* Going away: use ftex_image_describe or ftex_load. */
+static inline bool ftex_image_read(ftex_image *image, const ftex_input *input, ftex_error *error)
+{
+    return ftex_image_describe(image, input, NULL, error);
+}
+
+static inline void ftex_image_free(ftex_image *image)
+{
+    (void)image;
+}
 
 #endif

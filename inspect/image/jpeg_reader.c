@@ -1,34 +1,37 @@
 #include <setjmp.h>
 #include <stdio.h>
-#include <string.h>
 
 #include <jpeglib.h>
 
 #include <jerror.h>
 
-#include "inspect/image/codec.h"
-#include "support/cli/process.h"
+#include "inspect/image/reader.h"
 
 enum { MOST_SCANS = 100 }; /* each walks the whole image; real files have about ten */
-enum { MARKER = 0xFF, START_OF_SCAN = 0xDA };
+enum { BUFFER_SIZE = 1 << 16 };
 
-typedef struct decoder {
-    struct jpeg_decompress_struct jpeg; /* first, so that callbacks find the rest */
+typedef struct jpeg_decoding {
+    ftex_decoding base;
+    struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
+    struct jpeg_source_mgr source;
     jmp_buf escape;
-    ftex_error *error;
-    uint8_t *shortened; /* owned; the file without the scans that are not needed */
-} decoder;
+    bool has_begun;
+    uint8_t buffer[BUFFER_SIZE];
+} jpeg_decoding;
 
 static _Noreturn void give_up(j_common_ptr jpeg)
 {
-    decoder *state = (decoder *)jpeg;
-    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
-        ftex_out_of_memory();
+    jpeg_decoding *state = jpeg->client_data;
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
-    ftex_error_set(state->error, "a JPEG that cannot be decoded: %s", message);
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+        ftex_decoding_lacks_memory(&state->base);
+    else if (jpeg->err->msg_code == JERR_BAD_PRECISION)
+        ftex_decoding_refuse(&state->base, "a JPEG of more than 8 bits");
+    else
+        ftex_decoding_blame(&state->base, FTEX_DEFECT_BAD_HEADER, "a damaged JPEG: %s", message);
     longjmp(state->escape, 1);
 }
 
@@ -36,141 +39,114 @@ static _Noreturn void give_up(j_common_ptr jpeg)
 static void hear_warning(j_common_ptr jpeg, int level)
 {
     int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    if (level < 0 &&
+        (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
         give_up(jpeg);
 }
 
 static void limit_scans(j_common_ptr jpeg)
 {
-    decoder *state = (decoder *)jpeg;
+    jpeg_decoding *state = jpeg->client_data;
     if (state->jpeg.input_scan_number <= MOST_SCANS)
         return;
-    ftex_error_set(state->error, "a JPEG of more than %d scans, which is the limit", MOST_SCANS);
+    ftex_decoding_blame(&state->base, FTEX_DEFECT_TOO_LARGE,
+                        "a JPEG of more than %d scans, which is the limit", MOST_SCANS);
     longjmp(state->escape, 1);
 }
 
-static void read_header(decoder *state, const uint8_t *bytes, size_t size)
+static boolean refill(j_decompress_ptr jpeg)
 {
-    jpeg_mem_src(&state->jpeg, bytes, (unsigned long)size);
-    jpeg_read_header(&state->jpeg, TRUE);
+    jpeg_decoding *state = jpeg->client_data;
+    jpeg->src->next_input_byte = state->buffer;
+    jpeg->src->bytes_in_buffer = ftex_decoding_fetch(&state->base, state->buffer, BUFFER_SIZE);
+    if (jpeg->src->bytes_in_buffer == 0)
+        longjmp(state->escape, 1);
+    return TRUE;
 }
 
-/* Where the next segment starts, passing over coded data, restart markers and fill bytes. */
-static size_t next_segment(const ftex_image *image, size_t at)
+static void skip(j_decompress_ptr jpeg, long count)
 {
-    while (at + 1 < image->size) {
-        const uint8_t *marker = memchr(image->bytes + at, MARKER, image->size - 1 - at);
-        if (!marker)
-            break;
-        at = (size_t)(marker - image->bytes);
-        if (marker[1] != 0 && marker[1] != MARKER && (marker[1] & ~7) != JPEG_RST0)
-            return at;
-        at++;
-    }
-    return image->size;
+    jpeg_decoding *state = jpeg->client_data;
+    size_t wanted = (size_t)FTEX_MAX(count, 0), held = FTEX_MIN(wanted, jpeg->src->bytes_in_buffer);
+    jpeg->src->next_input_byte += held;
+    jpeg->src->bytes_in_buffer -= held;
+    state->base.position += wanted - held;
 }
 
-/* Whether a segment is a scan of AC coefficients, for a component that is not subsampled. */
-static bool holds_only_detail(const struct jpeg_decompress_struct *jpeg, const uint8_t *segment,
-                              size_t size)
+static void do_nothing(j_decompress_ptr jpeg)
 {
-    enum { COMPONENT_COUNT = 4, COMPONENT = 5, FIRST_COEFFICIENT = 7 };
-    if (size <= FIRST_COEFFICIENT || segment[1] != START_OF_SCAN || segment[COMPONENT_COUNT] != 1 ||
-        segment[FIRST_COEFFICIENT] == 0)
-        return false;
-    for (int i = 0; i < jpeg->num_components; i++) {
-        const jpeg_component_info *component = &jpeg->comp_info[i];
-        if (component->component_id == segment[COMPONENT])
-            return component->h_samp_factor == jpeg->max_h_samp_factor &&
-                   component->v_samp_factor == jpeg->max_v_samp_factor;
-    }
-    return false;
+    (void)jpeg;
 }
 
-/* At an eighth of the size a block is its DC coefficient, but the library would still decode the
- * other scans of a progressive file, which takes most of its time. Starts again without them. */
-static void drop_detail_scans(decoder *state, const ftex_image *image)
+/* A file of several scans is held as coefficients until the last one. */
+static uint64_t coefficient_bytes(struct jpeg_decompress_struct *jpeg)
 {
-    enum { MARKER_SIZE = 2 };
-    size_t kept = 0;
-    state->shortened = ftex_alloc(image->size);
-    for (size_t at = 0, end; at < image->size; at = end) {
-        const uint8_t *segment = image->bytes + at;
-        bool has_length = at > 0 && at + 4 <= image->size && segment[1] != JPEG_EOI;
-        size_t length = has_length ? (size_t)(segment[2] << 8 | segment[3]) : 0;
-        end = next_segment(image, at + MARKER_SIZE + length);
-        if (!holds_only_detail(&state->jpeg, segment, end - at)) {
-            memcpy(state->shortened + kept, segment, end - at);
-            kept += end - at;
-        }
-    }
-    jpeg_abort_decompress(&state->jpeg);
-    read_header(state, state->shortened, kept);
-    /* In a malformed file, what looked like a scan may have held the header. */
-    if (state->jpeg.image_width != image->width || state->jpeg.image_height != image->height)
-        ERREXIT(&state->jpeg, JERR_SOF_DUPLICATE);
+    uint64_t blocks = 0;
+    for (int i = 0; jpeg_has_multiple_scans(jpeg) && i < jpeg->num_components; i++)
+        blocks +=
+            (uint64_t)jpeg->comp_info[i].width_in_blocks * jpeg->comp_info[i].height_in_blocks;
+    return blocks * sizeof(JBLOCK);
 }
 
-static void read_texels(decoder *state, const ftex_image *image, unsigned reduction, uint8_t *rgba)
+static bool start(ftex_decoding *decoding)
 {
+    jpeg_decoding *state = (jpeg_decoding *)decoding;
     struct jpeg_decompress_struct *jpeg = &state->jpeg;
-    if (reduction == DCTSIZE && jpeg->progressive_mode)
-        drop_detail_scans(state, image);
-    jpeg->scale_num = 1;
-    jpeg->scale_denom = reduction;
-    jpeg->out_color_space = JCS_EXT_RGBA;
-    jpeg->do_block_smoothing = FALSE;
-    jpeg_start_decompress(jpeg);
-    while (jpeg->output_scanline < jpeg->output_height) {
-        JSAMPROW row = rgba + (size_t)4 * jpeg->output_width * jpeg->output_scanline;
-        jpeg_read_scanlines(jpeg, &row, 1);
-    }
-}
-
-/* Reads the header, and the texels too if there is a place for them. Call `finish` afterwards. */
-static bool run(decoder *state, const ftex_image *image, unsigned reduction, uint8_t *rgba)
-{
-    state->jpeg.err = jpeg_std_error(&state->errors);
+    jpeg->client_data = state;
+    jpeg->err = jpeg_std_error(&state->errors);
     state->errors.error_exit = give_up;
     state->errors.emit_message = hear_warning;
     state->progress.progress_monitor = limit_scans;
+    state->source = (struct jpeg_source_mgr){.init_source = do_nothing,
+                                             .fill_input_buffer = refill,
+                                             .skip_input_data = skip,
+                                             .resync_to_restart = jpeg_resync_to_restart,
+                                             .term_source = do_nothing};
     if (setjmp(state->escape))
         return false;
-    jpeg_create_decompress(&state->jpeg);
-    state->jpeg.progress = &state->progress;
-    read_header(state, image->bytes, image->size);
-    if (state->jpeg.out_color_space == JCS_CMYK)
-        return FTEX_FAIL(state->error, "a CMYK JPEG: save it as RGB");
-    if (rgba)
-        read_texels(state, image, reduction, rgba);
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = &state->progress;
+    jpeg->src = &state->source;
+    jpeg_read_header(jpeg, TRUE);
+
+    ftex_image *image = decoding->image;
+    image->width = jpeg->image_width;
+    image->height = jpeg->image_height;
+    image->reducible = true;
+    image->decoder_bytes = coefficient_bytes(jpeg);
+    /* Huffman coding spends at least a bit on each block. */
+    if (!jpeg->arith_code)
+        image->least_size = (uint64_t)image->width * image->height / DCTSIZE2 / 8;
+    return jpeg->out_color_space != JCS_CMYK || ftex_decoding_refuse(decoding, "a CMYK JPEG");
+}
+
+static void begin_rows(jpeg_decoding *state)
+{
+    struct jpeg_decompress_struct *jpeg = &state->jpeg;
+    jpeg->scale_num = 1;
+    jpeg->scale_denom = state->base.reduction;
+    jpeg->out_color_space = JCS_EXT_RGBA;
+    jpeg->do_block_smoothing = FALSE;
+    jpeg_start_decompress(jpeg);
+    state->has_begun = true;
+}
+
+static bool read_rows(ftex_decoding *decoding, uint8_t *rgba, uint32_t count)
+{
+    jpeg_decoding *state = (jpeg_decoding *)decoding;
+    if (setjmp(state->escape))
+        return false;
+    if (!state->has_begun)
+        begin_rows(state);
+    for (size_t y = 0; y < count; y++)
+        jpeg_read_scanlines(&state->jpeg, &(JSAMPROW){rgba + 4 * y * state->jpeg.output_width}, 1);
     return true;
 }
 
-static bool finish(decoder *state, bool outcome)
+static void finish(ftex_decoding *decoding)
 {
-    jpeg_destroy_decompress(&state->jpeg);
-    free(state->shortened);
-    return outcome;
+    jpeg_destroy_decompress(&((jpeg_decoding *)decoding)->jpeg);
 }
 
-static bool describe(ftex_image *image, ftex_error *error)
-{
-    decoder state = {.error = error};
-    bool read = run(&state, image, 1, NULL);
-    image->width = state.jpeg.image_width;
-    image->height = state.jpeg.image_height;
-    image->reducible = true;
-    /* Huffman coding spends at least a bit on each block. */
-    if (!state.jpeg.arith_code)
-        image->least_size = (uint64_t)image->width * image->height / DCTSIZE2 / 8;
-    return finish(&state, read);
-}
-
-static bool decode(const ftex_image *image, unsigned reduction, uint8_t *rgba, ftex_error *error)
-{
-    decoder state = {.error = error};
-    return finish(&state, run(&state, image, reduction, rgba));
-}
-
-const ftex_image_codec ftex_jpeg_codec = {"jpeg", "\xFF\xD8\xFF", describe, decode};
+const ftex_image_reader ftex_jpeg_reader = {"jpeg", sizeof(jpeg_decoding), start, read_rows,
+                                            finish};

@@ -1,19 +1,50 @@
 #include "inspect/image/load.h"
 
+#include "inspect/container/container.h"
 #include "inspect/image/image.h"
+
+static bool is_image(const ftex_input *input, const char *name)
+{
+    return !ftex_is_texture_name(name) && (ftex_is_image_name(name) || ftex_holds_image(input));
+}
+
+/* Takes over the input. */
+static ftex_texture *without_texels(const ftex_image *image, ftex_input *input, const char *why)
+{
+    ftex_texture *texture = ftex_alloc(sizeof *texture);
+    *texture = (ftex_texture){.container = image->kind,
+                              .undecodable = image->undecodable,
+                              .width = image->width,
+                              .height = image->height,
+                              .file = *input};
+    *input = (ftex_input){0};
+    if (!image->undecodable)
+        ftex_add_defect(texture, (ftex_defect){.kind = image->defect, .mip = FTEX_NO_MIP}, "%s",
+                        why);
+    return texture;
+}
 
 ftex_texture *ftex_load(ftex_input input, const char *name, ftex_error *error)
 {
-    if (ftex_is_texture_name(name) || !ftex_holds_image(&input))
+    if (!is_image(&input, name))
         return ftex_texture_parse(input, name, error);
     ftex_image image;
     ftex_texture *texture = NULL;
-    if (ftex_image_read(&image, &input, error)) {
+    if (ftex_image_describe(&image, &input, name, error))
         texture = ftex_image_decode(&image, 1, error);
-        ftex_image_free(&image);
-    }
+    if (image.is_at_fault)
+        texture = without_texels(&image, &input, error->message);
     ftex_input_close(&input);
     if (texture)
         texture->traits.is_image = true;
     return texture;
+}
+
+uint64_t ftex_load_cost(const ftex_input *input, const char *name)
+{
+    ftex_image image;
+    ftex_error ignored;
+    if (!is_image(input, name) || !ftex_image_describe(&image, input, name, &ignored))
+        return 0;
+    return (uint64_t)4 * image.width * image.height + image.decoder_bytes;
 }

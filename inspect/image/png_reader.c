@@ -1,64 +1,117 @@
-#include <spng.h>
+#include <png.h>
 #include <string.h>
 
-#include "inspect/image/codec.h"
+#include "inspect/image/reader.h"
 
-enum { SIGNATURE_SIZE = 8, CHUNK_FRAME = 12, ANCILLARY = 0x20, BEST_DEFLATE_RATIO = 1032 };
+enum { BEST_DEFLATE_RATIO = 1032 };
 
-/* The library would inflate text and colour profiles, to any size, and we need none of them. */
-static void drop_needless_chunks(ftex_image *image)
+typedef struct png_decoding {
+    ftex_decoding base;
+    png_structp png;
+    png_infop info;
+    bool has_begun;
+    uint8_t *deinterlaced; /* all of an interlaced image: no row is whole until the last pass */
+    uint32_t next_row;
+} png_decoding;
+
+static _Noreturn void give_up(png_structp png, const char *message)
 {
-    size_t kept = FTEX_MIN(image->size, SIGNATURE_SIZE);
-    for (size_t at = kept, size; at + CHUNK_FRAME <= image->size; at += size) {
-        const uint8_t *chunk = image->bytes + at, *type = chunk + 4;
-        uint64_t stated = (uint64_t)__builtin_bswap32(ftex_load_le32(chunk)) + CHUNK_FRAME;
-        size = (size_t)FTEX_MIN(stated, image->size - at);
-        if (!(type[0] & ANCILLARY) || memcmp(type, "tRNS", 4) == 0) {
-            memmove(image->bytes + kept, chunk, size);
-            kept += size;
-        }
-    }
-    image->size = kept;
+    ftex_decoding_blame(png_get_error_ptr(png), FTEX_DEFECT_BAD_HEADER, "a damaged PNG: %s",
+                        message);
+    png_longjmp(png, 1);
 }
 
-static spng_ctx *start(const ftex_image *image)
+static void ignore_warning(png_structp png, const char *message)
 {
-    /* With its own allocator it would report a lack of memory as damage. */
-    struct spng_alloc allocator = {ftex_alloc, ftex_realloc, ftex_alloc_zeroed, free};
-    spng_ctx *png = spng_ctx_new2(&allocator, 0);
-    spng_set_png_buffer(png, image->bytes, image->size);
-    return png;
+    (void)png;
+    (void)message;
 }
 
-static bool finish(spng_ctx *png, int status, ftex_error *error)
+/* The library would report a lack of memory as damage. */
+static void *allocate(png_structp png, png_alloc_size_t size)
 {
-    spng_ctx_free(png);
-    return status == 0 || FTEX_FAIL(error, "a damaged PNG: %s", spng_strerror(status));
+    void *memory = malloc(size);
+    if (!memory)
+        ftex_decoding_lacks_memory(png_get_mem_ptr(png));
+    return memory;
 }
 
-static bool describe(ftex_image *image, ftex_error *error)
+static void fetch(png_structp png, uint8_t *bytes, size_t size)
 {
-    drop_needless_chunks(image);
-    spng_ctx *png = start(image);
-    struct spng_ihdr header = {0};
-    struct spng_trns transparency;
-    int status = spng_get_ihdr(png, &header);
-    image->width = header.width;
-    image->height = header.height;
-    image->least_size =
-        (uint64_t)header.width * header.height / 8 * header.bit_depth / BEST_DEFLATE_RATIO;
-    image->has_alpha = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
-                       header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA ||
-                       spng_get_trns(png, &transparency) == 0;
-    return finish(png, status, error);
+    for (size_t count; size > 0; bytes += count, size -= count)
+        if (!(count = ftex_decoding_fetch(png_get_io_ptr(png), bytes, size)))
+            png_longjmp(png, 1);
 }
 
-static bool decode(const ftex_image *image, unsigned reduction, uint8_t *rgba, ftex_error *error)
+static bool start(ftex_decoding *decoding)
 {
-    (void)reduction;
-    spng_ctx *png = start(image);
-    size_t size = (size_t)4 * image->width * image->height;
-    return finish(png, spng_decode_image(png, rgba, size, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS), error);
+    png_decoding *state = (png_decoding *)decoding;
+    state->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, decoding, give_up, ignore_warning,
+                                          decoding, allocate, NULL);
+    state->info = png_create_info_struct(state->png);
+    if (!state->info)
+        return ftex_decoding_lacks_memory(decoding);
+    if (setjmp(png_jmpbuf(state->png)))
+        return false;
+    png_structp png = state->png;
+    png_set_read_fn(png, decoding, fetch);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours has a better message */
+    /* Passes over text and colour profiles, which could inflate to any size. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, state->info);
+
+    ftex_image *image = decoding->image;
+    image->width = png_get_image_width(png, state->info);
+    image->height = png_get_image_height(png, state->info);
+    image->has_alpha = png_get_color_type(png, state->info) & PNG_COLOR_MASK_ALPHA ||
+                       png_get_valid(png, state->info, PNG_INFO_tRNS);
+    if (png_get_interlace_type(png, state->info) != PNG_INTERLACE_NONE)
+        image->decoder_bytes = (uint64_t)4 * image->width * image->height;
+    image->least_size = (uint64_t)image->width * image->height / 8 *
+                        png_get_bit_depth(png, state->info) / BEST_DEFLATE_RATIO;
+    return true;
 }
 
-const ftex_image_codec ftex_png_codec = {"png", "\x89PNG", describe, decode};
+static void begin_rows(png_decoding *state)
+{
+    png_structp png = state->png;
+    png_set_expand(png);
+    png_set_strip_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_filler(png, 255, PNG_FILLER_AFTER);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, state->info);
+    state->has_begun = true;
+    if (passes == 1)
+        return;
+    const ftex_image *image = state->base.image;
+    state->deinterlaced = png_malloc(png, (size_t)image->decoder_bytes);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t y = 0; y < image->height; y++)
+            png_read_row(png, state->deinterlaced + 4 * y * image->width, NULL);
+}
+
+static bool read_rows(ftex_decoding *decoding, uint8_t *rgba, uint32_t count)
+{
+    png_decoding *state = (png_decoding *)decoding;
+    const size_t pitch = (size_t)4 * decoding->image->width;
+    if (setjmp(png_jmpbuf(state->png)))
+        return false;
+    if (!state->has_begun)
+        begin_rows(state);
+    for (size_t y = 0; y < count; y++, state->next_row++)
+        if (state->deinterlaced)
+            memcpy(rgba + y * pitch, state->deinterlaced + state->next_row * pitch, pitch);
+        else
+            png_read_row(state->png, rgba + y * pitch, NULL);
+    return true;
+}
+
+static void finish(ftex_decoding *decoding)
+{
+    png_decoding *state = (png_decoding *)decoding;
+    free(state->deinterlaced);
+    png_destroy_read_struct(&state->png, &state->info, NULL);
+}
+
+const ftex_image_reader ftex_png_reader = {"png", sizeof(png_decoding), start, read_rows, finish};
