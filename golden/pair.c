@@ -350,11 +350,14 @@ void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, const ftex_tolera
         have_same_bytes(&golden->texture->file, &new->texture->file))
         return;
     pair->status = FTEX_UNREADABLE;
-    if (find_problem(pair))
+    ftex_error error;
+    if (find_problem(pair)) {
+        identify(pair, role_in_project(pair, roles),
+                 &error); /* so that a sound side is drawn right */
         return;
+    }
     pair->status = golden->condition == FTEX_ABSENT ? FTEX_ADDED : FTEX_REMOVED;
     bool both = golden->condition == FTEX_USABLE && new->condition == FTEX_USABLE;
-    ftex_error error;
     if (identify(pair, role_in_project(pair, roles), &error) &&
         (!both || compare_contents(pair, &error)))
         return;

@@ -4,6 +4,7 @@
 
 #include "inspect/project/project.h"
 #include "support/base/path.h"
+#include "support/os/links.h"
 #include "support/os/os.h"
 
 static int by_relative_path(const void *a, const void *b)

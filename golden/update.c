@@ -5,6 +5,7 @@
 
 #include "support/base/path.h"
 #include "support/cli/process.h"
+#include "support/os/links.h"
 #include "support/os/os.h"
 #include "support/os/output.h"
 

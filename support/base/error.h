@@ -10,6 +10,10 @@ typedef struct ftex_error {
 
 FTEX_PRINTF(2, 3) void ftex_error_set(ftex_error *error, const char *format, ...);
 
+/* `size` is the bytes that were wanted, or 0 if that is not known. */
+void ftex_error_set_out_of_memory(ftex_error *error, size_t size);
+bool ftex_error_is_out_of_memory(const ftex_error *error);
+
 /* Sets the error and is false, for `return FTEX_FAIL(error, ...)`. */
 #define FTEX_FAIL(...) (ftex_error_set(__VA_ARGS__), false)
 

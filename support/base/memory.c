@@ -1,10 +1,22 @@
 #include "support/base/memory.h"
 
-#include "support/cli/process.h"
-
 enum { CACHE_LINE = 64 };
 
-static void *or_exit(void *memory)
+static void (*last_resort)(void);
+
+void ftex_on_out_of_memory(void (*handler)(void))
+{
+    last_resort = handler;
+}
+
+void ftex_out_of_memory(void)
+{
+    if (last_resort)
+        last_resort();
+    abort();
+}
+
+static void *or_give_up(void *memory)
 {
     if (!memory)
         ftex_out_of_memory();
@@ -13,25 +25,39 @@ static void *or_exit(void *memory)
 
 void *ftex_alloc(size_t size)
 {
-    return or_exit(malloc(FTEX_MAX(size, 1)));
+    return or_give_up(malloc(FTEX_MAX(size, 1)));
 }
 
 void *ftex_alloc_zeroed(size_t count, size_t size)
 {
-    return or_exit(calloc(FTEX_MAX(count, 1), FTEX_MAX(size, 1)));
+    return or_give_up(calloc(FTEX_MAX(count, 1), FTEX_MAX(size, 1)));
 }
 
 void *ftex_realloc(void *memory, size_t size)
 {
-    return or_exit(realloc(memory, FTEX_MAX(size, 1)));
+    return or_give_up(realloc(memory, FTEX_MAX(size, 1)));
+}
+
+static void *or_fail(void *memory, size_t size, ftex_error *error)
+{
+    if (!memory)
+        ftex_error_set_out_of_memory(error, size);
+    return memory;
 }
 
 void *ftex_try_alloc(size_t size, ftex_error *error)
 {
-    void *memory = malloc(FTEX_MAX(size, 1));
-    if (!memory)
-        ftex_error_set(error, "out of memory: %zu more bytes are needed", size);
-    return memory;
+    return or_fail(malloc(FTEX_MAX(size, 1)), size, error);
+}
+
+void *ftex_try_alloc_zeroed(size_t count, size_t size, ftex_error *error)
+{
+    return or_fail(calloc(FTEX_MAX(count, 1), FTEX_MAX(size, 1)), count * size, error);
+}
+
+void *ftex_try_realloc(void *memory, size_t size, ftex_error *error)
+{
+    return or_fail(realloc(memory, FTEX_MAX(size, 1)), size, error);
 }
 
 void *ftex_grow(void *items, size_t count, size_t item_size)
@@ -41,12 +67,18 @@ void *ftex_grow(void *items, size_t count, size_t item_size)
     return full ? ftex_realloc(items, FTEX_MAX(2 * count, 1) * item_size) : items;
 }
 
-uint8_t *ftex_buffer_reserve(ftex_buffer *buffer, size_t size)
+uint8_t *ftex_buffer_try_reserve(ftex_buffer *buffer, size_t size, ftex_error *error)
 {
     if (buffer->capacity < size + CACHE_LINE) {
         free(buffer->data);
-        buffer->capacity = size + CACHE_LINE;
-        buffer->data = ftex_alloc(buffer->capacity);
+        buffer->data = ftex_try_alloc(size + CACHE_LINE, error);
+        buffer->capacity = buffer->data ? size + CACHE_LINE : 0;
     }
-    return buffer->data + -(uintptr_t)buffer->data % CACHE_LINE;
+    return buffer->data ? buffer->data + -(uintptr_t)buffer->data % CACHE_LINE : NULL;
+}
+
+uint8_t *ftex_buffer_reserve(ftex_buffer *buffer, size_t size)
+{
+    ftex_error error;
+    return or_give_up(ftex_buffer_try_reserve(buffer, size, &error));
 }

@@ -1,5 +1,5 @@
-/* Allocation that never returns NULL: running out of memory ends the process with status 2.
- * Check a size that comes from a file against its limit first. Release with free(). */
+/* Allocation. Release with free(). Memory whose size comes from a file is checked against a limit
+ * and taken with a `try` function. The others are for small things, and never return NULL. */
 #ifndef FTEX_SUPPORT_MEMORY_H
 #define FTEX_SUPPORT_MEMORY_H
 
@@ -13,8 +13,14 @@ FTEX_ALLOCATES void *ftex_alloc(size_t size);
 FTEX_ALLOCATES void *ftex_alloc_zeroed(size_t count, size_t size);
 FTEX_ALLOCATES void *ftex_realloc(void *memory, size_t size);
 
-/* For a size that comes from a file: gives NULL and an error if there is not that much. */
+/* These give NULL and an error if there is not that much. */
 void *ftex_try_alloc(size_t size, ftex_error *error);
+void *ftex_try_alloc_zeroed(size_t count, size_t size, ftex_error *error);
+void *ftex_try_realloc(void *memory, size_t size, ftex_error *error); /* `memory` then stays */
+
+/* Runs the handler, by which a command ends in its own way, or else aborts. */
+_Noreturn void ftex_out_of_memory(void);
+void ftex_on_out_of_memory(void (*handler)(void));
 
 /* Makes room for one item after the first `count` of an array that only this function has sized. */
 FTEX_ALLOCATES void *ftex_grow(void *items, size_t count, size_t item_size);
@@ -36,5 +42,6 @@ typedef struct ftex_buffer {
 
 /* Returns at least `size` bytes on a cache line's boundary. Earlier contents may be lost. */
 uint8_t *ftex_buffer_reserve(ftex_buffer *buffer, size_t size);
+uint8_t *ftex_buffer_try_reserve(ftex_buffer *buffer, size_t size, ftex_error *error);
 
 #endif

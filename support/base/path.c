@@ -62,7 +62,7 @@ static bool has_drive(const char *path)
     return isalpha((uint8_t)path[0]) && path[1] == ':';
 }
 
-static bool starts_with_drive_root(const char *path)
+bool ftex_path_has_drive_root(const char *path)
 {
     return has_drive(path) && (!path[2] || path[2] == '/');
 }
@@ -70,37 +70,6 @@ static bool starts_with_drive_root(const char *path)
 bool ftex_path_is_absolute(const char *path)
 {
     return path[0] == '/' || path[0] == '\\' || has_drive(path);
-}
-
-char *ftex_path_to_uri(const char *path)
-{
-    ftex_text uri = {0};
-    if (starts_with_drive_root(path)) {
-        ftex_text_printf(&uri, "file:///%.2s", path);
-        path += 2;
-    } else if (path[0] == '/') {
-        ftex_text_add(&uri, "file://");
-    }
-    for (; *path; path++)
-        if (isalnum((uint8_t)*path) || strchr("/-._~", *path))
-            ftex_text_add_bytes(&uri, path, 1);
-        else
-            ftex_text_printf(&uri, "%%%02X", (uint8_t)*path);
-    return ftex_text_take(&uri);
-}
-
-char *ftex_path_from_uri(const char *reference)
-{
-    ftex_text path = {0};
-    for (const char *at = reference; *at; at++) {
-        char byte = *at;
-        if (byte == '%' && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2])) {
-            byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-            at += 2;
-        }
-        ftex_text_add_bytes(&path, &byte, 1);
-    }
-    return ftex_text_take(&path);
 }
 
 static bool is_dots(const char *part, size_t dots)
@@ -121,7 +90,7 @@ char *ftex_path_parent(const char *folder)
 
 size_t ftex_path_anchor_length(const char *path)
 {
-    size_t length = starts_with_drive_root(path) ? 2 : path[0] == '/' && path[1] != '/';
+    size_t length = ftex_path_has_drive_root(path) ? 2 : path[0] == '/' && path[1] != '/';
     for (const char *part = path; *part; part += *part == '/') {
         if (is_dots(part, 2))
             length = (size_t)(part - path) + 2;
@@ -132,7 +101,7 @@ size_t ftex_path_anchor_length(const char *path)
 
 char *ftex_path_resolve(const char *folder, const char *path)
 {
-    bool is_absolute = path[0] == '/' || starts_with_drive_root(path);
+    bool is_absolute = path[0] == '/' || ftex_path_has_drive_root(path);
     char *whole = is_absolute ? ftex_copy(path) : ftex_path_join(folder, path);
     size_t root = strspn(whole, "/"), end = root;
     for (const char *part = whole + root; *part; part += *part == '/') {
@@ -150,6 +119,15 @@ char *ftex_path_resolve(const char *folder, const char *path)
     }
     whole[end] = '\0';
     return whole;
+}
+
+const char *ftex_path_below(const char *outer, const char *inner)
+{
+    size_t length = strlen(outer);
+    length -= length && outer[length - 1] == '/';
+    if (strncmp(outer, inner, length) != 0 || (inner[length] && inner[length] != '/'))
+        return NULL;
+    return inner + length + (inner[length] == '/');
 }
 
 char *ftex_path_between(const char *from, const char *to)
@@ -182,48 +160,4 @@ bool ftex_path_ends_with(const char *path, const char *suffix)
     return (!suffix_length ||
             (ending[suffix_length - 1] | 32) == (suffix[suffix_length - 1] | 32)) &&
            strcasecmp(ending, suffix) == 0;
-}
-
-/* Moves every position that the pattern has reached past its next token, whose length it returns.
- * Keeping all positions at once bounds the time; backtracking would not. */
-static size_t advance(const char *token, const char *path, size_t length, bool *reached)
-{
-    if (token[0] != '*') {
-        for (size_t i = length; i > 0; i--)
-            reached[i] =
-                reached[i - 1] && (token[0] == '?' ? path[i - 1] != '/' : path[i - 1] == token[0]);
-        reached[0] = false;
-        for (size_t i = 1; token[0] == '?' && i < length; i++)
-            reached[i + 1] |= reached[i] && (path[i] & 0xC0) == 0x80; /* the rest of a character */
-        return 1;
-    }
-    bool crosses = token[1] == '*', whole_folders = crosses && token[2] == '/', running = false;
-    for (size_t i = 1; i <= length; i++) {
-        running = (running || reached[i - 1]) && (crosses || path[i - 1] != '/');
-        reached[i] |= running && (!whole_folders || path[i - 1] == '/');
-    }
-    return 1 + crosses + whole_folders;
-}
-
-bool ftex_glob_matches(const char *pattern, const char *path)
-{
-    const char *end = pattern + strlen(pattern);
-    while (end > pattern && end[-1] == '/')
-        end--;
-    bool anchored = memchr(pattern, '/', (size_t)(end - pattern));
-    pattern = ftex_path_without_dot(pattern);
-    path = ftex_path_without_dot(path);
-    pattern += pattern[0] == '/' && path[0] != '/';
-
-    size_t length = strlen(path);
-    bool *reached = ftex_alloc(length + 1);
-    for (size_t i = 0; i <= length; i++)
-        reached[i] = i == 0 || (!anchored && path[i - 1] == '/');
-    while (pattern < end)
-        pattern += advance(pattern, path, length, reached);
-    bool matches = reached[length];
-    for (size_t i = 1; i < length; i++)
-        matches |= reached[i] && path[i] == '/';
-    free(reached);
-    return matches;
 }

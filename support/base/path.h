@@ -3,21 +3,20 @@
 #define FTEX_SUPPORT_PATH_H
 
 #include "support/base/base.h"
+#include "support/base/glob.h"
+#include "support/base/uri.h"
 
 const char *ftex_path_name(const char *path);      /* "a/b.c" gives "b.c" */
 const char *ftex_path_extension(const char *path); /* "a/b.c" gives ".c"; "a.b/c" gives "" */
-char *ftex_path_folder(const char *path);
-size_t ftex_path_folder_length(const char *path);           /* "a/b.c" gives "a"; "b.c" gives "" */
+char *ftex_path_folder(const char *path);          /* "a/b.c" gives "a"; "b.c" gives "" */
+size_t ftex_path_folder_length(const char *path);
 char *ftex_path_join(const char *folder, const char *name); /* a folder of "" adds nothing */
 char *ftex_path_with_extension(const char *path, const char *extension);
 const char *ftex_path_without_dot(const char *path); /* "./a" gives "a" */
 
 /* On any system: it starts with either slash or a drive letter. */
 bool ftex_path_is_absolute(const char *path);
-
-/* Percent-encoded; a relative path gives a relative reference. */
-char *ftex_path_to_uri(const char *path);
-char *ftex_path_from_uri(const char *reference); /* undoes %XX */
+bool ftex_path_has_drive_root(const char *path); /* "C:" or "C:/a", but not "C:a" */
 
 /* Of a folder: "a/b" gives "a", "" gives "..", and ".." gives "../..". */
 char *ftex_path_parent(const char *folder);
@@ -28,6 +27,9 @@ size_t ftex_path_anchor_length(const char *path);
 
 /* A path as seen from an absolute folder, with no ".", ".." or doubled slash left. */
 char *ftex_path_resolve(const char *folder, const char *path);
+
+/* The part of a resolved path below another: "" if they are the same, NULL if it lies elsewhere. */
+const char *ftex_path_below(const char *outer, const char *inner);
 
 /* The way from one resolved path to another; "" if they are the same. */
 char *ftex_path_between(const char *from, const char *to);
@@ -40,9 +42,5 @@ static inline bool ftex_is_resource_fork(const char *name)
 
 /* In any ASCII letter case. */
 bool ftex_path_ends_with(const char *path, const char *suffix);
-
-/* `*` and `?` match within one part of a path and `**` across parts. A pattern with no slash may
- * match any one part. A pattern that matches a folder matches all that is in it. */
-bool ftex_glob_matches(const char *pattern, const char *path);
 
 #endif

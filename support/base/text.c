@@ -242,6 +242,17 @@ static size_t edit_cost(const char *word, const char *choice, size_t length)
     return cost;
 }
 
+int ftex_find_choice(const char *choices, const char *value)
+{
+    for (int position = 0; *choices; position++) {
+        size_t length = strcspn(choices, "|");
+        if (strlen(value) == length && strncmp(choices, value, length) == 0)
+            return position;
+        choices += length + (choices[length] == '|');
+    }
+    return -1;
+}
+
 char *ftex_unknown_word(const char *kind, const char *word, const char *choices)
 {
     char *shown = ftex_copy_part(word, strnlen(word, 80));

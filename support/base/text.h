@@ -50,6 +50,9 @@ const char *ftex_plural(uint64_t count);
 /* A key under which names that Windows or macOS would take for the same are equal. */
 char *ftex_fold_case(const char *string, size_t length);
 
+/* The position of `value` among choices written as "a|b|c", or -1. */
+int ftex_find_choice(const char *choices, const char *value);
+
 /* "unknown KIND 'WORD'; did you mean 'NEAREST'?", for choices written as "a|b|c". */
 char *ftex_unknown_word(const char *kind, const char *word, const char *choices);
 

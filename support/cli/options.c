@@ -7,6 +7,7 @@
 #include "support/base/cpu.h"
 #include "support/base/memory.h"
 #include "support/cli/process.h"
+#include "support/cli/standard_input.h"
 #include "support/os/os.h"
 #include "support/os/parallel.h"
 
@@ -52,7 +53,7 @@ static void print_help(const ftex_command *command)
 static void read_path_list(const char *list, ftex_strings *paths)
 {
     ftex_error error;
-    FILE *stream = strcmp(list, "-") == 0 ? stdin : ftex_os_open_stream(list, "rb", &error);
+    FILE *stream = ftex_is_standard_input(list) ? stdin : ftex_os_open_stream(list, "rb", &error);
     if (!stream)
         ftex_usage_error("--files-from %s: %s", list, error.message);
     ftex_text text = {0};
@@ -153,6 +154,11 @@ ftex_arguments ftex_parse_arguments(const ftex_command *command, int argc, char 
     free(table);
     for (int i = optind; i < argc; i++)
         ftex_strings_adopt(&arguments.paths, ftex_copy(argv[i]));
+    size_t readers = feof(stdin) != 0; /* --files-from has read it */
+    for (size_t i = 0; i < arguments.paths.count; i++)
+        readers += ftex_is_standard_input(arguments.paths.items[i]);
+    if (readers > 1)
+        ftex_usage_error("standard input can be read only once; write a file named - as ./-");
 
     ftex_set_jobs(jobs ? jobs : ftex_os_processor_count());
     const char *isa = getenv("FTEX_ISA");
@@ -166,17 +172,6 @@ void ftex_arguments_free(ftex_arguments *arguments)
 {
     ftex_strings_free(&arguments->paths);
     ftex_strings_free(&arguments->excludes);
-}
-
-int ftex_find_choice(const char *choices, const char *value)
-{
-    for (int position = 0; *choices; position++) {
-        size_t length = strcspn(choices, "|");
-        if (strlen(value) == length && strncmp(choices, value, length) == 0)
-            return position;
-        choices += length + (choices[length] == '|');
-    }
-    return -1;
 }
 
 int ftex_parse_choice(const ftex_option *option, const char *value)

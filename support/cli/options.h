@@ -35,9 +35,6 @@ ftex_arguments ftex_parse_arguments(const ftex_command *command, int argc, char 
                                     void *settings);
 void ftex_arguments_free(ftex_arguments *arguments);
 
-/* The position of `value` among choices written as "a|b|c", or -1. */
-int ftex_find_choice(const char *choices, const char *value);
-
 /* The position of `value` among the choices that the option shows. */
 int ftex_parse_choice(const ftex_option *option, const char *value);
 

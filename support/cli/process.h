@@ -2,7 +2,8 @@
 #ifndef FTEX_SUPPORT_PROCESS_H
 #define FTEX_SUPPORT_PROCESS_H
 
-#include "support/base/base.h"
+#include "support/base/memory.h"
+#include "support/base/text.h"
 
 enum {
     FTEX_EXIT_PASSED = 0,
@@ -19,9 +20,10 @@ int ftex_process_finish(int status);
 /* Prints "PROGRAM: message" on standard error, made printable. */
 FTEX_PRINTF(1, 2) void ftex_complain(const char *format, ...);
 
+/* Returns how many there are. */
+size_t ftex_complain_of_each(const ftex_strings *problems);
+
 /* Complains, points to --help and exits with FTEX_EXIT_TROUBLE. */
 FTEX_PRINTF(1, 2) _Noreturn void ftex_usage_error(const char *format, ...);
-
-_Noreturn void ftex_out_of_memory(void);
 
 #endif

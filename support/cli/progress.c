@@ -1,11 +1,15 @@
 #include "support/cli/progress.h"
 
+#include <stdatomic.h>
+
 #include "support/base/text.h"
 #include "support/os/os.h"
 
 #define FIRST_DELAY 0.3
 #define INTERVAL 0.1
 enum { WIDEST_BAR = 40, COUNTS_WIDTH = 28 };
+
+static atomic_bool visible;
 
 ftex_progress ftex_progress_start(size_t total, bool quiet)
 {
@@ -21,7 +25,7 @@ void ftex_progress_step(ftex_progress *progress)
     if (!progress->columns || ftex_os_seconds() < progress->due)
         return;
     progress->due = ftex_os_seconds() + INTERVAL;
-    progress->visible = true;
+    visible = true;
     char bar[WIDEST_BAR + 1] = {0};
     size_t width = FTEX_MIN(progress->columns - COUNTS_WIDTH, WIDEST_BAR);
     for (size_t i = 0; i < width; i++)
@@ -31,9 +35,8 @@ void ftex_progress_step(ftex_progress *progress)
             ftex_grouped(progress->total).text);
 }
 
-void ftex_progress_hide(ftex_progress *progress)
+void ftex_progress_clear(void)
 {
-    if (progress->visible)
+    if (visible && atomic_exchange(&visible, false))
         fputs("\r\033[K", stderr);
-    progress->visible = false;
 }

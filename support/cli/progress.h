@@ -8,7 +8,6 @@ typedef struct ftex_progress {
     size_t done, total;
     unsigned columns; /* 0 if it never shows */
     double due;       /* when to draw next */
-    bool visible;
 } ftex_progress;
 
 /* Use the result from one thread at a time. */
@@ -16,6 +15,7 @@ ftex_progress ftex_progress_start(size_t total, bool quiet);
 void ftex_progress_step(ftex_progress *progress);
 
 /* Call before other output, and at the end. */
-void ftex_progress_hide(ftex_progress *progress);
+void ftex_progress_clear(void);
+#define ftex_progress_hide(progress) ((void)(progress), ftex_progress_clear())
 
 #endif

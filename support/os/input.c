@@ -17,8 +17,8 @@ bool ftex_input_open(ftex_input *input, const char *path, ftex_error *error)
         *input = (ftex_input){.size = size, .has_descriptor = true, .descriptor = descriptor};
         return true;
     }
-    *input = ftex_input_adopt(ftex_alloc(size), size);
-    bool read = ftex_os_read_at(descriptor, 0, input->owned, size, error);
+    *input = ftex_input_adopt(ftex_try_alloc(size, error), size);
+    bool read = input->owned && ftex_os_read_at(descriptor, 0, input->owned, size, error);
     ftex_os_close(descriptor);
     if (!read)
         ftex_input_close(input);
@@ -94,9 +94,8 @@ const uint8_t *ftex_input_view(const ftex_input *input, uint64_t offset, size_t 
         return NULL;
     if (input->memory)
         return input->memory + offset;
-    uint8_t *bytes = ftex_buffer_reserve(buffer, size);
-    return ftex_os_read_at(input->descriptor, input->start + offset, bytes, size, error) ? bytes
-                                                                                         : NULL;
+    uint8_t *bytes = ftex_buffer_try_reserve(buffer, size, error);
+    return bytes && ftex_input_read(input, offset, bytes, size, error) ? bytes : NULL;
 }
 
 bool ftex_input_copy(const ftex_input *input, uint64_t offset, uint64_t size, FILE *stream,

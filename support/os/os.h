@@ -20,6 +20,8 @@ unsigned ftex_os_processor_count(void); /* that this process may run on */
 unsigned ftex_os_process_id(void);
 double ftex_os_seconds(void); /* since an arbitrary moment */
 
+bool ftex_os_is_terminal(FILE *stream);
+
 /* The width in columns of the terminal behind a stream, or 0 if it is no terminal. */
 unsigned ftex_os_terminal_width(FILE *stream);
 
@@ -34,6 +36,7 @@ typedef struct ftex_file_info {
     ftex_file_kind kind;
     uint64_t size;
     uint64_t device, inode; /* together they identify the file */
+    uint64_t modified;      /* when, in the system's own units */
 } ftex_file_info;
 
 /* Follows links. On failure the kind is FTEX_FILE_MISSING. */
@@ -44,6 +47,15 @@ static inline bool ftex_same_file(const ftex_file_info *a, const ftex_file_info 
     return a->kind != FTEX_FILE_MISSING && a->kind == b->kind && a->device == b->device &&
            a->inode == b->inode;
 }
+
+static inline bool ftex_is_unchanged(const ftex_file_info *now, const ftex_file_info *before)
+{
+    return ftex_same_file(now, before) && now->size == before->size &&
+           now->modified == before->modified;
+}
+
+/* Whether the last part of the path is a link, wherever that leads. */
+bool ftex_os_is_link(const char *path);
 
 /* Whether `path` can be replaced by renaming: it is missing, a regular file or a link, and no name
  * for an open stream, such as /dev/stdout. */
@@ -59,8 +71,25 @@ bool ftex_os_list(const char *folder, ftex_entry_visitor *visit, void *context, 
 /* Succeeds if the folder exists already. */
 bool ftex_os_make_folder(const char *path, ftex_error *error);
 
+bool ftex_os_remove_empty_folder(const char *path);
+
 /* Replaces `to` atomically. */
 bool ftex_os_rename(const char *from, const char *to, ftex_error *error);
+
+/* Creates a file to write, and fails with errno EEXIST if the name is taken. Until `*hold` is given
+ * to ftex_os_close, even after the stream is closed, other processes see that the file is in use.
+ */
+FILE *ftex_os_create_held(const char *path, int *hold, ftex_error *error);
+
+/* Removes a regular file unless a living process holds it so. */
+void ftex_os_remove_unless_held(const char *path);
+
+/* Gives a held file the permissions of another, and its owner if that is allowed. */
+bool ftex_os_copy_permissions(const char *from, int hold, ftex_error *error);
+
+/* These wait until a held file's bytes, or a folder's names, are on the disk. */
+bool ftex_os_sync(int hold, ftex_error *error);
+void ftex_os_sync_folder(const char *path);
 
 /* Removes a file. Safe in a signal handler; errno holds the cause of a failure. */
 bool ftex_os_remove(const char *path);
@@ -78,7 +107,7 @@ bool ftex_os_write_at(int descriptor, uint64_t offset, const void *bytes, size_t
 
 void ftex_os_close(int descriptor);
 
-/* fopen for a UTF-8 path. The mode is "rb", "ab" or "wbx". */
+/* fopen for a UTF-8 path. The mode is "rb" or "ab". */
 FILE *ftex_os_open_stream(const char *path, const char *mode, ftex_error *error);
 
 #endif

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -18,6 +19,10 @@
 #endif
 
 #include "support/base/path.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
 
 static void (*interrupt_handler)(void);
 
@@ -83,6 +88,11 @@ double ftex_os_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+bool ftex_os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
 unsigned ftex_os_terminal_width(FILE *stream)
 {
     struct winsize size = {0};
@@ -102,9 +112,16 @@ bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
     *info = (ftex_file_info){.kind = FTEX_FILE_MISSING};
     if (stat(path, &status) != 0)
         return fail_with_errno(error);
-    *info = (ftex_file_info){kind_of(status.st_mode), (uint64_t)status.st_size,
-                             (uint64_t)status.st_dev, status.st_ino};
+    *info = (ftex_file_info){
+        kind_of(status.st_mode), (uint64_t)status.st_size, (uint64_t)status.st_dev, status.st_ino,
+        (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec};
     return true;
+}
+
+bool ftex_os_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
 bool ftex_os_is_replaceable(const char *path)
@@ -162,9 +179,78 @@ bool ftex_os_make_folder(const char *path, ftex_error *error)
     return mkdir(path, 0777) == 0 || errno == EEXIST || fail_with_errno(error);
 }
 
+bool ftex_os_remove_empty_folder(const char *path)
+{
+    return rmdir(path) == 0;
+}
+
 bool ftex_os_rename(const char *from, const char *to, ftex_error *error)
 {
     return rename(from, to) == 0 || fail_with_errno(error);
+}
+
+FILE *ftex_os_create_held(const char *path, int *hold, ftex_error *error)
+{
+    *hold = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (*hold < 0) {
+        fail_with_errno(error);
+        return NULL;
+    }
+    /* Another process may take it for abandoned before it is locked. Where the file system has no
+     * locks, nobody can. */
+    struct stat status;
+    bool lost = (flock(*hold, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+                (fstat(*hold, &status) == 0 && status.st_nlink == 0);
+    int copy = lost ? -1 : fcntl(*hold, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (stream)
+        return stream;
+    int cause = lost ? EEXIST : errno;
+    if (copy >= 0)
+        close(copy);
+    unlink(path);
+    close(*hold);
+    errno = cause;
+    fail_with_errno(error);
+    return NULL;
+}
+
+void ftex_os_remove_unless_held(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    if (flock(descriptor, LOCK_SH | LOCK_NB) == 0)
+        unlink(path);
+    close(descriptor);
+}
+
+bool ftex_os_copy_permissions(const char *from, int hold, ftex_error *error)
+{
+    struct stat old, new;
+    if (stat(from, &old) != 0 || fstat(hold, &new) != 0)
+        return fail_with_errno(error);
+    /* Only root may give a file away, but a member may give it to a group. */
+    bool same_group = fchown(hold, old.st_uid, old.st_gid) == 0 ||
+                      fchown(hold, (uid_t)-1, old.st_gid) == 0 || new.st_gid == old.st_gid;
+    mode_t mode = old.st_mode & 0777;
+    if (!same_group) /* another group gets what everybody else had */
+        mode = (mode & 0707) | (mode & 07) << 3;
+    return mode == (new.st_mode & 0777) || fchmod(hold, mode) == 0 || fail_with_errno(error);
+}
+
+bool ftex_os_sync(int hold, ftex_error *error)
+{
+    return fsync(hold) == 0 || errno == EINVAL || errno == ENOTSUP || fail_with_errno(error);
+}
+
+void ftex_os_sync_folder(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    fsync(descriptor);
+    close(descriptor);
 }
 
 bool ftex_os_remove(const char *path)

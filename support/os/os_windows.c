@@ -35,6 +35,8 @@ static int errno_for(DWORD code)
         return EACCES;
     case ERROR_DIRECTORY:
         return ENOTDIR;
+    case ERROR_FILE_EXISTS:
+        return EEXIST;
     case ERROR_DISK_FULL:
         return ENOSPC;
     default:
@@ -165,6 +167,12 @@ double ftex_os_seconds(void)
     return (double)GetTickCount64() * 1e-3;
 }
 
+bool ftex_os_is_terminal(FILE *stream)
+{
+    DWORD mode;
+    return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
+}
+
 /* A console that cannot take colour codes, as before Windows 10, counts as no terminal. */
 unsigned ftex_os_terminal_width(FILE *stream)
 {
@@ -195,11 +203,26 @@ bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
         *info = (ftex_file_info){kind_of(status.dwFileAttributes),
                                  (uint64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow,
                                  status.dwVolumeSerialNumber,
-                                 (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow};
+                                 (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow,
+                                 (uint64_t)status.ftLastWriteTime.dwHighDateTime << 32 |
+                                     status.ftLastWriteTime.dwLowDateTime};
     else
         info->kind = FTEX_FILE_SPECIAL;
     CloseHandle(file);
     return true;
+}
+
+static DWORD attributes_of(const char *path)
+{
+    wchar_t *native = native_path(path);
+    DWORD attributes = GetFileAttributesW(native);
+    free(native);
+    return attributes == INVALID_FILE_ATTRIBUTES ? 0 : attributes;
+}
+
+bool ftex_os_is_link(const char *path)
+{
+    return attributes_of(path) & FILE_ATTRIBUTE_REPARSE_POINT;
 }
 
 bool ftex_os_is_replaceable(const char *path)
@@ -280,11 +303,20 @@ bool ftex_os_make_folder(const char *path, ftex_error *error)
     return made;
 }
 
+bool ftex_os_remove_empty_folder(const char *path)
+{
+    wchar_t *native = native_path(path);
+    bool removed = RemoveDirectoryW(native);
+    free(native);
+    return removed;
+}
+
 bool ftex_os_rename(const char *from, const char *to, ftex_error *error)
 {
     wchar_t *native_from = native_path(from), *native_to = native_path(to);
-    bool moved = MoveFileExW(native_from, native_to, MOVEFILE_REPLACE_EXISTING) ||
-                 fail_with_last_error(error);
+    bool moved =
+        MoveFileExW(native_from, native_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) ||
+        fail_with_last_error(error);
     free(native_to);
     free(native_from);
     return moved;
@@ -364,19 +396,70 @@ void ftex_os_close(int descriptor)
     CloseHandle(LongToHandle(descriptor));
 }
 
-/* Not _wfopen, which lacks the "x" mode and would keep an interrupt from removing the file. */
-FILE *ftex_os_open_stream(const char *path, const char *mode, ftex_error *error)
+/* Takes over the handle. */
+static FILE *stream_of(HANDLE file, const char *mode, ftex_error *error)
 {
-    bool reads = mode[0] == 'r';
-    HANDLE file;
-    if (!open_handle(path, reads ? GENERIC_READ : GENERIC_WRITE,
-                     mode[0] == 'w' ? CREATE_NEW : OPEN_EXISTING, &file, error))
-        return NULL;
-    FILE *stream = _fdopen(_open_osfhandle((intptr_t)file, _O_BINARY), reads ? "rb" : "wb");
+    FILE *stream = _fdopen(_open_osfhandle((intptr_t)file, _O_BINARY), mode);
     if (!stream) {
         ftex_error_set(error, "%s", strerror(EMFILE));
         CloseHandle(file);
     }
     return stream;
+}
+
+FILE *ftex_os_open_stream(const char *path, const char *mode, ftex_error *error)
+{
+    bool reads = mode[0] == 'r';
+    HANDLE file;
+    if (!open_handle(path, reads ? GENERIC_READ : GENERIC_WRITE, OPEN_EXISTING, &file, error))
+        return NULL;
+    return stream_of(file, reads ? "rb" : "wb", error);
+}
+
+/* Not _wfopen, which lacks the "x" mode and would keep an interrupt from removing the file. */
+FILE *ftex_os_create_held(const char *path, int *hold, ftex_error *error)
+{
+    HANDLE file, copy, process = GetCurrentProcess();
+    if (!open_handle(path, GENERIC_WRITE, CREATE_NEW, &file, error))
+        return NULL;
+    *hold = HandleToLong(file);
+    bool copied = DuplicateHandle(process, file, process, &copy, 0, FALSE, DUPLICATE_SAME_ACCESS) ||
+                  fail_with_last_error(error);
+    FILE *stream = copied ? stream_of(copy, "wb", error) : NULL;
+    if (!stream) {
+        CloseHandle(file);
+        ftex_os_remove(path);
+    }
+    return stream;
+}
+
+/* A file that is open anywhere cannot be opened unshared. */
+void ftex_os_remove_unless_held(const char *path)
+{
+    wchar_t *native = native_path(path);
+    HANDLE file = CreateFileW(native, GENERIC_WRITE | DELETE, 0, NULL, OPEN_EXISTING,
+                              FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    if (file != INVALID_HANDLE_VALUE)
+        CloseHandle(file);
+    free(native);
+}
+
+/* The new file inherits its folder's access list. A read-only one cannot be replaced at all. */
+bool ftex_os_copy_permissions(const char *from, int hold, ftex_error *error)
+{
+    (void)hold;
+    return !(attributes_of(from) & FILE_ATTRIBUTE_READONLY) ||
+           FTEX_FAIL(error, "the file is read-only");
+}
+
+bool ftex_os_sync(int hold, ftex_error *error)
+{
+    return FlushFileBuffers(LongToHandle(hold)) || fail_with_last_error(error);
+}
+
+/* ftex_os_rename has waited already. */
+void ftex_os_sync_folder(const char *path)
+{
+    (void)path;
 }
 #endif

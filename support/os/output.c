@@ -1,15 +1,19 @@
 #include "support/os/output.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include "support/base/memory.h"
 #include "support/base/path.h"
+#include "support/base/table.h"
 #include "support/base/text.h"
-#include "support/os/os.h"
+#include "support/os/links.h"
 
-enum { MAX_OPEN_OUTPUTS = 1024 };
+#define TEMPORARY_PREFIX ".ftex-"
+#define TEMPORARY_SUFFIX ".tmp"
+enum { MAX_OPEN_OUTPUTS = 1024, MAX_NAMES_TRIED = 1000 };
 
 /* Whoever takes a name out of its slot owns it, so a signal handler never reads freed memory. */
 static _Atomic(char *) unfinished[MAX_OPEN_OUTPUTS];
@@ -25,13 +29,52 @@ static bool remember(ftex_output *output)
     return false;
 }
 
-static void release(ftex_output *output)
+static void forget(ftex_output *output)
 {
     char *name = output->temporary;
     if (name && atomic_compare_exchange_strong(&unfinished[output->slot], &name, NULL))
         free(output->temporary);
+    output->temporary = NULL;
+}
+
+static void release(ftex_output *output)
+{
+    if (output->temporary)
+        ftex_os_close(output->hold);
+    forget(output);
     free(output->path);
     *output = (ftex_output){0};
+}
+
+bool ftex_is_temporary_name(const char *name)
+{
+    const size_t prefix = strlen(TEMPORARY_PREFIX);
+    return strncmp(name, TEMPORARY_PREFIX, prefix) == 0 &&
+           strcmp(name + prefix + strspn(name + prefix, "0123456789-"), TEMPORARY_SUFFIX) == 0;
+}
+
+static void remove_if_abandoned(void *folder, const char *name, ftex_file_kind kind, bool is_link)
+{
+    if (kind != FTEX_FILE_REGULAR || is_link || !ftex_is_temporary_name(name))
+        return;
+    char *path = ftex_path_join(folder, name);
+    ftex_os_remove_unless_held(path);
+    free(path);
+}
+
+/* Once for each folder, or writing all of its files would take quadratic time. */
+static void remove_abandoned(const char *folder)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static ftex_table cleared;
+    pthread_mutex_lock(&lock);
+    char *first_visit = ftex_table_get(&cleared, folder) ? NULL : ftex_copy(folder);
+    if (first_visit)
+        ftex_table_put(&cleared, first_visit, first_visit);
+    pthread_mutex_unlock(&lock);
+    ftex_error ignored;
+    if (first_visit)
+        ftex_os_list(folder[0] ? folder : ".", remove_if_abandoned, first_visit, &ignored);
 }
 
 static bool make_folders(const char *folder, ftex_error *error)
@@ -46,34 +89,44 @@ static bool make_folders(const char *folder, ftex_error *error)
     return made;
 }
 
-static bool open_temporary(ftex_output *output, const char *folder, ftex_error *error)
+/* Processes in separate containers may have the same id, so a name can be taken. */
+static bool create_temporary(ftex_output *output, const char *folder, ftex_error *error)
 {
     static atomic_uint serial;
-    char name[48];
-    snprintf(name, sizeof name, ".ftex-%u-%u.tmp", ftex_os_process_id(), serial++);
-    output->temporary = ftex_path_join(folder, name);
-    if (!remember(output)) {
-        free(output->temporary);
-        output->temporary = NULL;
-        return FTEX_FAIL(error, "too many outputs are open");
+    for (int tried = 0; tried < MAX_NAMES_TRIED; tried++) {
+        char name[48];
+        snprintf(name, sizeof name, TEMPORARY_PREFIX "%u-%u" TEMPORARY_SUFFIX, ftex_os_process_id(),
+                 serial++);
+        output->temporary = ftex_path_join(folder, name);
+        if (!remember(output)) {
+            free(output->temporary);
+            output->temporary = NULL;
+            return FTEX_FAIL(error, "too many outputs are open");
+        }
+        output->stream = ftex_os_create_held(output->temporary, &output->hold, error);
+        if (output->stream) {
+            if (ending)
+                ftex_os_remove(output->temporary);
+            return true;
+        }
+        bool is_taken = errno == EEXIST;
+        forget(output);
+        if (!is_taken)
+            break;
     }
-    /* One that a killed process with the same id left behind would block the exclusive open. */
-    ftex_os_remove(output->temporary);
-    output->stream = ftex_os_open_stream(output->temporary, "wbx", error);
-    if (output->stream && ending)
-        ftex_os_remove(output->temporary);
-    return output->stream;
+    return false;
 }
 
-bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error)
+static bool open_stream(ftex_output *output, ftex_error *error)
 {
-    *output = (ftex_output){.path = ftex_copy(path)};
-    if (!ftex_os_is_replaceable(path)) {
-        output->stream = ftex_os_open_stream(path, "ab", error);
+    if (!ftex_os_is_replaceable(output->path)) {
+        output->stream = ftex_os_open_stream(output->path, "ab", error);
     } else {
-        char *folder = ftex_path_folder(path);
-        if (make_folders(folder, error))
-            open_temporary(output, folder, error);
+        char *folder = ftex_path_folder(output->path);
+        if (make_folders(folder, error)) {
+            remove_abandoned(folder);
+            create_temporary(output, folder, error);
+        }
         free(folder);
     }
     if (output->stream)
@@ -82,13 +135,65 @@ bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error)
     return false;
 }
 
+bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error)
+{
+    *output = (ftex_output){.path = ftex_copy(path)};
+    return open_stream(output, error);
+}
+
+bool ftex_output_replace(ftex_output *output, const char *path, const char *within,
+                         const ftex_file_info *as_read, ftex_error *error)
+{
+    if (!ftex_os_is_replaceable(path) && strcmp(path, within) == 0)
+        return ftex_output_open(output, path, error);
+    *output = (ftex_output){.path = ftex_follow_links_within(path, within, error),
+                            .is_precious = true,
+                            .as_read = as_read ? *as_read : (ftex_file_info){0}};
+    if (!output->path)
+        return false;
+    ftex_file_info old;
+    ftex_error missing;
+    if (ftex_os_stat(output->path, &old, &missing) && old.kind != FTEX_FILE_REGULAR) {
+        release(output);
+        return FTEX_FAIL(error, "not a regular file");
+    }
+    if (!open_stream(output, error))
+        return false;
+    if (old.kind == FTEX_FILE_MISSING ||
+        ftex_os_copy_permissions(output->path, output->hold, error))
+        return true;
+    ftex_output_abandon(output);
+    return false;
+}
+
+static bool is_as_read(const ftex_output *output, ftex_error *error)
+{
+    ftex_file_info now;
+    return output->as_read.kind == FTEX_FILE_MISSING ||
+           (ftex_os_stat(output->path, &now, error) && ftex_is_unchanged(&now, &output->as_read)) ||
+           FTEX_FAIL(error, "something else changed the file meanwhile");
+}
+
+static bool put_in_place(const ftex_output *output, ftex_error *error)
+{
+    if (!output->is_precious)
+        return ftex_os_rename(output->temporary, output->path, error);
+    if (!ftex_os_sync(output->hold, error) || !is_as_read(output, error) ||
+        !ftex_os_rename(output->temporary, output->path, error))
+        return false;
+    char *folder = ftex_path_folder(output->path);
+    ftex_os_sync_folder(folder);
+    free(folder);
+    return true;
+}
+
 bool ftex_output_commit(ftex_output *output, ftex_error *error)
 {
     bool written = !ferror(output->stream);
     if (fclose(output->stream) != 0 || !written)
         written = FTEX_FAIL(error, "%s", strerror(errno ? errno : EIO));
     if (output->temporary) {
-        written = written && ftex_os_rename(output->temporary, output->path, error);
+        written = written && put_in_place(output, error);
         if (!written)
             ftex_os_remove(output->temporary);
     }

@@ -137,7 +137,9 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
 {
     ftex_file_info info;
     ftex_error error;
-    if (!ftex_os_stat(path, &info, &error)) {
+    if (search->takes_standard_input && strcmp(path, "-") == 0) {
+        add_file(search, ftex_copy(path), 0, true);
+    } else if (!ftex_os_stat(path, &info, &error)) {
         ftex_strings_adopt(&search->problems, ftex_sprintf("%s: %s", path, error.message));
     } else if (info.kind == FTEX_FILE_FOLDER) {
         size_t length = strlen(path);
@@ -159,15 +161,4 @@ void ftex_search_free(ftex_search *search)
     free(search->files);
     ftex_strings_free(&search->problems);
     *search = (ftex_search){0};
-}
-
-char *ftex_real_path_below(const char *outer, const char *inner)
-{
-    char *top = real_prefix(outer), *place = real_prefix(inner);
-    char *way = top && place && strncmp(place, top, strlen(top)) == 0
-                    ? ftex_copy(place + strlen(top))
-                    : NULL;
-    free(top);
-    free(place);
-    return way;
 }

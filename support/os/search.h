@@ -22,6 +22,7 @@ typedef struct ftex_search {
     bool (*list)(void *context, const char *folder, ftex_entry_visitor *visit, void *visited,
                  ftex_error *error);
     void *context;
+    bool takes_standard_input; /* may be set first: "-" is then listed as a named file */
 } ftex_search;
 
 typedef bool ftex_name_filter(const char *name);
@@ -38,9 +39,5 @@ void ftex_search_free(ftex_search *search);
 /* Whether a search would leave out a file that it met. `relative` is as in ftex_found. */
 bool ftex_search_excludes(const ftex_search *search, const ftex_strings *excludes, const char *path,
                           const char *relative);
-
-/* The way from a folder down to another, links resolved, with a final slash. Owned. It is empty if
- * they are the same, and NULL if `inner` lies elsewhere. */
-char *ftex_real_path_below(const char *outer, const char *inner);
 
 #endif

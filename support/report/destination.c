@@ -6,6 +6,7 @@
 #include "support/base/path.h"
 #include "support/cli/options.h"
 #include "support/cli/process.h"
+#include "support/cli/progress.h"
 
 void ftex_destinations_add(ftex_destinations *destinations, const char *value)
 {
@@ -17,7 +18,9 @@ void ftex_destinations_add(ftex_destinations *destinations, const char *value)
         if (strcmp(destinations->items[i].path, path) == 0)
             ftex_usage_error("--output names %s twice", path);
     char *name = ftex_copy_part(value, (size_t)(equals - value));
-    int format = ftex_parse_choice(&(ftex_option){"output", FTEX_REPORT_CHOICES, NULL}, name);
+    const char *choices =
+        destinations->offers_shell ? FTEX_REPORT_CHOICES_WITH_SHELL : FTEX_REPORT_CHOICES;
+    int format = ftex_parse_choice(&(ftex_option){"output", choices, NULL}, name);
     free(name);
     FTEX_PUSH(destinations->items, destinations->count,
               (ftex_destination){.format = (ftex_report_format)format, .path = path});
@@ -33,16 +36,50 @@ void ftex_destinations_open(ftex_destinations *destinations, ftex_report_format 
         if (to->path && !ftex_output_open(&to->output, to->path, &error))
             ftex_usage_error("cannot write %s: %s", to->path, error.message);
         to->stream = to->path ? to->output.stream : stdout;
-        if (to->format > FTEX_REPORT_JSON)
-            to->report = ftex_report_begin(to->format, to->stream, tool);
+        to->report = ftex_report_begin(to->format, to->stream, tool);
+    }
+}
+
+bool ftex_destinations_want(const ftex_destinations *destinations, ftex_report_format format)
+{
+    for (size_t i = 0; i < destinations->count; i++)
+        if (destinations->items[i].format == format)
+            return true;
+    return false;
+}
+
+bool ftex_destinations_want_records(const ftex_destinations *destinations)
+{
+    for (size_t i = 0; i < destinations->count; i++)
+        if (destinations->items[i].report)
+            return true;
+    return false;
+}
+
+void ftex_destinations_print(const ftex_destinations *destinations, ftex_report_format format,
+                             const char *for_files, const char *for_standard_output)
+{
+    for (size_t i = 0; i < destinations->count; i++) {
+        const ftex_destination *to = &destinations->items[i];
+        const char *text = to->path ? for_files : for_standard_output;
+        if (to->format != format || !text || !text[0])
+            continue;
+        if (!to->path)
+            ftex_progress_clear();
+        fputs(text, to->stream);
     }
 }
 
 void ftex_destinations_record(const ftex_destinations *destinations, const ftex_record *record)
 {
-    for (size_t i = 0; i < destinations->count; i++)
-        if (destinations->items[i].report)
-            ftex_report_add(destinations->items[i].report, record);
+    for (size_t i = 0; i < destinations->count; i++) {
+        const ftex_destination *to = &destinations->items[i];
+        if (!to->report)
+            continue;
+        if (!to->path && record->remark_count)
+            ftex_progress_clear();
+        ftex_report_add(to->report, record);
+    }
 }
 
 int ftex_destinations_close(ftex_destinations *destinations, const char *summary, int status)

@@ -1,6 +1,5 @@
 #include "support/report/report.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -10,12 +9,13 @@
 
 ftex_report *ftex_report_begin(ftex_report_format format, FILE *stream, const char *tool)
 {
-    static const ftex_writer *const writers[] = {
+    static const ftex_writer *const writers[FTEX_REPORT_SHELL + 1] = {
         [FTEX_REPORT_SARIF] = &ftex_sarif_writer,       [FTEX_REPORT_JUNIT] = &ftex_junit_writer,
         [FTEX_REPORT_GITHUB] = &ftex_github_writer,     [FTEX_REPORT_GITLAB] = &ftex_gitlab_writer,
         [FTEX_REPORT_MARKDOWN] = &ftex_markdown_writer,
     };
-    assert(writers[format]);
+    if (!writers[format])
+        return NULL;
     ftex_report *report = ftex_alloc(sizeof *report);
     *report = (ftex_report){.writer = writers[format], .stream = stream, .tool = tool};
     if (report->writer->begin)

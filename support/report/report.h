@@ -8,14 +8,16 @@
 #include "support/base/base.h"
 
 #define FTEX_REPORT_CHOICES "text|json|sarif|junit|github|gitlab|markdown"
+#define FTEX_REPORT_CHOICES_WITH_SHELL FTEX_REPORT_CHOICES "|sh"
 typedef enum ftex_report_format {
-    FTEX_REPORT_TEXT, /* each tool writes these two itself */
+    FTEX_REPORT_TEXT, /* each tool writes text, JSON and shell itself */
     FTEX_REPORT_JSON,
     FTEX_REPORT_SARIF,
     FTEX_REPORT_JUNIT,
     FTEX_REPORT_GITHUB,
     FTEX_REPORT_GITLAB,
     FTEX_REPORT_MARKDOWN,
+    FTEX_REPORT_SHELL,
 } ftex_report_format;
 
 typedef enum ftex_level { FTEX_LEVEL_NOTE, FTEX_LEVEL_WARNING, FTEX_LEVEL_ERROR } ftex_level;
@@ -46,8 +48,8 @@ typedef struct ftex_record {
 
 typedef struct ftex_report ftex_report;
 
-/* Starts a report in any format but text and JSON. `tool` must outlive it. Errors in writing are
- * left in the stream. */
+/* NULL for a format that the tool writes itself. `tool` must outlive the report. Errors in writing
+ * are left in the stream. */
 ftex_report *ftex_report_begin(ftex_report_format format, FILE *stream, const char *tool);
 
 /* Call from one thread at a time, once for each path. */

@@ -1,7 +1,7 @@
 /* SARIF 2.1.0, with every property that GitHub's code scanning requires. */
 #include "support/base/json.h"
 #include "support/base/memory.h"
-#include "support/base/path.h"
+#include "support/base/uri.h"
 #include "support/cli/process.h"
 #include "support/report/writer.h"
 

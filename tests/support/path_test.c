@@ -1,4 +1,6 @@
+#include "support/base/glob.h"
 #include "support/base/path.h"
+#include "support/base/uri.h"
 
 #include "tests/helpers/testing.h"
 
