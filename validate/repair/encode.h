@@ -1,0 +1,19 @@
+/* Encoding a normal map as BC5, with mips that average directions and not codes. */
+#ifndef FTEX_VALIDATE_REPAIR_ENCODE_H
+#define FTEX_VALIDATE_REPAIR_ENCODE_H
+
+#include "inspect/texture/texture.h"
+
+/* A sound surface of any format, and the channels in which it holds X and Y. */
+typedef struct ftex_normals {
+    const ftex_texture *texture;
+    const ftex_surface *surface;
+    ftex_layout layout;
+} ftex_normals;
+
+/* Writes the blocks of `count` mips, the first of the surface's own size, to levels[0] and on. A
+ * level that is NULL is left out. The bytes depend on neither the threads nor the processor. */
+bool ftex_encode_bc5(const ftex_normals *normals, bool is_signed, uint8_t *const *levels,
+                     uint32_t count, ftex_error *error);
+
+#endif
