@@ -35,21 +35,29 @@ static bool check_paths(const char *input_path, const char *output_path, ftex_er
     return !same || FTEX_FAIL(error, "this is the input, which is never overwritten");
 }
 
-/* The description of the file to be written. Its surfaces still point at the input's blocks. */
-static ftex_texture describe_output(const ftex_texture *texture, const ftex_format *as)
+/* Describes the file to be written, in `planned`, whose surfaces the caller frees. They still point
+ * at the input's blocks. */
+static bool plan_file(const ftex_texture *texture, const ftex_container *container,
+                      const ftex_format *as, ftex_texture *planned, ftex_head *head,
+                      ftex_error *error)
 {
-    ftex_texture planned = *texture;
+    *planned = *texture;
     if (as) {
-        planned.format = as;
-        planned.traits.states_color_space = true;
+        planned->format = as;
+        planned->traits.states_color_space = true;
     }
-    planned.surfaces = ftex_alloc(ftex_surface_count(texture) * sizeof *planned.surfaces);
+    planned->surfaces =
+        ftex_try_alloc(ftex_surface_count(texture) * sizeof *planned->surfaces, error);
+    if (!planned->surfaces)
+        return false;
     for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
-        ftex_surface *surface = &planned.surfaces[i];
+        ftex_surface *surface = &planned->surfaces[i];
         *surface = texture->surfaces[i];
-        surface->size = ftex_surface_bytes(planned.format, surface->width, surface->height);
+        surface->size = ftex_surface_bytes(planned->format, surface->width, surface->height);
     }
-    return planned;
+    *head = (ftex_head){0};
+    memcpy(head->bytes, container->magic, container->magic_size);
+    return container->wrap(planned, head, error);
 }
 
 static int by_offset(const void *a, const void *b)
@@ -89,11 +97,44 @@ bool ftex_export(const ftex_texture *texture, const char *input_path, const char
         return FTEX_FAIL(error, "the extension must be .ftex, .dds or .ktx2");
     if (!check_paths(input_path, output_path, error) || !check_input(texture, as, error))
         return false;
-    ftex_texture planned = describe_output(texture, as);
-    ftex_head head = {0};
-    memcpy(head.bytes, container->magic, container->magic_size);
-    bool written =
-        container->wrap(&planned, &head, error) && write_file(&planned, &head, output_path, error);
+    ftex_texture planned;
+    ftex_head head;
+    bool written = plan_file(texture, container, as, &planned, &head, error) &&
+                   write_file(&planned, &head, output_path, error);
     free(planned.surfaces);
     return written;
+}
+
+static bool fill_memory(const ftex_texture *planned, const ftex_head *head, ftex_input *file,
+                        ftex_error *error)
+{
+    uint64_t size = head->size;
+    for (uint32_t i = 0; i < ftex_surface_count(planned); i++)
+        size = FTEX_MAX(size, planned->surfaces[i].offset + planned->surfaces[i].size);
+    uint8_t *bytes = ftex_try_alloc_zeroed((size_t)size, 1, error);
+    if (!bytes)
+        return false;
+    *file = ftex_input_adopt(bytes, (size_t)size);
+    memcpy(bytes, head->bytes, head->size);
+    bool copied = true;
+    for (uint32_t i = 0; copied && i < ftex_surface_count(planned); i++) {
+        const ftex_surface *surface = &planned->surfaces[i];
+        copied = ftex_input_read(surface->input, surface->start, bytes + surface->offset,
+                                 (size_t)surface->size, error);
+    }
+    if (!copied)
+        ftex_input_close(file);
+    return copied;
+}
+
+bool ftex_export_to_memory(const ftex_texture *texture, const char *extension, ftex_input *file,
+                           ftex_error *error)
+{
+    ftex_texture planned;
+    ftex_head head;
+    bool made =
+        plan_file(texture, ftex_container_for_name(extension), NULL, &planned, &head, error) &&
+        fill_memory(&planned, &head, file, error);
+    free(planned.surfaces);
+    return made;
 }

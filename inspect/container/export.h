@@ -10,4 +10,9 @@
 bool ftex_export(const ftex_texture *texture, const char *input_path, const char *output_path,
                  const ftex_format *as, ftex_error *error);
 
+/* The bytes of such a file, for a texture whose surfaces are all sound. `extension` is a
+ * container's, such as ".ftex". */
+bool ftex_export_to_memory(const ftex_texture *texture, const char *extension, ftex_input *file,
+                           ftex_error *error);
+
 #endif

@@ -63,11 +63,14 @@ static void fill_out_blocks(const ftex_planes *band)
     }
 }
 
-static void shrink_band(const level_job *job, const ftex_planes *band, uint32_t top)
+static bool shrink_band(const level_job *job, const ftex_planes *band, uint32_t top,
+                        ftex_error *error)
 {
     const uint32_t side = job->texels.height;
     const uint32_t end = FTEX_MIN((top + BAND_ROWS) / 2, job->next.height);
-    float *scratch = ftex_alloc(4 * sizeof *scratch * band->width);
+    float *scratch = ftex_try_alloc(4 * sizeof *scratch * band->width, error);
+    if (!scratch)
+        return false;
     for (uint32_t row = top / 2; row < end; row++) {
         ftex_planes under = *band;
         under.channel[FTEX_RED] = ftex_planes_row(band, FTEX_RED, 2 * row - top);
@@ -81,6 +84,7 @@ static void shrink_band(const level_job *job, const ftex_planes *band, uint32_t 
                                      ftex_planes_row(&job->next, FTEX_GREEN, row));
     }
     free(scratch);
+    return true;
 }
 
 static bool encode_band(void *context, size_t index, ftex_error *error)
@@ -92,17 +96,16 @@ static bool encode_band(void *context, size_t index, ftex_error *error)
     ftex_rect rect = {0, top, width, FTEX_MIN(height - top, BAND_ROWS + height % 2)};
     ftex_reader reader = {0};
     ftex_planes band;
-    bool read = read_band(job, rect, &reader, &band, error);
-    if (read && job->next.width)
-        shrink_band(job, &band, top);
-    if (read && job->blocks) {
+    bool done = read_band(job, rect, &reader, &band, error) &&
+                (job->next.width == 0 || shrink_band(job, &band, top, error));
+    if (done && job->blocks) {
         band.height = FTEX_MIN(band.height, BAND_ROWS);
         fill_out_blocks(&band);
         size_t pitch = (size_t)ftex_divide_up(width, 4) * BLOCK_BYTES;
         ftex_encoder_build()->encode(&band, job->is_signed, job->blocks + top / 4 * pitch);
     }
     ftex_reader_free(&reader);
-    return read;
+    return done;
 }
 
 bool ftex_encode_bc5(const ftex_normals *normals, bool is_signed, uint8_t *const *levels,

@@ -142,9 +142,9 @@ FTEX_INLINE vec index_of(vec texel, const ladder *values, vec six_values)
     vec first = vec_sub16(texel, values->centre);
     vec second = vec_sub16(vec_abs16(first), values->folds[0]);
     vec third = vec_sub16(vec_abs16(second), values->folds[1]);
-    vec sides = vec_or(vec_or(vec_and(vec_sign16(first), vec_set16(4)),
-                              vec_and(vec_sign16(second), vec_set16(2))),
-                       vec_shift_right16(third, 15));
+    vec sides = vec_or(
+        vec_or(vec_and(vec_sign16(first), vec_set16(4)), vec_and(vec_sign16(second), vec_set16(2))),
+        vec_shift_right16(third, 15));
     vec mode = vec_or(vec_and(six_values, vec_set16(8)), vec_set16(0x8000));
     return vec_lookup(vec_load_each_lane(indices), vec_or(sides, mode));
 }
@@ -242,8 +242,8 @@ FTEX_INLINE void add_row(const uint8_t *restrict x_codes, const uint8_t *restric
         float across = x * x + y * y, length = FTEX_MAX(across, UNIT * UNIT);
         const float values[SUMS] = {x, y, sqrtf(length - across), length};
         for (size_t s = 0; s < SUMS; s++)
-            sums[s * width + i] = is_first ? share * values[s]
-                                           : share * values[s] + sums[s * width + i];
+            sums[s * width + i] =
+                is_first ? share * values[s] : share * values[s] + sums[s * width + i];
     }
 }
 

@@ -1,0 +1,63 @@
+#include "validate/repair/dds_tag.h"
+
+#include <string.h>
+
+#include "inspect/container/dds_format.h"
+
+enum { SIGNATURE_AT = 68, FLAGS_AT = 80, FOURCC_AT = 84, BITS_AT = 88, PIXEL_FORMAT_END = 108 };
+enum { DXGI_AT = 128, DIMENSION_AT = 132, MISC_AT = 136, LAYERS_AT = 140, DX10_END = 148 };
+enum { DIMENSION_2D = 3, MISC_CUBE = 0x4, NVTT_SRGB = 0x40000000, STANDARD_FLAGS = 0xFFFFF };
+
+static void add_dx10_fields(const ftex_texture *texture, ftex_head *head, size_t *growth)
+{
+    *growth = DX10_END - DXGI_AT;
+    memmove(head->bytes + DX10_END, head->bytes + DXGI_AT, head->size - DXGI_AT);
+    memset(head->bytes + DXGI_AT, 0, *growth);
+    head->size += *growth;
+    memcpy(head->bytes + FOURCC_AT, (const char[]){'D', 'X', '1', '0'}, 4);
+    ftex_set_head_word(head, BITS_AT, 0);
+    ftex_set_head_word(head, DIMENSION_AT, DIMENSION_2D);
+    ftex_set_head_word(head, MISC_AT, texture->face_count == 6 ? MISC_CUBE : 0);
+    ftex_set_head_word(head, LAYERS_AT, 1);
+}
+
+/* Takes the FourCC, or the masks and their flags, from the header that we would write. */
+static bool rename_legacy(const ftex_format *format, ftex_head *head)
+{
+    const ftex_texture plain = {.format = format, .layer_count = 1};
+    ftex_head proper = {0};
+    ftex_error ignored;
+    if (!ftex_dds_write_format(&plain, &proper, &ignored) || ftex_dds_is_dx10(&proper))
+        return false;
+    size_t end = ftex_is_compressed(format) ? BITS_AT : PIXEL_FORMAT_END;
+    memcpy(head->bytes + FOURCC_AT, proper.bytes + FOURCC_AT, end - FOURCC_AT);
+    ftex_set_head_word(head, FLAGS_AT,
+                       (ftex_head_word(head, FLAGS_AT) & ~(uint32_t)STANDARD_FLAGS) |
+                           ftex_head_word(&proper, FLAGS_AT));
+    return true;
+}
+
+/* Only NVIDIA's tools can say sRGB in a legacy header, with a flag beside their signature. */
+static bool retag_legacy(const ftex_format *present, const ftex_format *format, ftex_head *head)
+{
+    bool signed_by_nvtt = memcmp(head->bytes + SIGNATURE_AT, "NVTT", 4) == 0;
+    bool same_name = ftex_format_retagged(present, format->srgb, present->is_signed) == format;
+    if (format->srgb ? !signed_by_nvtt || !format->dxgi || !same_name
+                     : !same_name && !rename_legacy(format, head))
+        return false;
+    uint32_t flags = ftex_head_word(head, FLAGS_AT) & ~(uint32_t)NVTT_SRGB;
+    ftex_set_head_word(head, FLAGS_AT, flags | (format->srgb ? NVTT_SRGB : 0));
+    return true;
+}
+
+bool ftex_dds_retag(const ftex_texture *texture, const ftex_format *format, ftex_head *head,
+                    size_t *growth, ftex_error *error)
+{
+    if (!ftex_dds_is_dx10(head) && format->codec == FTEX_BC7)
+        add_dx10_fields(texture, head, growth);
+    if (!ftex_dds_is_dx10(head))
+        return retag_legacy(texture->format, format, head) ||
+               FTEX_FAIL(error, "a legacy DDS header cannot say %s", format->name);
+    ftex_set_head_word(head, DXGI_AT, format->dxgi);
+    return format->dxgi || FTEX_FAIL(error, "a DX10 header cannot say %s", format->name);
+}
