@@ -199,21 +199,4 @@ static void blocks(const ftex_comparison *comparison, const ftex_planes planes[F
     }
 }
 
-static void cells(const ftex_planes *planes, unsigned channel, uint64_t *sums, uint64_t *ranges)
-{
-    for (size_t x = 0; x < planes->width; x += VEC_BYTES) {
-        vec sum = vec_zero(), most = vec_zero(), least = vec_set8(255);
-        for (uint32_t y = 0; y < 8; y++) {
-            vec codes = vec_load(ftex_planes_row(planes, channel, y) + x);
-            sum = vec_add64(sum, vec_distance_sum_u8(codes, vec_zero()));
-            most = vec_max_u8(most, codes);
-            least = vec_min_u8(least, codes);
-        }
-        vec range = fold_range(vec_max_u8(most, vec_shift_right64(most, 32)),
-                               vec_min_u8(least, vec_shift_right64(least, 32)));
-        vec_store(sums + x / 8, sum);
-        vec_store(ranges + x / 8, vec_and(range, vec_shift_right64(vec_set8(255), 32)));
-    }
-}
-
-const ftex_block_kernel_table FTEX_PER_ISA(ftex_block_kernels) = {blocks, cells};
+const ftex_block_kernel_table FTEX_PER_ISA(ftex_block_kernels) = {blocks};

@@ -1,65 +1,87 @@
 #include "inspect/compare/cause.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
 #include "inspect/image/resample.h"
 
-enum { PROBE_SIDE = 32, WIDER_SIDE = 512 };
-enum { X = 1, Y = 2, XY = X | Y };
+/* A mistake is tried on these tiles around the worst texel before it is tried on the whole. */
+enum { SMALL_TILE = FTEX_STREAM_BAND_ROWS, LARGE_TILE = 512 };
+
+/* A mistake must divide the squared error by this much. Where the error could be noise, one of the
+ * many that are tried may halve it by chance. */
+enum { LEAST_GAIN = 2, LEAST_GAIN_OVER_NOISE = 3 };
 
 /* A mistake made before encoding stretches the golden's noise too, and curves come in variants. */
-#define MARGIN 8.0
+#define MISTAKE_MARGIN 8.0
 
-typedef enum curve {
-    STRAIGHT,
-    CONSTANT,
-    TO_LIGHT,
-    TO_SRGB,
-    TO_POWER,
-    FROM_POWER,
-    FLATTENED,
-    HALVED,
-    WEAK,
-    WEAKENED,
-    STRENGTHENED,
-    STRONG,
-    DOUBLED,
-    CURVES
-} curve;
+/* Where a gamma curve is steep, it makes one block's noise look like an edit. */
+#define GAMMA_EXCESS_FACTOR 2.0
+
+/* An edit covers at most one part in so many. Its error is so many times that around it, which a
+ * change of the whole that passes the limits in one place only is not. */
+enum { LOCAL_PARTS = 4, EDIT_PROMINENCE = 2 };
+
+enum { X = 1 << FTEX_RED, Y = 1 << FTEX_GREEN, Z = 1 << FTEX_BLUE, ALPHA = 1 << FTEX_ALPHA };
+
+typedef enum curve { STRAIGHT, CONSTANT, TO_LIGHT, TO_SRGB, POWER, SCALE } curve;
+typedef enum audience { ANY, NORMALS, COLORS } audience;
 
 typedef struct mistake {
     ftex_cause cause;
-    bool normals_only;
-    unsigned inverted, curved; /* a curve on X and Y takes blue along */
+    audience made_on;
+    const char *words; /* NULL if the cause's will do */
+    unsigned inverted, curved;
     curve curve;
+    double amount;        /* of a power or a scale */
     uint8_t exchanged[2]; /* two channels, unless they are equal */
-    bool upside_down;
+    bool upside_down, mirrored;
 } mistake;
+
+#define GAMMA(...)                                                                                 \
+    {                                                                                              \
+        FTEX_CAUSE_GAMMA, ANY, .curved = X | Y | Z, .curve = __VA_ARGS__                           \
+    }
+#define STRENGTH(scale)                                                                            \
+    {                                                                                              \
+        FTEX_CAUSE_STRENGTH, NORMALS, .curved = X | Y, .curve = SCALE, .amount = (scale)           \
+    }
 
 /* Of two that fit equally well, the earlier wins. */
 static const mistake mistakes[] = {
-    {FTEX_CAUSE_Y_LOST, true, .curved = Y, .curve = CONSTANT},
-    {FTEX_CAUSE_X_LOST, true, .curved = X, .curve = CONSTANT},
-    {FTEX_CAUSE_Y_FROM_ALPHA, true, .exchanged = {1, FTEX_ALPHA}},
-    {FTEX_CAUSE_GREEN_FLIPPED, false, .inverted = Y},
-    {FTEX_CAUSE_X_FLIPPED, true, .inverted = X},
-    {FTEX_CAUSE_XY_SWAPPED, true, .exchanged = {0, 1}},
-    {FTEX_CAUSE_UPSIDE_DOWN, false, .upside_down = true},
-    {FTEX_CAUSE_UPSIDE_DOWN, true, .inverted = Y, .upside_down = true},
-    {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = TO_LIGHT},
-    {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = TO_SRGB},
-    {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = TO_POWER},
-    {FTEX_CAUSE_GAMMA, false, .curved = XY, .curve = FROM_POWER},
-    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = FLATTENED},
-    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = HALVED},
-    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = WEAK},
-    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = WEAKENED},
-    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = STRENGTHENED},
-    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = STRONG},
-    {FTEX_CAUSE_STRENGTH, true, .curved = XY, .curve = DOUBLED},
-
+    {FTEX_CAUSE_Y_LOST, NORMALS, .curved = Y, .curve = CONSTANT},
+    {FTEX_CAUSE_X_LOST, NORMALS, .curved = X, .curve = CONSTANT},
+    {FTEX_CAUSE_Y_FROM_ALPHA, NORMALS, .exchanged = {FTEX_GREEN, FTEX_ALPHA}},
+    {FTEX_CAUSE_GREEN_FLIPPED, ANY, .inverted = Y},
+    {FTEX_CAUSE_X_FLIPPED, NORMALS, .inverted = X},
+    {FTEX_CAUSE_XY_SWAPPED, NORMALS, .exchanged = {FTEX_RED, FTEX_GREEN}},
+    {FTEX_CAUSE_INVERTED, NORMALS, "X and Y are both inverted", .inverted = X | Y},
+    {FTEX_CAUSE_INVERTED, COLORS, "it is the negative", .inverted = X | Y | Z},
+    {FTEX_CAUSE_INVERTED, COLORS, "red is inverted", .inverted = X},
+    {FTEX_CAUSE_INVERTED, COLORS, "blue is inverted", .inverted = Z},
+    {FTEX_CAUSE_INVERTED, COLORS, "alpha is inverted", .inverted = ALPHA},
+    {FTEX_CAUSE_CHANNELS_SWAPPED, ANY, "red and blue have changed places",
+     .exchanged = {FTEX_RED, FTEX_BLUE}},
+    {FTEX_CAUSE_CHANNELS_SWAPPED, COLORS, "red and green have changed places",
+     .exchanged = {FTEX_RED, FTEX_GREEN}},
+    {FTEX_CAUSE_CHANNELS_SWAPPED, COLORS, "green and blue have changed places",
+     .exchanged = {FTEX_GREEN, FTEX_BLUE}},
+    {FTEX_CAUSE_UPSIDE_DOWN, ANY, .upside_down = true},
+    {FTEX_CAUSE_UPSIDE_DOWN, NORMALS, .inverted = Y, .upside_down = true},
+    {FTEX_CAUSE_MIRRORED, ANY, .mirrored = true},
+    {FTEX_CAUSE_MIRRORED, NORMALS, .inverted = X, .mirrored = true},
+    GAMMA(TO_LIGHT),
+    GAMMA(TO_SRGB),
+    GAMMA(POWER, .amount = 2.2),
+    GAMMA(POWER, .amount = 1 / 2.2),
+    /* One of these removes two thirds of the squared error of any change of a tenth or more. */
+    STRENGTH(0),
+    STRENGTH(0.5),
+    STRENGTH(0.7),
+    STRENGTH(0.86),
+    STRENGTH(1.16),
+    STRENGTH(1.4),
+    STRENGTH(2),
 };
 
 static const struct {
@@ -71,6 +93,9 @@ static const struct {
     [FTEX_CAUSE_GREEN_FLIPPED] = {"green-flipped", "green (Y) is inverted"},
     [FTEX_CAUSE_X_FLIPPED] = {"x-flipped", "red (X) is inverted"},
     [FTEX_CAUSE_XY_SWAPPED] = {"xy-swapped", "X and Y have changed places"},
+    [FTEX_CAUSE_INVERTED] = {"inverted", "one or more channels are inverted"},
+    [FTEX_CAUSE_CHANNELS_SWAPPED] = {"channels-swapped", "two channels have changed places"},
+    [FTEX_CAUSE_MIRRORED] = {"mirrored", "left and right have changed places"},
     [FTEX_CAUSE_UPSIDE_DOWN] = {"upside-down", "the rows are in reverse order"},
     [FTEX_CAUSE_GAMMA] = {"gamma", "a gamma curve was applied to the texels"},
     [FTEX_CAUSE_STRENGTH] = {"strength", "the slopes are steeper or flatter throughout"},
@@ -93,82 +118,69 @@ const char *ftex_cause_words(ftex_cause cause)
     return causes[cause].words;
 }
 
-static uint8_t curves[CURVES][256];
+typedef struct cause_search {
+    ftex_comparison plain;
+    double margin;
+    bool could_be_noise;
+    uint8_t worst_texel[2]; /* X and Y on the new side, for a channel that became a constant */
+} cause_search;
 
-static void draw_curves(void)
+static void draw_curve(const cause_search *search, const mistake *made, uint8_t codes[256])
 {
+    if (made->curve == CONSTANT) {
+        memset(codes, search->worst_texel[made->curved == Y], 256);
+        return;
+    }
     for (int code = 0; code < 256; code++) {
         double value = code / 255.0;
-        curves[TO_LIGHT][code] = (uint8_t)lround(255 * ftex_srgb_to_light(value));
-        curves[TO_SRGB][code] = (uint8_t)lround(255 * ftex_light_to_srgb(value));
-        curves[TO_POWER][code] = (uint8_t)lround(255 * pow(value, 2.2));
-        curves[FROM_POWER][code] = (uint8_t)lround(255 * pow(value, 1 / 2.2));
-        /* One of these removes two thirds of the squared error of any change of a tenth or more. */
-        static const double strengths[CURVES - FLATTENED] = {0, 0.5, 0.7, 0.86, 1.16, 1.4, 2};
-        for (curve kind = FLATTENED; kind < CURVES; kind++)
-            curves[kind][code] = (uint8_t)lround(
-                fmin(fmax(127.5 + (code - 127.5) * strengths[kind - FLATTENED], 0), 255));
+        value = made->curve == TO_LIGHT  ? ftex_srgb_to_light(value)
+                : made->curve == TO_SRGB ? ftex_light_to_srgb(value)
+                : made->curve == POWER   ? pow(value, made->amount)
+                                         : 0.5 + (value - 0.5) * made->amount;
+        codes[code] = (uint8_t)(255 * FTEX_MIN(FTEX_MAX(value, 0), 1) + 0.5);
     }
 }
 
-typedef struct inquiry {
-    ftex_comparison plain;
-    uint8_t constants[2][256]; /* flat curves, at the new side's X and Y in its worst texel */
-} inquiry;
-
-static ftex_comparison with_mistake(const inquiry *asked, const mistake *made)
+/* Sets `left` to the squared error that remains, or to UINT64_MAX if that is more than noise. */
+static bool try_mistake(const cause_search *search, const mistake *made, ftex_rect part,
+                        uint64_t *left, ftex_error *error)
 {
-    ftex_comparison trial = asked->plain;
+    uint8_t codes[256];
+    if (made->curved)
+        draw_curve(search, made, codes);
+    ftex_comparison trial = search->plain;
     ftex_side *side = &trial.side[FTEX_GOLDEN];
     uint8_t held = side->channel[made->exchanged[0]];
     side->channel[made->exchanged[0]] = side->channel[made->exchanged[1]];
     side->channel[made->exchanged[1]] = held;
-    side->flip_y = made->upside_down;
-    side->inverted = made->inverted;
-    side->curved = made->curved == XY ? XY | 1U << FTEX_BLUE : made->curved;
-    side->curve =
-        made->curve == CONSTANT ? asked->constants[made->curved == Y] : curves[made->curve];
-    return trial;
-}
+    side->flip_y ^= made->upside_down;
+    side->flip_x ^= made->mirrored;
+    side->inverted ^= made->inverted;
+    side->curved = made->curved;
+    side->curve = codes;
 
-static uint64_t squared_error(const ftex_comparison *comparison, const ftex_difference *difference)
-{
-    uint64_t sum = 0;
-    for (unsigned c = 0; c < comparison->judged; c++)
-        sum += difference->squared_error[c];
-    return sum;
-}
-
-/* Sets `left` to the squared error that remains, or to UINT64_MAX if that is more than noise. */
-static bool try_mistake(const inquiry *asked, const mistake *made, ftex_rect part, uint64_t *left,
-                        ftex_error *error)
-{
-    ftex_comparison trial = with_mistake(asked, made);
     ftex_difference difference;
     if (!ftex_measure_part(&trial, part, &difference, NULL, error))
         return false;
-    ftex_noise noise = ftex_gauge_noise(&trial, &difference, MARGIN);
-    /* Where a curve is steep, it makes one block's noise look like an edit. */
+    ftex_noise noise = ftex_gauge_noise(&trial, &difference, search->margin);
     if (made->cause == FTEX_CAUSE_GAMMA)
-        noise.excess.limit *= 2;
-    *left = ftex_is_within_limits(&noise) ? squared_error(&trial, &difference) : UINT64_MAX;
+        noise.excess.limit *= GAMMA_EXCESS_FACTOR;
+    *left = ftex_is_within_limits(&noise) ? ftex_judged_error(&trial, &difference) : UINT64_MAX;
     return true;
 }
 
-static bool begin_inquiry(inquiry *asked, const ftex_comparison *comparison, ftex_rect worst,
-                          ftex_error *error)
+static bool begin_search(cause_search *search, const ftex_comparison *comparison, ftex_rect worst,
+                         ftex_error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, draw_curves);
-    asked->plain = *comparison;
-    asked->plain.angles = false;
+    search->plain = *comparison;
+    search->plain.angles = false;
     if (comparison->normals)
-        asked->plain.channels = asked->plain.judged = 2;
+        search->plain.channels = search->plain.judged = 2;
     ftex_reader reader = {0};
     ftex_planes texel;
     bool read = ftex_read_side(&reader, comparison, FTEX_NEW, worst, &texel, error);
-    for (unsigned c = 0; read && c < 2; c++)
-        memset(asked->constants[c], *texel.channel[c], sizeof asked->constants[c]);
+    for (unsigned c = 0; read && c < FTEX_MIN(comparison->channels, 2); c++)
+        search->worst_texel[c] = *texel.channel[c];
     ftex_reader_free(&reader);
     return read;
 }
@@ -180,42 +192,53 @@ static ftex_rect tile_around(const ftex_comparison *comparison, ftex_rect texel,
                        FTEX_MIN(comparison->height - y, side)};
 }
 
-static bool applies_to(const ftex_comparison *comparison, const mistake *made, bool faint)
+/* Where the golden's rows under a tile land after the mistake: a stream has kept only those. */
+static ftex_rect tile_after(const ftex_comparison *comparison, const mistake *made, ftex_rect tile)
 {
-    if (made->normals_only && !comparison->normals)
+    tile = ftex_flip_rect(tile, comparison->width, comparison->height, false, made->upside_down);
+    uint32_t to_next_block = -tile.y % 4;
+    if (to_next_block < tile.height)
+        return (ftex_rect){tile.x, tile.y + to_next_block, tile.width, tile.height - to_next_block};
+    return tile_around(comparison, tile, SMALL_TILE);
+}
+
+static bool applies_to(const cause_search *search, const mistake *made)
+{
+    const ftex_comparison *comparison = &search->plain;
+    if (made->made_on == (comparison->normals ? COLORS : NORMALS))
         return false;
     if (made->cause == FTEX_CAUSE_STRENGTH) /* which depends on the filter too */
         return !comparison->resampled;
     /* An encoder may well flatten a faint channel, but it never flips one. */
-    return !(faint && made->curved);
+    return !(search->could_be_noise && made->curved);
 }
 
 /* Each mistake is first tried around the worst texel, where a wrong guess fails at little cost.
  * Those that fit there are tried on more and then all of the surface, best first. */
 static bool find_mistake(const ftex_comparison *comparison, const ftex_difference *difference,
-                         bool faint, ftex_cause *cause, ftex_error *error)
+                         double margin, ftex_judgement *judgement, ftex_error *error)
 {
     const ftex_rect whole = {0, 0, comparison->width, comparison->height};
     ftex_rect worst = {difference->worst_x, difference->worst_y, 1, 1};
     worst = ftex_upright(comparison, worst);
-    const ftex_rect probe = tile_around(comparison, worst, PROBE_SIDE);
-    const ftex_rect wider = tile_around(comparison, worst, WIDER_SIDE);
+    const ftex_rect small = tile_around(comparison, worst, SMALL_TILE);
+    const ftex_rect large = tile_around(comparison, worst, LARGE_TILE);
 
-    inquiry asked;
+    cause_search search = {.margin = fmax(margin, MISTAKE_MARGIN),
+                           .could_be_noise = ftex_is_within_limits(&judgement->noise)};
     ftex_difference nearby;
-    if (!begin_inquiry(&asked, comparison, worst, error) ||
-        !ftex_measure_part(&asked.plain, probe, &nearby, NULL, error))
+    if (!begin_search(&search, comparison, worst, error) ||
+        !ftex_measure_part(&search.plain, small, &nearby, NULL, error))
         return false;
-    const unsigned gain = faint ? 3 : 2; /* by which a mistake must divide the squared error */
+    const unsigned gain = search.could_be_noise ? LEAST_GAIN_OVER_NOISE : LEAST_GAIN;
     uint64_t left[FTEX_COUNT(mistakes)];
     for (size_t i = 0; i < FTEX_COUNT(mistakes); i++) {
         const mistake *made = &mistakes[i];
-
         left[i] = UINT64_MAX;
-        if (applies_to(comparison, made, faint) &&
-            !try_mistake(&asked, made, probe, &left[i], error))
+        if (applies_to(&search, made) &&
+            !try_mistake(&search, made, tile_after(comparison, made, small), &left[i], error))
             return false;
-        if (left[i] > squared_error(&asked.plain, &nearby) / gain)
+        if (left[i] > ftex_judged_error(&search.plain, &nearby) / gain)
             left[i] = UINT64_MAX;
     }
     for (;;) {
@@ -224,14 +247,15 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
             best = left[i] < left[best] ? i : best;
         if (left[best] == UINT64_MAX)
             return true;
-        bool is_large = whole.width > WIDER_SIDE || whole.height > WIDER_SIDE;
-        if (is_large && !try_mistake(&asked, &mistakes[best], wider, &left[best], error))
+        const mistake *made = &mistakes[best];
+        bool is_large = whole.width > LARGE_TILE || whole.height > LARGE_TILE;
+        if (is_large && !try_mistake(&search, made, large, &left[best], error))
             return false;
-        if (left[best] != UINT64_MAX &&
-            !try_mistake(&asked, &mistakes[best], whole, &left[best], error))
+        if (left[best] != UINT64_MAX && !try_mistake(&search, made, whole, &left[best], error))
             return false;
-        if (left[best] < squared_error(&asked.plain, difference) / gain) {
-            *cause = mistakes[best].cause;
+        if (left[best] < ftex_judged_error(&search.plain, difference) / gain) {
+            judgement->cause = made->cause;
+            judgement->words = made->words ? made->words : ftex_cause_words(made->cause);
             return true;
         }
         left[best] = UINT64_MAX;
@@ -241,7 +265,7 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
 bool ftex_is_local(const ftex_comparison *comparison, ftex_rect box)
 {
     uint64_t area = (uint64_t)box.width * box.height;
-    return area > 0 && 4 * area <= (uint64_t)comparison->width * comparison->height;
+    return area > 0 && LOCAL_PARTS * area <= (uint64_t)comparison->width * comparison->height;
 }
 
 /* Under a re-encode, an edit is a small region of bad blocks with nothing but noise around it. */
@@ -262,10 +286,8 @@ static bool find_edit(const ftex_comparison *comparison, const ftex_difference *
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
         outside.blocks.shift[c] -= inside.blocks.shift[c];
     ftex_noise around = ftex_gauge_noise(comparison, &outside, margin);
-    /* A change of the whole may pass the limits in one part only, but is not much smaller around
-     * it. */
-    bool stands_out =
-        ftex_gauge_noise(comparison, &inside, margin).error.value > 2 * around.error.value;
+    bool stands_out = ftex_gauge_noise(comparison, &inside, margin).error.value >
+                      EDIT_PROMINENCE * around.error.value;
     if (ftex_is_within_limits(&around) && stands_out) {
         judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
         judgement->region = region;
@@ -280,7 +302,7 @@ bool ftex_judge(const ftex_comparison *comparison, const ftex_difference *differ
     *judgement = (ftex_judgement){.noise = ftex_gauge_noise(comparison, difference, margin)};
     bool faint = ftex_is_within_limits(&judgement->noise);
     bool suspect = !faint || (comparison->normals && !ftex_is_rounding(comparison, difference));
-    if (suspect && !find_mistake(comparison, difference, faint, &judgement->cause, error))
+    if (suspect && !find_mistake(comparison, difference, margin, judgement, error))
         return false;
     judgement->is_noise = faint && !judgement->cause;
     if (faint || judgement->cause)

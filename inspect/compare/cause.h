@@ -12,7 +12,10 @@ typedef enum ftex_cause {
     FTEX_CAUSE_GREEN_FLIPPED,
     FTEX_CAUSE_X_FLIPPED,
     FTEX_CAUSE_XY_SWAPPED,
+    FTEX_CAUSE_INVERTED,         /* another channel, or several */
+    FTEX_CAUSE_CHANNELS_SWAPPED, /* in a picture that is no normal map */
     FTEX_CAUSE_UPSIDE_DOWN,
+    FTEX_CAUSE_MIRRORED,
     FTEX_CAUSE_GAMMA,
     FTEX_CAUSE_STRENGTH,
     FTEX_CAUSE_HOLES, /* BC1 texels are transparent where the image is opaque */
@@ -31,8 +34,9 @@ typedef struct ftex_judgement {
     ftex_noise noise;
     bool is_noise;
     /* The rest is set unless it is noise. */
-    ftex_cause cause; /* up to FTEX_CAUSE_LOCAL_EDIT */
-    ftex_rect region; /* of a local edit */
+    ftex_cause cause;  /* up to FTEX_CAUSE_LOCAL_EDIT */
+    const char *words; /* static; says which mistake it is, more exactly than the cause can */
+    ftex_rect region;  /* of a local edit */
 } ftex_judgement;
 
 /* A difference is noise if it is within the limits and no flip or swap explains it far better:

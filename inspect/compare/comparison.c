@@ -4,12 +4,12 @@
 
 #include "inspect/compare/kernels.h"
 
-static ftex_side side_of(const ftex_comparand *subject, bool normals)
+static ftex_side side_of(const ftex_comparand *comparand, bool normals)
 {
-    ftex_side side = {.texture = subject->texture, .channel = {0, 1, 2, 3}};
+    ftex_side side = {.texture = comparand->texture, .channel = {0, 1, 2, 3}};
     if (!normals)
         return side;
-    const ftex_layout_info *layout = ftex_layout_of(subject->layout);
+    const ftex_layout_info *layout = ftex_layout_of(comparand->layout);
     side.channel[0] = layout->x;
     side.channel[1] = layout->y;
     for (uint8_t c = 0, next = 2; c < FTEX_CHANNELS && next < FTEX_CHANNELS; c++)
@@ -19,16 +19,16 @@ static ftex_side side_of(const ftex_comparand *subject, bool normals)
 }
 
 /* What lies beside X and Y counts only where both sides keep it in the same place. */
-static void choose_normal_channels(ftex_comparison *comparison, const ftex_comparand *subjects)
+static void choose_normal_channels(ftex_comparison *comparison, const ftex_comparand *sides)
 {
     const ftex_side *golden = &comparison->side[FTEX_GOLDEN], *new = &comparison->side[FTEX_NEW];
-    bool alike = subjects[0].is_image == subjects[1].is_image &&
+    bool alike = sides[0].is_image == sides[1].is_image &&
                  memcmp(golden->channel, new->channel, FTEX_CHANNELS) == 0 &&
                  ftex_live_channels(golden->texture) > 2 && ftex_live_channels(new->texture) > 2;
     bool rest_is_filler = golden->channel[0] == FTEX_ALPHA || golden->channel[1] == FTEX_ALPHA;
     comparison->channels = alike ? FTEX_CHANNELS : 2;
-    bool has_more = subjects[0].last_channel == FTEX_BLUE || subjects[1].last_channel == FTEX_BLUE;
-    if (!alike && has_more && !subjects[0].is_image && !subjects[1].is_image && !rest_is_filler)
+    bool has_more = sides[0].last_channel == FTEX_BLUE || sides[1].last_channel == FTEX_BLUE;
+    if (!alike && has_more && !sides[0].is_image && !sides[1].is_image && !rest_is_filler)
         comparison->channels = FTEX_BLUE + 1;
     comparison->judged = rest_is_filler ? 2 : comparison->channels;
 }
@@ -39,16 +39,16 @@ static bool has_cutout_alpha(const ftex_texture *texture)
            texture->format->channels == FTEX_CHANNELS;
 }
 
-static void choose_color_channels(ftex_comparison *comparison, const ftex_comparand *subjects,
+static void choose_color_channels(ftex_comparison *comparison, const ftex_comparand *sides,
                                   ftex_role role)
 {
-    const ftex_texture *golden = subjects[0].texture, *new = subjects[1].texture;
+    const ftex_texture *golden = sides[0].texture, *new = sides[1].texture;
     unsigned golden_live = ftex_live_channels(golden), new_live = ftex_live_channels(new);
-    bool against_image = subjects[0].is_image != subjects[1].is_image;
+    bool against_image = sides[0].is_image != sides[1].is_image;
     bool one_cutout = has_cutout_alpha(golden) != has_cutout_alpha(new);
     comparison->channels = comparison->judged = FTEX_MAX(golden_live, new_live);
     if (against_image) {
-        const ftex_comparand *encoded = &subjects[subjects[0].is_image];
+        const ftex_comparand *encoded = &sides[sides[0].is_image];
         unsigned needed = encoded->last_channel + 1U;
         comparison->channels = FTEX_MAX(ftex_live_channels(encoded->texture), needed);
         comparison->judged = FTEX_MAX(FTEX_MIN(golden_live, new_live), needed);
@@ -59,24 +59,24 @@ static void choose_color_channels(ftex_comparison *comparison, const ftex_compar
                                (one_cutout || (against_image && role != FTEX_ROLE_DATA));
 }
 
-ftex_comparison ftex_comparison_of(const ftex_comparand subjects[FTEX_SIDES], ftex_role role)
+ftex_comparison ftex_comparison_of(const ftex_comparand sides[FTEX_SIDES], ftex_role role)
 {
     bool normals = role == FTEX_ROLE_NORMAL;
     ftex_comparison comparison = {
-        .side = {side_of(&subjects[0], normals), side_of(&subjects[1], normals)},
+        .side = {side_of(&sides[0], normals), side_of(&sides[1], normals)},
         .normals = normals,
         .angles = normals,
     };
     if (normals)
-        choose_normal_channels(&comparison, subjects);
+        choose_normal_channels(&comparison, sides);
     else
-        choose_color_channels(&comparison, subjects, role);
+        choose_color_channels(&comparison, sides, role);
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        const ftex_texture *texture = subjects[s].texture;
+        const ftex_texture *texture = sides[s].texture;
         unsigned shared = ftex_is_compressed(texture->format) ? ftex_live_channels(texture) : 0;
         comparison.side[s].encoded = FTEX_MAX(comparison.judged, shared);
     }
-    const ftex_texture *golden = subjects[0].texture, *new = subjects[1].texture;
+    const ftex_texture *golden = sides[0].texture, *new = sides[1].texture;
     comparison.side[FTEX_NEW].flip_x = golden->traits.right_to_left != new->traits.right_to_left;
     comparison.side[FTEX_NEW].flip_y = golden->traits.bottom_up != new->traits.bottom_up;
     ftex_comparison_aim(&comparison, golden->surfaces, new->surfaces);
@@ -109,7 +109,8 @@ bool ftex_sides_read_alike(const ftex_comparison *comparison)
 {
     const ftex_side *golden = &comparison->side[FTEX_GOLDEN], *new = &comparison->side[FTEX_NEW];
     const ftex_format *a = golden->texture->format, *b = new->texture->format;
-    return a->codec == b->codec && a->channels == b->channels && a->is_signed == b->is_signed &&
+    return !golden->stream && a->codec == b->codec && a->channels == b->channels &&
+           a->is_signed == b->is_signed &&
            strcmp(golden->texture->traits.swizzle, new->texture->traits.swizzle) == 0 &&
            memcmp(golden->channel, new->channel, FTEX_CHANNELS) == 0 && !is_altered(golden) &&
            !is_altered(new);
@@ -147,16 +148,35 @@ ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *compari
     return planes;
 }
 
+/* Any rectangle will do, since a stream is not compressed. */
+static bool read_streamed(const ftex_side *side, ftex_rect rect, ftex_blocks *blocks,
+                          ftex_error *error)
+{
+    const ftex_format *format = side->texture->format;
+    const uint8_t *rows = ftex_stream_rows(side->stream, rect.y, rect.height, error);
+    if (rows)
+        *blocks = (ftex_blocks){.format = format,
+                                .data = rows + ftex_row_pitch(format, rect.x),
+                                .pitch = ftex_row_pitch(format, side->surface->width),
+                                .width = rect.width,
+                                .height = rect.height};
+    return rows;
+}
+
 bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
                     ftex_rect rect, ftex_planes *texels, ftex_error *error)
 {
     const ftex_side *side = &comparison->side[which];
+    const ftex_format *format = side->texture->format;
     rect = ftex_flip_rect(rect, comparison->width, comparison->height, side->flip_x, side->flip_y);
-    const ftex_rect inner = {rect.x % 4, rect.y % 4, rect.width, rect.height};
+    const ftex_rect inner = {rect.x % ftex_block_width(format), rect.y % ftex_block_height(format),
+                             rect.width, rect.height};
     const ftex_rect outer = {rect.x - inner.x, rect.y - inner.y, inner.x + rect.width,
                              inner.y + rect.height};
     ftex_blocks blocks;
-    if (!ftex_read_blocks(reader, side->texture, side->surface, outer, &blocks, error))
+    if (side->stream
+            ? !read_streamed(side, outer, &blocks, error)
+            : !ftex_read_blocks(reader, side->texture, side->surface, outer, &blocks, error))
         return false;
     ftex_planes sampled = ftex_sample_side(reader, comparison, which, &blocks);
     *texels = ftex_planes_crop(&sampled, inner);

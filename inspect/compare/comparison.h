@@ -3,6 +3,7 @@
 #define FTEX_INSPECT_COMPARE_COMPARISON_H
 
 #include "inspect/classify/identity.h"
+#include "inspect/image/stream.h"
 #include "inspect/texture/reader.h"
 
 /* A texture or an image that takes part. */
@@ -16,6 +17,7 @@ typedef struct ftex_comparand {
 typedef struct ftex_side {
     const ftex_texture *texture;
     const ftex_surface *surface;
+    ftex_stream *stream;            /* if set, on the golden side only, the texels come from it */
     uint8_t channel[FTEX_CHANNELS]; /* the sampled channel behind each compared one */
     unsigned encoded;               /* the first so many of them share an encoder's error */
     bool flip_x, flip_y;
@@ -34,11 +36,12 @@ typedef struct ftex_comparison {
     unsigned channels; /* how many are compared */
     unsigned judged;   /* how many of those an encoder must keep */
     bool spare_hidden; /* an encoder need not keep the colour of transparent texels */
+    bool cutout;       /* the new side has one bit of alpha, cut from the golden's at some level */
     bool resampled;    /* the sides went through different filters */
 } ftex_comparison;
 
-/* Sets up the comparison of the first surfaces of two decodable subjects. */
-ftex_comparison ftex_comparison_of(const ftex_comparand subjects[FTEX_SIDES], ftex_role role);
+/* Sets up the comparison of the first surfaces of two decodable textures. */
+ftex_comparison ftex_comparison_of(const ftex_comparand sides[FTEX_SIDES], ftex_role role);
 
 /* Turns to other sound surfaces. If their sizes differ, the part that both have is compared. */
 void ftex_comparison_aim(ftex_comparison *comparison, const ftex_surface *golden,

@@ -15,29 +15,31 @@ enum {
     ANGLE_STEPS = 180 * FTEX_STEPS_PER_DEGREE + 1,
 };
 
-typedef struct job {
-    const ftex_comparison *comparison;
-    ftex_rect part;
-    uint32_t band_height;
-    atomic_uint floor;    /* the 99th percentile is no lower, so angles up to it need no counting */
-    pthread_mutex_t lock; /* guards the rest */
-    ftex_difference *difference;
-    ftex_excess_table *excess;
-    uint32_t *angle_counts; /* up to the worst */
-    uint64_t angle_sum;
-} job;
-
-/* Each thread keeps one, since fresh pages would cost more than a small texture does. */
+/* What a task works in. Tasks hand them on, so there are only as many as run at once. */
 typedef struct workspace {
+    struct workspace *next_idle;
     ftex_reader readers[FTEX_SIDES];
     ftex_difference difference;
     ftex_excess_table excess;
-    uint32_t angle_counts[ANGLE_STEPS]; /* all 0 between tasks */
+    uint32_t *angle_counts; /* ANGLE_STEPS of them, if angles are measured; all 0 between tasks */
     uint64_t angle_sum;
-    uint16_t errors[FTEX_MAX_SIDE + FTEX_ROW_PADDING];
+    uint16_t errors[]; /* of one row */
 } workspace;
 
-static _Thread_local workspace *own_workspace;
+typedef struct measuring {
+    const ftex_comparison *comparison;
+    ftex_rect part;
+    uint32_t band_height;
+    size_t band_count, bands_per_task;
+    atomic_uint floor;    /* the 99th percentile is no lower, so angles up to it need no counting */
+    pthread_mutex_t lock; /* guards the rest */
+    workspace *idle;
+    ftex_difference *difference;
+    ftex_excess_table *excess;
+    uint32_t *angle_counts; /* ANGLE_STEPS of them, of which those up to the worst are set */
+    size_t steps_set;
+    uint64_t angle_sum;
+} measuring;
 
 /* Among equal errors, the first in reading order wins. */
 static bool is_worse(const ftex_difference *so_far, uint32_t error, uint32_t x, uint32_t y)
@@ -47,12 +49,14 @@ static bool is_worse(const ftex_difference *so_far, uint32_t error, uint32_t x, 
     return y != so_far->worst_y ? y < so_far->worst_y : x < so_far->worst_x;
 }
 
-static void add_planes(const job *work, workspace *space, const ftex_planes *planes,
+static void add_planes(const measuring *work, workspace *space, const ftex_planes *planes,
                        ftex_rect place)
 {
     const ftex_texel_kernel_table *kernels = ftex_texel_kernels();
     const ftex_comparison *comparison = work->comparison;
     ftex_difference *difference = &space->difference;
+    if (comparison->cutout)
+        kernels->cutout(comparison, planes, place, &difference->cutout);
     uint64_t changed_before = difference->changed_texels;
     kernels->texels(comparison, planes, place, difference);
     if (difference->changed_texels == changed_before)
@@ -86,8 +90,8 @@ static bool bytes_differ(const ftex_blocks *blocks, ftex_rect rect)
     return false;
 }
 
-static void add_blocks(const job *work, workspace *space, const ftex_blocks *blocks, ftex_rect band,
-                       ftex_rect rect)
+static void add_blocks(const measuring *work, workspace *space, const ftex_blocks *blocks,
+                       ftex_rect band, ftex_rect rect)
 {
     ftex_planes planes[FTEX_SIDES];
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
@@ -99,7 +103,7 @@ static void add_blocks(const job *work, workspace *space, const ftex_blocks *blo
 }
 
 /* Decodes only the runs whose bytes differ. Whole rows of them are decoded together. */
-static void add_unequal_runs(const job *work, workspace *space, const ftex_blocks *blocks,
+static void add_unequal_runs(const measuring *work, workspace *space, const ftex_blocks *blocks,
                              ftex_rect band)
 {
     ftex_rect whole_rows = {0};
@@ -130,7 +134,7 @@ static void add_unequal_runs(const job *work, workspace *space, const ftex_block
         add_blocks(work, space, blocks, band, whole_rows);
 }
 
-static bool add_band(const job *work, workspace *space, ftex_rect band, ftex_error *error)
+static bool add_band(const measuring *work, workspace *space, ftex_rect band, ftex_error *error)
 {
     const ftex_comparison *comparison = work->comparison;
     if (ftex_sides_read_alike(comparison)) {
@@ -161,13 +165,21 @@ static void merge_tally(ftex_block_tally *total, const ftex_block_tally *part)
         total->shift[c] += part->shift[c];
 }
 
-static void merge_angles(job *work, workspace *space)
+static void merge_cutout(ftex_cutout_tally *total, const ftex_cutout_tally *part)
 {
-    size_t held = work->angle_counts ? work->difference->worst + 1 : 0;
-    size_t steps = space->difference.worst + 1;
-    if (!work->angle_counts || steps > held) {
-        work->angle_counts = ftex_realloc(work->angle_counts, steps * sizeof(uint32_t));
-        memset(work->angle_counts + held, 0, (steps - held) * sizeof(uint32_t));
+    total->transparent += part->transparent;
+    total->holes += part->holes;
+    total->fills += part->fills;
+    ftex_rect_include(&total->holes_box, part->holes_box);
+}
+
+static void merge_angles(measuring *work, workspace *space)
+{
+    const size_t steps = space->difference.worst + 1;
+    if (steps > work->steps_set) {
+        memset(work->angle_counts + work->steps_set, 0,
+               (steps - work->steps_set) * sizeof(uint32_t));
+        work->steps_set = steps;
     }
     for (size_t step = 0; step < steps; step++)
         work->angle_counts[step] += space->angle_counts[step];
@@ -176,17 +188,20 @@ static void merge_angles(job *work, workspace *space)
     space->angle_sum = 0;
     /* Raises the floor to the step that over a hundredth of all texels have reached so far. */
     uint64_t reached = 0;
-    for (size_t step = FTEX_MAX(steps, held) - 1; step > work->floor; step--) {
+    for (size_t step = work->steps_set - 1; step > work->floor; step--) {
         reached += work->angle_counts[step];
         if (reached > work->difference->texels / 100)
             work->floor = (unsigned)step;
     }
 }
 
-static void merge(job *work, workspace *space)
+static void merge(measuring *work, workspace *space)
 {
     ftex_difference *total = work->difference;
     const ftex_difference *part = &space->difference;
+    merge_cutout(&total->cutout, &part->cutout);
+    if (part->changed_texels == 0)
+        return;
     if (work->comparison->angles)
         merge_angles(work, space);
     total->changed_texels += part->changed_texels;
@@ -206,29 +221,80 @@ static void merge(job *work, workspace *space)
     memset(&space->excess, 0, sizeof space->excess);
 }
 
+static void free_workspace(workspace *space)
+{
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        ftex_reader_free(&space->readers[s]);
+    free(space->angle_counts);
+    free(space);
+}
+
+static workspace *take_workspace(measuring *work, ftex_error *error)
+{
+    pthread_mutex_lock(&work->lock);
+    workspace *space = work->idle;
+    if (space)
+        work->idle = space->next_idle;
+    pthread_mutex_unlock(&work->lock);
+    if (space)
+        return space;
+    space = ftex_try_alloc_zeroed(
+        1, sizeof *space + (work->part.width + FTEX_ROW_PADDING) * sizeof *space->errors, error);
+    if (!space || !work->comparison->angles ||
+        (space->angle_counts = ftex_try_alloc_zeroed(ANGLE_STEPS, sizeof(uint32_t), error)))
+        return space;
+    free_workspace(space);
+    return NULL;
+}
+
+/* They are numbered so that a stream is read from its top down. */
+static ftex_rect band_at(const measuring *work, size_t index)
+{
+    const ftex_side *golden = &work->comparison->side[FTEX_GOLDEN];
+    const ftex_rect part = work->part;
+    if (golden->stream && golden->flip_y)
+        index = work->band_count - 1 - index;
+    uint32_t y = (uint32_t)index * work->band_height;
+    return (ftex_rect){part.x, part.y + y, part.width,
+                       FTEX_MIN(part.height - y, work->band_height)};
+}
+
+/* The search for a cause starts around the worst texel, and should not have to decode it again. */
+static bool keep_band_if_worst(const measuring *work, const workspace *space, ftex_rect band,
+                               ftex_error *error)
+{
+    const ftex_comparison *comparison = work->comparison;
+    const ftex_side *golden = &comparison->side[FTEX_GOLDEN];
+    const ftex_difference *part = &space->difference;
+    if (!golden->stream || !work->excess ||
+        !is_worse(work->difference, part->worst, part->worst_x, part->worst_y))
+        return true;
+    band = ftex_flip_rect(band, comparison->width, comparison->height, false, golden->flip_y);
+    return ftex_stream_keep(golden->stream, band.y, band.height, error);
+}
+
 static bool measure_bands(void *context, size_t index, ftex_error *error)
 {
-    job *work = context;
-    if (!own_workspace)
-        own_workspace = ftex_alloc_zeroed(1, sizeof *own_workspace);
-    workspace *space = own_workspace;
+    measuring *work = context;
+    workspace *space = take_workspace(work, error);
+    if (!space)
+        return false;
     space->difference = (ftex_difference){0};
-    const ftex_rect part = work->part;
-    uint32_t y = (uint32_t)index * BANDS_PER_TASK * work->band_height;
+    const size_t end = FTEX_MIN((index + 1) * work->bands_per_task, work->band_count);
     bool read = true;
-    for (int i = 0; read && i < BANDS_PER_TASK && y < part.height; i++, y += work->band_height) {
-        uint32_t height = FTEX_MIN(part.height - y, work->band_height);
-        read = add_band(work, space, (ftex_rect){part.x, part.y + y, part.width, height}, error);
+    for (size_t i = index * work->bands_per_task; read && i < end; i++) {
+        ftex_rect band = band_at(work, i);
+        read = add_band(work, space, band, error) && keep_band_if_worst(work, space, band, error);
     }
-    if (space->difference.changed_texels) {
-        pthread_mutex_lock(&work->lock);
-        merge(work, space);
-        pthread_mutex_unlock(&work->lock);
-    }
+    pthread_mutex_lock(&work->lock);
+    merge(work, space);
+    space->next_idle = work->idle;
+    work->idle = space;
+    pthread_mutex_unlock(&work->lock);
     return read;
 }
 
-static void summarize_angles(const job *work)
+static void summarize_angles(const measuring *work)
 {
     ftex_difference *difference = work->difference;
     difference->mean_degrees = (double)work->angle_sum / difference->texels / FTEX_STEPS_PER_DEGREE;
@@ -236,7 +302,7 @@ static void summarize_angles(const job *work)
     difference->max_degrees = (double)difference->worst / FTEX_STEPS_PER_DEGREE;
 }
 
-static void turn_upright(const job *work)
+static void turn_upright(const measuring *work)
 {
     ftex_difference *difference = work->difference;
     ftex_rect worst = {difference->worst_x, difference->worst_y, 1, 1};
@@ -251,21 +317,32 @@ static void turn_upright(const job *work)
 bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,
                        ftex_difference *difference, ftex_excess_table *excess, ftex_error *error)
 {
-    job work = {.comparison = comparison,
-                .part = part,
-                .band_height = (uint32_t)ftex_round_up(BAND_TEXELS / part.width, 4),
-                .lock = PTHREAD_MUTEX_INITIALIZER,
-                .difference = difference,
-                .excess = excess};
+    const bool streamed = comparison->side[FTEX_GOLDEN].stream;
+    measuring work = {.comparison = comparison,
+                      .part = part,
+                      .band_height = streamed
+                                         ? FTEX_STREAM_BAND_ROWS
+                                         : (uint32_t)ftex_round_up(BAND_TEXELS / part.width, 4),
+                      .bands_per_task = streamed ? 1 : BANDS_PER_TASK,
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .difference = difference,
+                      .excess = excess};
+    work.band_count = ftex_divide_up(part.height, work.band_height);
     *difference = (ftex_difference){.texels = (uint64_t)part.width * part.height};
     if (excess)
         memset(excess, 0, sizeof *excess);
-    size_t tasks = ftex_divide_up(part.height, (uint64_t)BANDS_PER_TASK * work.band_height);
-    bool read = ftex_parallel_try(tasks, measure_bands, &work, error);
-    if (work.angle_counts)
+    if (comparison->angles &&
+        !(work.angle_counts = ftex_try_alloc(ANGLE_STEPS * sizeof(uint32_t), error)))
+        return false;
+    bool read =
+        ftex_parallel_try_if(!streamed, ftex_divide_up(work.band_count, work.bands_per_task),
+                             measure_bands, &work, error);
+    if (comparison->angles)
         summarize_angles(&work);
     if (difference->changed_texels)
         turn_upright(&work);
+    for (workspace *space; (space = work.idle); free_workspace(space))
+        work.idle = space->next_idle;
     free(work.angle_counts);
     pthread_mutex_destroy(&work.lock);
     return read;
@@ -276,6 +353,14 @@ bool ftex_measure_difference(const ftex_comparison *comparison, ftex_difference 
 {
     ftex_rect whole = {0, 0, comparison->width, comparison->height};
     return ftex_measure_part(comparison, whole, difference, excess, error);
+}
+
+uint64_t ftex_judged_error(const ftex_comparison *comparison, const ftex_difference *difference)
+{
+    uint64_t sum = 0;
+    for (unsigned c = 0; c < comparison->judged; c++)
+        sum += difference->squared_error[c];
+    return sum;
 }
 
 double ftex_psnr(const ftex_difference *difference, unsigned first, unsigned count)

@@ -7,6 +7,9 @@
 
 enum { FTEX_STEPS_PER_DEGREE = 100 };
 
+/* A stream is measured in bands of so many rows, and keeps the one that holds the worst texel. */
+enum { FTEX_STREAM_BAND_ROWS = 32 };
+
 /* Sums over the 4x4 blocks that changed, in the judged channels. A block's contrast is the widest
  * range of codes in one of its channels, and its excess is the error which that does not explain.
  * Errors are in sixteenths of a code. */
@@ -23,6 +26,14 @@ typedef struct ftex_excess_table {
     ftex_rect boxes[FTEX_EXCESS_BINS];
 } ftex_excess_table;
 
+/* Counts of texels in a cut-out. Where the golden's alpha is neither 0 nor 255, either is right. */
+typedef struct ftex_cutout_tally {
+    uint64_t transparent; /* on the new side */
+    uint64_t holes;       /* of those, the ones that should be opaque */
+    uint64_t fills;       /* opaque ones that should be transparent */
+    ftex_rect holes_box;
+} ftex_cutout_tally;
+
 typedef struct ftex_difference {
     uint64_t texels, changed_texels;
     ftex_rect changed_box;
@@ -32,15 +43,20 @@ typedef struct ftex_difference {
     uint32_t worst, worst_x, worst_y;
     double mean_degrees, p99_degrees, max_degrees;
     ftex_block_tally blocks;
+    ftex_cutout_tally cutout;
 } ftex_difference;
 
-/* Runs of equal blocks are not decoded. `excess` may be NULL. Fails if a file cannot be read. */
+/* Runs of equal blocks are not decoded. `excess` may be NULL. Fails if a file cannot be read,
+ * or for lack of memory. */
 bool ftex_measure_difference(const ftex_comparison *comparison, ftex_difference *difference,
                              ftex_excess_table *excess, ftex_error *error);
 
 /* The same within a rectangle of the stored order, which starts on a 4x4 block's corner. */
 bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,
                        ftex_difference *difference, ftex_excess_table *excess, ftex_error *error);
+
+/* The squared error of the judged channels. */
+uint64_t ftex_judged_error(const ftex_comparison *comparison, const ftex_difference *difference);
 
 /* Over `count` channels from `first`; infinite if they are equal. */
 double ftex_psnr(const ftex_difference *difference, unsigned first, unsigned count);

@@ -10,6 +10,11 @@ typedef struct ftex_texel_kernel_table {
     /* Flips, inverts and curves the planes as the side asks. */
     void (*alter)(const ftex_side *side, const ftex_planes *planes, unsigned channels);
 
+    /* Counts a cut-out's texels, and then makes the alpha planes agree wherever either value is
+     * right, or everywhere if alpha is not judged. */
+    void (*cutout)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
+                   ftex_rect place, ftex_cutout_tally *tally);
+
     /* Adds the changed texels and each channel's errors. `place` is where the planes lie. */
     void (*texels)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
                    ftex_rect place, ftex_difference *difference);
@@ -29,9 +34,6 @@ typedef struct ftex_block_kernel_table {
     /* Adds 4x4 blocks to the tally. `place` starts on a block's corner. */
     void (*blocks)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
                    ftex_rect place, ftex_block_tally *tally, ftex_excess_table *excess);
-
-    /* For each 8x8 cell in the first eight rows of a plane: the sum, and largest minus least. */
-    void (*cells)(const ftex_planes *planes, unsigned channel, uint64_t *sums, uint64_t *ranges);
 } ftex_block_kernel_table;
 
 FTEX_DISPATCH(ftex_block_kernel_table, ftex_block_kernels)

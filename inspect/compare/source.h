@@ -29,8 +29,8 @@ typedef enum ftex_source_verdict {
 
 /* How far mip 0 is from the image. */
 typedef struct ftex_loss {
-    double scale;                     /* compared at, of mip 0's: 1 or 0.125; 0 if not measured */
-    bool has_angles;                  /* it is a normal map */
+    double scale;    /* compared at, of the image's: 1 unless it was resized; 0 if not measured */
+    bool has_angles; /* it is a normal map */
     double mean_degrees, p99_degrees; /* if so */
     double psnr;                      /* if not, in dB; infinite if nothing was lost */
 } ftex_loss;

@@ -40,6 +40,48 @@ static void alter(const ftex_side *side, const ftex_planes *planes, unsigned cha
     }
 }
 
+/* From the first hole in a row to the last. There is one. */
+static ftex_rect span_of_holes(const uint8_t *golden, const uint8_t *new, ftex_rect row)
+{
+    uint32_t left = 0, right = row.width - 1;
+    while (golden[left] != 255 || new[left] != 0)
+        left++;
+    while (golden[right] != 255 || new[right] != 0)
+        right--;
+    return (ftex_rect){row.x + left, row.y, right + 1 - left, 1};
+}
+
+static void cutout(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
+                   ftex_rect place, ftex_cutout_tally *tally)
+{
+    const size_t width = place.width;
+    for (uint32_t y = 0; y < place.height; y++) {
+        uint8_t *restrict golden = ftex_planes_row(&planes[FTEX_GOLDEN], FTEX_ALPHA, y);
+        uint8_t *restrict new = ftex_planes_row(&planes[FTEX_NEW], FTEX_ALPHA, y);
+        uint16_t transparent = 0, holes = 0, fills = 0; /* the widest row fits */
+        for (size_t x = 0; x < width; x++) {
+            transparent += new[x] == 0;
+            holes += (golden[x] == 255) & (new[x] == 0);
+            fills += (golden[x] == 0) & (new[x] != 0);
+        }
+        tally->transparent += transparent;
+        tally->holes += holes;
+        tally->fills += fills;
+        if (holes)
+            ftex_rect_include(
+                &tally->holes_box,
+                span_of_holes(golden, new, (ftex_rect){place.x, place.y + y, place.width, 1}));
+        /* Under soft alpha that was dropped, the colour may still be a premultiplying tool's. */
+        for (size_t x = 0; x < width; x++)
+            golden[x] = golden[x] == 255 ? 255 : FTEX_MIN(golden[x], new[x]);
+        if (comparison->judged <= FTEX_ALPHA)
+            memcpy(new, golden, width);
+        else
+            for (size_t x = 0; x < width; x++)
+                new[x] = golden[x] == 0 || golden[x] == 255 ? new[x] : golden[x];
+    }
+}
+
 FTEX_INLINE vec load_at(const ftex_planes *planes, unsigned channel, size_t x, uint32_t y)
 {
     return vec_load(ftex_planes_row(planes, channel, y) + x);
@@ -203,5 +245,5 @@ static uint64_t count_angles(const uint16_t *angles, size_t count, unsigned floo
     return vec_total_u32(sums);
 }
 
-const ftex_texel_kernel_table FTEX_PER_ISA(ftex_texel_kernels) = {alter, texels, errors,
+const ftex_texel_kernel_table FTEX_PER_ISA(ftex_texel_kernels) = {alter, cutout, texels, errors,
                                                                   count_angles};

@@ -76,6 +76,11 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
     return described;
 }
 
+const ftex_format *ftex_image_format(const ftex_image *image)
+{
+    return ftex_format_named(image->has_alpha ? "rgba8_unorm" : "rgbx8_unorm");
+}
+
 ftex_texture *ftex_image_decode(ftex_image *image, unsigned reduction, ftex_error *error)
 {
     uint32_t width = (uint32_t)ftex_divide_up(image->width, reduction);
@@ -88,20 +93,21 @@ ftex_texture *ftex_image_decode(ftex_image *image, unsigned reduction, ftex_erro
         free(rgba);
         return NULL;
     }
-    ftex_texture *texture = ftex_texture_of_texels(rgba, width, height, image->has_alpha);
+    ftex_texture *texture = ftex_texture_of_texels(rgba, ftex_image_format(image), width, height);
     texture->container = image->kind;
     return texture;
 }
 
-ftex_texture *ftex_texture_of_texels(uint8_t *rgba, uint32_t width, uint32_t height, bool has_alpha)
+ftex_texture *ftex_texture_of_texels(uint8_t *texels, const ftex_format *format, uint32_t width,
+                                     uint32_t height)
 {
     ftex_texture *texture = ftex_alloc(sizeof *texture);
     *texture = (ftex_texture){
         .container = "memory",
-        .format = ftex_format_named(has_alpha ? "rgba8_unorm" : "rgbx8_unorm"),
+        .format = format,
         .width = width,
         .height = height,
-        .file = ftex_input_adopt(rgba, (size_t)4 * width * height),
+        .file = ftex_input_adopt(texels, ftex_surface_bytes(format, width, height)),
     };
     ftex_make_surfaces(texture, 1, 1, 1);
     texture->surfaces->size = texture->file.size;

@@ -34,13 +34,15 @@ bool ftex_holds_image(const ftex_input *input);
 bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char *name,
                          ftex_error *error);
 
-/* Decodes all of it, to a texture of one mip. `reduction` is 1 or, for a reducible image, 2, 4 or
- * 8: it divides both sides, rounding up. */
+/* Of its decoded rows. */
+const ftex_format *ftex_image_format(const ftex_image *image);
+
+/* Decodes all of it, to a texture of one mip. */
 ftex_texture *ftex_image_decode(ftex_image *image, unsigned reduction, ftex_error *error);
 
-/* Takes over RGBA texels from ftex_alloc. */
-ftex_texture *ftex_texture_of_texels(uint8_t *rgba, uint32_t width, uint32_t height,
-                                     bool has_alpha);
+/* Takes over packed texels from ftex_alloc. */
+ftex_texture *ftex_texture_of_texels(uint8_t *texels, const ftex_format *format, uint32_t width,
+                                     uint32_t height);
 
 /* Going away: use ftex_image_describe or ftex_load. */
 static inline bool ftex_image_read(ftex_image *image, const ftex_input *input, ftex_error *error)

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "support/cli/process.h"
 #include "support/os/input.h"
 #include "support/os/output.h"
 #include "support/os/parallel.h"

@@ -22,7 +22,9 @@ static bool check_extent(ftex_decoding *decoding)
 /* Buffers are sized by the first reading of the header, and a file can be rewritten since. */
 static bool check_unchanged(const ftex_image *before, const ftex_image *now, ftex_error *error)
 {
-    return before->width == 0 || (before->width == now->width && before->height == now->height) ||
+    return before->width == 0 ||
+           (before->width == now->width && before->height == now->height &&
+            before->has_alpha == now->has_alpha && before->decoder_bytes == now->decoder_bytes) ||
            FTEX_FAIL(error, "the image changed while it was being read");
 }
 

@@ -26,7 +26,8 @@ typedef struct ftex_image_reader {
 
 extern const ftex_image_reader ftex_png_reader, ftex_jpeg_reader, ftex_tga_reader, ftex_bmp_reader;
 
-/* Starts on an image that has a reader. */
+/* Starts on an image that has a reader. `reduction` is 1 or, for a reducible image, 2, 4 or 8: it
+ * divides both sides, rounding up. */
 ftex_decoding *ftex_decoding_start(ftex_image *image, unsigned reduction, ftex_error *error);
 bool ftex_decoding_read(ftex_decoding *decoding, uint8_t *rgba, uint32_t count, ftex_error *error);
 void ftex_decoding_finish(ftex_decoding *decoding); /* accepts NULL */

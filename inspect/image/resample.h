@@ -1,4 +1,4 @@
-/* Shrinking a picture, to compare it with a smaller one. */
+/* Resizing a picture, a row at a time or whole. */
 #ifndef FTEX_INSPECT_IMAGE_RESAMPLE_H
 #define FTEX_INSPECT_IMAGE_RESAMPLE_H
 
@@ -20,8 +20,34 @@ typedef struct ftex_resampling {
     ftex_blend blend;
 } ftex_resampling;
 
-/* `source` came from ftex_image_decode, and so does the result, in effect. */
-ftex_texture *ftex_resample(const ftex_texture *source, const ftex_resampling *how);
+/* Gives a row of the source, which lasts until the next call. They are asked for in order. */
+typedef const uint8_t *ftex_row_source(void *context, uint32_t y, ftex_error *error);
+
+typedef struct ftex_resampler ftex_resampler;
+
+/* `shape` has the size and format of a decoded image; the results have that format too. */
+ftex_resampler *ftex_resampler_make(const ftex_texture *shape, const ftex_resampling *how,
+                                    ftex_row_source *source, void *context, ftex_error *error);
+
+/* Writes the next rows of the result, packed. */
+bool ftex_resampler_read(ftex_resampler *resampler, uint8_t *rows, uint32_t count,
+                         ftex_error *error);
+
+void ftex_resampler_free(ftex_resampler *resampler); /* accepts NULL */
+
+/* Resizes all of an image that ftex_load opened. Fails only for lack of memory. */
+ftex_texture *ftex_try_resample(const ftex_texture *image, const ftex_resampling *how,
+                                ftex_error *error);
+
+/* Going away: use ftex_try_resample. */
+static inline ftex_texture *ftex_resample(const ftex_texture *image, const ftex_resampling *how)
+{
+    ftex_error error;
+    ftex_texture *resized = ftex_try_resample(image, how, &error);
+    if (!resized)
+        ftex_out_of_memory();
+    return resized;
+}
 
 /* The sRGB curve and its inverse, on 0..1. */
 double ftex_srgb_to_light(double value);

@@ -1,0 +1,258 @@
+#include "inspect/compare/recipe.h"
+
+/* A gate cannot know the encoder or its settings, so it allows a block this many codes more than a
+ * golden test does, and whatever a hasty encoder of that codec may miss it by. */
+#define UNKNOWN_ENCODER_MARGIN 4.0
+
+/* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
+enum { LEAST_SHRINK_AFTER_DECODING = 2 };
+
+/* A mirrored outline opens as many holes as it fills. An encoder that drops alpha only fills, and
+ * one that spends it on black only opens. Filters may disagree on one transparent texel in so many.
+ */
+enum { OUTLINE_PARTS = 8 };
+
+typedef struct fitting {
+    const ftex_fit_request *request;
+    ftex_fit_result *result;
+    ftex_recipe streaming; /* what the streams were opened for */
+    ftex_stream *decoded, *resized;
+} fitting;
+
+static void close_streams(fitting *work)
+{
+    ftex_stream_close(work->resized);
+    ftex_stream_close(work->decoded);
+    work->decoded = work->resized = NULL;
+}
+
+/* The streams stay open from one recipe to the next, since they may hold their rows. */
+static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
+{
+    const ftex_fit_request *request = work->request;
+    if (recipe->reduction != work->streaming.reduction) {
+        close_streams(work);
+        work->decoded = ftex_stream_open(request->image, recipe->reduction, request->budget);
+    }
+    if (recipe->blend != work->streaming.blend || recipe->filter != work->streaming.filter) {
+        ftex_stream_close(work->resized);
+        work->resized = NULL;
+    }
+    work->streaming = *recipe;
+    if (recipe->resized && !work->resized) {
+        ftex_resampling how = {request->texture.texture->width,
+                               request->texture.texture->height,
+                               (double)request->image->width / recipe->reduction,
+                               (double)request->image->height / recipe->reduction,
+                               recipe->filter,
+                               recipe->blend};
+        work->resized = ftex_stream_resized(work->decoded, &how);
+    }
+    return recipe->resized ? work->resized : work->decoded;
+}
+
+static bool sizes_differ(const ftex_fit_request *request)
+{
+    const ftex_texture *texture = request->texture.texture;
+    return request->image->width != texture->width || request->image->height != texture->height;
+}
+
+static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
+{
+    const ftex_fit_request *request = work->request;
+    const ftex_format *format = request->texture.texture->format;
+    ftex_stream *stream = stream_for(work, recipe);
+    ftex_comparand image = {
+        .texture = ftex_stream_shape(stream), .layout = recipe->layout, .is_image = true};
+    ftex_comparison comparison =
+        ftex_comparison_of((ftex_comparand[]){image, request->texture}, request->role);
+    ftex_side *side = &comparison.side[FTEX_GOLDEN];
+    side->stream = stream;
+    side->flip_y = recipe->bottom_up;
+    side->inverted = recipe->y_inverted << FTEX_GREEN;
+    if (recipe->from_alpha)
+        side->channel[0] = FTEX_ALPHA;
+    comparison.resampled = recipe->resized && sizes_differ(request);
+    comparison.cutout =
+        ftex_noise_of(format)->punch_through && comparison.channels == FTEX_CHANNELS;
+    /* Resizers premultiply, whatever the alpha stands for. */
+    comparison.spare_hidden |= comparison.resampled && comparison.judged == FTEX_CHANNELS;
+    return comparison;
+}
+
+static bool outline_differs(const ftex_cutout_tally *cutout)
+{
+    return FTEX_MIN(cutout->holes, cutout->fills) > cutout->transparent / OUTLINE_PARTS;
+}
+
+static bool measure_fit(const fitting *work, ftex_fit *fit, ftex_error *error)
+{
+    const ftex_noise_model *noise = ftex_noise_of(work->request->texture.texture->format);
+    ftex_excess_table excess;
+    if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
+        return false;
+    if (outline_differs(&fit->difference.cutout)) {
+        fit->comparison.judged = FTEX_CHANNELS;
+        if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
+            return false;
+    }
+    ftex_judgement *judgement = &fit->judgement;
+    if (!ftex_judge(&fit->comparison, &fit->difference, &excess,
+                    UNKNOWN_ENCODER_MARGIN + noise->blunder, judgement, error))
+        return false;
+    /* A hasty encoder now and then ruins one block altogether. */
+    judgement->is_noise |= noise->blunder > 0 && judgement->cause == FTEX_CAUSE_LOCAL_EDIT &&
+                           judgement->region.width <= 4 && judgement->region.height <= 4;
+    return true;
+}
+
+typedef enum closeness { UNEXPLAINED, EDITED, MISTAKEN, FITS } closeness;
+
+static closeness closeness_of(const ftex_judgement *judgement)
+{
+    if (judgement->is_noise)
+        return FITS;
+    if (judgement->cause == FTEX_CAUSE_LOCAL_EDIT)
+        return EDITED;
+    return judgement->cause ? MISTAKEN : UNEXPLAINED;
+}
+
+static bool is_closer(const ftex_fit *fit, const ftex_fit *other)
+{
+    closeness first = closeness_of(&fit->judgement), second = closeness_of(&other->judgement);
+    if (first != second)
+        return first > second;
+    return ftex_judged_error(&fit->comparison, &fit->difference) <
+           ftex_judged_error(&other->comparison, &other->difference);
+}
+
+/* Does nothing once a recipe fits. */
+static bool try_recipe(fitting *work, ftex_recipe recipe, ftex_error *error)
+{
+    ftex_fit_result *result = work->result;
+    if (result->best.judgement.is_noise)
+        return true;
+    ftex_fit fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
+    if (!measure_fit(work, &fit, error))
+        return false;
+    result->largest_error =
+        FTEX_MAX(result->largest_error, ftex_judged_error(&fit.comparison, &fit.difference));
+    if (result->best.difference.texels == 0 || is_closer(&fit, &result->best))
+        result->best = fit;
+    return true;
+}
+
+static bool try_each_way_up(fitting *work, ftex_recipe recipe, ftex_error *error)
+{
+    if (!try_recipe(work, recipe, error))
+        return false;
+    recipe.bottom_up = true;
+    if (!work->request->may_be_bottom_up)
+        return true;
+    if (!try_recipe(work, recipe, error))
+        return false;
+    recipe.y_inverted = true;
+    return work->request->role != FTEX_ROLE_NORMAL || try_recipe(work, recipe, error);
+}
+
+/* Stops as soon as both answers are no. */
+static bool survey_image(fitting *work, ftex_error *error)
+{
+    const ftex_texture *shape = ftex_stream_shape(work->decoded);
+    const size_t step = shape->format->block_bytes;
+    bool grey = true, opaque = true, has_alpha = work->request->image->has_alpha;
+    for (uint32_t y = 0; y < shape->height && (grey || (opaque && has_alpha)); y++) {
+        const uint8_t *texel = ftex_stream_rows(work->decoded, y, 1, error);
+        if (!texel)
+            return false;
+        for (uint32_t x = 0; x < shape->width; x++, texel += step) {
+            grey &= texel[FTEX_RED] == texel[FTEX_GREEN];
+            opaque &= !has_alpha || texel[FTEX_ALPHA] == 255;
+        }
+    }
+    work->result->image_is_grey = grey;
+    work->result->image_is_opaque = opaque;
+    return true;
+}
+
+static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *error)
+{
+    const ftex_fit_request *request = work->request;
+    if (!survey_image(work, error))
+        return false;
+    if (request->role != FTEX_ROLE_NORMAL) {
+        recipe.from_alpha =
+            ftex_live_channels(request->texture.texture) == 1 && !work->result->image_is_opaque;
+        return !recipe.from_alpha || try_each_way_up(work, recipe, error);
+    }
+    /* An image may have been packed for the encoder already. */
+    if (request->image->has_alpha && work->result->image_is_grey)
+        recipe.layout = FTEX_LAYOUT_XXXY;
+    else
+        recipe.layout = request->texture.layout;
+    const ftex_layout_info *layout = ftex_layout_of(recipe.layout);
+    return (layout->x == FTEX_RED && layout->y == FTEX_GREEN) ||
+           try_each_way_up(work, recipe, error);
+}
+
+/* These only move texels a little, so they are tried on the best recipe so far alone. */
+static bool try_other_filters(fitting *work, ftex_error *error)
+{
+    ftex_recipe recipe = work->result->best.recipe;
+    const bool resized = work->result->best.comparison.resampled;
+    const bool normals = work->request->role == FTEX_ROLE_NORMAL;
+    if (closeness_of(&work->result->best.judgement) == MISTAKEN)
+        return true;
+    if (recipe.reduction > 1) {
+        recipe.reduction = 1;
+        if (!try_recipe(work, recipe, error))
+            return false;
+    }
+    recipe.blend = FTEX_BLEND_LIGHT;
+    if (resized && !try_recipe(work, recipe, error))
+        return false;
+    recipe.blend = FTEX_BLEND_VECTORS;
+    recipe.resized = true;
+    return !normals || try_recipe(work, recipe, error);
+}
+
+static unsigned affordable_reduction(const ftex_texture *texture, const ftex_image *image)
+{
+    unsigned reduction = image->reducible ? FTEX_MAX_REDUCTION : 1;
+    while (reduction > 1 &&
+           (image->width < LEAST_SHRINK_AFTER_DECODING * reduction * texture->width ||
+            image->height < LEAST_SHRINK_AFTER_DECODING * reduction * texture->height))
+        reduction /= 2;
+    return reduction;
+}
+
+static bool try_recipes(fitting *work, ftex_error *error)
+{
+    const ftex_texture *texture = work->request->texture.texture;
+    const ftex_image *image = work->request->image;
+    const ftex_recipe plain = {.resized = sizes_differ(work->request),
+                               .filter = FTEX_FILTER_LANCZOS,
+                               .reduction = affordable_reduction(texture, image),
+                               .layout = FTEX_LAYOUT_RG};
+    ftex_recipe padded = plain;
+    padded.resized = false;
+    bool may_be_padded = plain.resized && texture->width == ftex_round_up(image->width, 4) &&
+                         texture->height == ftex_round_up(image->height, 4);
+    if (!try_each_way_up(work, plain, error) ||
+        (may_be_padded && !try_each_way_up(work, padded, error)))
+        return false;
+    return work->result->best.judgement.is_noise ||
+           (try_other_channels(work, plain, error) && try_other_filters(work, error));
+}
+
+bool ftex_find_best_fit(const ftex_fit_request *request, ftex_fit_result *result, ftex_error *error)
+{
+    *result = (ftex_fit_result){0};
+    fitting work = {.request = request, .result = result};
+    const uint64_t decoder_bytes = request->image->decoder_bytes;
+    ftex_budget_take(request->budget, decoder_bytes);
+    bool read = try_recipes(&work, error);
+    close_streams(&work);
+    ftex_budget_return(request->budget, decoder_bytes);
+    return read;
+}

@@ -1,0 +1,46 @@
+/* Finding how a texture was made from an image: resized or padded, from which channels, and which
+ * way up. Each recipe that an encoder might follow is applied to the image until one fits. */
+#ifndef FTEX_INSPECT_COMPARE_RECIPE_H
+#define FTEX_INSPECT_COMPARE_RECIPE_H
+
+#include "inspect/compare/cause.h"
+
+typedef struct ftex_recipe {
+    bool resized;
+    ftex_filter filter;
+    ftex_blend blend;
+    unsigned reduction; /* at which the image is decoded, before it is resized */
+    ftex_layout layout; /* of the image */
+    bool from_alpha;    /* the one channel of the texture is the image's alpha */
+    bool bottom_up;
+    bool y_inverted; /* along with the rows, which keeps a normal map right */
+} ftex_recipe;
+
+/* A recipe, and how well it fits. */
+typedef struct ftex_fit {
+    ftex_recipe recipe;
+    ftex_comparison comparison; /* its image can no longer be read */
+    ftex_difference difference;
+    ftex_judgement judgement;
+} ftex_fit;
+
+typedef struct ftex_fit_request {
+    ftex_comparand texture;
+    ftex_role role;
+    ftex_image *image;
+    ftex_budget *budget;
+    bool may_be_bottom_up;
+} ftex_fit_request;
+
+typedef struct ftex_fit_result {
+    ftex_fit best;
+    /* These are set only if the best is not noise. */
+    bool image_is_grey, image_is_opaque;
+    uint64_t largest_error; /* the ftex_judged_error of the recipe that fits worst */
+} ftex_fit_result;
+
+/* Fails if a file cannot be read, if the image is at fault, or for lack of memory. */
+bool ftex_find_best_fit(const ftex_fit_request *request, ftex_fit_result *result,
+                        ftex_error *error);
+
+#endif
