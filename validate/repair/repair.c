@@ -240,9 +240,15 @@ static bool encode_source(const ftex_texture *source, ftex_texture *blocks, ftex
 {
     ftex_texture *resized = NULL;
     if (source->width != blocks->width || source->height != blocks->height) {
-        const ftex_resampling how = {blocks->width,  blocks->height,      source->width,
-                                     source->height, FTEX_FILTER_LANCZOS, FTEX_BLEND_CODES};
-        source = resized = ftex_resample(source, &how);
+        const ftex_resampling how = {.width = blocks->width,
+                                     .height = blocks->height,
+                                     .source_width = source->width,
+                                     .source_height = source->height,
+                                     .filter = FTEX_FILTER_LANCZOS,
+                                     .blend = FTEX_BLEND_CODES};
+        source = resized = ftex_try_resample(source, &how, error);
+        if (!resized)
+            return false;
     }
     const ftex_normals top = {source, source->surfaces, FTEX_LAYOUT_RG};
     bool encoded = encode_chain(&top, blocks, 0, 0, error);
