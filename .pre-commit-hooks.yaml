@@ -1,8 +1,19 @@
 - id: ftex-lint
   name: ftex-lint
-  description: Checks compressed textures, and those that a sidecar, material or image leads to.
-  # A commit may touch only images or models that have no compressed texture.
-  entry: ftex-lint --quiet --allow-empty
+  description: Checks the textures that a commit adds, changes, renames or deletes, or leads to.
+  # pre-commit names only files that exist. For each that is gone, this adds the sidecars, materials
+  # and models that mention its stem. A commit may have no texture at all, hence --allow-empty.
+  entry: |
+    sh -c '
+    stems=$(git -c core.quotePath=false diff --name-only --no-renames --diff-filter=D \
+        "${PRE_COMMIT_FROM_REF:---cached}${PRE_COMMIT_FROM_REF:+...$PRE_COMMIT_TO_REF}" -- |
+        grep -iE "\.(ftex|dds|ktx2|meta\.json|png|jpe?g|tga|bmp|bin)$" |
+        sed "s,.*/,,; s,\.meta\.json$,.,; s,[^.]*$,,; p; s, ,%20,g")
+    { [ -z "$stems" ] || printf "%s\n" "$stems" | git grep --cached -lizF -f - -- \
+        ":(icase)*.meta.json" ":(icase)*.fmat" ":(icase)*.gltf" ":(icase)*.glb"; } |
+        ftex-lint --quiet --allow-empty --files-from - "$@"
+    ' ftex-lint
   language: system
-  files: '(?i)\.(ftex|dds|ktx2|meta\.json|fmat|gltf|glb|png|jpe?g)$'
+  files: '(?i)(\.(ftex|dds|ktx2|meta\.json|fmat|gltf|glb|png|jpe?g|tga|bmp)|(^|/)pipeline\.toml)$'
+  always_run: true
   require_serial: true

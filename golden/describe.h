@@ -13,7 +13,7 @@ char *ftex_pair_evidence(const ftex_pair *pair);
 /* What the terminal shows of a pair. `table` adds a row for each mip. */
 char *ftex_pair_text(const ftex_pair *pair, bool table, bool color);
 
-/* "mip 3", or "layer 1, face 4, mip 3". */
+/* "mip 3", or "layer 1, face +z, mip 3". */
 void ftex_add_mip_name(ftex_text *text, const ftex_pair *pair, const ftex_mip_result *mip);
 
 /* For the CI formats. */

@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "golden/run.h"
-#include "inspect/project/tree.h"
+#include "golden/diff.h"
 #include "support/cli/process.h"
 
 enum {
@@ -17,6 +16,7 @@ enum {
     VERBOSE,
     UPDATE,
     PRUNE,
+    FORCE,
     GIT
 };
 
@@ -34,6 +34,7 @@ static const ftex_option options[] = {
     [VERBOSE] = {"verbose", NULL, "list every pair and every mip"},
     [UPDATE] = {"update", NULL, "accept added and changed textures into GOLDEN"},
     [PRUNE] = {"prune", NULL, "with --update, delete goldens that NEW lacks"},
+    [FORCE] = {"force", NULL, "with --update, also accept what looks like a mistake"},
     [GIT] = {"git", NULL, "act as git's diff driver"},
 };
 
@@ -45,7 +46,7 @@ static void apply(void *context, size_t index, const char *value)
     double *const limits[] = {&tolerance->max_mean, &tolerance->max_p99, &tolerance->max_angle,
                               &tolerance->min_psnr};
     bool *const flags[] = {&settings->verbose, &settings->update, &settings->prune,
-                           &settings->for_git};
+                           &settings->force, &settings->for_git};
     if (index == TOLERANCE)
         tolerance->preset = (ftex_preset)ftex_parse_choice(option, value);
     else if (index <= MIN_PSNR)
@@ -90,14 +91,8 @@ static void check_usage(const ftex_diff_settings *settings)
             "--git is for git to run: git config diff.ftex.command 'ftex-diff --git --'");
     if (!settings->for_git && count != 2)
         ftex_usage_error("expected two paths, GOLDEN and NEW");
-    for (size_t i = 0; i < settings->destinations.count; i++)
-        if (ftex_asset_kind_of(settings->destinations.items[i].path))
-            ftex_usage_error("will not write over %s, which is named like an input",
-                             settings->destinations.items[i].path);
-    if (settings->prune && !settings->update)
-        ftex_usage_error("--prune needs --update");
-    if (settings->report_folder && !settings->report_folder[0])
-        ftex_usage_error("--report needs a folder");
+    if ((settings->prune || settings->force) && !settings->update)
+        ftex_usage_error("--%s needs --update", settings->prune ? "prune" : "force");
 }
 
 int main(int argc, char **argv)

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
+#include "inspect/image/load.h"
 #include "inspect/image/resample.h"
 #include "support/os/parallel.h"
 
@@ -25,7 +25,7 @@ static bool has_image(const ftex_pair *pair)
 }
 
 /* Whether a's word on the role counts for more than b's. */
-static bool outranks(const ftex_specimen *a, const ftex_specimen *b)
+static bool outranks(const ftex_pair_file *a, const ftex_pair_file *b)
 {
     if (!a->identity.role || !b->identity.role)
         return a->identity.role;
@@ -37,7 +37,7 @@ static bool outranks(const ftex_specimen *a, const ftex_specimen *b)
 }
 
 /* Whether a is a picture that has lost channels by being stored as b, a normal map. */
-static bool was_cut_down(const ftex_specimen *a, const ftex_specimen *b)
+static bool was_cut_down(const ftex_pair_file *a, const ftex_pair_file *b)
 {
     return !a->is_image && a->identity.role > FTEX_ROLE_NORMAL && !a->identity.plain_layout &&
            ftex_live_channels(a->texture) > ftex_live_channels(b->texture);
@@ -48,7 +48,7 @@ static ftex_role_claim role_in_project(const ftex_pair *pair, ftex_roles *roles)
 {
     ftex_role_claim best = roles->stated;
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        const ftex_specimen *side = &pair->side[s];
+        const ftex_pair_file *side = &pair->side[s];
         if (side->condition != FTEX_USABLE || side->is_image)
             continue;
         ftex_role_claim claim =
@@ -63,12 +63,12 @@ static ftex_role_claim role_in_project(const ftex_pair *pair, ftex_roles *roles)
 static bool identify(ftex_pair *pair, ftex_role_claim stated, ftex_error *error)
 {
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        ftex_specimen *side = &pair->side[s];
+        ftex_pair_file *side = &pair->side[s];
         if (side->condition == FTEX_USABLE &&
             !ftex_identify(side->texture, pair->paths.path[s], stated, &side->identity, error))
             return false;
     }
-    ftex_specimen *first = &pair->side[FTEX_GOLDEN], *second = &pair->side[FTEX_NEW];
+    ftex_pair_file *first = &pair->side[FTEX_GOLDEN], *second = &pair->side[FTEX_NEW];
     if (outranks(second, first)) {
         first = &pair->side[FTEX_NEW];
         second = &pair->side[FTEX_GOLDEN];
@@ -302,28 +302,11 @@ static bool compare_contents(ftex_pair *pair, ftex_error *error)
     return true;
 }
 
-static bool have_same_bytes(const ftex_input *a, const ftex_input *b)
-{
-    enum { PIECE = 1 << 17 };
-    ftex_buffer buffers[2] = {0};
-    ftex_error error;
-    bool same = a->size == b->size;
-    for (uint64_t at = 0; same && at < a->size; at += PIECE) {
-        size_t size = (size_t)FTEX_MIN(a->size - at, PIECE);
-        const uint8_t *first = ftex_input_view(a, at, size, &buffers[0], &error);
-        const uint8_t *second = ftex_input_view(b, at, size, &buffers[1], &error);
-        same = first && second && memcmp(first, second, size) == 0;
-    }
-    free(buffers[0].data);
-    free(buffers[1].data);
-    return same;
-}
-
 /* Sets the problem, and says whether there is one. A damaged golden may still be removed. */
 static bool find_problem(ftex_pair *pair)
 {
     for (unsigned s = FTEX_SIDES; s-- > 0;) {
-        const ftex_specimen *side = &pair->side[s];
+        const ftex_pair_file *side = &pair->side[s];
         pair->is_trouble |= side->condition == FTEX_INACCESSIBLE;
         bool removed = !pair->paths.path[FTEX_NEW] && side->condition < FTEX_FOREIGN;
         if (side->condition > FTEX_USABLE && !removed && !pair->problem)
@@ -333,21 +316,36 @@ static bool find_problem(ftex_pair *pair)
     return pair->problem;
 }
 
-void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, const ftex_tolerance *tolerance,
-                       ftex_roles *roles, bool measure_copies)
+static void open_files(ftex_pair *pair)
 {
-    *pair = (ftex_pair){.paths = paths, .tolerance = *tolerance};
-    ftex_specimen *golden = &pair->side[FTEX_GOLDEN], *new = &pair->side[FTEX_NEW];
-    ftex_specimen_open(golden, paths.path[FTEX_GOLDEN]);
-    ftex_specimen_open(new, paths.path[FTEX_NEW]);
-    if (tolerance->preset == FTEX_PRESET_UNSET)
+    ftex_input inputs[FTEX_SIDES];
+    bool located[FTEX_SIDES];
+    for (unsigned s = 0; s < FTEX_SIDES; s++) {
+        located[s] = ftex_pair_file_locate(&pair->side[s], pair->paths.path[s], &inputs[s]);
+        pair->image_bytes += located[s] ? ftex_load_cost(&inputs[s], pair->paths.path[s]) : 0;
+    }
+    if (pair->image_bytes)
+        ftex_budget_take(pair->budget, pair->image_bytes);
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        if (located[s])
+            ftex_pair_file_load(&pair->side[s], inputs[s], pair->paths.path[s]);
+}
+
+void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, ftex_pair_context *context)
+{
+    *pair =
+        (ftex_pair){.paths = paths, .tolerance = context->tolerance, .budget = &context->budget};
+    const ftex_pair_file *golden = &pair->side[FTEX_GOLDEN], *new = &pair->side[FTEX_NEW];
+    ftex_roles *roles = &context->roles;
+    open_files(pair);
+    if (pair->tolerance.preset == FTEX_PRESET_UNSET)
         pair->tolerance.preset = has_image(pair) ? FTEX_ENCODE : FTEX_EXACT;
     /* Working out a small file's role takes longer than reading it. */
     bool bytes_suffice = golden->condition == FTEX_UNDECODABLE ||
-                         (golden->condition == FTEX_USABLE && !has_image(pair) && !measure_copies &&
-                          golden->texture->file.memory);
+                         (golden->condition == FTEX_USABLE && !has_image(pair) &&
+                          !context->measure_copies && golden->texture->file.memory);
     if (bytes_suffice && new->condition == golden->condition &&
-        have_same_bytes(&golden->texture->file, &new->texture->file))
+        ftex_inputs_are_equal(&golden->texture->file, &new->texture->file))
         return;
     pair->status = FTEX_UNREADABLE;
     ftex_error error;
@@ -372,6 +370,8 @@ void ftex_pair_free(ftex_pair *pair)
     for (unsigned s = 0; s < FTEX_SIDES; s++)
         ftex_texture_close(pair->side[s].texture);
     ftex_texture_close(pair->shrunk);
+    if (pair->image_bytes)
+        ftex_budget_return(pair->budget, pair->image_bytes);
     free(pair->problem);
     free(pair->mips);
 }

@@ -2,10 +2,11 @@
 #ifndef FTEX_GOLDEN_PAIR_H
 #define FTEX_GOLDEN_PAIR_H
 
-#include "golden/pairing.h"
+#include "golden/pair_file.h"
+#include "golden/pair_list.h"
 #include "golden/roles.h"
-#include "golden/specimen.h"
 #include "golden/tolerance.h"
+#include "inspect/image/budget.h"
 
 typedef enum ftex_status {
     FTEX_SAME,
@@ -33,7 +34,7 @@ typedef struct ftex_mip_result {
 
 typedef struct ftex_pair {
     ftex_pair_paths paths;
-    ftex_specimen side[FTEX_SIDES];
+    ftex_pair_file side[FTEX_SIDES];
     ftex_texture *shrunk; /* stands in for an image that is larger than the texture */
     ftex_status status;
     ftex_cause cause;
@@ -46,12 +47,20 @@ typedef struct ftex_pair {
     ftex_comparison comparison; /* valid if there are mips */
     ftex_mip_result *mips;      /* by chain, then level */
     size_t mip_count;
+    ftex_budget *budget;
+    uint64_t image_bytes; /* taken from the budget */
 } ftex_pair;
 
-/* Without `measure_copies`, files of the same bytes may get neither a role
- * nor mips. The files stay open until ftex_pair_free. */
-void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, const ftex_tolerance *tolerance,
-                       ftex_roles *roles, bool measure_copies);
+/* What the pairs of a run share, on any thread. */
+typedef struct ftex_pair_context {
+    ftex_tolerance tolerance;
+    ftex_roles roles;
+    ftex_budget budget;
+    bool measure_copies; /* else files of the same bytes may get neither a role nor mips */
+} ftex_pair_context;
+
+/* The files stay open until ftex_pair_free. A thread may have one pair open at a time. */
+void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, ftex_pair_context *context);
 void ftex_pair_free(ftex_pair *pair);
 
 /* The pair's comparison, aimed at one of its mips. */

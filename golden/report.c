@@ -112,7 +112,7 @@ static bool add_unmatched(pair_files *files, ftex_error *error)
 {
     cJSON *shot = NULL;
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        const ftex_specimen *side = &files->pair->side[s];
+        const ftex_pair_file *side = &files->pair->side[s];
         if (side->condition != FTEX_USABLE)
             continue;
         ftex_rect whole = {0, 0, side->texture->width, side->texture->height};

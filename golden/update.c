@@ -4,40 +4,117 @@
 #include <string.h>
 
 #include "support/base/path.h"
+#include "support/base/table.h"
+#include "support/cli/batch.h"
 #include "support/cli/process.h"
 #include "support/os/links.h"
-#include "support/os/os.h"
 #include "support/os/output.h"
 
-void ftex_refuse_unsafe_update(const ftex_pairing *pairing)
+void ftex_refuse_unsafe_update(const ftex_pair_list *list)
 {
-    if (!pairing->golden_file)
+    if (list->golden_holds_sources)
+        ftex_usage_error("--update needs a folder of goldens, but %s holds source images",
+                         list->golden_folder);
+    if (!list->golden_file)
         return;
-    const char *golden = pairing->golden_file, *new = pairing->pairs->path[FTEX_NEW];
+    const char *golden = list->golden_file, *new = list->pairs->path[FTEX_NEW];
     if (!ftex_is_texture_name(golden) || !ftex_is_texture_name(new) ||
         !ftex_path_ends_with(golden, ftex_path_extension(new)))
         ftex_usage_error("--update needs two textures of one kind, not %s and %s", golden, new);
 }
 
-bool ftex_can_prune(const ftex_pairing *pairing)
+/* An artist may well change a map's strength, size or mips, or mend its tag. */
+static bool looks_like_a_mistake(const ftex_pair *pair)
 {
-    return pairing->searches[FTEX_NEW].count > 0 && pairing->searches[FTEX_NEW].problems.count == 0;
+    switch (pair->cause) {
+    case FTEX_CAUSE_Y_FROM_ALPHA:
+    case FTEX_CAUSE_Y_LOST:
+    case FTEX_CAUSE_X_LOST:
+    case FTEX_CAUSE_GREEN_FLIPPED:
+    case FTEX_CAUSE_X_FLIPPED:
+    case FTEX_CAUSE_XY_SWAPPED:
+    case FTEX_CAUSE_UPSIDE_DOWN:
+    case FTEX_CAUSE_GAMMA:
+        return true;
+    case FTEX_CAUSE_COLOR_SPACE:
+        return pair->role &&
+               pair->side[FTEX_NEW].texture->format->srgb != (pair->role == FTEX_ROLE_COLOR);
+    default:
+        return false;
+    }
 }
 
-ftex_action ftex_action_for(const ftex_pair *pair, bool prune)
+ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
 {
     if (pair->status == FTEX_REMOVED)
         return prune ? FTEX_PRUNE : FTEX_KEEP;
     /* A damaged golden is repaired, but a file that is no texture is someone else's. */
     bool replaceable = pair->side[FTEX_GOLDEN].condition < FTEX_FOREIGN && !pair->is_trouble;
     bool sound = pair->side[FTEX_NEW].condition == FTEX_USABLE;
-    return pair->status >= FTEX_CHANGED && replaceable && sound ? FTEX_ACCEPT : FTEX_KEEP;
+    if (pair->status < FTEX_CHANGED || !replaceable || !sound)
+        return FTEX_KEEP;
+    return !force && looks_like_a_mistake(pair) ? FTEX_WITHHOLD : FTEX_ACCEPT;
 }
 
-static bool copy(const ftex_input *input, const char *path, ftex_error *error)
+typedef struct update {
+    const ftex_pair_list *list;
+    const ftex_action *actions;
+    ftex_action stage;  /* the action that is being taken */
+    size_t *next_alias; /* pairs whose goldens are one file, through links, form a ring */
+    ftex_totals *totals;
+} update;
+
+static size_t *find_aliases(const ftex_pair_list *list)
+{
+    size_t *next = ftex_alloc_zeroed(list->count, sizeof *next);
+    ftex_strings places = {0};
+    ftex_table by_place = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        next[i] = i;
+        const char *golden = list->pairs[i].path[FTEX_GOLDEN];
+        char *place = golden ? ftex_os_real_path(golden) : NULL;
+        if (!place)
+            continue;
+        ftex_strings_adopt(&places, place);
+        size_t *earlier = ftex_table_put(&by_place, place, &next[i]);
+        if (earlier) {
+            next[i] = *earlier;
+            *earlier = i;
+        }
+    }
+    ftex_table_free(&by_place);
+    ftex_strings_free(&places);
+    return next;
+}
+
+static bool file_holds(const char *path, const ftex_input *bytes)
+{
+    ftex_input input;
+    ftex_error ignored;
+    bool same = ftex_input_open(&input, path, &ignored) && ftex_inputs_are_equal(&input, bytes);
+    ftex_input_close(&input);
+    return same;
+}
+
+/* Whether every other name of a golden is to be pruned, or to get `bytes` as well. */
+static bool aliases_agree(const update *state, size_t index, const ftex_input *bytes,
+                          ftex_error *error)
+{
+    for (size_t i = state->next_alias[index]; i != index; i = state->next_alias[i]) {
+        const ftex_pair_paths *alias = &state->list->pairs[i];
+        bool agrees =
+            state->actions[i] == FTEX_PRUNE ||
+            (bytes && state->actions[i] == FTEX_ACCEPT && file_holds(alias->path[FTEX_NEW], bytes));
+        if (!agrees)
+            return FTEX_FAIL(error, "through a link, it is also the golden of %s", alias->name);
+    }
+    return true;
+}
+
+static bool copy(const ftex_input *input, const char *path, const char *within, ftex_error *error)
 {
     ftex_output output;
-    if (!ftex_output_open(&output, path, error))
+    if (!ftex_output_replace(&output, path, within, NULL, error))
         return false;
     ftex_buffer buffer = {0};
     bool copied = ftex_input_copy(input, 0, input->size, output.stream, &buffer, error);
@@ -45,32 +122,89 @@ static bool copy(const ftex_input *input, const char *path, ftex_error *error)
     return ftex_output_finish(&output, copied, error);
 }
 
-/* A linked folder may hold another project's textures. */
-static bool remove_golden(const char *tree, const char *path, ftex_error *error)
+/* Checks the new file again, since time has passed. */
+static bool accept(const update *state, size_t index, ftex_error *error)
 {
-    char *folder = ftex_path_folder(path);
-    char *place = ftex_real_path_below(tree, folder);
-    bool inside = place;
-    free(folder);
-    free(place);
-    if (!inside)
-        return FTEX_FAIL(error, "a link leads there, outside the golden tree");
-    return ftex_os_remove(path) || FTEX_FAIL(error, "%s", strerror(errno));
-}
-
-bool ftex_apply_action(const ftex_pairing *pairing, size_t index, ftex_action action,
-                       ftex_error *error)
-{
-    const ftex_pair_paths *paths = &pairing->pairs[index];
-    if (action == FTEX_PRUNE)
-        return remove_golden(pairing->golden_folder, paths->path[FTEX_GOLDEN], error);
-    char *golden = pairing->golden_file ? ftex_copy(pairing->golden_file)
-                                        : ftex_path_join(pairing->golden_folder, paths->name);
-    ftex_specimen new;
-    ftex_specimen_open(&new, paths->path[FTEX_NEW]);
+    const ftex_pair_list *list = state->list;
+    const ftex_pair_paths *paths = &list->pairs[index];
+    ftex_pair_file new;
+    ftex_input input;
+    if (ftex_pair_file_locate(&new, paths->path[FTEX_NEW], &input))
+        ftex_pair_file_load(&new, input, paths->path[FTEX_NEW]);
     *error = new.why;
-    bool copied = new.condition == FTEX_USABLE &&copy(&new.texture->file, golden, error);
+    char *golden = list->golden_file ? ftex_copy(list->golden_file)
+                                     : ftex_path_join(list->golden_folder, paths->name);
+    bool copied =
+        new.condition == FTEX_USABLE &&aliases_agree(state, index, &new.texture->file, error) &&
+        copy(&new.texture->file, golden, list->golden_root, error);
     ftex_texture_close(new.texture);
     free(golden);
     return copied;
+}
+
+/* A linked folder may hold another project's textures. Of a linked file, only the link goes. */
+static bool prune(const update *state, size_t index, ftex_error *error)
+{
+    const char *path = state->list->pairs[index].path[FTEX_GOLDEN];
+    char *folder = ftex_path_folder(path);
+    char *place = ftex_follow_links_within(folder, state->list->golden_root, error);
+    bool allowed = place && (ftex_os_is_link(path) || aliases_agree(state, index, NULL, error));
+    free(folder);
+    free(place);
+    return allowed &&
+           (ftex_os_remove(path) || errno == ENOENT || FTEX_FAIL(error, "%s", strerror(errno)));
+}
+
+typedef struct attempt {
+    bool succeeded;
+    ftex_error error;
+} attempt;
+
+static void *act(void *context, size_t index)
+{
+    const update *state = context;
+    if (state->actions[index] != state->stage)
+        return NULL;
+    attempt *result = ftex_alloc(sizeof *result);
+    result->succeeded =
+        (state->stage == FTEX_ACCEPT ? accept : prune)(state, index, &result->error);
+    return result;
+}
+
+static void count(void *context, size_t index, void *result)
+{
+    const update *state = context;
+    const attempt *tried = result;
+    if (!tried->succeeded) {
+        ftex_complain("%s: cannot update the golden: %s", state->list->pairs[index].name,
+                      tried->error.message);
+        state->totals->troubles++;
+    } else if (state->stage == FTEX_ACCEPT) {
+        state->totals->accepted++;
+    } else {
+        state->totals->pruned++;
+    }
+    free(result);
+}
+
+void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions, bool quiet,
+                         ftex_totals *totals)
+{
+    bool wants_pruning = false;
+    for (size_t i = 0; i < list->count; i++) {
+        wants_pruning |= actions[i] == FTEX_PRUNE;
+        if (actions[i] != FTEX_WITHHOLD)
+            continue;
+        ftex_complain("%s: not accepted, since the change looks like a mistake; --force accepts it",
+                      list->pairs[i].name);
+        totals->withheld++;
+    }
+    update state = {list, actions, FTEX_ACCEPT, find_aliases(list), totals};
+    ftex_run_batch(list->count, act, count, &state, quiet);
+    state.stage = FTEX_PRUNE;
+    if (wants_pruning && totals->troubles)
+        ftex_complain("nothing is pruned, because of the above");
+    else if (wants_pruning)
+        ftex_run_batch(list->count, act, count, &state, quiet);
+    free(state.next_alias);
 }

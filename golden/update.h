@@ -3,19 +3,23 @@
 #define FTEX_GOLDEN_UPDATE_H
 
 #include "golden/pair.h"
+#include "golden/totals.h"
 
-typedef enum ftex_action { FTEX_KEEP, FTEX_ACCEPT, FTEX_PRUNE } ftex_action;
+typedef enum ftex_action {
+    FTEX_KEEP,
+    FTEX_WITHHOLD, /* it would be accepted, but looks like a mistake */
+    FTEX_ACCEPT,
+    FTEX_PRUNE,
+} ftex_action;
 
-/* Ends the process with a usage error if these two files must not be updated. */
-void ftex_refuse_unsafe_update(const ftex_pairing *pairing);
+/* Ends the process with a usage error if these paths must not be updated. */
+void ftex_refuse_unsafe_update(const ftex_pair_list *list);
 
-/* Whether an absent file may be taken as deleted: NEW was listed in full, and is not empty. */
-bool ftex_can_prune(const ftex_pairing *pairing);
+ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force);
 
-ftex_action ftex_action_for(const ftex_pair *pair, bool prune);
-
-/* Checks the new file again, since time has passed. */
-bool ftex_apply_action(const ftex_pairing *pairing, size_t index, ftex_action action,
-                       ftex_error *error);
+/* Takes an action for each pair. Accepts first, and prunes only if the run has had no trouble by
+ * then. Complains of what it cannot do, and adds to the totals. */
+void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions, bool quiet,
+                         ftex_totals *totals);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "support/base/memory.h"
 #include "support/base/text.h"
-#include "support/cli/process.h"
 
 void ftex_json_add_text(cJSON *object, const char *key, const char *string)
 {

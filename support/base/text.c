@@ -51,6 +51,12 @@ void ftex_text_printf(ftex_text *text, const char *format, ...)
     va_end(arguments);
 }
 
+void ftex_text_add_escaped(ftex_text *text, const char *string, const char *special)
+{
+    for (; *string; string++)
+        ftex_text_printf(text, "%s%c", strchr(special, *string) ? "\\" : "", *string);
+}
+
 /* Returns the length in bytes of the printable character at `string`, or 0. */
 static size_t printable_length(const char *string)
 {

@@ -16,6 +16,9 @@ void ftex_text_add_bytes(ftex_text *text, const void *bytes, size_t length);
 void ftex_text_add(ftex_text *text, const char *string);
 FTEX_PRINTF(2, 3) void ftex_text_printf(ftex_text *text, const char *format, ...);
 
+/* Puts a backslash before each character of `special`. */
+void ftex_text_add_escaped(ftex_text *text, const char *string, const char *special);
+
 /* Adds valid, printable UTF-8: control characters, text-direction marks and bytes that are not
  * UTF-8 become \xNN. Whatever came from a file or its name goes through this before output. */
 void ftex_text_add_printable(ftex_text *text, const char *string);

@@ -6,14 +6,16 @@
 
 #include "support/base/cpu.h"
 #include "support/base/memory.h"
+#include "support/cli/completion.h"
+#include "support/cli/help.h"
 #include "support/cli/process.h"
 #include "support/cli/standard_input.h"
 #include "support/os/os.h"
 #include "support/os/parallel.h"
 
-enum { FILES_FROM, EXCLUDE, JOBS, COLOR, QUIET, HELP, VERSION, SHARED_COUNT };
+enum { FILES_FROM, EXCLUDE, JOBS, COLOR, QUIET, HELP, GENERATE, VERSION, SHARED_COUNT };
 enum { COLOR_AUTO, COLOR_ALWAYS };
-enum { FIRST_CODE = 256, HELP_COLUMN = 28, MAX_LIST_LENGTH = 4 };
+enum { FIRST_CODE = 256, MAX_LIST_LENGTH = 4 };
 
 static const ftex_option shared_options[SHARED_COUNT] = {
     [FILES_FROM] = {"files-from", "FILE", "read more paths, one a line; - is standard input"},
@@ -22,31 +24,20 @@ static const ftex_option shared_options[SHARED_COUNT] = {
     [COLOR] = {"color", "auto|always|never", "colour the output (auto honours NO_COLOR)"},
     [QUIET] = {"quiet", NULL, "print only what is wrong"},
     [HELP] = {"help", NULL, "show this help"},
+    [GENERATE] = {"generate", "man|bash|zsh|fish",
+                  "print the manual page, or completions for a shell"},
     [VERSION] = {"version", NULL, "show the version"},
 };
 
-static const ftex_option *option_at(const ftex_command *command, size_t index)
+/* The command with the shared options after its own, in `all`, which the caller frees. */
+static ftex_command with_shared_options(const ftex_command *command, ftex_option **all)
 {
-    return index < command->option_count ? &command->options[index]
-                                         : &shared_options[index - command->option_count];
-}
-
-static void print_help(const ftex_command *command)
-{
-    printf("Usage: %s [OPTION]... %s\n%s\n\nOptions:\n", command->name, command->operands,
-           command->summary);
-    for (size_t i = 0; i < command->option_count + SHARED_COUNT; i++) {
-        const ftex_option *option = option_at(command, i);
-        int column = printf("  --%s", option->name);
-        if (option->value)
-            column += printf(" %s", option->value);
-        if (column > HELP_COLUMN - 2) {
-            putchar('\n');
-            column = 0;
-        }
-        printf("%*s%s\n", HELP_COLUMN - column, "", option->help);
-    }
-    printf("\n%s", command->epilogue);
+    ftex_command whole = *command;
+    whole.option_count += SHARED_COUNT;
+    whole.options = *all = ftex_alloc_zeroed(whole.option_count, sizeof **all);
+    memcpy(*all, command->options, command->option_count * sizeof **all);
+    memcpy(*all + command->option_count, shared_options, sizeof shared_options);
+    return whole;
 }
 
 /* Lines end in LF, CRLF or NUL, so `git diff --name-only -z` works too. */
@@ -113,8 +104,15 @@ static void apply_shared(const ftex_command *command, size_t index, ftex_argumen
         arguments->quiet = true;
         break;
     case HELP:
-        print_help(command);
+        ftex_print_help(command);
         _Exit(ftex_process_finish(FTEX_EXIT_PASSED));
+    case GENERATE: {
+        static void (*const printers[])(const ftex_command *) = {
+            ftex_print_manual_page, ftex_print_bash_completion, ftex_print_zsh_completion,
+            ftex_print_fish_completion};
+        printers[ftex_parse_choice(option, optarg)](command);
+        _Exit(ftex_process_finish(FTEX_EXIT_PASSED));
+    }
     default:
         printf("%s %s\n", command->name, FTEX_VERSION);
         _Exit(ftex_process_finish(FTEX_EXIT_PASSED));
@@ -125,9 +123,11 @@ ftex_arguments ftex_parse_arguments(const ftex_command *command, int argc, char 
                                     void *settings)
 {
     size_t own = command->option_count;
+    ftex_option *options;
+    const ftex_command whole = with_shared_options(command, &options);
     struct option *table = ftex_alloc_zeroed(own + SHARED_COUNT + 1, sizeof *table);
     for (size_t i = 0; i < own + SHARED_COUNT; i++) {
-        const ftex_option *option = option_at(command, i);
+        const ftex_option *option = &options[i];
         table[i] = (struct option){option->name, option->value ? required_argument : no_argument,
                                    NULL, FIRST_CODE + (int)i};
     }
@@ -149,9 +149,10 @@ ftex_arguments ftex_parse_arguments(const ftex_command *command, int argc, char 
         if (index < own)
             command->apply(settings, index, optarg);
         else
-            apply_shared(command, index - own, &arguments, &jobs);
+            apply_shared(&whole, index - own, &arguments, &jobs);
     }
     free(table);
+    free(options);
     for (int i = optind; i < argc; i++)
         ftex_strings_adopt(&arguments.paths, ftex_copy(argv[i]));
     size_t readers = feof(stdin) != 0; /* --files-from has read it */

@@ -1,26 +1,10 @@
-/* Command lines: the options that all tools share, --help, and parsers for values.
+/* Command lines: the options that all tools share, and parsers for values.
  * Everything here ends the process with a usage error when the user's input is wrong. */
 #ifndef FTEX_SUPPORT_OPTIONS_H
 #define FTEX_SUPPORT_OPTIONS_H
 
 #include "support/base/text.h"
-
-typedef struct ftex_option {
-    const char *name;  /* without the dashes */
-    const char *value; /* as --help shows it ("FILE", "text|json"); NULL for a flag */
-    const char *help;
-} ftex_option;
-
-typedef struct ftex_command {
-    const char *name;
-    const char *operands; /* "PATH..." */
-    const char *summary;
-    const ftex_option *options;
-    size_t option_count;
-    const char *epilogue; /* examples and exit statuses */
-    /* Called for each of `options` on the command line, with its index there. */
-    void (*apply)(void *settings, size_t option, const char *value);
-} ftex_command;
+#include "support/cli/command.h"
 
 typedef struct ftex_arguments {
     ftex_strings paths; /* the lines of --files-from, then the operands */
@@ -30,7 +14,7 @@ typedef struct ftex_arguments {
     bool has_list; /* --files-from was given, though it may have been empty */
 } ftex_arguments;
 
-/* Also answers --help and --version, and applies --jobs and FTEX_ISA. */
+/* Also answers --help, --generate and --version, and applies --jobs and FTEX_ISA. */
 ftex_arguments ftex_parse_arguments(const ftex_command *command, int argc, char **argv,
                                     void *settings);
 void ftex_arguments_free(ftex_arguments *arguments);

@@ -98,6 +98,23 @@ const uint8_t *ftex_input_view(const ftex_input *input, uint64_t offset, size_t 
     return bytes && ftex_input_read(input, offset, bytes, size, error) ? bytes : NULL;
 }
 
+bool ftex_inputs_are_equal(const ftex_input *a, const ftex_input *b)
+{
+    enum { PIECE = 1 << 17 };
+    ftex_buffer buffers[2] = {0};
+    ftex_error error;
+    bool same = a->size == b->size;
+    for (uint64_t at = 0; same && at < a->size; at += PIECE) {
+        size_t size = (size_t)FTEX_MIN(a->size - at, PIECE);
+        const uint8_t *first = ftex_input_view(a, at, size, &buffers[0], &error);
+        const uint8_t *second = ftex_input_view(b, at, size, &buffers[1], &error);
+        same = first && second && memcmp(first, second, size) == 0;
+    }
+    free(buffers[0].data);
+    free(buffers[1].data);
+    return same;
+}
+
 bool ftex_input_copy(const ftex_input *input, uint64_t offset, uint64_t size, FILE *stream,
                      ftex_buffer *buffer, ftex_error *error)
 {

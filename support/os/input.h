@@ -43,6 +43,9 @@ bool ftex_input_read(const ftex_input *input, uint64_t offset, void *bytes, size
 const uint8_t *ftex_input_view(const ftex_input *input, uint64_t offset, size_t size,
                                ftex_buffer *buffer, ftex_error *error);
 
+/* False too if either cannot be read. */
+bool ftex_inputs_are_equal(const ftex_input *a, const ftex_input *b);
+
 /* Writes a range to a stream, a piece at a time. A failed write shows only in ferror(). */
 bool ftex_input_copy(const ftex_input *input, uint64_t offset, uint64_t size, FILE *stream,
                      ftex_buffer *buffer, ftex_error *error);

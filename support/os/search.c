@@ -1,16 +1,21 @@
 #include "support/os/search.h"
 
+#include <ctype.h>
 #include <string.h>
 
+#include "support/base/glob.h"
 #include "support/base/memory.h"
 #include "support/base/path.h"
+#include "support/base/table.h"
 
 typedef struct walk {
     ftex_search *search;
     ftex_name_filter *wanted;
     const ftex_strings *excludes;
-    size_t root_length;    /* of the prefix that is not part of a relative path */
-    ftex_strings followed; /* real paths of the root and of the linked folders entered so far */
+    size_t root_length;      /* of the prefix that is not part of a relative path */
+    ftex_strings real_paths; /* of the folders entered so far, the root first */
+    ftex_table entered;      /* the same, to look up */
+    ftex_strings links; /* to folders; they wait, so that a folder goes by its own name if it can */
 } walk;
 
 typedef struct entry {
@@ -35,15 +40,28 @@ static uint64_t lead_of(const char *name)
     return lead;
 }
 
+/* A link that leads nowhere does not say what it led to. One named like compile_commands.json is
+ * common in a fresh checkout, and hides no texture. */
+static bool is_named_like_a_file(const char *name)
+{
+    enum { LONGEST_EXTENSION = 4 };
+    const char *extension = ftex_path_extension(name);
+    return extension[0] && isalpha((uint8_t)extension[1]) && !isdigit((uint8_t)extension[2]) &&
+           strlen(extension + 1) <= LONGEST_EXTENSION;
+}
+
 static void note_entry(void *context, const char *name, ftex_file_kind kind, bool is_link)
 {
     listing *list = context;
     list->is_build_tree |= strcmp(name, "CMakeCache.txt") == 0;
     list->is_source_tree |= strcmp(name, "CMakeLists.txt") == 0;
-    bool is_folder = kind == FTEX_FILE_FOLDER;
-    if (is_folder || list->walk->wanted(name))
+    bool is_wanted = kind != FTEX_FILE_FOLDER && list->walk->wanted(name);
+    bool may_be_folder = kind == FTEX_FILE_FOLDER ||
+                         (kind == FTEX_FILE_MISSING && !is_wanted && !is_named_like_a_file(name));
+    if (is_wanted || may_be_folder)
         FTEX_PUSH(list->entries, list->count,
-                  (entry){lead_of(name), ftex_path_join(list->folder, name), is_folder, is_link});
+                  (entry){lead_of(name), ftex_path_join(list->folder, name), may_be_folder,
+                          is_link || kind == FTEX_FILE_MISSING});
 }
 
 static int by_path(const void *left, const void *right)
@@ -74,42 +92,32 @@ static bool is_left_out(const walk *state, const entry *item)
                                 item->path + state->root_length);
 }
 
-static char *real_prefix(const char *folder)
-{
-    char *real = ftex_os_real_path(folder), *prefix = real ? ftex_path_join(real, "") : NULL;
-    free(real);
-    return prefix;
-}
-
-/* False for a folder that was entered already or lies above one that was: a loop. */
-static bool follow_once(walk *state, const char *folder)
-{
-    char *prefix = real_prefix(folder);
-    if (!prefix)
-        return true;
-    for (size_t i = 0; i < state->followed.count; i++)
-        if (strncmp(state->followed.items[i], prefix, strlen(prefix)) == 0) {
-            free(prefix);
-            return false;
-        }
-    ftex_strings_adopt(&state->followed, prefix);
-    return true;
-}
-
 /* Takes over the path. */
 static void add_file(ftex_search *search, char *path, size_t root_length, bool named)
 {
     FTEX_PUSH(search->files, search->count, (ftex_found){path, path + root_length, named});
 }
 
-static void add_folder(walk *state, const char *folder, bool is_root)
+static void add_problem(ftex_search *search, const char *path, const char *cause)
+{
+    ftex_strings_adopt(&search->problems, ftex_sprintf("%s: %s", path, cause));
+}
+
+/* Takes over `real`, the folder's path with its links resolved. */
+static void add_folder(walk *state, const char *folder, char *real)
 {
     ftex_search *search = state->search;
+    const bool is_root = !state->real_paths.count;
+    ftex_strings_adopt(&state->real_paths, real);
+    if (ftex_table_put(&state->entered, real, real)) {
+        search->skipped++;
+        return;
+    }
     listing list = {.walk = state, .folder = folder};
     ftex_error error;
     if (!(search->list ? search->list(search->context, folder, note_entry, &list, &error)
                        : ftex_os_list(folder, note_entry, &list, &error)))
-        ftex_strings_adopt(&search->problems, ftex_sprintf("%s: %s", folder, error.message));
+        add_problem(search, folder, error.message);
     if (list.count)
         qsort(list.entries, list.count, sizeof *list.entries, by_path);
 
@@ -117,11 +125,12 @@ static void add_folder(walk *state, const char *folder, bool is_root)
     search->skipped += skip;
     for (size_t i = 0; i < list.count && !skip; i++) {
         entry *item = &list.entries[i];
-        if (is_left_out(state, item) ||
-            (item->is_folder && item->is_link && !follow_once(state, item->path))) {
+        if (is_left_out(state, item)) {
             search->skipped++;
+        } else if (item->is_folder && item->is_link) {
+            ftex_strings_adopt(&state->links, ftex_copy(item->path));
         } else if (item->is_folder) {
-            add_folder(state, item->path, false);
+            add_folder(state, item->path, ftex_path_join(real, ftex_path_name(item->path)));
         } else {
             add_file(search, item->path, state->root_length, false);
             item->path = NULL;
@@ -132,6 +141,49 @@ static void add_folder(walk *state, const char *folder, bool is_root)
     free(list.entries);
 }
 
+static void follow_link(walk *state, const char *link)
+{
+    char *real = ftex_os_real_path(link);
+    if (real && !ftex_path_below(real, state->real_paths.items[0])) {
+        add_folder(state, link, real);
+        return;
+    }
+    if (real) /* it leads above the root, and so around in a circle */
+        state->search->skipped++;
+    else
+        add_problem(state->search, link, "the link leads nowhere; mend it or exclude it");
+    free(real);
+}
+
+/* The order of a walk that sorts each folder: a slash comes before any other character. */
+static int by_place(const void *left, const void *right)
+{
+    const char *a = ((const ftex_found *)left)->path, *b = ((const ftex_found *)right)->path;
+    for (; *a && *a == *b; a++)
+        b++;
+    return (*a == '/' ? 0 : (uint8_t)*a) - (*b == '/' ? 0 : (uint8_t)*b);
+}
+
+static void add_tree(ftex_search *search, const char *root, ftex_name_filter *wanted,
+                     const ftex_strings *excludes)
+{
+    const size_t length = strlen(root), first = search->count;
+    walk state = {.search = search,
+                  .wanted = wanted,
+                  .excludes = excludes,
+                  .root_length = length + (root[length - 1] != '/')};
+    char *real = ftex_os_real_path(root);
+    add_folder(&state, root, real ? real : ftex_copy(root));
+    const size_t unlinked = search->count;
+    for (size_t i = 0; i < state.links.count; i++)
+        follow_link(&state, state.links.items[i]);
+    if (search->count > unlinked)
+        qsort(search->files + first, search->count - first, sizeof *search->files, by_place);
+    ftex_strings_free(&state.links);
+    ftex_table_free(&state.entered);
+    ftex_strings_free(&state.real_paths);
+}
+
 void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wanted,
                      const ftex_strings *excludes)
 {
@@ -140,13 +192,9 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
     if (search->takes_standard_input && strcmp(path, "-") == 0) {
         add_file(search, ftex_copy(path), 0, true);
     } else if (!ftex_os_stat(path, &info, &error)) {
-        ftex_strings_adopt(&search->problems, ftex_sprintf("%s: %s", path, error.message));
+        add_problem(search, path, error.message);
     } else if (info.kind == FTEX_FILE_FOLDER) {
-        size_t length = strlen(path);
-        walk state = {search, wanted, excludes, length + (path[length - 1] != '/'), {0}};
-        follow_once(&state, path);
-        add_folder(&state, path, true);
-        ftex_strings_free(&state.followed);
+        add_tree(search, path, wanted, excludes);
     } else if (ftex_search_excludes(search, excludes, path, path)) {
         search->skipped++;
     } else {

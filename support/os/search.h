@@ -29,8 +29,9 @@ typedef bool ftex_name_filter(const char *name);
 
 /* Adds `path` to a search that started zeroed: itself if it is a file, whatever its name, else
  * the wanted files below it, sorted. Leaves out dot-folders, node_modules, CMake build trees and
- * whatever matches an exclude glob. Follows links, each folder's once. A wanted name that is a
- * FIFO or a dangling link is listed, so that opening it fails aloud. */
+ * whatever matches an exclude glob. Follows links, and enters each folder once. A link that leads
+ * nowhere is a problem if it may have led to a folder. A wanted name that is such a link or a FIFO
+ * is listed, so that opening it fails aloud. */
 void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wanted,
                      const ftex_strings *excludes);
 

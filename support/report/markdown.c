@@ -1,4 +1,5 @@
 /* Markdown, for a job summary or a comment on a merge request. */
+#include <ctype.h>
 #include <string.h>
 
 #include "support/base/memory.h"
@@ -23,12 +24,44 @@ static void add_code(ftex_text *page, const char *string)
     free(printable);
 }
 
-static void add_detail(ftex_text *page, const char *label, const char *value)
+/* Whether neither Markdown nor a forge could take a word for markup, a link or a mention. */
+static bool is_plain(const char *word)
+{
+    for (const char *at = word; *at; at++) {
+        const uint8_t byte = (uint8_t)*at;
+        bool is_decimal_point = byte == '.' && isdigit((uint8_t)at[1]);
+        if (!isalnum(byte) && byte < 0x80 && !strchr("-,;%()'\"", byte) && !is_decimal_point)
+            return false;
+    }
+    return strncmp(word, "--", 2) != 0;
+}
+
+/* Prose, with a full stop, in which each word that is not plain is a code span. */
+static void add_sentence(ftex_text *page, const char *string)
+{
+    char *printable = ftex_printable(string);
+    for (const char *at = printable + strspn(printable, " "); *at;) {
+        const size_t length = strcspn(at, " ");
+        size_t letters = length;
+        while (letters && strchr(".,:;", at[letters - 1]))
+            letters--;
+        char *word = ftex_copy_part(at, letters);
+        (is_plain(word) ? ftex_text_add : add_code)(page, word);
+        free(word);
+        ftex_text_add_bytes(page, at + letters, length - letters);
+        at += length + strspn(at + length, " ");
+        ftex_text_add(page, *at ? " " : at[-1] == '.' ? "" : ".");
+    }
+    free(printable);
+}
+
+static void add_detail(ftex_text *page, const char *label, const char *value,
+                       void (*add_value)(ftex_text *, const char *))
 {
     if (!value)
         return;
-    ftex_text_printf(page, "  - %s", label);
-    add_code(page, value);
+    ftex_text_printf(page, "  - %s: ", label);
+    add_value(page, value);
     ftex_text_add(page, "\n");
 }
 
@@ -37,17 +70,18 @@ static void add(ftex_report *report, const ftex_record *record)
     for (size_t i = 0; i < record->remark_count; i++) {
         const ftex_remark *remark = &record->remarks[i];
         ftex_text *page = &report->held[remark->level];
-        if (page->length > ROOM) {
-            report->left_out++;
+        if (page->length > ROOM)
             continue;
-        }
+        report->held_count[remark->level]++;
         ftex_text_add(page, "- ");
         add_code(page, record->path);
-        ftex_text_printf(page, " **%s**: %s\n", remark->topic.id, remark->topic.title);
-        add_detail(page, "", remark->message);
-        add_detail(page, "Cause: ", remark->cause);
-        add_detail(page, "Fix: ", remark->fix);
-        add_detail(page, "Picture: ", remark->picture);
+        ftex_text_printf(page, " **%s**: ", remark->topic.id);
+        add_sentence(page, remark->topic.title);
+        ftex_text_add(page, "\n");
+        add_detail(page, "Found", remark->message, add_sentence);
+        add_detail(page, "Cause", remark->cause, add_sentence);
+        add_detail(page, "Fix", remark->fix, add_code);
+        add_detail(page, "Picture", remark->picture, add_code);
     }
 }
 
@@ -57,16 +91,20 @@ static void end(ftex_report *report, const char *summary, int status)
                                            [FTEX_EXIT_FINDINGS] = "failed",
                                            [FTEX_EXIT_TROUBLE] = "could not finish"};
     static const char *const headings[] = {"Notes", "Warnings", "Errors"};
-    fprintf(report->stream, "## %s %s\n\n", report->tool, verdicts[status]);
+    fprintf(report->stream, "## %s %s\n", report->tool, verdicts[status]);
+    size_t left_out = report->remarks;
+    for (int level = FTEX_LEVEL_ERROR; level >= FTEX_LEVEL_NOTE; level--) {
+        if (report->held[level].data)
+            fprintf(report->stream, "\n### %s\n\n%s", headings[level], report->held[level].data);
+        left_out -= report->held_count[level];
+    }
+    if (left_out)
+        fprintf(report->stream, "\n%s more did not fit.\n", ftex_grouped(left_out).text);
+    fputs("\n### Summary\n\n", report->stream);
     char *lines = ftex_printable_lines(summary);
     for (const char *line = lines; *line; line = strchr(line, '\n') + 1)
         fprintf(report->stream, "    %.*s\n", (int)strcspn(line, "\n"), line);
     free(lines);
-    for (int level = FTEX_LEVEL_ERROR; level >= FTEX_LEVEL_NOTE; level--)
-        if (report->held[level].data)
-            fprintf(report->stream, "\n### %s\n\n%s", headings[level], report->held[level].data);
-    if (report->left_out)
-        fprintf(report->stream, "\n%s more did not fit.\n", ftex_grouped(report->left_out).text);
 }
 
 const ftex_writer ftex_markdown_writer = {NULL, add, end};

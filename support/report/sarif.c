@@ -1,9 +1,14 @@
 /* SARIF 2.1.0, with every property that GitHub's code scanning requires. */
+#include <string.h>
+
 #include "support/base/json.h"
 #include "support/base/memory.h"
 #include "support/base/uri.h"
 #include "support/cli/process.h"
 #include "support/report/writer.h"
+
+/* GitHub rejects a run with more. */
+enum { MOST_RESULTS = 25000 };
 
 static void add_message(cJSON *object, const char *key, const char *text)
 {
@@ -37,17 +42,12 @@ static cJSON *location_of(const char *path, uint32_t line)
     return location;
 }
 
-static void begin(ftex_report *report)
-{
-    fputs("{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\"version\":\"2.1.0\","
-          "\"runs\":[{\"results\":[",
-          report->stream);
-}
-
 static void add(ftex_report *report, const ftex_record *record)
 {
     for (size_t i = 0; i < record->remark_count; i++) {
         const ftex_remark *remark = &record->remarks[i];
+        if (report->held_count[remark->level] == MOST_RESULTS)
+            continue;
         cJSON *result = cJSON_CreateObject();
         cJSON_AddStringToObject(result, "ruleId", remark->topic.id);
         cJSON_AddStringToObject(result, "level", ftex_level_name(remark->level));
@@ -58,14 +58,57 @@ static void add(ftex_report *report, const ftex_record *record)
         cJSON_AddStringToObject(cJSON_AddObjectToObject(result, "partialFingerprints"),
                                 "primaryLocationLineHash", hash);
         free(hash);
-        fputs(report->remarks + i ? ",\n" : "\n", report->stream);
-        ftex_json_emit(result, report->stream);
+        char *line = ftex_json_take_line(result);
+        ftex_text_printf(&report->held[0], "%d%s\n", remark->level, line);
+        report->held_count[remark->level]++;
+        free(line);
     }
+}
+
+/* Each result is held as a line that starts with its level's digit. Returns the new total. */
+static size_t write_results(const ftex_report *report, ftex_level least, ftex_level most,
+                            size_t written)
+{
+    const char *line = report->held[0].data;
+    for (; line && *line && written < MOST_RESULTS; line = strchr(line, '\n') + 1) {
+        const ftex_level level = (ftex_level)(*line - '0');
+        if (level >= least && level <= most)
+            fprintf(report->stream, "%s\n%.*s", written++ ? "," : "", (int)strcspn(line + 1, "\n"),
+                    line + 1);
+    }
+    return written;
+}
+
+static cJSON *invocation_of(int status, size_t found, size_t written)
+{
+    cJSON *invocation = cJSON_CreateObject();
+    cJSON_AddBoolToObject(invocation, "executionSuccessful", status != FTEX_EXIT_TROUBLE);
+    cJSON_AddNumberToObject(invocation, "exitCode", status);
+    if (written == found)
+        return invocation;
+    cJSON *notice =
+        ftex_json_add_element(cJSON_AddArrayToObject(invocation, "toolExecutionNotifications"));
+    char *text = ftex_sprintf(
+        "This report was cut to the gravest %s of %s results, the most that GitHub accepts.",
+        ftex_grouped(written).text, ftex_grouped(found).text);
+    cJSON_AddStringToObject(notice, "level", "warning");
+    add_message(notice, "message", text);
+    free(text);
+    return invocation;
 }
 
 static void end(ftex_report *report, const char *summary, int status)
 {
     (void)summary;
+    fputs("{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\"version\":\"2.1.0\","
+          "\"runs\":[{\"results\":[",
+          report->stream);
+    size_t written = 0;
+    if (report->remarks <= MOST_RESULTS)
+        written = write_results(report, FTEX_LEVEL_NOTE, FTEX_LEVEL_ERROR, 0);
+    else
+        for (int level = FTEX_LEVEL_ERROR; level >= FTEX_LEVEL_NOTE; level--)
+            written = write_results(report, level, level, written);
     cJSON *driver = cJSON_CreateObject();
     cJSON_AddStringToObject(driver, "name", report->tool);
     cJSON_AddStringToObject(driver, "version", FTEX_VERSION);
@@ -80,8 +123,9 @@ static void end(ftex_report *report, const char *summary, int status)
     }
     fputs("\n],\"tool\":{\"driver\":", report->stream);
     ftex_json_emit(driver, report->stream);
-    fprintf(report->stream, "},\"invocations\":[{\"executionSuccessful\":%s,\"exitCode\":%d}]}]}\n",
-            status == FTEX_EXIT_TROUBLE ? "false" : "true", status);
+    fputs("},\"invocations\":[", report->stream);
+    ftex_json_emit(invocation_of(status, report->remarks, written), report->stream);
+    fputs("]}]}\n", report->stream);
 }
 
-const ftex_writer ftex_sarif_writer = {begin, add, end};
+const ftex_writer ftex_sarif_writer = {NULL, add, end};

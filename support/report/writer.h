@@ -23,7 +23,7 @@ struct ftex_report {
     ftex_topic *topics; /* of the remarks so far */
     size_t topic_count;
     ftex_text held[FTEX_LEVEL_ERROR + 1]; /* for formats that put the totals or the worst first */
-    size_t left_out;                      /* remarks that a format had no room for */
+    size_t held_count[FTEX_LEVEL_ERROR + 1]; /* the remarks in each, if the format has a limit */
 };
 
 const char *ftex_level_name(ftex_level level);

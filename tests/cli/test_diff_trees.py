@@ -116,7 +116,7 @@ def test_update_accepts_only_sound_textures_and_prunes_only_when_asked(trees):
     golden, new = trees
     expected, new_before = contents(golden), contents(new)
     expected |= {"a.ftex": FLIPPED, "a-b/new.FTEX": GOOD}
-    assert run("diff", *trees, "--update").returncode == 1
+    assert run("diff", *trees, "--update", "--force").returncode == 1
     assert (contents(golden), contents(new)) == (expected, new_before)
     (new / "cut.ftex").write_bytes(GOOD)
     assert run("diff", *trees, "--update").returncode == 1  # one is still missing
@@ -146,7 +146,7 @@ def test_update_of_one_file(trees, tmp_path):
     golden, new = trees
     assert run("diff", tmp_path / "first.ftex", new / "a.ftex", "--update").returncode == 0
     assert (tmp_path / "first.ftex").read_bytes() == FLIPPED
-    assert run("diff", golden / "a.png", new / "a.ftex", "--update").returncode == 2
+    assert run("diff", golden / "a.png", new / "a.ftex", "--update", "--force").returncode == 2
     assert (golden / "a.png").read_bytes() == b"old"
 
 
@@ -155,14 +155,14 @@ def test_a_killed_update_leaves_every_golden_whole(tmp_path):
     names = [f"{i:03}.ftex" for i in range(300)]
     golden = plant(tmp_path / "golden", dict.fromkeys(names, GOOD))
     new = plant(tmp_path / "new", dict.fromkeys(names, FLIPPED))
-    arguments = [*command("diff"), golden, new, "--update"]
+    arguments = [*command("diff"), golden, new, "--update", "--force"]
     with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None and (golden / names[0]).read_bytes() == GOOD:
             time.sleep(0.0002)
         process.kill()
     assert {(golden / name).read_bytes() for name in names} <= {GOOD, FLIPPED}
-    assert run("diff", golden, new, "--update").returncode == 0
-    assert run("diff", golden, new).returncode == 0
+    assert run("diff", golden, new, "--update", "--force").returncode == 0
+    assert contents(golden) == contents(new)
 
 
 @needs_posix
@@ -196,3 +196,53 @@ def test_the_pipelines_intermediate_files_are_no_pairs(tmp_path):
     shipped = shutil.copytree(project, tmp_path / "a", ignore=shutil.ignore_patterns("*.ktx2"))
     status, result = report("diff", project, shipped)
     assert (status, len(result["pairs"])) == (0, 3)
+
+
+@pytest.fixture
+def pipeline(tmp_path):
+    """Masters in assets/, and all that the pipeline writes in assets/processed/."""
+    processed = shutil.copytree(CASES / "clean-project/bricks", tmp_path / "assets/processed")
+    for image in processed.glob("*.png"):
+        shutil.copy(image, processed.parent)
+    shutil.copy(processed / "tex1.png", processed / "tex1_mip1.png")
+    return processed.parent, processed
+
+
+def statuses(*args):
+    status, result = report("diff", *args)
+    return status, {pair["path"]: pair["status"] for pair in result["pairs"]}
+
+
+def test_sources_pair_with_textures_by_stem(pipeline):
+    sources, processed = pipeline
+    made = {f"tex{i}.ftex": "within" for i in range(3)}
+    assert statuses(sources, processed) == (0, made)
+    for folder, name in (sources, "logo.png"), (processed, "logo.png"), (sources, "unbuilt.png"):
+        shutil.copy(sources / "tex0.png", folder / name)
+    shutil.copy(sources / "tex0.png", sources / "tex2.png")
+    others = {"tex2.ftex": "changed", "logo.png": "same", "unbuilt.png": "removed"}
+    assert statuses(sources, processed) == (1, made | others)
+
+
+def test_sources_are_never_updated(pipeline):
+    before = contents(pipeline[0])
+    result = run("diff", *pipeline, "--update", "--prune")
+    assert (result.returncode, "source images" in result.stderr) == (2, True)
+    assert contents(pipeline[0]) == before
+
+
+def test_an_image_does_not_stand_in_for_a_texture_that_was_not_built(pipeline):
+    sources, processed = pipeline
+    unbuilt = shutil.copytree(
+        processed, sources.parent / "b", ignore=shutil.ignore_patterns("*.ftex", "*.ktx2")
+    )
+    assert statuses(processed, unbuilt) == (1, {f"tex{i}.ftex": "removed" for i in range(3)})
+
+
+def test_two_trees_of_images(pipeline, tmp_path):
+    first, second = ((pipeline[0] / f"tex{i}.png").read_bytes() for i in (0, 2))
+    golden = plant(tmp_path / "golden", {"a.png": first, "b.png": first})
+    new = plant(tmp_path / "new", {"a.png": first, "b.png": second})
+    assert statuses(golden, new) == (1, {"a.png": "same", "b.png": "changed"})
+    assert run("diff", golden, new, "--update").returncode == 2
+    assert contents(golden) == {"a.png": first, "b.png": first}

@@ -24,7 +24,7 @@ JOBS = {
     "page": (["dump", f"new/{WALL}", "--html", "out/wall.html"], 0),
     "export": (["dump", f"new/{WALL}", "--export", "out/wall.ktx2"], 0),
     "report": (["diff", "golden", "new", "--report", "out"], 1),
-    "update": (["diff", "out", "new", "--update"], 0),
+    "update": (["diff", "out", "new", "--update", "--force"], 0),
 }
 each_job = pytest.mark.parametrize("job", JOBS)
 
@@ -78,7 +78,11 @@ def limit_file_size():
 
 @each_job
 def test_a_full_disk_keeps_the_earlier_output(job):
-    earlier = dict.fromkeys(whole_outputs(job), Path("golden", WALL).read_bytes())
+    whole = whole_outputs(job)
+    earlier = dict.fromkeys(whole, Path("golden", WALL).read_bytes())
+    for path in earlier:
+        if job == "report" and path.parent.name == "out":  # or the folder would not be ours
+            earlier[path] = whole[path] + b" "
     for path, content in earlier.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

@@ -1,4 +1,4 @@
-"""make install, and the manual pages and completions that it generates from --help."""
+"""make install, and the manual pages and completions that it generates from the option tables."""
 
 import os
 import re

@@ -1,6 +1,6 @@
 /* One file of a pair: a texture whose every mip can be decoded, or an image. */
-#ifndef FTEX_GOLDEN_SPECIMEN_H
-#define FTEX_GOLDEN_SPECIMEN_H
+#ifndef FTEX_GOLDEN_PAIR_FILE_H
+#define FTEX_GOLDEN_PAIR_FILE_H
 
 #include "inspect/classify/identity.h"
 
@@ -13,15 +13,17 @@ typedef enum ftex_condition {
     FTEX_INACCESSIBLE, /* the system would not let us read it */
 } ftex_condition;
 
-typedef struct ftex_specimen {
+typedef struct ftex_pair_file {
     ftex_condition condition;
     ftex_texture *texture; /* owned; may be NULL unless usable or undecodable */
     bool is_image;
     ftex_identity identity; /* left for the caller */
     ftex_error why;         /* unless usable or absent */
-} ftex_specimen;
+} ftex_pair_file;
 
-/* `path` may be NULL. Images are known by content, and are foreign under a texture's name. */
-void ftex_specimen_open(ftex_specimen *specimen, const char *path);
+/* Opening takes two steps, so that the caller can make room for an image in between. The first
+ * fails if `path` is NULL or cannot be read; the second takes over the input. */
+bool ftex_pair_file_locate(ftex_pair_file *file, const char *path, ftex_input *input);
+void ftex_pair_file_load(ftex_pair_file *file, ftex_input input, const char *name);
 
 #endif

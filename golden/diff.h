@@ -1,6 +1,6 @@
 /* One run of ftex-diff. */
-#ifndef FTEX_GOLDEN_RUN_H
-#define FTEX_GOLDEN_RUN_H
+#ifndef FTEX_GOLDEN_DIFF_H
+#define FTEX_GOLDEN_DIFF_H
 
 #include "golden/tolerance.h"
 #include "support/cli/options.h"
@@ -13,7 +13,7 @@ typedef struct ftex_diff_settings {
     ftex_report_format format;
     ftex_destinations destinations;
     const char *report_folder;
-    bool update, prune, verbose, for_git;
+    bool update, prune, force, verbose, for_git;
 } ftex_diff_settings;
 
 /* Returns the exit status. */

@@ -6,18 +6,17 @@
 
 static void add_side(cJSON *json, const char *key, const ftex_pair *pair, unsigned s)
 {
-    const ftex_specimen *specimen = &pair->side[s];
-    if (specimen->condition == FTEX_ABSENT) {
+    const ftex_pair_file *file = &pair->side[s];
+    if (file->condition == FTEX_ABSENT) {
         cJSON_AddNullToObject(json, key);
         return;
     }
     cJSON *side = cJSON_AddObjectToObject(json, key);
     ftex_json_add_text(side, "path", pair->paths.path[s]);
-    if (specimen->condition != FTEX_USABLE)
+    if (file->condition != FTEX_USABLE)
         return;
-    const ftex_texture *texture = specimen->texture;
-    ftex_json_add_text(side, "format",
-                       specimen->is_image ? texture->container : texture->format->name);
+    const ftex_texture *texture = file->texture;
+    ftex_json_add_text(side, "format", file->is_image ? texture->container : texture->format->name);
     ftex_json_add_count(side, "width", texture->width);
     ftex_json_add_count(side, "height", texture->height);
     ftex_json_add_count(side, "mip_count", texture->mip_count);
@@ -47,6 +46,8 @@ static void add_mip(cJSON *json, const ftex_pair *pair, const ftex_mip_result *m
         ftex_json_add_count(json, "layer", mip->chain / texture->face_count);
         ftex_json_add_count(json, "face", mip->chain % texture->face_count);
     }
+    if (texture->face_count > 1)
+        ftex_json_add_text(json, "face_name", ftex_face_name(mip->chain % texture->face_count));
     ftex_json_add_count(json, "width", comparison.width);
     ftex_json_add_count(json, "height", comparison.height);
     cJSON_AddBoolToObject(json, "passed", mip->passed);

@@ -31,7 +31,7 @@ void ftex_add_mip_name(ftex_text *text, const ftex_pair *pair, const ftex_mip_re
     if (texture->layer_count > 1)
         ftex_text_printf(text, "layer %" PRIu32 ", ", mip->chain / texture->face_count);
     if (texture->face_count > 1)
-        ftex_text_printf(text, "face %" PRIu32 ", ", mip->chain % texture->face_count);
+        ftex_text_printf(text, "face %s, ", ftex_face_name(mip->chain % texture->face_count));
     ftex_text_printf(text, "mip %" PRIu32, mip->level[FTEX_GOLDEN]);
     if (mip->level[FTEX_GOLDEN] != mip->level[FTEX_NEW])
         ftex_text_printf(text, " (now %" PRIu32 ")", mip->level[FTEX_NEW]);
@@ -99,7 +99,7 @@ static void add_header(ftex_text *text, const ftex_texture *texture)
 static void add_evidence(ftex_text *text, const ftex_pair *pair, const char *lead,
                          const char *separator)
 {
-    const ftex_specimen *only = &pair->side[pair->status == FTEX_ADDED ? FTEX_NEW : FTEX_GOLDEN];
+    const ftex_pair_file *only = &pair->side[pair->status == FTEX_ADDED ? FTEX_NEW : FTEX_GOLDEN];
     if (pair->status > FTEX_CHANGED) {
         ftex_text_add(text, lead);
         if (pair->problem || only->condition != FTEX_USABLE)
