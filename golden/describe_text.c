@@ -198,7 +198,7 @@ char *ftex_pair_text(const ftex_pair *pair, bool table, bool color)
         ftex_text_printf(&text, "[%s]", ftex_cause_name(pair->cause));
     ftex_text_add(&text, color ? "\033[0m" : "");
     if (pair->cause)
-        ftex_text_printf(&text, ": %s", ftex_cause_words(pair->cause));
+        ftex_text_printf(&text, ": %s", pair->cause_words);
     if (pair->status != FTEX_SAME)
         add_evidence(&text, pair, pair->status > FTEX_CHANGED ? ": " : "\n  ", "\n  ");
     ftex_text_add(&text, "\n");

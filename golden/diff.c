@@ -16,6 +16,7 @@
 typedef struct pair_output {
     ftex_status status;
     ftex_cause cause;
+    const char *cause_words;
     char *text, *colored_text, *json, *evidence, *trouble;
     cJSON *listing; /* for the HTML report */
 } pair_output;
@@ -67,7 +68,8 @@ static void *work_on_pair(void *context, size_t index)
     ftex_pair pair;
     ftex_compare_pair(&pair, run->list.pairs[index], &run->context);
     pair_output *output = ftex_alloc(sizeof *output);
-    *output = (pair_output){.status = pair.status, .cause = pair.cause};
+    *output =
+        (pair_output){.status = pair.status, .cause = pair.cause, .cause_words = pair.cause_words};
     describe(run, &pair, output);
     if (settings->update)
         run->actions[index] = ftex_action_for(&pair, settings->prune, settings->force);
@@ -81,9 +83,9 @@ static void *work_on_pair(void *context, size_t index)
 static void record(const diff_run *run, size_t index, const pair_output *output)
 {
     const ftex_pair_paths *paths = &run->list.pairs[index];
-    char *cause = output->cause ? ftex_sprintf("%s (%s)", ftex_cause_words(output->cause),
-                                               ftex_cause_name(output->cause))
-                                : NULL;
+    char *cause = output->cause
+                      ? ftex_sprintf("%s (%s)", output->cause_words, ftex_cause_name(output->cause))
+                      : NULL;
     bool fails = output->status >= FTEX_CHANGED && run->actions[index] < FTEX_ACCEPT;
     ftex_remark remark = {.topic = ftex_status_topic(output->status),
                           .level = fails ? FTEX_LEVEL_ERROR : FTEX_LEVEL_NOTE,

@@ -68,8 +68,8 @@ static const ftex_command command = {
     .name = "ftex-diff",
     .operands = "GOLDEN NEW",
     .summary =
-        "Says which textures changed, by how much, and why. Takes two folders or two files;\n"
-        "either file may be a PNG or JPEG.",
+        "Says which textures changed, by how much, and why. Takes two folders, two models or two\n"
+        "files, which may be PNG, JPEG, TGA or BMP images.",
     .options = options,
     .option_count = FTEX_COUNT(options),
     .epilogue =
@@ -78,6 +78,7 @@ static const ftex_command command = {
         "  ftex-diff golden assets --tolerance encode  after upgrading the encoder\n"
         "  ftex-diff golden assets --update --prune  accept the changes\n"
         "  ftex-diff wall.png wall.ftex              what compression cost\n"
+        "  ftex-diff assets assets/processed         the same for each source image\n"
         "\n"
         "Exit status: 0 passed, 1 differences, 2 could not do the job or found no texture.\n",
     .apply = apply,

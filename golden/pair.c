@@ -164,7 +164,7 @@ static uint32_t matching_level(const ftex_texture *texture, const ftex_texture *
 }
 
 /* Lists the mips that have a counterpart of the same size. */
-static void plan_mips(ftex_pair *pair)
+static bool plan_mips(ftex_pair *pair, ftex_error *error)
 {
     ftex_comparand subjects[FTEX_SIDES];
     for (unsigned s = 0; s < FTEX_SIDES; s++)
@@ -178,22 +178,25 @@ static void plan_mips(ftex_pair *pair)
     if (resized && subjects[large].is_image) {
         ftex_resampling how = {smaller->width, smaller->height,     larger->width,
                                larger->height, FTEX_FILTER_LANCZOS, FTEX_BLEND_CODES};
-        larger = subjects[large].texture = pair->shrunk = ftex_resample(larger, &how);
+        larger = subjects[large].texture = pair->shrunk = ftex_try_resample(larger, &how, error);
+        if (!larger)
+            return false;
         skipped = 0;
     }
     if (larger->face_count != smaller->face_count)
-        return;
+        return true;
     pair->comparison = ftex_comparison_of(subjects, pair->role);
     pair->comparison.resampled = resized;
     uint32_t levels = FTEX_MIN(larger->mip_count - skipped, smaller->mip_count);
-    pair->mip_count =
-        (size_t)levels * FTEX_MIN(ftex_chain_count(larger), ftex_chain_count(smaller));
-    pair->mips = ftex_alloc_zeroed(pair->mip_count, sizeof *pair->mips);
+    size_t count = (size_t)levels * FTEX_MIN(ftex_chain_count(larger), ftex_chain_count(smaller));
+    pair->mips = ftex_try_alloc_zeroed(count, sizeof *pair->mips, error);
+    pair->mip_count = pair->mips ? count : 0;
     for (size_t i = 0; i < pair->mip_count; i++) {
         pair->mips[i].chain = (uint32_t)(i / levels);
         pair->mips[i].level[!large] = i % levels;
         pair->mips[i].level[large] = i % levels + skipped;
     }
+    return pair->mips;
 }
 
 ftex_comparison ftex_mip_comparison(const ftex_pair *pair, const ftex_mip_result *mip)
@@ -286,11 +289,20 @@ static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
                                                            : FTEX_CAUSE_REENCODED;
 }
 
+static const char *words_for_cause(const ftex_pair *pair)
+{
+    for (size_t i = 0; pair->cause && i < pair->mip_count; i++) {
+        const ftex_judgement *judgement = &pair->mips[i].judgement;
+        if (judgement->cause == pair->cause && judgement->words)
+            return judgement->words;
+    }
+    return ftex_cause_words(pair->cause);
+}
+
 static bool compare_contents(ftex_pair *pair, ftex_error *error)
 {
     unsigned fields = compare_headers(pair);
-    plan_mips(pair);
-    if (!compare_mips(pair, error))
+    if (!plan_mips(pair, error) || !compare_mips(pair, error))
         return false;
     const ftex_mip_result *telling = ftex_telling_mip(pair);
     bool fails = telling && !telling->passed;
@@ -299,6 +311,7 @@ static bool compare_contents(ftex_pair *pair, ftex_error *error)
     pair->status = fails ? FTEX_CHANGED : telling || fields ? FTEX_WITHIN : FTEX_SAME;
     if (pair->status != FTEX_SAME)
         pair->cause = find_cause(pair, fields);
+    pair->cause_words = words_for_cause(pair);
     return true;
 }
 

@@ -38,8 +38,9 @@ typedef struct ftex_pair {
     ftex_texture *shrunk; /* stands in for an image that is larger than the texture */
     ftex_status status;
     ftex_cause cause;
-    char *problem;   /* why it is unreadable */
-    bool is_trouble; /* and the fault is not the file's */
+    const char *cause_words; /* static; NULL without a cause */
+    char *problem;           /* why it is unreadable */
+    bool is_trouble;         /* and the fault is not the file's */
     ftex_role role;
     ftex_tolerance tolerance; /* with its preset set */
     ftex_header_change changes[5];

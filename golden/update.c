@@ -33,7 +33,10 @@ static bool looks_like_a_mistake(const ftex_pair *pair)
     case FTEX_CAUSE_GREEN_FLIPPED:
     case FTEX_CAUSE_X_FLIPPED:
     case FTEX_CAUSE_XY_SWAPPED:
+    case FTEX_CAUSE_INVERTED:
+    case FTEX_CAUSE_CHANNELS_SWAPPED:
     case FTEX_CAUSE_UPSIDE_DOWN:
+    case FTEX_CAUSE_MIRRORED:
     case FTEX_CAUSE_GAMMA:
         return true;
     case FTEX_CAUSE_COLOR_SPACE:
