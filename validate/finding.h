@@ -4,53 +4,62 @@
 
 #include "inspect/texture/planes.h"
 #include "inspect/texture/texture.h"
+#include "validate/remedy.h"
 #include "validate/rules/rule.h"
 
-/* The strings are owned, and raw: whoever prints them makes them printable. */
+/* `char *` members are owned, and raw: whoever prints them makes them printable. */
 typedef struct ftex_finding {
     const ftex_rule *rule;
     ftex_severity severity; /* starts as the rule's */
+    bool is_capped;         /* no setting raises it: see ftex_cap_severity */
     char *message;          /* what is wrong, with the evidence */
     char *cause;            /* how it came about; may be NULL */
-    char *fix;              /* shell commands joined by " && ", or an instruction; may be NULL */
-    int mip;                /* or FTEX_NO_MIP */
-    uint32_t chain;         /* which layer and face */
-    ftex_rect region;       /* within the mip; a width of 0 means all of it */
-    bool in_texels;         /* a picture of that mip would show it */
-    bool in_bytes;          /* the next three are set */
+
+    ftex_remedy remedy;
+    bool is_inherited;      /* a source that matches has the same fault */
+    bool is_beyond_texture; /* rewriting the texture alone would not end it */
+    char *fix;              /* the remedy in words. Unless the rule sets it, ftex_advise does */
+
+    /* A baseline waives a finding only while these are as it recorded them. */
+    char *detail;     /* which of the rule's faults it is; the same in every release; may be NULL */
+    double amount;    /* how bad, in a unit of the rule's own; 0 if it has no size */
+    int mip;          /* or FTEX_NO_MIP */
+    uint32_t chain;   /* which layer and face */
+    ftex_rect region; /* within the mip; a width of 0 means all of it */
+
+    bool in_texels; /* a picture of that mip would show it */
+    bool in_bytes;  /* the next three are set */
     uint64_t offset, found, expected;
+    uint32_t line; /* in a text file, or 0 */
 } ftex_finding;
 
 /* Starts zeroed. */
 typedef struct ftex_findings {
     ftex_finding *items;
     size_t count;
+    const ftex_rule *rule; /* the one that is being checked */
 } ftex_findings;
 
-/* Adds a finding for a rule that exists. The caller may fill in the rest, until the next call. */
-FTEX_PRINTF(3, 4)
-ftex_finding *ftex_add_finding(ftex_findings *findings, const char *rule_id, const char *format,
-                               ...);
+/* Adds a finding of the rule that is being checked, which may fill in the rest until the next. */
+FTEX_PRINTF(2, 3) ftex_finding *ftex_add_finding(ftex_findings *findings, const char *format, ...);
 
-bool ftex_has_finding(const ftex_findings *findings, const char *rule_id);
-
-/* Its own fix, or else its rule's. */
-static inline const char *ftex_finding_fix(const ftex_finding *finding)
+/* Lowers a finding for want of evidence, or because it does little harm. */
+static inline void ftex_cap_severity(ftex_finding *finding, ftex_severity most)
 {
-    return finding->fix ? finding->fix : finding->rule->fix;
+    finding->severity = FTEX_MIN(finding->severity, most);
+    finding->is_capped = true;
 }
 
-/* Takes over `fix`. */
-void ftex_replace_fix(ftex_finding *finding, char *fix);
+/* Makes the remedy one that a person carries out, as these words say. */
+FTEX_PRINTF(3, 4)
+void ftex_fix_by_hand(ftex_finding *finding, ftex_remedy_kind kind, const char *format, ...);
 
-/* Each keeps the order of the other findings. */
-void ftex_remove_finding(ftex_findings *findings, size_t index);
-void ftex_drop_findings(ftex_findings *findings, const char *rule_id);
+/* Puts words before the message. */
+FTEX_PRINTF(2, 3) void ftex_prefix_message(ftex_finding *finding, const char *format, ...);
 
-void ftex_finding_free(ftex_finding *finding);
+/* Removes the findings whose severity is FTEX_OFF, keeping the order of the others. */
+void ftex_sweep_findings(ftex_findings *findings);
+
 void ftex_findings_free(ftex_findings *findings);
-
-/* "the engine falls back to ...", with the VRAM that costs if the size is known. Owned. */
-char *ftex_fallback_text(uint32_t width, uint32_t height);
 
 #endif

@@ -11,24 +11,17 @@ static const ftex_slot slots[] = {
     {.name = "emissive_texture", .role = FTEX_ROLE_COLOR},
 };
 
-static bool add_slots(const cJSON *item, size_t number, ftex_material *material, ftex_fault *fault)
+/* The engine takes any value but a string for no texture. */
+static void add_slots(const cJSON *item, ftex_material *material)
 {
-    if (!cJSON_IsObject(item))
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "materials[%zu] is not an object", number);
     for (size_t i = 0; i < FTEX_COUNT(slots); i++) {
         ftex_slot slot = slots[i];
-        const cJSON *value = ftex_json_get(item, slot.name);
-        if (!value || cJSON_IsNull(value))
+        const char *path = ftex_json_get_text(item, slot.name);
+        if (!path || !path[0])
             continue;
-        if (!cJSON_IsString(value))
-            return FTEX_REFUSE(fault, FTEX_FAULT_INVALID,
-                               "materials[%zu].%s is neither a path nor null", number, slot.name);
-        if (!value->valuestring[0])
-            continue;
-        slot.path = ftex_copy(value->valuestring);
+        slot.path = ftex_copy(path);
         FTEX_PUSH(material->slots, material->slot_count, slot);
     }
-    return true;
 }
 
 static bool describe(const cJSON *json, ftex_material *material, ftex_fault *fault)
@@ -42,16 +35,14 @@ static bool describe(const cJSON *json, ftex_material *material, ftex_fault *fau
     if (cJSON_GetArraySize(materials) > ENGINE_MAX_MATERIALS)
         return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it has %d materials, and the limit is %d",
                            cJSON_GetArraySize(materials), ENGINE_MAX_MATERIALS);
-    size_t number = 0;
-    for (const cJSON *item = materials->child; item; item = item->next)
-        if (!add_slots(item, number++, material, fault))
-            return false;
+    for (const cJSON *item = materials->child; item; item = item->next, material->count++)
+        add_slots(item, material);
     return true;
 }
 
 bool ftex_parse_fmat(const ftex_input *input, void *result, ftex_fault *fault)
 {
-    cJSON *json = ftex_json_read(input, 0, input->size, fault);
+    cJSON *json = ftex_json_read_first(input, fault);
     bool parsed = json && describe(json, result, fault);
     cJSON_Delete(json);
     return parsed;

@@ -1,11 +1,15 @@
-#include <string.h>
+#include "inspect/project/gltf.h"
 
-#include "inspect/project/material.h"
+#include <string.h>
+#include <strings.h>
+
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/base/uri.h"
 
 enum { GLB_JSON_START = 20, LONGEST_URI = 4096 };
 
+/* The first is the one whose alpha cuts out. */
 static const struct {
     const char *parent; /* a member of the material or of its extensions; NULL for the material */
     const char *name;
@@ -38,16 +42,17 @@ static const struct {
 /* cJSON's arrays are lists, and a model may have many thousands of textures. */
 typedef struct model {
     struct texture {
-        uint32_t images[FTEX_SLOT_TARGETS];
+        uint32_t images[FTEX_SLOT_KINDS];
     } * textures;
     struct image {
-        const char *uri;    /* NULL if it is no file */
-        uint8_t uses_added; /* a bit for each role, and for data each last channel */
+        const char *uri; /* NULL if it is no file */
+        bool is_embedded;
+        uint32_t uses_added; /* a bit for each slot, and one for a cut-out */
     } * images;
     size_t texture_count, image_count;
 } model;
 
-static const cJSON *first_of(const cJSON *json, const char *key)
+const cJSON *ftex_gltf_first(const cJSON *json, const char *key)
 {
     const cJSON *array = ftex_json_get(json, key);
     return cJSON_IsArray(array) ? array->child : NULL;
@@ -59,24 +64,50 @@ static uint32_t index_in(const cJSON *object, const char *key)
     return ftex_json_get_count(object, key, UINT32_MAX, &index) ? index : UINT32_MAX;
 }
 
+bool ftex_uri_is_data(const char *uri)
+{
+    return uri && strncasecmp(uri, "data:", 5) == 0;
+}
+
+bool ftex_uri_is_file(const char *uri)
+{
+    return uri && uri[0] && !ftex_uri_is_data(uri) && strnlen(uri, LONGEST_URI) < LONGEST_URI &&
+           !strstr(uri, "://");
+}
+
+bool ftex_gltf_embeds(const cJSON *image)
+{
+    return ftex_uri_is_data(ftex_json_get_text(image, "uri")) || ftex_json_get(image, "bufferView");
+}
+
 static model index_model(const cJSON *json)
 {
     model index = {0};
-    for (const cJSON *item = first_of(json, "images"); item; item = item->next) {
+    for (const cJSON *item = ftex_gltf_first(json, "images"); item; item = item->next) {
         const char *uri = ftex_json_get_text(item, "uri");
-        bool is_file = uri && uri[0] && strncmp(uri, "data:", 5) != 0 && strlen(uri) < LONGEST_URI;
-        FTEX_PUSH(index.images, index.image_count, (struct image){is_file ? uri : NULL, 0});
+        FTEX_PUSH(index.images, index.image_count,
+                  (struct image){ftex_uri_is_file(uri) ? uri : NULL, ftex_gltf_embeds(item), 0});
     }
-    for (const cJSON *item = first_of(json, "textures"); item; item = item->next) {
+    for (const cJSON *item = ftex_gltf_first(json, "textures"); item; item = item->next) {
         const cJSON *extensions = ftex_json_get(item, "extensions");
         struct texture texture = {{
             [FTEX_SLOT_IMAGE] = index_in(item, "source"),
+            [FTEX_SLOT_WEBP] = index_in(ftex_json_get(extensions, "EXT_texture_webp"), "source"),
             [FTEX_SLOT_DDS] = index_in(ftex_json_get(extensions, "MSFT_texture_dds"), "source"),
             [FTEX_SLOT_BASIS] = index_in(ftex_json_get(extensions, "KHR_texture_basisu"), "source"),
         }};
         FTEX_PUSH(index.textures, index.texture_count, texture);
     }
     return index;
+}
+
+static double alpha_cutoff_of(const cJSON *material)
+{
+    const char *mode = ftex_json_get_text(material, "alphaMode");
+    const cJSON *cutoff = ftex_json_get(material, "alphaCutoff");
+    if (!mode || strcmp(mode, "MASK") != 0)
+        return 0;
+    return cJSON_IsNumber(cutoff) ? FTEX_MIN(FTEX_MAX(cutoff->valuedouble, 0), 1) : 0.5;
 }
 
 static void add_slot(model *index, const cJSON *item, size_t slot, ftex_material *material)
@@ -88,18 +119,37 @@ static void add_slot(model *index, const cJSON *item, size_t slot, ftex_material
     uint32_t texture = index_in(ftex_json_get(parent, slots[slot].name), "index");
     if (texture >= index->texture_count)
         return;
-    ftex_role role = slots[slot].role;
-    uint8_t last_channel = slots[slot].last_channel, use = 1 << (role + last_channel);
-    for (ftex_slot_target target = 0; target < FTEX_SLOT_TARGETS; target++) {
-        uint32_t number = index->textures[texture].images[target];
-        struct image *image = number < index->image_count ? &index->images[number] : NULL;
-        if (!image || !image->uri || image->uses_added & use)
+    const uint32_t *images = index->textures[texture].images;
+    ftex_slot added = {.name = slots[slot].name,
+                       .role = slots[slot].role,
+                       .last_channel = slots[slot].last_channel,
+                       .alpha_cutoff = slot == 0 ? alpha_cutoff_of(item) : 0};
+    uint32_t use = 1U << (added.alpha_cutoff > 0 ? FTEX_COUNT(slots) : slot);
+    for (added.kind = 0; added.kind < FTEX_SLOT_KINDS; added.kind++) {
+        added.image = images[added.kind];
+        struct image *image = added.image < index->image_count ? &index->images[added.image] : NULL;
+        if (!image || !(image->uri || image->is_embedded) || image->uses_added & use)
             continue;
         image->uses_added |= use;
-        FTEX_PUSH(material->slots, material->slot_count,
-                  (ftex_slot){slots[slot].name, role, last_channel, target,
-                              ftex_path_from_uri(image->uri)});
+        added.is_fallback = false;
+        for (ftex_slot_kind other = added.kind + 1; other < FTEX_SLOT_KINDS; other++)
+            added.is_fallback |= images[other] < index->image_count;
+        added.path = image->is_embedded ? NULL : ftex_path_from_uri(image->uri);
+        FTEX_PUSH(material->slots, material->slot_count, added);
     }
+}
+
+void ftex_gltf_slots(const cJSON *json, ftex_material *material)
+{
+    model index = index_model(json);
+    for (const cJSON *item = ftex_gltf_first(json, "materials"); item;
+         item = item->next, material->count++)
+        for (size_t slot = 0; slot < FTEX_COUNT(slots); slot++)
+            add_slot(&index, item, slot, material);
+    for (size_t i = 0; i < index.image_count; i++)
+        material->embeds_images |= index.images[i].is_embedded;
+    free(index.textures);
+    free(index.images);
 }
 
 /* Finds the JSON: all of a text file, or a GLB's first chunk. */
@@ -124,19 +174,22 @@ static bool find_json(const ftex_input *input, uint64_t *start, uint64_t *size, 
            FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its first chunk is not JSON");
 }
 
-bool ftex_parse_gltf(const ftex_input *input, void *result, ftex_fault *fault)
+cJSON *ftex_gltf_read(const ftex_input *input, uint64_t *end, ftex_fault *fault)
 {
     uint64_t start, size;
-    cJSON *json =
-        find_json(input, &start, &size, fault) ? ftex_json_read(input, start, size, fault) : NULL;
+    if (!find_json(input, &start, &size, fault))
+        return NULL;
+    *end = start + size;
+    return ftex_json_read(input, start, size, fault);
+}
+
+bool ftex_parse_gltf(const ftex_input *input, void *result, ftex_fault *fault)
+{
+    uint64_t end;
+    cJSON *json = ftex_gltf_read(input, &end, fault);
     if (!json)
         return false;
-    model index = index_model(json);
-    for (const cJSON *item = first_of(json, "materials"); item; item = item->next)
-        for (size_t slot = 0; slot < FTEX_COUNT(slots); slot++)
-            add_slot(&index, item, slot, result);
-    free(index.textures);
-    free(index.images);
+    ftex_gltf_slots(json, result);
     cJSON_Delete(json);
     return true;
 }

@@ -6,24 +6,37 @@
 #include "inspect/texture/role.h"
 #include "support/os/json_reader.h"
 
-typedef enum ftex_slot_target {
+enum { FTEX_ROLES = FTEX_ROLE_DATA + 1 };
+
+typedef enum ftex_slot_kind {
     FTEX_SLOT_IMAGE, /* whose sidecar leads to the texture */
+    FTEX_SLOT_WEBP,  /* the same, by EXT_texture_webp */
     FTEX_SLOT_DDS,   /* the texture itself, by MSFT_texture_dds */
     FTEX_SLOT_BASIS, /* the same, by KHR_texture_basisu; the loader transcodes it */
-    FTEX_SLOT_TARGETS,
-} ftex_slot_target;
+    FTEX_SLOT_KINDS,
+} ftex_slot_kind;
 
 typedef struct ftex_slot {
     const char *name;     /* static: "normal_texture" */
     ftex_role role;       /* unknown if only alpha is read, which suits any colour space */
     uint8_t last_channel; /* as in ftex_role_claim */
-    ftex_slot_target target;
-    char *path; /* relative to the material's folder */
+    ftex_slot_kind kind;
+    char *path;          /* from the material's folder; NULL if the image is embedded */
+    uint32_t image;      /* its index in a model */
+    bool is_fallback;    /* an extension names another image to take first */
+    double alpha_cutoff; /* under alphaMode MASK; else 0 */
 } ftex_slot;
+
+static inline bool ftex_slot_names_image(const ftex_slot *slot)
+{
+    return slot->kind <= FTEX_SLOT_WEBP;
+}
 
 typedef struct ftex_material {
     ftex_slot *slots;
     size_t slot_count;
+    size_t count; /* of the materials in the file */
+    bool embeds_images;
 } ftex_material;
 
 /* Each fills in a zeroed ftex_material. Free it whatever the result. */

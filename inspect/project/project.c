@@ -3,26 +3,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "inspect/project/scan.h"
+#include "support/base/path.h"
+#include "support/base/uri.h"
 #include "support/os/parallel.h"
-
-void ftex_assets_add(ftex_assets *assets, ftex_asset *asset)
-{
-    if (asset)
-        FTEX_PUSH(assets->items, assets->count, asset);
-}
-
-static int by_path(const void *left, const void *right)
-{
-    const ftex_asset *a = *(ftex_asset *const *)left, *b = *(ftex_asset *const *)right;
-    int order = strcmp(a->folder->absolute, b->folder->absolute);
-    return order ? order : strcmp(a->name, b->name);
-}
-
-void ftex_assets_sort(ftex_assets *assets)
-{
-    if (assets->count)
-        qsort(assets->items, assets->count, sizeof(ftex_asset *), by_path);
-}
 
 const ftex_facts *ftex_facts_of(const ftex_asset *asset)
 {
@@ -44,7 +28,7 @@ static bool has_suffix(const ftex_asset *asset, const char *suffix)
 
 static bool is_of_sort(const ftex_asset *asset, bool sidecars)
 {
-    return sidecars ? asset->kind == FTEX_ASSET_SIDECAR : ftex_is_material(asset);
+    return sidecars ? asset->kind == FTEX_ASSET_SIDECAR : asset->kind > FTEX_ASSET_SIDECAR;
 }
 
 static ftex_asset *follow_to_image(ftex_tree *tree, ftex_folder *folder, const char *path)
@@ -57,14 +41,14 @@ static void follow_sidecar(ftex_tree *tree, ftex_asset *sidecar)
 {
     ftex_facts *facts = sidecar->facts;
     const char *file = facts->sidecar.compressed_file;
+    facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.output);
+    if (!facts->image)
+        facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.source);
     if (!file || facts->sidecar.refusal)
         return;
     facts->texture = ftex_tree_follow(tree, sidecar->folder, file, ".ftex", &facts->inexact);
     facts->encoded = facts->texture ? ftex_asset_sibling(facts->texture, ".ktx2")
                                     : ftex_tree_follow(tree, sidecar->folder, file, ".ktx2", NULL);
-    facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.output);
-    if (!facts->image)
-        facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.source);
 }
 
 static bool stays_in_folder(const ftex_sidecar *sidecar)
@@ -93,6 +77,8 @@ static void parse_one(void *context, size_t index)
         facts->is_followed = stays_in_folder(&facts->sidecar);
         if (facts->is_followed)
             follow_sidecar(all->tree, asset);
+    } else if (asset->kind == FTEX_ASSET_PIPELINE) {
+        ftex_parse_file(path, ftex_parse_pipeline, &facts->mapping, &fault);
     } else {
         ftex_parse_file(path, asset->kind == FTEX_ASSET_FMAT ? ftex_parse_fmat : ftex_parse_gltf,
                         &facts->material, &fault);
@@ -102,7 +88,7 @@ static void parse_one(void *context, size_t index)
     free(path);
 }
 
-/* Parses the sidecars, or else the materials, that are not read yet. Returns those. */
+/* Parses the sidecars, or else the other project files, that are not read yet. Returns those. */
 static ftex_assets parse_new(ftex_tree *tree, const ftex_assets *assets, bool sidecars)
 {
     batch fresh = {.tree = tree};
@@ -117,11 +103,11 @@ static ftex_assets parse_new(ftex_tree *tree, const ftex_assets *assets, bool si
     return fresh.assets;
 }
 
-/* An order among the files that speak of one texture: nearer folders first, then by name. */
+/* An order among the files that speak of one texture: deeper folders first, then by path. */
 static bool precedes(const ftex_asset *a, const ftex_asset *b)
 {
-    return a->folder == b->folder ? strcmp(a->name, b->name) < 0
-                                  : ftex_folder_covers(b->folder, a->folder);
+    int order = strcmp(b->folder->absolute, a->folder->absolute);
+    return (order ? order : strcmp(a->name, b->name)) < 0;
 }
 
 static void offer_sidecar(ftex_asset *texture, ftex_asset *sidecar)
@@ -151,15 +137,27 @@ static void read_sidecars(ftex_tree *tree, const ftex_assets *assets)
 }
 
 /* As far as a link can be followed before its sidecar is read. */
-static ftex_link start_link(ftex_tree *tree, ftex_asset *material, const ftex_slot *slot)
+static void start_link(ftex_tree *tree, ftex_link *link)
 {
-    ftex_link link = {.material = material, .slot = slot};
-    link.file = ftex_tree_follow(tree, material->folder, slot->path, NULL, &link.inexact);
+    ftex_folder *from = link->material->folder;
+    const char *path = link->slot->path;
+    link->file = ftex_tree_follow(tree, from, path, NULL, &link->inexact);
     /* The engine looks for the sidecar first, and then needs no image. */
-    if (slot->target == FTEX_SLOT_IMAGE)
-        link.sidecar = ftex_tree_follow(tree, material->folder, slot->path, FTEX_SIDECAR_SUFFIX,
-                                        &link.inexact);
-    return link;
+    if (ftex_slot_names_image(link->slot))
+        link->sidecar = ftex_tree_follow(tree, from, path, FTEX_SIDECAR_SUFFIX, &link->inexact);
+}
+
+/* A .fmat that was made from a glTF may hold its URIs. */
+static void follow_as_uri(ftex_tree *tree, ftex_link *link)
+{
+    if (link->file || link->sidecar || link->material->kind != FTEX_ASSET_FMAT ||
+        !strchr(link->slot->path, '%'))
+        return;
+    char *path = ftex_path_from_uri(link->slot->path);
+    link->file = ftex_tree_follow(tree, link->material->folder, path, NULL, NULL);
+    link->sidecar = ftex_tree_follow(tree, link->material->folder, path, FTEX_SIDECAR_SUFFIX, NULL);
+    link->inexact = link->is_uri = link->file || link->sidecar;
+    free(path);
 }
 
 static ftex_asset *texture_of_link(ftex_tree *tree, ftex_link *link)
@@ -169,7 +167,7 @@ static ftex_asset *texture_of_link(ftex_tree *tree, ftex_link *link)
         return sidecar->texture;
     if (link->file && link->file->kind == FTEX_ASSET_TEXTURE)
         return link->file;
-    if (link->slot->target != FTEX_SLOT_IMAGE)
+    if (!ftex_slot_names_image(link->slot))
         return NULL;
     return ftex_tree_follow(tree, link->material->folder, link->slot->path, ".ftex", NULL);
 }
@@ -186,18 +184,22 @@ static bool misses_texture(const ftex_link *link)
     const ftex_facts *sidecar = ftex_facts_of(link->sidecar);
     return link->material->kind == FTEX_ASSET_FMAT && link->texture &&
            has_suffix(link->texture, ".ftex") && !sidecar->fault &&
-           !sidecar->sidecar.compressed_file;
+           !sidecar->sidecar.compressed_file && !sidecar->sidecar.wants_compression;
 }
 
 static void offer_use(ftex_asset *asset, const ftex_link *link)
 {
-    if (!asset || !ftex_folder_covers(link->material->folder, asset->folder))
+    if (!asset || link->material->folder->repository != asset->folder->repository)
         return;
     ftex_facts *facts = facts_for(asset);
     const ftex_link **use = &facts->uses[link->slot->role];
     if (!*use || outweighs(link->material, (*use)->material))
         *use = link;
     facts->last_channel = FTEX_MAX(facts->last_channel, link->slot->last_channel);
+    facts->alpha_cutoff = FTEX_MAX(facts->alpha_cutoff, link->slot->alpha_cutoff);
+    if (asset == link->file &&
+        (!facts->named_by || outweighs(link->material, facts->named_by->material)))
+        facts->named_by = link;
     if (asset == link->texture && link->misses &&
         (!facts->passed_by || precedes(link->material, facts->passed_by->material)))
         facts->passed_by = link;
@@ -205,43 +207,107 @@ static void offer_use(ftex_asset *asset, const ftex_link *link)
         ftex_assets_add(&facts->misspelled_by, link->material);
 }
 
-static void read_all(ftex_tree *tree, const ftex_assets *assets)
+/* Starts zeroed. */
+typedef struct link_list {
+    ftex_link **items;
+    size_t count;
+} link_list;
+
+static void add_link(link_list *links, ftex_link *link)
 {
-    read_sidecars(tree, assets);
-    ftex_assets materials = parse_new(tree, assets, false), sidecars = {0};
-    for (size_t i = 0; i < materials.count; i++) {
-        ftex_facts *facts = materials.items[i]->facts;
-        facts->links = ftex_alloc_zeroed(facts->material.slot_count, sizeof *facts->links);
-        for (size_t j = 0; j < facts->material.slot_count; j++) {
-            facts->links[j] = start_link(tree, materials.items[i], &facts->material.slots[j]);
-            ftex_assets_add(&sidecars, facts->links[j].sidecar);
-        }
-    }
-    read_sidecars(tree, &sidecars);
-    for (size_t i = 0; i < materials.count; i++) {
-        const ftex_facts *facts = materials.items[i]->facts;
-        for (size_t j = 0; j < facts->material.slot_count; j++) {
-            ftex_link *link = &facts->links[j];
-            link->texture = texture_of_link(tree, link);
-            link->misses = misses_texture(link);
-            offer_use(link->texture, link);
-            offer_use(link->sidecar, link);
-        }
-    }
-    free(materials.items);
-    free(sidecars.items);
+    if (link->slot->path && !link->is_followed)
+        FTEX_PUSH(links->items, links->count, link);
+    link->is_followed = true;
 }
 
-/* Lists the sidecars, or else the materials, of a folder and those above it; each only once. */
-static void list_upward(ftex_folder *folder, bool sidecars, ftex_assets *list)
+/* A slot can lead only to textures in or below the folder that it names. So it waits there, and
+ * its sidecar stays unread, until something in that place is asked about. */
+static void file_links(ftex_tree *tree, ftex_asset *material, link_list *due)
 {
-    for (; folder; folder = folder->above) {
-        bool *listed = sidecars ? &folder->sidecars_read : &folder->materials_read;
-        if (*listed)
-            return;
-        *listed = true;
+    ftex_facts *facts = material->facts;
+    facts->links = ftex_alloc_zeroed(facts->material.slot_count, sizeof *facts->links);
+    ftex_table seen = {0};
+    bool leads_somewhere = false;
+    for (size_t i = 0; i < facts->material.slot_count; i++) {
+        ftex_link *link = &facts->links[i];
+        *link = (ftex_link){.material = material, .slot = &facts->material.slots[i]};
+        const char *path = link->slot->path;
+        if (!path)
+            continue;
+        link->is_repeat = ftex_table_put(&seen, path, link);
+        if (!leads_somewhere) {
+            start_link(tree, link);
+            leads_somewhere = link->file || link->sidecar;
+        }
+        ftex_folder *to = ftex_tree_follow_to_folder(tree, material->folder, path);
+        if (to && !to->is_settled)
+            FTEX_PUSH(to->waiting, to->waiting_count, link);
+        else
+            add_link(due, link);
+    }
+    for (size_t i = 0; i < facts->material.slot_count; i++)
+        facts->links[i].has_neighbours = leads_somewhere;
+    ftex_table_free(&seen);
+}
+
+static void follow_links(ftex_tree *tree, const link_list *links)
+{
+    ftex_assets sidecars = {0};
+    for (size_t i = 0; i < links->count; i++) {
+        start_link(tree, links->items[i]);
+        follow_as_uri(tree, links->items[i]);
+        ftex_assets_add(&sidecars, links->items[i]->sidecar);
+    }
+    read_sidecars(tree, &sidecars);
+    free(sidecars.items);
+    for (size_t i = 0; i < links->count; i++) {
+        ftex_link *link = links->items[i];
+        link->texture = texture_of_link(tree, link);
+        link->misses = misses_texture(link);
+        offer_use(link->texture, link);
+        offer_use(link->sidecar, link);
+        offer_use(link->file != link->texture ? link->file : NULL, link);
+    }
+}
+
+static void read_materials(ftex_tree *tree, const ftex_assets *assets)
+{
+    ftex_assets files = {0};
+    link_list due = {0};
+    for (size_t i = 0; i < assets->count; i++) {
+        ftex_asset *asset = assets->items[i];
+        ftex_assets_add(&files, asset->kind > FTEX_ASSET_SIDECAR ? asset : NULL);
+        ftex_scan_project(tree, asset->folder, &files);
+        for (ftex_folder *at = asset->folder; at && !at->is_settled; at = at->above) {
+            at->is_settled = true;
+            for (size_t j = 0; j < at->waiting_count; j++)
+                add_link(&due, at->waiting[j]);
+        }
+    }
+    ftex_assets fresh = parse_new(tree, &files, false);
+    for (size_t i = 0; i < fresh.count; i++)
+        if (ftex_is_material(fresh.items[i]))
+            file_links(tree, fresh.items[i], &due);
+        else
+            FTEX_PUSH(tree->pipelines, tree->pipeline_count, fresh.items[i]);
+    for (size_t i = 0; i < assets->count; i++) {
+        const ftex_facts *facts = ftex_facts_of(assets->items[i]);
+        for (size_t j = 0; j < facts->material.slot_count; j++)
+            add_link(&due, &facts->links[j]);
+    }
+    follow_links(tree, &due);
+    free(due.items);
+    free(fresh.items);
+    free(files.items);
+}
+
+/* Lists the sidecars of a folder and those above it; each only once. */
+static void list_sidecars_upward(ftex_folder *folder, ftex_assets *list)
+{
+    for (; folder && !folder->sidecars_read; folder = folder->above) {
+        folder->sidecars_read = true;
         for (size_t i = 0; i < folder->asset_count; i++)
-            if (is_of_sort(folder->assets[i], sidecars))
+            if (folder->assets[i]->kind == FTEX_ASSET_SIDECAR)
                 ftex_assets_add(list, folder->assets[i]);
     }
 }
@@ -249,14 +315,11 @@ static void list_upward(ftex_folder *folder, bool sidecars, ftex_assets *list)
 void ftex_project_gather(ftex_tree *tree, const ftex_assets *assets)
 {
     ftex_assets near = {0}, far = {0};
-    for (size_t i = 0; i < assets->count; i++) {
-        ftex_asset *asset = assets->items[i];
-        bool is_described = asset->kind < FTEX_ASSET_SIDECAR;
-        ftex_assets_add(&near,
-                        is_described ? ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX) : asset);
-        list_upward(asset->folder, false, &near);
-    }
-    read_all(tree, &near);
+    for (size_t i = 0; i < assets->count; i++)
+        if (assets->items[i]->kind <= FTEX_ASSET_SIDECAR)
+            ftex_assets_add(&near, ftex_asset_sibling(assets->items[i], FTEX_SIDECAR_SUFFIX));
+    read_sidecars(tree, &near);
+    read_materials(tree, assets);
 
     /* Nearly always a texture's sidecar is its namesake, and no other need be opened. */
     for (size_t i = 0; i < assets->count; i++) {
@@ -264,7 +327,7 @@ void ftex_project_gather(ftex_tree *tree, const ftex_assets *assets)
         const ftex_asset *sidecar = ftex_facts_of(asset)->described_by;
         if ((has_suffix(asset, ".ftex") || has_suffix(asset, ".ktx2")) &&
             (!sidecar || sidecar != ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX)))
-            list_upward(asset->folder, true, &far);
+            list_sidecars_upward(asset->folder, &far);
     }
     read_sidecars(tree, &far);
     free(near.items);
@@ -281,6 +344,7 @@ void ftex_project_free(ftex_tree *tree)
             free(facts->fault);
             ftex_sidecar_free(&facts->sidecar);
             ftex_material_free(&facts->material);
+            ftex_mapping_free(&facts->mapping);
             free(facts->links);
             free(facts->misspelled_by.items);
             free(facts);
@@ -297,62 +361,60 @@ const ftex_link *ftex_use_as(const ftex_asset *asset, ftex_role role)
     return uses[role];
 }
 
-ftex_role_claim ftex_project_role(const ftex_asset *asset, const ftex_format *format,
-                                  const ftex_asset **speaker)
+ftex_role ftex_role_that_suits(const ftex_format *format, const bool is_used_as[FTEX_ROLES])
 {
     ftex_role suited = !format                 ? FTEX_ROLE_NORMAL
                        : format->srgb          ? FTEX_ROLE_COLOR
                        : format->channels == 2 ? FTEX_ROLE_NORMAL
                                                : FTEX_ROLE_DATA;
     const ftex_role roles[] = {suited, FTEX_ROLE_NORMAL, FTEX_ROLE_DATA, FTEX_ROLE_COLOR};
-    for (size_t i = 0; i < FTEX_COUNT(roles); i++) {
-        const ftex_link *use = ftex_use_as(asset, roles[i]);
-        if (use) {
-            *speaker = use->material;
-            return (ftex_role_claim){roles[i], FTEX_FROM_MATERIAL,
-                                     roles[i] == FTEX_ROLE_DATA ? asset->facts->last_channel : 0};
-        }
-    }
-    const ftex_asset *sidecar =
-        asset->kind == FTEX_ASSET_SIDECAR ? asset : ftex_facts_of(asset)->described_by;
-    *speaker = ftex_facts_of(sidecar)->sidecar.normal_map ? sidecar : NULL;
-    return *speaker ? (ftex_role_claim){.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_SIDECAR}
-                    : (ftex_role_claim){0};
+    for (size_t i = 0; i < FTEX_COUNT(roles); i++)
+        if (is_used_as[roles[i]])
+            return roles[i];
+    return FTEX_ROLE_UNKNOWN;
 }
 
-const ftex_asset *ftex_source_image(const ftex_asset *asset, bool *ambiguous)
+const ftex_asset *ftex_sidecar_of(const ftex_asset *asset)
 {
-    *ambiguous = false;
+    return asset->kind == FTEX_ASSET_SIDECAR ? asset : ftex_facts_of(asset)->described_by;
+}
+
+const ftex_asset *ftex_stand_in(const ftex_asset *asset)
+{
     const ftex_facts *facts = ftex_facts_of(asset);
-    const ftex_asset *named = facts->described_by ? facts->described_by : asset;
-    if (ftex_facts_of(named)->image)
-        return ftex_facts_of(named)->image;
-    for (size_t role = 0; role < FTEX_ROLES; role++) {
-        const ftex_link *use = facts->uses[role];
-        if (use && use->file && use->file->kind == FTEX_ASSET_IMAGE &&
-            (!facts->described_by || use->sidecar == facts->described_by))
-            return use->file;
-    }
-    const ftex_asset *image = NULL;
-    for (const ftex_asset *other = named->namesake; other != named; other = other->namesake)
-        if (other->kind == FTEX_ASSET_IMAGE && ftex_same_stem(named, other)) {
-            *ambiguous = image;
-            image = other;
-        }
-    return *ambiguous ? NULL : image;
+    bool is_on_its_way = facts->described_by && !facts->named_by && has_suffix(asset, ".ktx2") &&
+                         ftex_is_intermediate(asset);
+    return is_on_its_way ? facts->described_by : asset;
 }
 
-bool ftex_may_be_intermediate(const ftex_asset *asset)
+ftex_role_claim ftex_project_role(const ftex_asset *asset, const ftex_format *format,
+                                  const ftex_asset **role_file)
 {
-    return has_suffix(asset, ".ktx2") &&
-           (ftex_facts_of(asset)->described_by || ftex_asset_sibling(asset, ".ftex") ||
-            ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX));
+    const ftex_asset *used = ftex_stand_in(asset), *sidecar = ftex_sidecar_of(asset);
+    bool is_used_as[FTEX_ROLES];
+    for (ftex_role role = 0; role <= FTEX_ROLE_DATA; role++)
+        is_used_as[role] = ftex_use_as(used, role);
+    ftex_role role = ftex_role_that_suits(format, is_used_as);
+    if (role) {
+        *role_file = ftex_use_as(used, role)->material;
+        return (ftex_role_claim){role, FTEX_FROM_MATERIAL,
+                                 role == FTEX_ROLE_DATA ? used->facts->last_channel : 0};
+    }
+    *role_file = ftex_facts_of(sidecar)->sidecar.normal_map ? sidecar : NULL;
+    return *role_file ? (ftex_role_claim){.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_SIDECAR}
+                      : (ftex_role_claim){0};
 }
 
 bool ftex_is_intermediate(const ftex_asset *asset)
 {
-    ftex_texture *texture = ftex_may_be_intermediate(asset) ? ftex_asset_open(asset) : NULL;
-    bool intermediate = texture && !texture->format;
+    const ftex_facts *facts = ftex_facts_of(asset);
+    if (!has_suffix(asset, ".ktx2") || facts->named_by ||
+        !(facts->described_by || ftex_asset_sibling(asset, ".ftex") ||
+          ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX)))
+        return false;
+    ftex_texture *texture = ftex_asset_header(asset);
+    bool intermediate =
+        texture && (ftex_is_basis(texture) || (!texture->format && !texture->undecodable));
     ftex_texture_close(texture);
     return intermediate;
 }

@@ -5,18 +5,9 @@
 #define FTEX_INSPECT_PROJECT_PROJECT_H
 
 #include "inspect/project/material.h"
+#include "inspect/project/pipeline.h"
 #include "inspect/project/sidecar.h"
 #include "inspect/project/tree.h"
-
-/* Starts zeroed. */
-typedef struct ftex_assets {
-    ftex_asset **items;
-    size_t count;
-} ftex_assets;
-
-/* Adds an asset, unless it is NULL. */
-void ftex_assets_add(ftex_assets *assets, ftex_asset *asset);
-void ftex_assets_sort(ftex_assets *assets); /* by path */
 
 /* Where a material's slot leads. Each of the three may be NULL. */
 typedef struct ftex_link {
@@ -25,14 +16,23 @@ typedef struct ftex_link {
     ftex_asset *file; /* the one it names */
     ftex_asset *sidecar;
     ftex_asset *texture; /* by the sidecar; if that names none, the .ftex of the same stem */
-    bool inexact;        /* it gets there only with other letter case or slashes */
+    bool inexact;        /* it gets there only with other letter case or slashes, or: */
+    bool is_uri;         /* only if %20 and the like are decoded */
+    bool is_repeat;      /* an earlier slot of the material has the same path */
+    bool has_neighbours; /* a slot of the material leads to a file or sidecar */
+    bool is_followed;    /* the rest is set; always so for a material that was asked about */
     bool misses;         /* it is a .fmat's, and no sidecar leads the engine on to that .ftex */
 } ftex_link;
 
-enum { FTEX_ROLES = FTEX_ROLE_DATA + 1 };
+/* Whether its files are gone. That its neighbours lead somewhere shows that it is followed from the
+ * right folder; but a fallback need not be shipped. */
+static inline bool ftex_link_is_broken(const ftex_link *link)
+{
+    return !link->file && !link->sidecar && link->has_neighbours && !link->slot->is_fallback;
+}
 
 typedef struct ftex_facts {
-    /* Of a sidecar or material. */
+    /* Of a sidecar, material or pipeline.toml. */
     ftex_fault *fault; /* or NULL */
 
     /* Of a sidecar. */
@@ -47,9 +47,15 @@ typedef struct ftex_facts {
     ftex_material material;
     ftex_link *links; /* one for each slot */
 
-    /* Of a texture or sidecar: the weightiest slot of each role that leads to it, or NULL. */
+    /* Of a pipeline.toml. */
+    ftex_mapping mapping;
+
+    /* Of a texture, image or sidecar: the weightiest slot of each role that leads to it, or NULL.
+     */
     const ftex_link *uses[FTEX_ROLES];
-    uint8_t last_channel; /* that any of its slots reads */
+    uint8_t last_channel;      /* that any of its slots reads */
+    double alpha_cutoff;       /* the highest */
+    const ftex_link *named_by; /* a slot that names this very file, or NULL */
 
     /* Of a texture. */
     ftex_asset *described_by;   /* the sidecar that names it, or NULL; its namesake is preferred */
@@ -61,7 +67,7 @@ typedef struct ftex_facts {
 const ftex_facts *ftex_facts_of(const ftex_asset *asset);
 
 /* Reads, on all threads, all that has a say about these assets: the sidecars that lead to them,
- * and the materials of their folders and above. Then any thread may read their facts. */
+ * and the materials and pipelines of their projects. Then any thread may read their facts. */
 void ftex_project_gather(ftex_tree *tree, const ftex_assets *assets);
 
 /* Frees the facts and the tree. */
@@ -70,19 +76,23 @@ void ftex_project_free(ftex_tree *tree);
 /* The slot that gives a texture or sidecar this role, or NULL. A .fmat silences every glTF. */
 const ftex_link *ftex_use_as(const ftex_asset *asset, ftex_role role);
 
-/* The role that a texture's or sidecar's materials give it, or else the sidecar, and who said so.
- * Of roles in conflict, it gives one that suits `format`, which may be NULL. */
+/* Of the roles that materials give a texture, the one that best suits `format`, which may be NULL.
+ */
+ftex_role ftex_role_that_suits(const ftex_format *format, const bool is_used_as[FTEX_ROLES]);
+
+/* The role that an asset's materials give it, or else its sidecar, and the file that says so. */
 ftex_role_claim ftex_project_role(const ftex_asset *asset, const ftex_format *format,
-                                  const ftex_asset **speaker);
+                                  const ftex_asset **role_file);
 
-/* The image that a texture or sidecar was made from, or NULL. Sets `*ambiguous` if there are
- * several and nothing says which. */
-const ftex_asset *ftex_source_image(const ftex_asset *asset, bool *ambiguous);
+/* The sidecar that describes an asset, which may be itself, or NULL. */
+const ftex_asset *ftex_sidecar_of(const ftex_asset *asset);
 
-/* Whether a .ktx2 lies where the pipeline leaves its intermediate file. */
-bool ftex_may_be_intermediate(const ftex_asset *asset);
+/* The asset that slots lead to in its place: the sidecar of an intermediate file, or else itself.
+ */
+const ftex_asset *ftex_stand_in(const ftex_asset *asset);
 
-/* Whether it also holds what the pipeline leaves there: a format that is not decoded. Opens it. */
+/* Whether it is the .ktx2 that the pipeline leaves on the way to a .ftex, and that no material
+ * names. May read its header. */
 bool ftex_is_intermediate(const ftex_asset *asset);
 
 #endif

@@ -14,13 +14,17 @@ static const char *refusal_of(const char *path)
         return "is absolute";
     if (strlen(path) >= ENGINE_PATH_SIZE)
         return "has 512 characters or more";
-    for (const char *part = path; *part; part += *part != '\0') {
-        size_t length = strcspn(part, "/\\");
-        if (length == 2 && part[0] == '.' && part[1] == '.')
-            return "has a .. part";
-        part += length;
-    }
+    const char *last = ftex_path_name(path), *backslash = strrchr(last, '\\');
+    if (strstr(path, "../") || strstr(path, "..\\") ||
+        strcmp(backslash ? backslash + 1 : last, "..") == 0)
+        return "has .. before a slash or at its end";
     return NULL;
+}
+
+static bool is_word(const cJSON *json, const char *key, const char *word)
+{
+    const char *text = ftex_json_get_text(json, key);
+    return text && strcasecmp(text, word) == 0;
 }
 
 static char *copy_member(const cJSON *json, const char *key)
@@ -32,30 +36,37 @@ static char *copy_member(const cJSON *json, const char *key)
 static bool describe(const cJSON *json, ftex_sidecar *sidecar, ftex_fault *fault)
 {
     const cJSON *compression = ftex_json_get(json, "compression");
-    const char *codec = ftex_json_get_text(compression, "codec");
-    if (!cJSON_IsObject(compression) || (codec && strcasecmp(codec, "astc") == 0))
+    const cJSON *settings = ftex_json_get(json, "settings");
+    sidecar->is_astc = cJSON_IsObject(compression) ? is_word(compression, "codec", "astc")
+                                                   : is_word(settings, "compression", "astc");
+    sidecar->wants_compression = sidecar->is_astc || is_word(settings, "compression", "basisu");
+    sidecar->wants_no_mips = cJSON_IsFalse(ftex_json_get(settings, "generate_mipmaps"));
+    if (!cJSON_IsObject(compression) && !sidecar->wants_compression)
         return true;
+    sidecar->source = copy_member(json, "source");
+    sidecar->output = copy_member(json, "output");
+    const cJSON *normal_map = ftex_json_get(compression, "normal_map");
+    normal_map = cJSON_IsBool(normal_map) ? normal_map : ftex_json_get(settings, "normal_map");
+    sidecar->states_normal_map = cJSON_IsBool(normal_map);
+    sidecar->normal_map = cJSON_IsTrue(normal_map);
     if (!ftex_json_get_count(json, "output_width", LARGEST_SIDE, &sidecar->width) ||
         !ftex_json_get_count(json, "output_height", LARGEST_SIDE, &sidecar->height) ||
         !sidecar->width || !sidecar->height)
         sidecar->width = sidecar->height = 0;
+    if (!cJSON_IsObject(compression))
+        return true;
     const char *file = ftex_json_get_text(compression, "compressed_file");
     if (!file || !file[0])
         return FTEX_REFUSE(fault, FTEX_FAULT_INVALID,
                            "\"compression\" names no \"compressed_file\"");
     sidecar->compressed_file = ftex_copy(file);
     sidecar->refusal = refusal_of(file);
-    sidecar->source = copy_member(json, "source");
-    sidecar->output = copy_member(json, "output");
-    const cJSON *normal_map = ftex_json_get(compression, "normal_map");
-    sidecar->states_normal_map = cJSON_IsBool(normal_map);
-    sidecar->normal_map = cJSON_IsTrue(normal_map);
     return true;
 }
 
 bool ftex_parse_sidecar(const ftex_input *input, void *result, ftex_fault *fault)
 {
-    cJSON *json = ftex_json_read(input, 0, input->size, fault);
+    cJSON *json = ftex_json_read_first(input, fault);
     bool parsed = json && describe(json, result, fault);
     cJSON_Delete(json);
     return parsed;

@@ -6,11 +6,14 @@
 
 /* The strings are owned, and may be NULL. Paths are relative to the sidecar's folder. */
 typedef struct ftex_sidecar {
-    char *compressed_file; /* NULL if it describes no texture for the engine; the rest is unset */
+    char *compressed_file; /* NULL if it names no texture */
     const char *refusal;   /* static; why the engine refuses that path, or NULL */
     char *source, *output;
     uint32_t width, height; /* 0 unless both are stated */
     bool states_normal_map, normal_map;
+    bool is_astc;           /* which cannot become a .ftex */
+    bool wants_compression; /* its settings ask for it */
+    bool wants_no_mips;
 } ftex_sidecar;
 
 /* Fills in a zeroed ftex_sidecar. Free it whatever the result. */

@@ -40,7 +40,10 @@ static ftex_asset_kind kind_of_suffix(const char *suffix)
 
 ftex_asset_kind ftex_asset_kind_of(const char *name)
 {
-    return kind_of_suffix(suffix_of(name));
+    const char *suffix = suffix_of(name);
+    if (suffix[0] && suffix[1] == 't' && strcmp(ftex_path_name(name), FTEX_PIPELINE_NAME) == 0)
+        return FTEX_ASSET_PIPELINE;
+    return kind_of_suffix(suffix);
 }
 
 static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_kind kind)
@@ -69,7 +72,8 @@ typedef struct listing {
     ftex_folder *folder; /* NULL until it is listed */
     bool complete;
     ftex_error error;
-    bool has_config, has_git, has_git_folder;
+    bool has_config, has_pipeline, has_cmake_cache, has_cmake_lists;
+    bool is_repository, is_checkout; /* a submodule or work tree is only the latter */
 } listing;
 
 static void note_entry(void *context, const char *name, ftex_file_kind file_kind, bool is_link)
@@ -78,14 +82,44 @@ static void note_entry(void *context, const char *name, ftex_file_kind file_kind
     if (list->visit)
         list->visit(list->context, name, file_kind, is_link);
     bool is_folder = file_kind == FTEX_FILE_FOLDER;
-    if (strcmp(name, ".git") == 0) {
-        list->has_git = true;
-        list->has_git_folder = is_folder;
+    if (name[0] == '.' &&
+        (!strcmp(name, ".git") || !strcmp(name, ".hg") || !strcmp(name, ".svn"))) {
+        list->is_checkout = true;
+        list->is_repository |= is_folder;
     }
-    list->has_config |= strcmp(name, FTEX_CONFIG_NAME) == 0;
+    list->has_config |= name[0] == '.' && strcmp(name, FTEX_CONFIG_NAME) == 0;
+    list->has_cmake_cache |= name[0] == 'C' && strcmp(name, "CMakeCache.txt") == 0;
+    list->has_cmake_lists |= name[0] == 'C' && strcmp(name, "CMakeLists.txt") == 0;
     ftex_asset_kind kind = is_folder ? FTEX_ASSET_FOLDER : ftex_asset_kind_of(name);
+    list->has_pipeline |= kind == FTEX_ASSET_PIPELINE;
     if (kind && !ftex_is_resource_fork(name))
-        add_asset(list->folder, name, kind);
+        add_asset(list->folder, name, kind)->is_link = is_link;
+}
+
+/* It holds far more than any one project. */
+static bool is_home(const ftex_folder *folder)
+{
+    const char *home = getenv("HOME") ? getenv("HOME") : getenv("USERPROFILE");
+    char *real = home ? ftex_os_real_path(home) : NULL;
+    bool same = real && strcmp(real, folder->absolute) == 0;
+    free(real);
+    return same;
+}
+
+static void place_folder(const ftex_tree *tree, ftex_folder *folder, ftex_folder *parent,
+                         const listing *list)
+{
+    folder->configured = list->has_config ? folder : parent ? parent->configured : NULL;
+    folder->is_build_tree = list->has_cmake_cache && !list->has_cmake_lists;
+    /* A submodule is part of the project around it. */
+    bool is_root = list->is_checkout && !(parent && parent->repository);
+    folder->above = is_root ? NULL : parent;
+    folder->repository = is_root ? folder : parent ? parent->repository : NULL;
+    folder->top = folder->above ? parent->top : NULL;
+    bool may_be_top = is_root || list->has_config || list->has_pipeline ||
+                      strcmp(folder->absolute, tree->working_folder) == 0;
+    if (!folder->top && may_be_top && (parent || list->is_repository) && !is_home(folder))
+        folder->top = folder;
 }
 
 static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder);
@@ -109,12 +143,7 @@ static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown, li
     list->complete = ftex_os_list(path, note_entry, list, &list->error);
     free(path);
 
-    /* A submodule, whose .git is a file, has its own materials and its parent's config. */
-    ftex_folder *parent =
-        list->has_config || list->has_git_folder ? NULL : open_parent(tree, folder);
-    folder->above = list->has_git ? NULL : parent;
-    folder->configured = list->has_config ? folder : parent ? parent->configured : NULL;
-    folder->has_root = list->has_config || list->has_git || (parent && parent->has_root);
+    place_folder(tree, folder, list->is_repository ? NULL : open_parent(tree, folder), list);
     return folder;
 }
 
@@ -215,6 +244,12 @@ ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path)
     return asset ? asset : add_asset(folder, name, ftex_asset_kind_of(name));
 }
 
+ftex_folder *ftex_tree_enter(ftex_tree *tree, const ftex_asset *child)
+{
+    return open_folder(tree, ftex_path_join(child->folder->absolute, child->name),
+                       ftex_asset_path(child), &(listing){0});
+}
+
 static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part, bool *inexact)
 {
     if (!part[0] || strcmp(part, ".") == 0)
@@ -225,21 +260,34 @@ static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part
     if (!child)
         return NULL;
     *inexact |= strcmp(child->name, part) != 0;
-    return open_folder(tree, ftex_path_join(folder->absolute, child->name), ftex_asset_path(child),
-                       &(listing){0});
+    return ftex_tree_enter(tree, child);
+}
+
+/* Leaves `*path` at its last part. */
+static ftex_folder *enter_all(ftex_tree *tree, ftex_folder *from, const char **path, bool *inexact)
+{
+    if (ftex_path_is_absolute(*path))
+        return NULL;
+    *inexact = strchr(*path, '\\');
+    for (size_t length; from && (*path)[length = strcspn(*path, "/\\")]; *path += length + 1) {
+        char *part = ftex_copy_part(*path, length);
+        from = enter(tree, from, part, inexact);
+        free(part);
+    }
+    return from;
+}
+
+ftex_folder *ftex_tree_follow_to_folder(ftex_tree *tree, ftex_folder *from, const char *path)
+{
+    bool inexact;
+    return enter_all(tree, from, &path, &inexact);
 }
 
 ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,
                              const char *suffix, bool *inexact)
 {
-    if (ftex_path_is_absolute(path))
-        return NULL;
-    bool differs = strchr(path, '\\');
-    for (size_t length; from && path[length = strcspn(path, "/\\")]; path += length + 1) {
-        char *part = ftex_copy_part(path, length);
-        from = enter(tree, from, part, &differs);
-        free(part);
-    }
+    bool differs = false;
+    from = enter_all(tree, from, &path, &differs);
     if (!from)
         return NULL;
     char *name = suffix ? ftex_path_with_extension(path, suffix) : ftex_copy(path);
@@ -248,6 +296,25 @@ ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *pat
         *inexact = differs || strcmp(asset->name, name) != 0;
     free(name);
     return asset;
+}
+
+void ftex_assets_add(ftex_assets *assets, ftex_asset *asset)
+{
+    if (asset)
+        FTEX_PUSH(assets->items, assets->count, asset);
+}
+
+static int by_path(const void *left, const void *right)
+{
+    const ftex_asset *a = *(ftex_asset *const *)left, *b = *(ftex_asset *const *)right;
+    int order = strcmp(a->folder->absolute, b->folder->absolute);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+void ftex_assets_sort(ftex_assets *assets)
+{
+    if (assets->count)
+        qsort(assets->items, assets->count, sizeof(ftex_asset *), by_path);
 }
 
 char *ftex_asset_path(const ftex_asset *asset)
@@ -268,13 +335,13 @@ char *ftex_folder_path_from(const char *start, const ftex_folder *folder, const 
     return path;
 }
 
-ftex_texture *ftex_asset_open(const ftex_asset *asset)
+ftex_texture *ftex_asset_header(const ftex_asset *asset)
 {
     if (!asset)
         return NULL;
     char *path = ftex_asset_path(asset);
     ftex_error ignored;
-    ftex_texture *texture = ftex_texture_open(path, &ignored);
+    ftex_texture *texture = ftex_texture_open_header(path, &ignored);
     free(path);
     return texture;
 }
@@ -293,12 +360,14 @@ void ftex_tree_free(ftex_tree *tree)
         for (size_t j = 0; j < folder->asset_count; j++)
             free(folder->assets[j]);
         free(folder->assets);
+        free(folder->waiting);
         free(folder->absolute);
         free(folder->shown);
         ftex_table_free(&folder->stems);
         free(folder);
     }
     free(tree->folders);
+    free(tree->pipelines);
     free(tree->working_folder);
     ftex_table_free(&tree->by_absolute);
     *tree = (ftex_tree){0};

@@ -9,6 +9,7 @@
 #include "support/os/os.h"
 
 #define FTEX_CONFIG_NAME ".ftex-lint.json"
+#define FTEX_PIPELINE_NAME "pipeline.toml"
 #define FTEX_SIDECAR_SUFFIX ".meta.json"
 
 /* By name alone. The order matters: from textures on, each can have findings. */
@@ -20,6 +21,7 @@ typedef enum ftex_asset_kind {
     FTEX_ASSET_SIDECAR,
     FTEX_ASSET_FMAT,
     FTEX_ASSET_GLTF,
+    FTEX_ASSET_PIPELINE,
 } ftex_asset_kind;
 
 ftex_asset_kind ftex_asset_kind_of(const char *name);
@@ -27,7 +29,7 @@ ftex_asset_kind ftex_asset_kind_of(const char *name);
 typedef struct ftex_asset {
     ftex_asset_kind kind;
     bool marked; /* for the caller's use */
-    bool is_read;
+    bool is_read, is_link;
     struct ftex_folder *folder;
     /* The assets of a folder whose stems are alike but for letter case form a ring. */
     struct ftex_asset *namesake;
@@ -44,11 +46,17 @@ static inline bool ftex_is_material(const ftex_asset *asset)
 typedef struct ftex_folder {
     char *absolute;
     char *shown; /* in the terms of the path that first led here; "" for the working folder */
-    struct ftex_folder *above;            /* the parent; NULL at a config or a repository's root */
+    struct ftex_folder *above;            /* the parent; NULL at a repository's root */
     const struct ftex_folder *configured; /* the nearest with a config, or NULL */
-    bool has_root;                        /* `above` ends at a config or a repository's root */
-    bool marked;                          /* for the caller's use */
-    bool materials_read, sidecars_read;
+    const struct ftex_folder *repository; /* its root, or NULL */
+    /* The project's outermost folder: the repository's root, or else the outermost that has a
+     * config or a pipeline.toml or is the working folder. Never a home folder. May be NULL. */
+    const struct ftex_folder *top;
+    bool is_build_tree;
+    bool marked; /* for the caller's use */
+    bool is_scanned, is_settled, materials_read, sidecars_read;
+    struct ftex_link **waiting; /* slots that lead here, until it is settled: see project.c */
+    size_t waiting_count;
     ftex_asset **assets; /* in no order */
     size_t asset_count;
     ftex_table stems;
@@ -61,6 +69,8 @@ typedef struct ftex_tree {
     size_t folder_count;
     ftex_table by_absolute;
     ftex_folder *recent;
+    ftex_asset **pipelines; /* each pipeline.toml that has been read */
+    size_t pipeline_count;
 } ftex_tree;
 
 void ftex_tree_free(ftex_tree *tree);
@@ -84,20 +94,36 @@ ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path);
 ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,
                              const char *suffix, bool *inexact);
 
+/* The folder that such a path's last part lies in, or NULL. */
+ftex_folder *ftex_tree_follow_to_folder(ftex_tree *tree, ftex_folder *from, const char *path);
+
+/* Lists the folder that an asset of kind FTEX_ASSET_FOLDER is. */
+ftex_folder *ftex_tree_enter(ftex_tree *tree, const ftex_asset *child);
+
 /* The file beside an asset with the same stem and this suffix, or NULL. Exact case is preferred. */
 ftex_asset *ftex_asset_sibling(const ftex_asset *asset, const char *suffix);
 
 bool ftex_same_stem(const ftex_asset *a, const ftex_asset *b); /* to the letter */
+
+/* Starts zeroed. */
+typedef struct ftex_assets {
+    ftex_asset **items;
+    size_t count;
+} ftex_assets;
+
+/* Adds an asset, unless it is NULL. */
+void ftex_assets_add(ftex_assets *assets, ftex_asset *asset);
+void ftex_assets_sort(ftex_assets *assets); /* by path */
 
 /* Owned. The first is fit to open and to show; the others start from an absolute folder. */
 char *ftex_asset_path(const ftex_asset *asset);
 char *ftex_asset_path_from(const char *start, const ftex_asset *asset);
 char *ftex_folder_path_from(const char *start, const ftex_folder *folder, const char *name);
 
-/* NULL if the asset is NULL or cannot be read. */
-ftex_texture *ftex_asset_open(const ftex_asset *asset);
+/* Reads only the header. NULL if the asset is NULL or cannot be read. */
+ftex_texture *ftex_asset_header(const ftex_asset *asset);
 
-/* Whether `folder` is `inner`, or above it within its project. */
+/* Whether `folder` is `inner`, or above it within its repository. */
 bool ftex_folder_covers(const ftex_folder *folder, const ftex_folder *inner);
 
 #endif

@@ -110,7 +110,7 @@ static bool is_within_limits(const text_scan *found, ftex_fault *fault)
 }
 
 /* The text ends in a NUL, after `size` bytes. */
-static cJSON *parse_text(const char *text, size_t size, ftex_fault *fault)
+static cJSON *parse_text(const char *text, size_t size, bool whole, ftex_fault *fault)
 {
     if (!is_plain_text(text, size, fault))
         return NULL;
@@ -119,13 +119,14 @@ static cJSON *parse_text(const char *text, size_t size, ftex_fault *fault)
     if (!is_within_limits(&found, fault))
         return NULL;
     const char *stop = text;
-    cJSON *json = cJSON_ParseWithOpts(text, &stop, true);
+    cJSON *json = cJSON_ParseWithOpts(text, &stop, whole);
     if (!json)
         explain(text, stop, &found, fault);
     return json;
 }
 
-cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, ftex_fault *fault)
+static cJSON *read_range(const ftex_input *input, uint64_t offset, uint64_t size, bool whole,
+                         ftex_fault *fault)
 {
     if (size > FTEX_JSON_MAX_BYTES) {
         fault->kind = FTEX_FAULT_BEYOND_US;
@@ -137,11 +138,21 @@ cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, f
     text[size] = '\0';
     cJSON *json = NULL;
     if (!size || ftex_input_read(input, offset, text, (size_t)size, &fault->error))
-        json = parse_text(text, (size_t)size, fault);
+        json = parse_text(text, (size_t)size, whole, fault);
     else
         fault->kind = FTEX_FAULT_UNREADABLE;
     free(text);
     return json;
+}
+
+cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, ftex_fault *fault)
+{
+    return read_range(input, offset, size, true, fault);
+}
+
+cJSON *ftex_json_read_first(const ftex_input *input, ftex_fault *fault)
+{
+    return read_range(input, 0, input->size, false, fault);
 }
 
 bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_fault *fault)

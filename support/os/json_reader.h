@@ -34,6 +34,9 @@ typedef struct ftex_fault {
 /* Parses a range of an input as one JSON value, for the caller to delete. A BOM is skipped. */
 cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, ftex_fault *fault);
 
+/* Parses the first value of an input, and ignores any text after it. */
+cJSON *ftex_json_read_first(const ftex_input *input, ftex_fault *fault);
+
 /* Fills in `result` from a whole input. */
 typedef bool ftex_parser(const ftex_input *input, void *result, ftex_fault *fault);
 bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_fault *fault);

@@ -1,5 +1,5 @@
 #include "tests/fuzz/fuzzing.h"
-#include "validate/config.h"
+#include "validate/lint/config.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

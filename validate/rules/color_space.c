@@ -1,7 +1,7 @@
 /* Rules about whether the format suits the role: its sRGB tag, and its channels. */
 #include "inspect/texture/reader.h"
 #include "support/base/text.h"
-#include "validate/rules/subject.h"
+#include "validate/rules/evidence.h"
 
 static const char *evidence_of(ftex_role_source source)
 {
@@ -13,73 +13,92 @@ static const char *evidence_of(ftex_role_source source)
     return evidence[source];
 }
 
-/* The blocks are sound, so another tag is the whole fix; but the pipeline would write the old one
- * again, and a normal map is better off as BC5. */
-static void add_fix(const ftex_rule_subject *subject, const char *cause, ftex_finding *finding)
+/* The blocks are sound, so another tag is the whole remedy, where there is one. */
+static void ask_for_other_tag(const ftex_evidence *evidence, ftex_concern concern,
+                              const char *cause, ftex_finding *finding)
 {
-    const ftex_format *format = subject->texture->format;
+    const ftex_format *format = evidence->texture->format;
     const ftex_format *retagged = ftex_format_retagged(format, !format->srgb, false);
     finding->cause = ftex_copy(cause);
-    finding->fix = retagged && !subject->texture->traits.made_by_pipeline
-                       ? ftex_retag_command(subject, retagged)
-                       : ftex_remake_command(subject, subject->identity.role);
+    finding->severity = evidence->target->severity[concern];
+    if (retagged && format->channels > 2)
+        finding->remedy = (ftex_remedy){.kind = FTEX_REMEDY_RETAG, .format = retagged};
+    else
+        finding->remedy.format = ftex_format_named(format->srgb ? "bc5_unorm" : "bc7_srgb");
 }
 
-static void check_srgb_linear_data(const ftex_rule_subject *subject, ftex_findings *findings)
+static void check_srgb_linear_data(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    ftex_role role = subject->identity.role;
-    if (!subject->texture->format->srgb || (role != FTEX_ROLE_NORMAL && role != FTEX_ROLE_DATA) ||
-        subject->chain > 0)
+    ftex_role role = evidence->identity.role;
+    if (!evidence->texture->format->srgb || (role != FTEX_ROLE_NORMAL && role != FTEX_ROLE_DATA) ||
+        evidence->chain > 0)
         return;
     bool normal = role == FTEX_ROLE_NORMAL;
-    add_fix(subject, "given the colour textures' format",
-            ftex_add_finding(
-                findings, "srgb-linear-data",
-                "this is %s (by %s) but is tagged %s, so the GPU will read 0.5 as 0.21 and %s",
-                normal ? "a normal map" : "linear data", evidence_of(subject->identity.role_from),
-                subject->texture->format->name,
-                normal ? "flat surfaces will lean" : "surfaces will be too glossy and dark"));
+    ask_for_other_tag(
+        evidence, FTEX_SRGB_DATA, "given the colour textures' format",
+        ftex_add_finding(
+            findings,
+            "this is %s (by %s) but is tagged %s, so the GPU will read 0.5 as 0.21 and %s",
+            normal ? "a normal map" : "linear data", evidence_of(evidence->identity.role_from),
+            evidence->texture->format->name,
+            normal ? "flat surfaces will lean" : "surfaces will be too glossy and dark"));
 }
 
-static void check_linear_color(const ftex_rule_subject *subject, ftex_findings *findings)
+static void check_linear_color(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_format *format = subject->texture->format;
-    ftex_identity identity = subject->identity;
-    if (identity.role != FTEX_ROLE_COLOR || format->srgb || subject->chain > 0)
+    const ftex_format *format = evidence->texture->format;
+    ftex_identity identity = evidence->identity;
+    if (identity.role != FTEX_ROLE_COLOR || format->srgb || evidence->chain > 0)
         return;
-    /* Outside the engine, a UNORM texture is often viewed as sRGB by whoever loads it. */
+    /* Many loaders view a UNORM texture as sRGB, so for them a name proves nothing. */
     bool by_name = identity.role_from == FTEX_FROM_NAME;
-    if (by_name && (identity.plain_layout || !subject->texture->traits.made_by_pipeline))
+    if (by_name &&
+        (identity.plain_layout || evidence->target->severity[FTEX_LINEAR_COLOR] < FTEX_ERROR))
         return;
     if (format->channels == 2)
-        add_fix(
-            subject, "given the normal maps' format",
+        ask_for_other_tag(
+            evidence, FTEX_LINEAR_COLOR, "given the normal maps' format",
             ftex_add_finding(
-                findings, "linear-color",
+                findings,
                 "this is colour (by %s) but is stored as %s, which has no blue and no sRGB curve",
                 evidence_of(identity.role_from), format->name));
-    else if (subject->texture->traits.states_color_space &&
+    else if (evidence->texture->traits.states_color_space &&
              ftex_format_retagged(format, true, false))
-        add_fix(
-            subject, "given the data textures' format",
-            ftex_add_finding(findings, "linear-color",
+        ask_for_other_tag(
+            evidence, FTEX_LINEAR_COLOR, "given the data textures' format",
+            ftex_add_finding(findings,
                              "this is colour (by %s) but is tagged %s, so it will look washed out",
                              evidence_of(identity.role_from), format->name));
 }
 
 /* The source image, if it matches, has nothing in those channels either. */
-static void check_missing_channel(const ftex_rule_subject *subject, ftex_findings *findings)
+static void check_missing_channel(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    unsigned needed = subject->identity.last_channel;
-    if (ftex_live_channels(subject->texture) > needed || ftex_matches_source(subject))
+    unsigned needed = evidence->identity.last_channel;
+    if (ftex_live_channels(evidence->texture) > needed || ftex_matches_source(evidence))
         return;
     ftex_finding *finding = ftex_add_finding(
-        findings, "missing-channel",
-        "a slot in %s reads %s, which %s does not store, so it will get 0", subject->role_file,
-        ftex_channel_name(needed), subject->texture->format->name);
+        findings, "a slot in %s reads %s, which %s does not store, so it will get 0",
+        evidence->context->role_file, ftex_channel_name(needed), evidence->texture->format->name);
     finding->cause =
         ftex_copy("given a format with too few channels, or the slot names the wrong image");
-    finding->fix = ftex_remake_command(subject, FTEX_ROLE_DATA);
+    finding->remedy.format = ftex_format_named("bc7_unorm");
+}
+
+static void check_missing_alpha(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_use *use = &evidence->context->uses[FTEX_ROLE_UNKNOWN];
+    const ftex_texture *texture = evidence->texture;
+    if (!use->slot || !texture->format || texture->traits.is_image ||
+        ftex_live_channels(texture) > FTEX_ALPHA ||
+        (ftex_matches_source(evidence) && !evidence->source->has_alpha))
+        return;
+    ftex_finding *finding = ftex_add_finding(
+        findings, "%s in %s reads only alpha, which %s does not store, so it will get 1", use->slot,
+        use->material, texture->format->name);
+    finding->detail = ftex_copy("alpha");
+    ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                     "encode it again with alpha, from an image that has the values there");
 }
 
 static const ftex_rule rules[] = {
@@ -92,7 +111,8 @@ static const ftex_rule rules[] = {
          "plainly a normal map. A name counts only if the content does not contradict it.",
      .blind = "A data texture that nothing names as one: its content looks like any picture.",
      .fix = "Use bc5_unorm for a normal map and bc7_unorm for data.",
-     .check = check_srgb_linear_data},
+     .remedy = FTEX_REMEDY_ENCODE,
+     .check = {[FTEX_EACH_CHAIN] = check_srgb_linear_data}},
     {.id = "linear-color",
      .severity = FTEX_ERROR,
      .what = "A colour texture is not tagged sRGB, or is BC5.",
@@ -101,7 +121,8 @@ static const ftex_rule rules[] = {
                   "legacy DDS states no colour space and is left alone.",
      .blind = "A colour texture that nothing names as one.",
      .fix = "Use bc7_srgb.",
-     .check = check_linear_color},
+     .remedy = FTEX_REMEDY_ENCODE,
+     .check = {[FTEX_EACH_CHAIN] = check_linear_color}},
     {.id = "missing-channel",
      .severity = FTEX_ERROR,
      .what = "A material reads a channel that the format lacks.",
@@ -110,8 +131,9 @@ static const ftex_rule rules[] = {
                   "image is at hand and that channel is 0 there too.",
      .blind = "Textures that no material names.",
      .fix = "Use bc7_unorm.",
-     .check = check_missing_channel,
-     .is_root_cause = true},
+     .remedy = FTEX_REMEDY_ENCODE,
+     .check =
+         {[FTEX_EACH_TEXTURE] = check_missing_alpha, [FTEX_EACH_CHAIN] = check_missing_channel}},
 };
 
 const ftex_rule_group ftex_color_space_rules = {"colour space", rules, FTEX_COUNT(rules)};

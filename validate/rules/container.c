@@ -1,116 +1,251 @@
 /* Rules about a file's header and tables. The containers detect these, as defects. */
-#include "validate/rules/rule.h"
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
 
-#define FALLS_BACK                                                                                 \
-    "The engine rejects the file without failing and loads the uncompressed image, at four times " \
-    "the VRAM."
+#include "support/base/text.h"
+#include "validate/rules/evidence.h"
+
+/* What a defect does to the game. Owned. */
+static char *consequence_of(const ftex_evidence *evidence, const ftex_defect *defect)
+{
+    const ftex_texture *texture = evidence->texture;
+    if (defect->kind == FTEX_DEFECT_BLOCK_ALIGNMENT)
+        return ftex_copy(evidence->target->if_unaligned);
+    if (defect->kind == FTEX_DEFECT_MIP_OVERLAP ||
+        (defect->kind == FTEX_DEFECT_MIP_OFFSET && defect->mip == FTEX_NO_MIP))
+        return ftex_copy("the wrong blocks will be shown");
+    if (defect->kind == FTEX_DEFECT_TOO_LARGE || texture->traits.is_image)
+        return ftex_copy("it will not load");
+    return ftex_if_missing(evidence->target, texture->mip_count ? texture->width : 0,
+                           texture->height);
+}
+
+static void ask_for_remedy(const ftex_evidence *evidence, const ftex_defect *defect,
+                           ftex_finding *finding)
+{
+    const ftex_texture *texture = evidence->texture;
+    finding->remedy.defect = defect->kind;
+    if (defect->kind == FTEX_DEFECT_BLOCK_ALIGNMENT) {
+        finding->remedy.width = (uint32_t)ftex_round_up(texture->width, 4);
+        finding->remedy.height = (uint32_t)ftex_round_up(texture->height, 4);
+    } else if (defect->kind == FTEX_DEFECT_MIP_CHAIN_INCOMPLETE) {
+        finding->remedy.mip_count = ftex_full_mip_count(texture->width, texture->height);
+    }
+}
+
+static ftex_severity severity_of(const ftex_evidence *evidence, const ftex_defect *defect,
+                                 ftex_severity usual)
+{
+    const ftex_texture *texture = evidence->texture;
+    const ftex_sidecar *sidecar = evidence->context->sidecar;
+    if (defect->kind == FTEX_DEFECT_BLOCK_ALIGNMENT)
+        return evidence->target->severity[FTEX_UNALIGNED];
+    if (defect->kind == FTEX_DEFECT_MIP_LAYOUT && defect->mip == FTEX_NO_MIP &&
+        defect->found == texture->file.size)
+        return evidence->target->severity[FTEX_TRAILING_BYTES];
+    bool is_meant = defect->kind == FTEX_DEFECT_MIP_CHAIN_INCOMPLETE && texture->mip_count == 1 &&
+                    sidecar && sidecar->wants_no_mips;
+    return is_meant ? FTEX_OFF : usual;
+}
+
+/* Each kind of defect has the rule of its name. */
+static void check_defects(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    for (size_t i = 0; i < evidence->texture->defect_count; i++) {
+        const ftex_defect *defect = &evidence->texture->defects[i];
+        if (strcmp(ftex_defect_name(defect->kind), findings->rule->id) != 0)
+            continue;
+        char *consequence =
+            ftex_defect_is_error(defect->kind) ? consequence_of(evidence, defect) : NULL;
+        ftex_finding *finding =
+            ftex_add_finding(findings, "%s%s%s", defect->message, consequence ? ", so " : "",
+                             consequence ? consequence : "");
+        free(consequence);
+        finding->severity = severity_of(evidence, defect, finding->severity);
+        if (defect->cause)
+            finding->cause = ftex_copy(defect->cause);
+        else if (defect->kind == FTEX_DEFECT_TRUNCATED)
+            finding->cause = ftex_copy("likely a copy, download or write was cut short");
+        ask_for_remedy(evidence, defect, finding);
+        finding->mip = defect->mip;
+        finding->in_bytes = true;
+        finding->offset = defect->offset;
+        finding->found = defect->found;
+        finding->expected = defect->expected;
+        if (defect->kind == FTEX_DEFECT_TRUNCATED || defect->kind == FTEX_DEFECT_MIP_LAYOUT)
+            finding->amount = fabs((double)defect->found - (double)defect->expected);
+        else if (defect->kind > FTEX_DEFECT_LFS_POINTER)
+            finding->detail =
+                ftex_sprintf("%" PRIu64 " at byte %" PRIu64, defect->found, defect->offset);
+    }
+}
+
+static void check_quirks(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    check_defects(evidence, findings);
+    const char *quirk = evidence->target->quirk ? evidence->target->quirk(evidence->texture) : NULL;
+    if (quirk)
+        ftex_fix_by_hand(ftex_add_finding(findings, "%s", quirk), FTEX_REMEDY_ENCODE,
+                         "encode it again from an sRGB image with straight alpha");
+}
+
+static void check_decodable(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    if (evidence->texture->undecodable)
+        ftex_add_finding(
+            findings, "this holds %s, which is not decoded here, so only its container was checked",
+            evidence->texture->undecodable);
+}
+
+/* A .fmat that cannot be read is of no use to the engine either, and so is invalid. */
+static void check_readable(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_fault *fault = evidence->context->fault;
+    if (!fault || fault->kind == FTEX_FAULT_INVALID || evidence->target == &ftex_forge_target)
+        return;
+    ftex_finding *finding = ftex_add_finding(
+        findings, "%s, so %s", fault->error.message,
+        evidence->context->is_embedded ? "it was not checked"
+                                       : "its images and the roles it gives were not read");
+    if (fault->kind == FTEX_FAULT_LFS_POINTER)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_RESTORE, "fetch it with `git lfs pull`");
+    else
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "give its textures their roles in .ftex-lint.json");
+}
+
+#define REFUSED                                                                                    \
+    "Loaders refuse the file. Some then load the uncompressed image without failing, at four "     \
+    "times the VRAM."
+#define MISSING "The texture is missing, or looks right but takes four times the video memory."
 #define WRITE_AGAIN "Write the file again; if it comes out the same, mend the tool that writes it."
+#define DEFECT(kind) .remedy = (kind), .check = {[FTEX_EACH_TEXTURE] = check_defects}
 
 static const ftex_rule rules[] = {
     {.id = "wrong-file-type",
      .severity = FTEX_ERROR,
      .what = "The file is not what its extension says.",
-     .why = FALLS_BACK,
+     .why = REFUSED,
+     .looks = MISSING,
      .detection = "The magic number is compared with those of common images, archives and other "
                   "engines' FTEX files, to name what it really is.",
-     .fix = "Encode the image, rather than renaming it."},
+     .fix = "Encode the image, rather than renaming it.",
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "lfs-pointer",
      .severity = FTEX_ERROR,
      .what = "A Git LFS pointer stands in place of the texture.",
-     .why = FALLS_BACK,
+     .why = REFUSED,
+     .looks = MISSING,
      .detection = "The file starts with the LFS version line.",
-     .fix = "Run `git lfs install && git lfs pull`. In CI, check out with LFS enabled."},
+     .fix = "Fetch it with `git lfs pull`. In CI, check out with LFS enabled.",
+     DEFECT(FTEX_REMEDY_RESTORE)},
     {.id = "truncated",
      .severity = FTEX_ERROR,
      .what = "The file ends too early.",
-     .why = FALLS_BACK,
+     .why = REFUSED,
+     .looks = MISSING,
      .detection = "It is empty, or ends inside its header or table, or a contiguous table outruns "
                   "it. The mips that are whole are still checked.",
      .fix = "Copy or encode it again. If Git rewrote its line ends, mark textures as `binary` in "
-            ".gitattributes first."},
+            ".gitattributes first.",
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "bad-header",
      .severity = FTEX_ERROR,
      .what = "A header field has a value that loaders refuse.",
-     .why = FALLS_BACK,
+     .why = REFUSED,
+     .looks = MISSING,
      .detection = "The version, format, sides and mip count are checked, and in KTX2 the format "
                   "descriptor too.",
-     .fix = WRITE_AGAIN},
+     .fix = WRITE_AGAIN,
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-offset",
      .severity = FTEX_ERROR,
      .what = "A mip does not lie where its offset says, or cannot lie there.",
-     .why = FALLS_BACK " Shifted blocks load, and are noise.",
+     .why = REFUSED " Shifted blocks load, and are noise.",
      .detection = "The offset points into the header or table, or offset plus length passes the "
                   "end of the file, or a text conversion has put a CR before every LF byte.",
-     .fix = WRITE_AGAIN},
+     .fix = WRITE_AGAIN,
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-overlap",
      .severity = FTEX_ERROR,
      .what = "Two mips share bytes.",
      .why = "The file loads, but one of them shows the other's blocks.",
      .detection = "The byte ranges that the GPU will read are compared in pairs.",
-     .fix = WRITE_AGAIN},
+     .fix = WRITE_AGAIN,
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-size",
      .severity = FTEX_ERROR,
      .what = "A mip has too few bytes for its sides.",
-     .why = FALLS_BACK,
+     .why = REFUSED,
+     .looks = MISSING,
      .detection = "Its length is compared with ceil(w/4) x ceil(h/4) blocks, and with the common "
                   "wrong formulas to name the cause.",
-     .fix = WRITE_AGAIN},
+     .fix = WRITE_AGAIN,
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-dimensions",
      .severity = FTEX_ERROR,
      .what = "A mip's sides do not follow from level 0's.",
-     .why = FALLS_BACK,
+     .why = REFUSED,
+     .looks = MISSING,
      .detection = "Each side must be max(1, side >> level).",
-     .fix = WRITE_AGAIN},
+     .fix = WRITE_AGAIN,
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "block-alignment",
      .severity = FTEX_ERROR,
      .what = "Level 0 is not a multiple of 4 texels each way.",
-     .why = "It works on Vulkan and Metal, and is black or crashes on Direct3D 12 and WebGPU.",
-     .detection = "From the header. Lower mips may have any size.",
-     .fix = "Resize the image to multiples of 4 and encode it again."},
+     .why = "It works on OpenGL, Vulkan and Metal, and is black or crashes on Direct3D and WebGPU.",
+     .detection = "From the header. Lower mips may have any size. Where the loader is not known, "
+                  "it is a warning.",
+     .fix = "Encode it again at a size that is a multiple of 4.",
+     DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "too-large",
      .severity = FTEX_ERROR,
      .what = "The texture passes a limit of the GPU or of these tools.",
      .why = "Direct3D and most GPUs cannot create it.",
      .detection = "A side is over 16,384 texels, or there are over 2,048 layers. The content is "
                   "not read.",
-     .fix = "Shrink or split the image."},
-    {.id = "unsupported-format",
-     .severity = FTEX_ERROR,
-     .what = "A material or sidecar needs a format that the engine cannot load.",
-     .why = FALLS_BACK,
-     .detection = "The file is valid, but holds a format such as BC6H or ASTC, or a volume.",
-     .fix = "Encode it as BC5 or BC7."},
+     .fix = "Encode it at a smaller size, or split it.",
+     DEFECT(FTEX_REMEDY_CHANGE_MASTER)},
     {.id = "mip-layout",
      .severity = FTEX_WARNING,
      .what = "The mips are not packed tightly and in order.",
      .why = "It loads, but wastes space and suggests that the writer is miscounting.",
      .detection = "There is a gap, an oversized mip, another order or trailing bytes.",
-     .fix = WRITE_AGAIN},
+     .fix = WRITE_AGAIN,
+     DEFECT(FTEX_REMEDY_REWRAP)},
     {.id = "reserved-field",
      .severity = FTEX_WARNING,
      .what = "A reserved header word is not zero.",
      .why = "A later version of the format may give it a meaning.",
      .detection = "From the header.",
-     .fix = WRITE_AGAIN},
+     .fix = WRITE_AGAIN,
+     DEFECT(FTEX_REMEDY_REWRAP)},
     {.id = "mip-chain-incomplete",
      .severity = FTEX_WARNING,
      .what = "The mip chain stops before 1x1.",
      .why = "Distant surfaces shimmer.",
-     .detection = "From the mip count of a .ftex. In DDS and KTX2, short chains are usual.",
-     .fix = "Encode with -mipmap."},
+     .detection = "From the mip count of a .ftex. In DDS and KTX2, short chains are usual. A "
+                  "sidecar whose settings turn mips off is honoured.",
+     .fix = "Encode it again with all mips.",
+     DEFECT(FTEX_REMEDY_REBUILD_MIPS)},
     {.id = "header-quirk",
      .severity = FTEX_WARNING,
      .what = "The header bends its specification.",
      .why = "Some loaders accept it and others refuse it.",
      .detection = "Known habits of real writers are recognised, and the content is still checked.",
-     .fix = "Rewrite the header with ftex-dump --export."},
+     .fix = "Write the header again as the specification asks.",
+     .remedy = FTEX_REMEDY_REWRAP,
+     .check = {[FTEX_EACH_TEXTURE] = check_quirks}},
     {.id = "not-checked",
      .severity = FTEX_NOTE,
      .what = "A check could not run.",
      .why = "A fault there would go unseen.",
-     .detection = "The file is valid but holds a format that is not decoded (UASTC, ETC1S, BC6H, "
-                  "ASTC, volumes), or its source image cannot be read.",
-     .fix = "Lint the BC-compressed file that is made from it."},
+     .detection = "The file is valid but holds a format that is not decoded (such as BC6H, "
+                  "ASTC, ETC2 or a volume), or is a model that is past a limit or left in Git LFS.",
+     .fix = "There is nothing to mend. To have its content checked, lint the image that it is made "
+            "from.",
+     .check = {[FTEX_EACH_TEXTURE] = check_decodable, [FTEX_EACH_MATERIAL] = check_readable}},
 };
 
 const ftex_rule_group ftex_container_rules = {"container", rules, FTEX_COUNT(rules)};

@@ -81,11 +81,11 @@ static bool rises_as_srgb(const ftex_survey *survey, uint32_t last, unsigned axi
     return false;
 }
 
-static bool report_srgb_mips(const ftex_rule_subject *subject, ftex_findings *findings)
+static bool report_srgb_mips(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_survey *survey = &subject->measured->survey;
+    const ftex_survey *survey = &evidence->measured->survey;
     /* Renormalising a tilted map moves its mean in much the same way. */
-    if (!ftex_cloud_is_centred(&subject->measured->cloud))
+    if (!ftex_cloud_is_centred(&evidence->measured->cloud))
         return false;
     /* A broad pattern rises only in smaller mips, where it has to rise further. */
     for (unsigned attempt = 0; attempt < 4; attempt++) {
@@ -93,16 +93,18 @@ static bool report_srgb_mips(const ftex_rule_subject *subject, ftex_findings *fi
         uint32_t last = last_level_with(survey, small ? STEADY_SIDE / 2 : STEADY_SIDE);
         if (!rises_as_srgb(survey, last, axis, 3 * rounding_of(survey) + (small ? 1.25 : 0)))
             continue;
-        ftex_blame_texels(
-            subject, last,
-            subject->texture->traits.made_by_pipeline
-                ? "encoded without -normal_map, so the mips were filtered as sRGB"
-                : "not encoded as a normal map, so the mips were filtered as sRGB",
-            ftex_add_finding(findings, "mip-drift",
+        ftex_finding *finding = ftex_blame_texels(
+            evidence, last,
+            ftex_slip_words(evidence, FTEX_SLIP_SRGB_MIPS,
+                            "not encoded as a normal map, so the mips were filtered as sRGB"),
+            ftex_add_finding(findings,
                              "%c rises by %.1f codes from mip 0 to mip %u, so distant surfaces "
                              "will lean; filtering as sRGB predicts %.1f",
                              axis == FTEX_X ? 'X' : 'Y', drift_of(survey, last, axis), last,
                              srgb_rise(survey, last, axis)));
+        finding->amount = drift_of(survey, last, axis);
+        if (finding->amount < 3)
+            finding->severity = evidence->target->severity[FTEX_SLIGHT_DRIFT];
         return true;
     }
     return false;
@@ -110,9 +112,9 @@ static bool report_srgb_mips(const ftex_rule_subject *subject, ftex_findings *fi
 
 /* Rounding down loses 3/8 of a code or more at every level, in every channel that has any to lose.
  */
-static bool report_truncation(const ftex_rule_subject *subject, ftex_findings *findings)
+static bool report_truncation(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_survey *survey = &subject->measured->survey;
+    const ftex_survey *survey = &evidence->measured->survey;
     uint32_t last = last_level_with(survey, STEADY_SIDE / 2), falling = 0;
     double least_loss = INFINITY;
     for (unsigned c = 0; c < FTEX_CHANNELS && last >= 3; c++) {
@@ -145,17 +147,17 @@ static bool report_truncation(const ftex_rule_subject *subject, ftex_findings *f
     const ftex_fit_tally *alpha = &survey->levels[1].fit[FTEX_ALPHA];
     if (falling < 2 || (!survey->layout && alpha->sum < 250 * alpha->count))
         return false;
-    ftex_blame_texels(subject, last, "the mip filter rounds down, not to nearest",
-                      ftex_add_finding(findings, "mip-drift",
+    ftex_blame_texels(evidence, last, "the mip filter rounds down, not to nearest",
+                      ftex_add_finding(findings,
                                        "every level is darker than the one above, by %.1f codes in "
                                        "all at mip %u, so distant surfaces will %s",
                                        least_loss, last, survey->layout ? "lean" : "darken"));
     return true;
 }
 
-static bool report_other_drift(const ftex_rule_subject *subject, ftex_findings *findings)
+static bool report_other_drift(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_survey *survey = &subject->measured->survey;
+    const ftex_survey *survey = &evidence->measured->survey;
     for (uint32_t level = 1; level <= last_level_with(survey, STEADY_SIDE / 2); level++)
         for (unsigned axis = 0; axis < 2; axis++) {
             double drift = drift_of(survey, level, axis);
@@ -166,8 +168,8 @@ static bool report_other_drift(const ftex_rule_subject *subject, ftex_findings *
             if (fabs(drift) <= limit)
                 continue;
             ftex_blame_texels(
-                subject, level, "the mip filter does not keep the mean of the vectors",
-                ftex_add_finding(findings, "mip-drift",
+                evidence, level, "the mip filter does not keep the mean of the vectors",
+                ftex_add_finding(findings,
                                  "%c moves by %+.1f codes from mip 0 to mip %u, where %.1f is "
                                  "allowed, so distant surfaces will lean",
                                  axis == FTEX_X ? 'X' : 'Y', drift, level, limit));
@@ -178,10 +180,10 @@ static bool report_other_drift(const ftex_rule_subject *subject, ftex_findings *
 
 /* A filter of codes keeps the mean, but for overshoot that is clipped. One of light raises it, to a
  * little past the root mean square at most. */
-static void report_color_drift(const ftex_rule_subject *subject, ftex_findings *findings)
+static void report_color_drift(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_survey *survey = &subject->measured->survey;
-    bool may_be_renormalised = !subject->identity.role && subject->measured->may_hold_vectors;
+    const ftex_survey *survey = &evidence->measured->survey;
+    bool may_be_renormalised = !evidence->identity.role && evidence->measured->may_hold_vectors;
     if (survey->layout || may_be_renormalised || !ftex_survey_is_opaque(survey))
         return;
     for (uint32_t level = 1; level <= last_level_with(survey, STEADY_SIDE); level++)
@@ -189,15 +191,15 @@ static void report_color_drift(const ftex_rule_subject *subject, ftex_findings *
             const ftex_fit_tally *top = &survey->levels[1].fit[c];
             double mean = ftex_fit_mean(top, true),
                    drift = ftex_fit_mean(&survey->levels[level].fit[c], false) - mean;
-            double spread = fmax(subject->measured->spread[c], sqrt(ftex_fit_variance(top)));
+            double spread = fmax(evidence->measured->spread[c], sqrt(ftex_fit_variance(top)));
             double limit = 8 + 8 * rounding_of(survey) + spread / 6 +
                            (drift > 0 ? 1.3 * (hypot(mean, spread) - mean) : 0);
             if (fabs(drift) <= limit)
                 continue;
-            ftex_blame_texels(subject, level,
+            ftex_blame_texels(evidence, level,
                               "the mip filter changes brightness, as when it converts from or to "
                               "sRGB only one way",
-                              ftex_add_finding(findings, "mip-drift",
+                              ftex_add_finding(findings,
                                                "%s moves by %+.1f codes from mip 0 to mip %u, "
                                                "where %.1f is allowed, so distant surfaces will %s",
                                                ftex_channel_name(c), drift, level, limit,
@@ -206,17 +208,17 @@ static void report_color_drift(const ftex_rule_subject *subject, ftex_findings *
         }
 }
 
-void ftex_check_mip_drift(const ftex_rule_subject *subject, ftex_findings *findings)
+void ftex_check_mip_drift(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_survey *survey = &subject->measured->survey;
+    const ftex_survey *survey = &evidence->measured->survey;
     /* A background bleeds into the lower mips, and moves their means. */
-    if (!survey->mips[0].sound || survey->has_background)
+    if (!survey->mips || !survey->mips[0].sound || survey->has_background)
         return;
-    bool normals = ftex_is_judged_as_normals(subject);
-    if ((normals && report_srgb_mips(subject, findings)) || report_truncation(subject, findings))
+    bool normals = ftex_is_judged_as_normals(evidence);
+    if ((normals && report_srgb_mips(evidence, findings)) || report_truncation(evidence, findings))
         return;
     if (normals)
-        report_other_drift(subject, findings);
+        report_other_drift(evidence, findings);
     else
-        report_color_drift(subject, findings);
+        report_color_drift(evidence, findings);
 }

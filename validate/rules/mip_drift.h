@@ -2,8 +2,8 @@
 #ifndef FTEX_VALIDATE_RULES_MIP_DRIFT_H
 #define FTEX_VALIDATE_RULES_MIP_DRIFT_H
 
-#include "validate/rules/subject.h"
+#include "validate/rules/evidence.h"
 
-void ftex_check_mip_drift(const ftex_rule_subject *subject, ftex_findings *findings);
+void ftex_check_mip_drift(const ftex_evidence *evidence, ftex_findings *findings);
 
 #endif

@@ -3,19 +3,7 @@
 #include "support/base/text.h"
 #include "validate/rules/mip_drift.h"
 
-/* Wrapped or reserved blocks match no filter, and a wrong mip 0 matches no mip 1. A black mip or a
- * break lower down is a fault of its own, which a baseline for the other must not hide. */
-static bool is_symptom(const ftex_rule_subject *subject)
-{
-    const ftex_measurements *measured = subject->measured;
-    const ftex_mip_fault *fault = &measured->mip_fault;
-    const ftex_level_survey *level = &measured->survey.levels[fault->level];
-    return subject->root_cause &&
-           (measured->other_sign.format || level[0].odd.count || level[-1].odd.count ||
-            (fault->level == 1 && fault->kind != FTEX_MIP_BLACK));
-}
-
-static void check_mismatch(const ftex_rule_subject *subject, ftex_findings *findings)
+static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
 {
     static const struct {
         const char *what, *cause;
@@ -39,22 +27,24 @@ static void check_mismatch(const ftex_rule_subject *subject, ftex_findings *find
         [FTEX_MIP_SPOT] = {"is wrong in one place",
                            "a block in one of the two levels was damaged or painted over"},
     };
-    const ftex_mip_fault *fault = &subject->measured->mip_fault;
-    if (!fault->kind || is_symptom(subject))
+    const ftex_mip_fault *fault = &evidence->measured->mip_fault;
+    if (!fault->kind)
         return;
-    const ftex_surface *mip = &subject->measured->survey.mips[fault->level];
+    const ftex_surface *mip = &evidence->measured->survey.mips[fault->level];
     char *where = fault->region.width
                       ? ftex_sprintf(" (%ux%u at %u,%u)", fault->region.width, fault->region.height,
                                      fault->region.x, fault->region.y)
                       : ftex_copy("");
-    ftex_blame_texels(
-        subject, fault->level, kinds[fault->kind].cause,
-        ftex_add_finding(findings, "mip-mismatch",
+    ftex_finding *finding = ftex_blame_texels(
+        evidence, fault->level, kinds[fault->kind].cause,
+        ftex_add_finding(findings,
                          "mip %u (%ux%u) %s%s, so the surface will change with distance: it is "
                          "%.1f codes from any filtering of mip %u, where %.1f is allowed",
                          fault->level, mip->width, mip->height, kinds[fault->kind].what, where,
-                         fault->error, fault->level - 1, fault->limit))
-        ->region = fault->region;
+                         fault->error, fault->level - 1, fault->limit));
+    finding->region = fault->region;
+    finding->amount = fault->error;
+    finding->detail = fault->kind == FTEX_MIP_BLACK ? ftex_copy("black") : NULL;
     free(where);
 }
 
@@ -72,9 +62,8 @@ static const ftex_rule rules[] = {
               "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
               "the texture is opaque.",
      .fix = "Make all mips again from the image.",
-     .check = check_mismatch,
-     .is_root_cause = true,
-     .is_independent = true},
+     .remedy = FTEX_REMEDY_REBUILD_MIPS,
+     .check = {[FTEX_EACH_CHAIN] = check_mismatch}},
     {.id = "mip-drift",
      .severity = FTEX_WARNING,
      .what = "The mean moves from mip to mip.",
@@ -87,8 +76,9 @@ static const ftex_rule rules[] = {
                   "background are not judged.",
      .blind = "sRGB filtering of a smooth map, which moves it by under 0.75 codes and does no "
               "harm; a step in brightness where alpha varies, unless it is a mip-mismatch.",
-     .fix = "Encode with -normal_map, or use a mip filter that rounds to nearest.",
-     .check = ftex_check_mip_drift},
+     .fix = "Make the mips again: as linear data for a normal map, and rounding to nearest.",
+     .remedy = FTEX_REMEDY_REBUILD_MIPS,
+     .check = {[FTEX_EACH_CHAIN] = ftex_check_mip_drift}},
 };
 
 const ftex_rule_group ftex_mip_rules = {"mips", rules, FTEX_COUNT(rules)};

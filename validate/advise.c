@@ -1,0 +1,218 @@
+/* Turns what a rule asks for into a remedy that keeps to the limits in remedy.h, and words it. */
+#include "support/base/text.h"
+#include "validate/repair/repair.h"
+#include "validate/targets/target.h"
+
+static bool has_verdict(const ftex_case *known, ftex_source_verdict verdict)
+{
+    return known->verdict->has_source && known->verdict->source.verdict == verdict;
+}
+
+static bool has_usable_source(const ftex_case *known)
+{
+    const ftex_origin *origin = &known->context->origin;
+    const ftex_texture *texture = known->texture;
+    if (!origin->path || !origin->size.width || (texture && ftex_chain_count(texture) > 1))
+        return false;
+    if (has_verdict(known, FTEX_SOURCE_MATCHES) || has_verdict(known, FTEX_SOURCE_DIFFERS))
+        return true;
+    bool was_fit_to_compare = known->verdict->has_source && texture && texture->surfaces->sound;
+    return origin->source.is_known && !was_fit_to_compare;
+}
+
+/* What the texture's header states, or else what the project says of it. An image may be any
+ * multiple of that, so its size counts only if nothing ever stated one. */
+static ftex_image_size size_to_keep(const ftex_case *known)
+{
+    const ftex_texture *texture = known->texture, *intermediate = known->context->intermediate;
+    const ftex_sidecar *sidecar = known->context->sidecar;
+    const ftex_origin *origin = &known->context->origin;
+    if (texture && texture->mip_count)
+        return (ftex_image_size){.width = texture->width, .height = texture->height};
+    if (sidecar && sidecar->width)
+        return (ftex_image_size){.width = sidecar->width, .height = sidecar->height};
+    if (intermediate && intermediate->mip_count)
+        return (ftex_image_size){.width = intermediate->width, .height = intermediate->height};
+    if (texture && texture->width && texture->height &&
+        FTEX_MAX(texture->width, texture->height) <= FTEX_MAX_SIDE)
+        return (ftex_image_size){.width = texture->width, .height = texture->height};
+    if (texture && texture->container)
+        return (ftex_image_size){0};
+    return origin->pipeline ? origin->copy_size : origin->size;
+}
+
+/* Fills in all that is not at fault with what the texture has. */
+static void keep_the_rest(const ftex_case *known, ftex_remedy *remedy)
+{
+    const ftex_texture *texture = known->texture;
+    const ftex_target *target = known->verdict->target;
+    const ftex_sidecar *sidecar = known->context->sidecar;
+    if (!remedy->format)
+        remedy->format = texture ? texture->format : NULL;
+    if (!remedy->format && target->format_for)
+        remedy->format = target->format_for(known->verdict->identity.role);
+    if (!remedy->width) {
+        ftex_image_size size = size_to_keep(known);
+        remedy->width = size.width;
+        remedy->height = size.height;
+    }
+    if (remedy->mip_count || !remedy->width)
+        return;
+    remedy->mip_count = ftex_full_mip_count(remedy->width, remedy->height);
+    if (texture && texture->mip_count) {
+        if (texture->mip_count < ftex_full_mip_count(texture->width, texture->height))
+            remedy->mip_count = FTEX_MIN(texture->mip_count, remedy->mip_count);
+    } else if (sidecar && sidecar->wants_no_mips) {
+        remedy->mip_count = 1;
+    }
+}
+
+static bool can_apply(const ftex_case *known, const ftex_finding *finding)
+{
+    ftex_error ignored;
+    return !known->context->is_embedded && !finding->is_beyond_texture &&
+           ftex_can_repair(known->texture, &finding->remedy, &ignored);
+}
+
+static char *words_for_master(const ftex_case *known, const ftex_remedy *remedy)
+{
+    const char *image = known->context->origin.path;
+    bool is_image = known->texture && known->texture->traits.is_image;
+    char *name = !is_image                     ? ftex_copy(image)
+                 : known->context->is_embedded ? ftex_copy("the model's image")
+                                               : ftex_copy(known->context->name);
+    const char *then = is_image ? "" : ", then make the texture again";
+    char *words = remedy->kind == FTEX_REMEDY_INVERT_GREEN
+                      ? ftex_sprintf("invert green in %s%s", name, then)
+                  : remedy->kind == FTEX_REMEDY_SWAP_XY
+                      ? ftex_sprintf("exchange red and green in %s%s%s", name,
+                                     remedy->inverts_green ? " and invert the new green" : "", then)
+                      : ftex_sprintf("%s has %s fault: correct it or export it again%s", name,
+                                     is_image ? "this" : "the same", then);
+    free(name);
+    return words;
+}
+
+static char *words_for_encoding(const ftex_case *known, const ftex_remedy *remedy)
+{
+    const ftex_texture *texture = known->texture;
+    const ftex_origin *origin = &known->context->origin;
+    ftex_text words = {0};
+    ftex_text_add(&words, texture ? "encode it again from " : "encode it from ");
+    ftex_text_add(&words, has_usable_source(known)                   ? origin->path
+                          : texture && ftex_chain_count(texture) > 1 ? "all of its layers and faces"
+                                                                     : "its image");
+    if (remedy->format)
+        ftex_text_printf(&words, " as %s", remedy->format->name);
+    bool is_new_size = texture && texture->mip_count &&
+                       (texture->width != remedy->width || texture->height != remedy->height);
+    bool is_scaled = origin->size.width &&
+                     (origin->size.width != remedy->width || origin->size.height != remedy->height);
+    if (remedy->width && (is_new_size || is_scaled))
+        ftex_text_printf(&words, ", scaling a copy of the image to %ux%u", (unsigned)remedy->width,
+                         (unsigned)remedy->height);
+    if (texture && texture->mip_count && texture->mip_count < remedy->mip_count && !is_new_size)
+        ftex_text_add(&words, ", with all mips");
+    if (!remedy->format && known->verdict->target->format_for)
+        ftex_text_add(&words, ". Nothing says whether it is a normal map, colour or data, and the "
+                              "format depends on that: give it a role in .ftex-lint.json");
+    return words.data;
+}
+
+static void settle_encoding(const ftex_case *known, ftex_finding *finding)
+{
+    ftex_remedy *remedy = &finding->remedy;
+    const ftex_target *target = known->verdict->target;
+    const ftex_sidecar *sidecar = known->context->sidecar;
+    remedy->kind = FTEX_REMEDY_ENCODE;
+    finding->fix = words_for_encoding(known, remedy);
+    bool is_stated = remedy->format && remedy->width &&
+                     (!sidecar || !sidecar->width ||
+                      (sidecar->width == remedy->width && sidecar->height == remedy->height));
+    if (!is_stated || known->context->is_embedded)
+        return;
+    ftex_case usable = *known;
+    usable.has_source = has_usable_source(known);
+    remedy->command = target->encode_command ? target->encode_command(&usable) : NULL;
+    remedy->by = remedy->command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
+    if (usable.has_source && known->context->origin.source.is_known &&
+        known->verdict->identity.role == FTEX_ROLE_NORMAL && can_apply(known, finding))
+        remedy->by = FTEX_BY_FIX;
+}
+
+static char *words_for_blocks(const ftex_remedy *remedy)
+{
+    switch (remedy->kind) {
+    case FTEX_REMEDY_REWRAP:
+        return ftex_copy("write the file again around the same blocks");
+    case FTEX_REMEDY_RETAG:
+        return ftex_sprintf("tag the same blocks as %s", remedy->format->name);
+    case FTEX_REMEDY_INVERT_GREEN:
+        return ftex_copy("invert green, in its image too if you have one");
+    case FTEX_REMEDY_SWAP_XY:
+        return ftex_sprintf("exchange red and green%s, in its image too if you have one",
+                            remedy->inverts_green ? " and invert the new green" : "");
+    case FTEX_REMEDY_UNSWIZZLE:
+        return ftex_copy("move X and Y to red and green, best by encoding it again from its image");
+    default:
+        return ftex_copy("make its mips again, best by encoding it again from its image");
+    }
+}
+
+/* A change to the vectors would part the texture from its image, so with an image at hand it is
+ * one of the two that gets made again. */
+static void settle(const ftex_case *known, ftex_finding *finding)
+{
+    ftex_remedy *remedy = &finding->remedy;
+    const ftex_remedy_kind kind = remedy->kind;
+    bool is_lossless = kind == FTEX_REMEDY_REWRAP || kind == FTEX_REMEDY_RETAG;
+    bool turns_vectors = kind == FTEX_REMEDY_INVERT_GREEN || kind == FTEX_REMEDY_SWAP_XY;
+    keep_the_rest(known, remedy);
+    if ((known->texture && known->texture->traits.is_image) ||
+        (finding->is_inherited && has_verdict(known, FTEX_SOURCE_MATCHES) &&
+         known->context->origin.path)) {
+        finding->fix = words_for_master(known, remedy);
+        remedy->kind = FTEX_REMEDY_CHANGE_MASTER;
+    } else if (turns_vectors && has_usable_source(known) && !known->verdict->has_source) {
+        ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                         "%s was not compared: correct it if it has the same fault, then make the "
+                         "texture again",
+                         known->context->origin.path);
+    } else if (kind == FTEX_REMEDY_ENCODE || (!is_lossless && has_usable_source(known))) {
+        settle_encoding(known, finding);
+    } else {
+        finding->fix = words_for_blocks(remedy);
+        bool is_of_normals = known->verdict->identity.role == FTEX_ROLE_NORMAL;
+        if ((is_lossless || is_of_normals) && can_apply(known, finding))
+            remedy->by = is_lossless ? FTEX_BY_FIX : FTEX_BY_UNSAFE_FIX;
+    }
+}
+
+static void add_lasting_cure(const ftex_case *known, ftex_finding *finding)
+{
+    const ftex_target *target = known->verdict->target;
+    char *cure = target->lasting_cure ? target->lasting_cure(known) : NULL, *fix = finding->fix;
+    if (!cure)
+        return;
+    finding->fix = ftex_sprintf("%s. For a cure that lasts, %s", fix, cure);
+    free(fix);
+    free(cure);
+}
+
+void ftex_advise(const ftex_texture *texture, const ftex_context *context, ftex_verdict *verdict)
+{
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        ftex_finding *finding = &verdict->findings.items[i];
+        ftex_remedy_kind kind = finding->remedy.kind;
+        const ftex_case known = {
+            .texture = texture, .context = context, .verdict = verdict, .remedy = &finding->remedy};
+        if (finding->fix)
+            continue;
+        if (kind == FTEX_REMEDY_NONE || kind > FTEX_REMEDY_ENCODE) {
+            finding->fix = ftex_copy(finding->rule->fix);
+        } else {
+            settle(&known, finding);
+            add_lasting_cure(&known, finding);
+        }
+    }
+}

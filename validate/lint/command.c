@@ -1,0 +1,182 @@
+#include "validate/lint/command.h"
+
+#include "support/base/json.h"
+#include "support/cli/batch.h"
+#include "support/cli/process.h"
+#include "validate/lint/linter.h"
+#include "validate/lint/print.h"
+#include "validate/lint/vram.h"
+
+typedef struct lint_run {
+    ftex_lint_options *options;
+    ftex_linter linter;
+    const ftex_job **jobs; /* of this shard */
+    size_t job_count;
+    bool wants_json, output_failed;
+    ftex_summary summary;
+    ftex_run_totals conventions;
+    ftex_strings examples; /* that those totals point to */
+    /* Text groups its findings, so they wait for the end of the run. */
+    ftex_file_report **held;
+    ftex_listed_finding *findings;
+    size_t held_count, finding_count;
+} lint_run;
+
+static void make_json(const lint_run *run, ftex_file_report *reports)
+{
+    for (ftex_file_report *report = reports; report && run->wants_json; report = report->next)
+        if (ftex_is_shown(report))
+            report->json = ftex_json_take_line(ftex_file_report_json(report));
+}
+
+static void *lint_one(void *context, size_t index)
+{
+    const lint_run *run = context;
+    ftex_file_report *reports = ftex_lint_job(&run->linter, run->jobs[index]);
+    make_json(run, reports);
+    return reports;
+}
+
+static void count_convention(lint_run *run, const ftex_file_report *report)
+{
+    const ftex_verdict *verdict = &report->verdict;
+    if (verdict->identity.role != FTEX_ROLE_NORMAL || !verdict->convention || verdict->wanted ||
+        report->has_stated_convention || run->conventions.maps[verdict->convention]++)
+        return;
+    ftex_strings_adopt(&run->examples, ftex_copy(report->path));
+    run->conventions.example[verdict->convention] = run->examples.items[run->examples.count - 1];
+}
+
+static void publish_report(lint_run *run, ftex_file_report *report)
+{
+    const ftex_destinations *destinations = &run->options->destinations;
+    if (report->trouble)
+        ftex_complain("%s: %s", report->path, report->trouble);
+    if (report->unwritten && !run->output_failed)
+        ftex_complain("%s", report->unwritten);
+    run->output_failed |= report->unwritten != NULL;
+    if (report->json) {
+        const char *separator = run->summary.files ? ",\n" : "\n";
+        ftex_destinations_print(destinations, FTEX_REPORT_JSON, separator, separator);
+        ftex_destinations_print(destinations, FTEX_REPORT_JSON, report->json, report->json);
+    }
+    ftex_summary_add(&run->summary, report);
+    count_convention(run, report);
+    ftex_baseline_merge(&run->linter.baseline, &report->recorded);
+    for (size_t i = 0; i < report->verdict.findings.count; i++)
+        FTEX_PUSH(run->findings, run->finding_count,
+                  (ftex_listed_finding){report, &report->verdict.findings.items[i]});
+}
+
+static void publish(void *context, size_t index, void *result)
+{
+    (void)index;
+    lint_run *run = context;
+    ftex_file_report *reports = result;
+    size_t before = run->finding_count;
+    for (ftex_file_report *report = reports; report; report = report->next)
+        publish_report(run, report);
+    if (ftex_destinations_want_records(&run->options->destinations))
+        ftex_record_file(&run->options->destinations, reports, run->options->fail_on);
+    if (run->finding_count > before)
+        FTEX_PUSH(run->held, run->held_count, reports);
+    else
+        ftex_file_report_free(reports);
+}
+
+static void begin_reports(lint_run *run)
+{
+    ftex_destinations *destinations = &run->options->destinations;
+    const ftex_search *search = &run->linter.plan.search;
+    const char *start = "{\"schema\":1,\"files\":[";
+    ftex_destinations_open(destinations, run->options->format, FTEX_LINT_NAME);
+    run->wants_json = ftex_destinations_want(destinations, FTEX_REPORT_JSON);
+    ftex_destinations_print(destinations, FTEX_REPORT_JSON, start, start);
+    run->summary.unreadable = ftex_complain_of_each(&search->problems);
+    run->summary.skipped = search->skipped;
+}
+
+static int end_reports(lint_run *run, int status)
+{
+    ftex_lint_options *options = run->options;
+    char *summary = ftex_summary_text(&run->summary);
+    for (size_t i = 0; i < options->destinations.count; i++) {
+        const ftex_destination *to = &options->destinations.items[i];
+        bool quiet = !to->path && options->arguments.quiet;
+        if (to->format == FTEX_REPORT_JSON) {
+            fputs("\n],\"summary\":", to->stream);
+            ftex_json_emit(ftex_summary_json(&run->summary), to->stream);
+            fputs("}\n", to->stream);
+        } else if (to->format == FTEX_REPORT_SHELL) {
+            ftex_print_script(to->stream, run->findings, run->finding_count);
+        } else if (to->format == FTEX_REPORT_TEXT) {
+            ftex_print_text(to->stream, run->findings, run->finding_count,
+                            !to->path && options->arguments.color, quiet);
+            fputs(quiet ? "" : summary, to->stream);
+        }
+    }
+    status = ftex_destinations_close(&options->destinations, summary, status);
+    free(summary);
+    return status;
+}
+
+static int exit_status(const lint_run *run)
+{
+    const ftex_lint_options *options = run->options;
+    const ftex_summary *summary = &run->summary;
+    if (summary->unreadable || run->output_failed)
+        return FTEX_EXIT_TROUBLE;
+    if (summary->findings[FTEX_ERROR] || summary->findings[options->fail_on])
+        return FTEX_EXIT_FINDINGS;
+    if (summary->textures > summary->not_checked || summary->baselined || options->allow_empty ||
+        (options->shard_count > 1 && ftex_has_checkable_texture(&run->linter.plan)))
+        return FTEX_EXIT_PASSED;
+    ftex_complain("%s", summary->textures ? "no texture is in a format that can be checked"
+                                          : "no texture found");
+    return FTEX_EXIT_TROUBLE;
+}
+
+/* A run that missed files must not replace a baseline that knew them. */
+static int write_baseline(lint_run *run, int status)
+{
+    const char *path = run->options->new_baseline;
+    ftex_error error = {"the run was incomplete"};
+    if (status != FTEX_EXIT_TROUBLE && ftex_baseline_write(&run->linter.baseline, path, &error))
+        return status;
+    ftex_complain("%s was not written: %s", path, error.message);
+    return FTEX_EXIT_TROUBLE;
+}
+
+static void free_run(lint_run *run)
+{
+    for (size_t i = 0; i < run->held_count; i++)
+        ftex_file_report_free(run->held[i]);
+    free(run->held);
+    free(run->findings);
+    free(run->jobs);
+    ftex_strings_free(&run->examples);
+    ftex_summary_free(&run->summary);
+    ftex_linter_free(&run->linter);
+}
+
+int ftex_lint_command(ftex_lint_options *options)
+{
+    lint_run run = {.options = options};
+    ftex_linter_start(&run.linter, options);
+    const ftex_plan *plan = &run.linter.plan;
+    for (size_t i = 0; i < plan->job_count; i++)
+        if (plan->jobs[i].in_shard)
+            FTEX_PUSH(run.jobs, run.job_count, &plan->jobs[i]);
+
+    begin_reports(&run);
+    ftex_run_batch(run.job_count, lint_one, publish, &run, options->arguments.quiet);
+    ftex_file_report *whole = ftex_lint_totals(&run.linter, &run.conventions);
+    make_json(&run, whole);
+    publish(&run, 0, whole);
+    int status = exit_status(&run);
+    if (options->new_baseline)
+        status = write_baseline(&run, status);
+    status = end_reports(&run, status);
+    free_run(&run);
+    return status;
+}

@@ -1,0 +1,57 @@
+/* What is said of one file, or of one image inside a model. */
+#ifndef FTEX_VALIDATE_LINT_FILE_REPORT_H
+#define FTEX_VALIDATE_LINT_FILE_REPORT_H
+
+#include "support/base/text.h"
+#include "validate/lint/baseline.h"
+#include "validate/verdict.h"
+
+/* The strings are owned, unless they are const. */
+typedef struct ftex_file_report {
+    char *path;
+    int image;        /* within a model, or FTEX_NO_IMAGE */
+    char *image_name; /* or NULL */
+    char *trouble;    /* why it could not be read, or NULL */
+    bool is_skipped;  /* it was named, but is nothing that is linted */
+    ftex_verdict verdict;
+    ftex_strings previews; /* empty, or a path or NULL for each finding */
+    char *unwritten;       /* why a preview could not be written, or NULL */
+
+    size_t mended;          /* lines of the baseline that are no longer needed */
+    size_t baselined;       /* findings that it took out */
+    ftex_baseline recorded; /* for a new baseline */
+
+    bool is_texture;                /* the rest is set */
+    const char *container, *format; /* either may be NULL */
+    uint32_t width, height, mip_count, layer_count, face_count;
+    uint64_t vram, rgba8_vram;
+    bool has_stated_convention;
+    bool is_not_compared; /* with a known source that exists */
+    char *role_file;      /* the material, sidecar or config that gave the role, or NULL */
+    char *source_path;    /* the image against which a loss was measured, or NULL */
+
+    char *json;                    /* made by the thread that linted it; may be NULL */
+    struct ftex_file_report *next; /* of the same file */
+} ftex_file_report;
+
+ftex_file_report *ftex_file_report_new(const char *path);
+
+/* Frees those that follow it too. Accepts NULL. */
+void ftex_file_report_free(ftex_file_report *report);
+
+/* Copies what is shown of a texture, whose verdict the report has. */
+void ftex_file_report_describe(ftex_file_report *report, const ftex_texture *texture,
+                               const ftex_context *context);
+
+static inline const char *ftex_preview_path(const ftex_file_report *report, size_t finding)
+{
+    return finding < report->previews.count ? report->previews.items[finding] : NULL;
+}
+
+/* A sidecar or material is shown only if something is wrong with it. */
+static inline bool ftex_is_shown(const ftex_file_report *report)
+{
+    return report->is_texture || report->trouble || report->verdict.findings.count;
+}
+
+#endif

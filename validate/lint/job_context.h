@@ -1,0 +1,32 @@
+/* Turns what the project's files and the user's settings say of a job into the values that the
+ * rules take. Any number of threads may do so. */
+#ifndef FTEX_VALIDATE_LINT_JOB_CONTEXT_H
+#define FTEX_VALIDATE_LINT_JOB_CONTEXT_H
+
+#include "inspect/project/model.h"
+#include "validate/lint/plan.h"
+
+typedef struct ftex_job_context {
+    ftex_context context; /* borrows from the rest */
+    ftex_settings settings;
+    ftex_strings strings;
+    ftex_input source_image;
+    ftex_texture *intermediate;
+} ftex_job_context;
+
+/* For a texture of this format, which may be NULL. For a sidecar, it describes the texture that the
+ * sidecar leads to, or would. */
+void ftex_job_context_make(ftex_job_context *made, const ftex_plan *plan, const ftex_job *job,
+                           const ftex_format *format);
+
+/* For an image inside the job's model. */
+void ftex_job_context_make_embedded(ftex_job_context *made, const ftex_plan *plan,
+                                    const ftex_job *job, const ftex_model_image *image,
+                                    const ftex_format *format);
+
+/* Adds what only ftex_advise needs, and costs more to learn. */
+void ftex_job_context_add_sizes(ftex_job_context *made);
+
+void ftex_job_context_free(ftex_job_context *made);
+
+#endif

@@ -1,0 +1,212 @@
+#include "validate/lint/linter.h"
+
+#include "inspect/image/load.h"
+#include "support/cli/process.h"
+#include "support/cli/standard_input.h"
+#include "validate/lint/previews.h"
+#include "validate/lint/vram.h"
+#include "validate/resolve.h"
+#include "validate/targets/forge.h"
+
+/* One file, or one image inside a model, while it is linted. */
+typedef struct item {
+    const ftex_linter *linter;
+    const ftex_job *job;
+    ftex_texture *texture; /* NULL for a sidecar or material */
+    ftex_job_context known;
+    ftex_file_report *report;
+} item;
+
+void ftex_linter_start(ftex_linter *linter, const ftex_lint_options *options)
+{
+    *linter = (ftex_linter){0};
+    ftex_fault fault = {0};
+    const char *baseline = options->new_baseline ? options->new_baseline : options->baseline;
+    if (baseline && !options->new_baseline &&
+        !ftex_parse_file(baseline, ftex_parse_baseline, &linter->baseline, &fault))
+        ftex_usage_error("%s: %s", baseline, fault.error.message);
+    ftex_plan_make(&linter->plan, options);
+    if (baseline)
+        linter->baseline_folder = ftex_tree_absolute_folder(&linter->plan.tree, baseline);
+    if (options->vram_budget)
+        linter->largest = ftex_weigh_run(&linter->plan, &linter->vram);
+}
+
+void ftex_linter_free(ftex_linter *linter)
+{
+    ftex_plan_free(&linter->plan);
+    ftex_baseline_free(&linter->baseline);
+    free(linter->baseline_folder);
+}
+
+static void resolve(const item *it)
+{
+    const ftex_linter *linter = it->linter;
+    ftex_file_report *report = it->report;
+    ftex_policy policy = {it->known.settings.rules, it->known.settings.rule_count, NULL, NULL};
+    if (!linter->baseline_folder) {
+        ftex_resolve(&report->verdict.findings, &policy);
+        return;
+    }
+    char *path = ftex_asset_path_from(linter->baseline_folder, it->job->asset);
+    bool records = linter->plan.options->new_baseline;
+    ftex_baseline_filter filter = {.baseline = &linter->baseline,
+                                   .recorded = records ? &report->recorded : NULL,
+                                   .path = path,
+                                   .image = report->image};
+    policy.waives = ftex_baseline_waives;
+    policy.context = &filter;
+    ftex_resolve(&report->verdict.findings, &policy);
+    report->baselined = filter.waived;
+    report->mended = records ? 0 : ftex_baseline_unused(&filter);
+    free(filter.used);
+    free(path);
+}
+
+/* From all that the rules saw to the finished report. */
+static void conclude(item *it)
+{
+    ftex_file_report *report = it->report;
+    if (it->job == it->linter->largest && report->image == FTEX_NO_IMAGE)
+        ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = &it->linter->vram},
+                         &report->verdict.findings);
+    resolve(it);
+    if (it->texture)
+        ftex_file_report_describe(report, it->texture, &it->known.context);
+    if (!report->verdict.findings.count)
+        return;
+    ftex_job_context_add_sizes(&it->known);
+    ftex_advise(it->texture, &it->known.context, &report->verdict);
+    if (it->texture && it->linter->plan.options->previews)
+        ftex_write_previews(&it->linter->plan, it->job, it->texture, report);
+}
+
+static void lint_texture(item *it)
+{
+    ftex_error error;
+    if (it->known.context.is_intermediate)
+        ftex_forge_view_as_transcoded(it->texture, &it->known.context);
+    if (ftex_check_texture(it->texture, &it->known.context, &it->report->verdict, &error))
+        conclude(it);
+    else
+        it->report->trouble = ftex_copy(error.message);
+}
+
+static void lint_project_file(item *it, ftex_scope scope)
+{
+    const ftex_context *context = &it->known.context;
+    ftex_verdict *verdict = &it->report->verdict;
+    if (context->fault && context->fault->kind == FTEX_FAULT_UNREADABLE) {
+        it->report->trouble = ftex_copy(context->fault->error.message);
+        return;
+    }
+    verdict->target = context->target;
+    verdict->identity.role = context->role.role;
+    ftex_evidence evidence = {
+        .context = context, .target = context->target, .identity = verdict->identity};
+    ftex_apply_rules(scope, &evidence, &verdict->findings);
+    conclude(it);
+}
+
+static ftex_file_report *lint_embedded(const ftex_linter *linter, const ftex_job *job,
+                                       const ftex_model *model, size_t index)
+{
+    const ftex_model_image *image = &model->images[index];
+    ftex_fault fault = {0};
+    item it = {.linter = linter,
+               .job = job,
+               .texture = ftex_model_open_image(model, index, &fault),
+               .report = ftex_file_report_new(job->path)};
+    it.report->image = (int)index;
+    it.report->image_name = image->name ? ftex_copy(image->name) : NULL;
+    ftex_job_context_make_embedded(&it.known, &linter->plan, job, image,
+                                   it.texture ? it.texture->format : NULL);
+    it.known.context.fault = it.texture ? NULL : &fault;
+    if (it.texture)
+        lint_texture(&it);
+    else
+        lint_project_file(&it, FTEX_EACH_MATERIAL);
+    char *label = ftex_model_image_label(model, index);
+    for (size_t i = 0; i < it.report->verdict.findings.count; i++)
+        ftex_prefix_message(&it.report->verdict.findings.items[i], "in %s, ", label);
+    free(label);
+    ftex_job_context_free(&it.known);
+    ftex_texture_close(it.texture);
+    return it.report;
+}
+
+static void lint_model_images(const ftex_linter *linter, const ftex_job *job,
+                              ftex_file_report *last)
+{
+    ftex_model model;
+    ftex_fault fault = {0};
+    if (!ftex_model_open(&model, job->path, &fault) && !last->trouble)
+        last->trouble = ftex_copy(fault.error.message);
+    for (size_t i = 0; i < model.image_count; i++)
+        if (ftex_model_image_is_linted(&model.images[i]))
+            last = last->next = lint_embedded(linter, job, &model, i);
+    ftex_model_free(&model);
+}
+
+static void lint_texture_file(item *it)
+{
+    const ftex_job *job = it->job;
+    ftex_budget *memory = it->linter->plan.image_memory;
+    ftex_input input;
+    ftex_error error;
+    if (!ftex_open_operand(&input, job->path, &error)) {
+        it->report->trouble = ftex_copy(error.message);
+        return;
+    }
+    uint64_t cost = ftex_load_cost(&input, job->path);
+    ftex_budget_take(memory, cost);
+    it->texture = ftex_load(input, job->path, &error);
+    if (!it->texture) {
+        it->report->trouble = ftex_copy(error.message);
+    } else if (!job->asset->kind && !it->texture->container && !ftex_is_standard_input(job->path)) {
+        it->report->is_skipped = true; /* such as the .psd that `*` took in */
+    } else {
+        ftex_job_context_make(&it->known, &it->linter->plan, job, it->texture->format);
+        if (it->texture->traits.is_image)
+            it->known.context.origin = (ftex_origin){0};
+        lint_texture(it);
+    }
+    ftex_texture_close(it->texture);
+    ftex_budget_return(memory, cost);
+}
+
+ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job)
+{
+    if (ftex_job_is_passed_over(job))
+        return NULL;
+    const ftex_asset *asset = job->asset;
+    item it = {.linter = linter, .job = job, .report = ftex_file_report_new(job->path)};
+    if (asset->kind <= FTEX_ASSET_TEXTURE) {
+        lint_texture_file(&it);
+    } else if (asset->kind == FTEX_ASSET_PIPELINE) {
+        it.report->trouble = ftex_copy(asset->facts->fault->error.message);
+    } else {
+        ftex_job_context_make(&it.known, &linter->plan, job, NULL);
+        lint_project_file(&it, ftex_is_material(asset) ? FTEX_EACH_MATERIAL : FTEX_EACH_SIDECAR);
+        if (ftex_facts_of(asset)->material.embeds_images)
+            lint_model_images(linter, job, it.report);
+    }
+    ftex_job_context_free(&it.known);
+    return it.report;
+}
+
+ftex_file_report *ftex_lint_totals(const ftex_linter *linter, const ftex_run_totals *totals)
+{
+    const ftex_plan *plan = &linter->plan;
+    const ftex_strings *paths = &plan->options->arguments.paths;
+    bool is_one_folder = paths->count == 1 && plan->job_count && !plan->jobs->found->named;
+    ftex_file_report *report = ftex_file_report_new(is_one_folder ? paths->items[0] : ".");
+    ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = totals}, &report->verdict.findings);
+    if (report->verdict.findings.count) {
+        ftex_settings settings = ftex_run_settings(plan);
+        ftex_resolve(&report->verdict.findings,
+                     &(ftex_policy){settings.rules, settings.rule_count, NULL, NULL});
+        free(settings.rules);
+    }
+    return report;
+}

@@ -1,0 +1,21 @@
+/* What ftex-lint's command line asks for. */
+#ifndef FTEX_VALIDATE_LINT_OPTIONS_H
+#define FTEX_VALIDATE_LINT_OPTIONS_H
+
+#include "support/cli/options.h"
+#include "support/report/destination.h"
+#include "validate/lint/config.h"
+
+typedef struct ftex_lint_options {
+    ftex_arguments arguments;
+    ftex_report_format format;
+    ftex_destinations destinations;
+    ftex_settings settings; /* outrank every config */
+    ftex_severity fail_on;
+    const char *config, *baseline, *new_baseline, *previews; /* paths, or NULL */
+    uint64_t vram_budget;                                    /* 0 for none */
+    uint32_t shard, shard_count;                             /* from 0; a count of at least 1 */
+    bool no_sources, allow_empty;
+} ftex_lint_options;
+
+#endif

@@ -1,0 +1,55 @@
+/* From the paths that a user gave to the list of files to report on. */
+#ifndef FTEX_VALIDATE_LINT_PLAN_H
+#define FTEX_VALIDATE_LINT_PLAN_H
+
+#include "inspect/project/masters.h"
+#include "support/os/search.h"
+#include "validate/lint/options.h"
+
+typedef struct ftex_config_file {
+    char *path;
+    char *folder; /* absolute */
+    ftex_config config;
+} ftex_config_file;
+
+/* A texture, image, sidecar or material. */
+typedef struct ftex_job {
+    ftex_asset *asset;
+    char *path;                     /* owned, unless it is the found one's */
+    const ftex_config_file *config; /* or NULL */
+    const ftex_found *found;        /* what the user gave, or the search found, that led here */
+    ftex_lineage master;
+    bool is_named;    /* by the user */
+    bool has_sidecar; /* it is an image that the engine loads through one */
+    bool in_shard;
+} ftex_job;
+
+typedef struct ftex_plan {
+    const ftex_lint_options *options;
+    ftex_budget *image_memory;
+    ftex_tree tree;
+    ftex_search search;
+    ftex_config_file **configs;
+    size_t config_count;
+    ftex_table configs_by_folder;
+    ftex_job *jobs; /* of all shards, each file once */
+    size_t job_count;
+} ftex_plan;
+
+/* Searches, and gathers the facts about every job. A wrong config is a usage error. */
+void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options);
+void ftex_plan_free(ftex_plan *plan);
+
+/* What the config and the command line ask of a job. A sidecar has the role given to its .ftex. */
+ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job);
+
+/* What they ask of the run as a whole, by the first job's config. */
+ftex_settings ftex_run_settings(const ftex_plan *plan);
+
+/* The same on every machine, wherever the project is checked out. */
+uint64_t ftex_job_hash(const ftex_plan *plan, const ftex_job *job);
+
+/* Whether it is the pipeline's .ktx2, which is linted only if it is named or has no .ftex yet. */
+bool ftex_job_is_passed_over(const ftex_job *job);
+
+#endif

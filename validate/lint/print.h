@@ -1,0 +1,32 @@
+/* Reports in ftex-lint's own formats, and as records for the CI formats. */
+#ifndef FTEX_VALIDATE_LINT_PRINT_H
+#define FTEX_VALIDATE_LINT_PRINT_H
+
+#include "support/report/destination.h"
+#include "validate/lint/summary.h"
+
+/* A finding, and the report that it is in. */
+typedef struct ftex_listed_finding {
+    const ftex_file_report *report;
+    const ftex_finding *finding;
+} ftex_listed_finding;
+
+/* A paragraph for each finding, or for many alike; under `quiet`, not for notes. */
+void ftex_print_text(FILE *stream, const ftex_listed_finding *all, size_t count, bool color,
+                     bool quiet);
+
+/* The commands that mend the errors and warnings, as one script. */
+void ftex_print_script(FILE *stream, const ftex_listed_finding *all, size_t count);
+
+/* A finding's `fix`, followed by the option that carries it out, if there is one. Owned. */
+char *ftex_fix_with_option(const ftex_finding *finding);
+
+/* An element of the "files" array, and the "summary". For the caller to delete. */
+cJSON *ftex_file_report_json(const ftex_file_report *report);
+cJSON *ftex_summary_json(const ftex_summary *summary);
+
+/* Passes a file's reports, as one record, to each destination that is in a CI format. */
+void ftex_record_file(const ftex_destinations *destinations, const ftex_file_report *reports,
+                      ftex_severity fail_on);
+
+#endif

@@ -1,0 +1,136 @@
+/* docs/ftex-lint.schema.json describes this format. */
+#include <math.h>
+
+#include "inspect/texture/rect_json.h"
+#include "validate/lint/print.h"
+#include "validate/targets/target.h"
+
+static void add_if_set(cJSON *object, const char *key, const char *string)
+{
+    if (string)
+        ftex_json_add_text(object, key, string);
+}
+
+static cJSON *finding_json(const ftex_file_report *report, size_t index)
+{
+    const ftex_finding *finding = &report->verdict.findings.items[index];
+    cJSON *json = cJSON_CreateObject();
+    ftex_json_add_text(json, "rule", finding->rule->id);
+    ftex_json_add_text(json, "severity", ftex_severity_name(finding->severity));
+    ftex_json_add_text(json, "message", finding->message);
+    add_if_set(json, "cause", finding->cause);
+    ftex_json_add_text(json, "fix", finding->fix);
+    cJSON *remedy = cJSON_AddObjectToObject(json, "remedy");
+    ftex_json_add_text(remedy, "kind", ftex_remedy_kind_name(finding->remedy.kind));
+    ftex_json_add_text(remedy, "by", ftex_remedy_means_name(finding->remedy.by));
+    add_if_set(remedy, "command", finding->remedy.command);
+    if (finding->mip != FTEX_NO_MIP)
+        ftex_json_add_count(json, "mip", (uint64_t)finding->mip);
+    if (finding->in_texels && report->layer_count * report->face_count > 1) {
+        ftex_json_add_count(json, "layer", finding->chain / report->face_count);
+        ftex_json_add_count(json, "face", finding->chain % report->face_count);
+    }
+    if (finding->region.width)
+        ftex_json_add_rect(json, "region", finding->region, true);
+    if (finding->in_bytes) {
+        ftex_json_add_count(json, "offset", finding->offset);
+        ftex_json_add_count(json, "found", finding->found);
+        ftex_json_add_count(json, "expected", finding->expected);
+    }
+    if (finding->line)
+        ftex_json_add_count(json, "line", finding->line);
+    add_if_set(json, "preview", ftex_preview_path(report, index));
+    return json;
+}
+
+static void add_source(cJSON *json, const ftex_file_report *report)
+{
+    const ftex_loss *loss = &report->verdict.source.loss;
+    cJSON *source = cJSON_AddObjectToObject(json, "source");
+    ftex_json_add_text(source, "path", report->source_path);
+    if (loss->has_angles) {
+        ftex_json_add_rounded(source, "mean_degrees", loss->mean_degrees, 3);
+        ftex_json_add_rounded(source, "p99_degrees", loss->p99_degrees, 3);
+    } else {
+        ftex_json_add_rounded(source, "psnr", loss->psnr, 2);
+    }
+    ftex_json_add_rounded(source, "scale", loss->scale, 4);
+}
+
+static void add_texture(cJSON *json, const ftex_file_report *report)
+{
+    const ftex_identity *identity = &report->verdict.identity;
+    bool is_normal = identity->role == FTEX_ROLE_NORMAL;
+    ftex_json_add_text(json, "container", report->container);
+    ftex_json_add_text(json, "format", report->format);
+    ftex_json_add_count(json, "width", report->width);
+    ftex_json_add_count(json, "height", report->height);
+    ftex_json_add_count(json, "mip_count", report->mip_count);
+    ftex_json_add_count(json, "layer_count", report->layer_count);
+    ftex_json_add_count(json, "face_count", report->face_count);
+    ftex_json_add_count(json, "vram_bytes", report->vram);
+    ftex_json_add_text(json, "role", ftex_role_name(identity->role));
+    ftex_json_add_text(json, "role_from", ftex_role_source_name(identity->role_from));
+    add_if_set(json, "role_file", report->role_file);
+    ftex_json_add_text(json, "layout", is_normal ? ftex_layout_of(identity->layout)->name : NULL);
+    if (is_normal)
+        ftex_json_add_text(json, "convention", ftex_convention_name(report->verdict.convention));
+    cJSON_AddBoolToObject(json, "checked", report->verdict.checked);
+    if (report->source_path)
+        add_source(json, report);
+}
+
+cJSON *ftex_file_report_json(const ftex_file_report *report)
+{
+    cJSON *json = cJSON_CreateObject();
+    ftex_json_add_text(json, "path", report->path);
+    if (report->image != FTEX_NO_IMAGE) {
+        cJSON *image = cJSON_AddObjectToObject(json, "image");
+        ftex_json_add_count(image, "index", (uint64_t)report->image);
+        ftex_json_add_text(image, "name", report->image_name);
+    }
+    if (report->verdict.target)
+        ftex_json_add_text(json, "target", report->verdict.target->name);
+    add_if_set(json, "unreadable", report->trouble);
+    if (report->is_texture)
+        add_texture(json, report);
+    cJSON *findings = cJSON_AddArrayToObject(json, "findings");
+    for (size_t i = 0; i < report->verdict.findings.count; i++)
+        cJSON_AddItemToArray(findings, finding_json(report, i));
+    return json;
+}
+
+static void add_ranking(cJSON *array, const ftex_ranking *ranking, const char *key, int decimals)
+{
+    for (size_t i = 0; i < ranking->count; i++) {
+        cJSON *item = ftex_json_add_element(array);
+        ftex_json_add_text(item, "path", ranking->places[i].path);
+        ftex_json_add_rounded(item, key, fabs(ranking->places[i].value), decimals);
+    }
+}
+
+cJSON *ftex_summary_json(const ftex_summary *summary)
+{
+    cJSON *json = cJSON_CreateObject();
+    ftex_json_add_count(json, "files", summary->files);
+    ftex_json_add_count(json, "errors", summary->findings[FTEX_ERROR]);
+    ftex_json_add_count(json, "warnings", summary->findings[FTEX_WARNING]);
+    ftex_json_add_count(json, "notes", summary->findings[FTEX_NOTE]);
+    ftex_json_add_count(json, "textures", summary->textures);
+    ftex_json_add_count(json, "not_checked", summary->not_checked);
+    ftex_json_add_count(json, "not_compared", summary->not_compared);
+    ftex_json_add_count(json, "unreadable", summary->unreadable);
+    ftex_json_add_count(json, "skipped", summary->skipped);
+    ftex_json_add_count(json, "baselined", summary->baselined);
+    ftex_json_add_count(json, "mended", summary->mended);
+    ftex_json_add_count(json, "vram_bytes", summary->vram);
+    ftex_json_add_count(json, "rgba8_bytes", summary->rgba8_vram);
+    cJSON *rules = cJSON_AddObjectToObject(json, "rules");
+    for (size_t i = 0; i < summary->rule_count; i++)
+        ftex_json_add_count(rules, summary->rules[i].rule->id, summary->rules[i].count);
+    add_ranking(cJSON_AddArrayToObject(json, "largest"), &summary->largest, "vram_bytes", 0);
+    cJSON *losses = cJSON_AddArrayToObject(json, "most_lost");
+    add_ranking(losses, &summary->most_bent, "mean_degrees", 3);
+    add_ranking(losses, &summary->most_blurred, "psnr", 2);
+    return json;
+}

@@ -1,0 +1,167 @@
+#include <string.h>
+
+#include "validate/lint/print.h"
+
+#define BOLD "\033[1m"
+#define PLAIN "\033[0m"
+
+enum { SMALLEST_GROUP = 3, MOST_NOTES_LISTED = 5 };
+
+char *ftex_fix_with_option(const ftex_finding *finding)
+{
+    ftex_remedy_means by = finding->severity > FTEX_NOTE ? finding->remedy.by : FTEX_BY_HAND;
+    return ftex_sprintf("%s%s", finding->fix,
+                        by == FTEX_BY_FIX          ? " (--fix can mend the texture)"
+                        : by == FTEX_BY_UNSAFE_FIX ? " (--fix --unsafe-fixes can mend the texture)"
+                                                   : "");
+}
+
+static void add_detail(ftex_text *text, const char *label, const char *value)
+{
+    if (!value)
+        return;
+    ftex_text_printf(text, "  %-7s", label);
+    ftex_text_add_printable(text, value);
+    ftex_text_add(text, "\n");
+}
+
+/* Puts each command on a line of its own, in a form that can be pasted into a shell. */
+static void add_command(ftex_text *text, const char *command)
+{
+    if (!command)
+        return;
+    ftex_text_add(text, "  run:   ");
+    bool quoted = false;
+    for (const char *at = command; *at; at++) {
+        quoted ^= *at == '\'' && (quoted || at == command || at[-1] != '\\');
+        ftex_text_add_bytes(text, at, 1);
+        if (!quoted && at - command >= 2 && strncmp(at - 2, " && ", 4) == 0)
+            ftex_text_add(text, "\n        ");
+    }
+    ftex_text_add(text, "\n");
+}
+
+static void add_headline(ftex_text *text, ftex_listed_finding listed, bool color)
+{
+    static const char *const colors[] = {
+        [FTEX_NOTE] = "\033[36m", [FTEX_WARNING] = "\033[33m", [FTEX_ERROR] = "\033[31m"};
+    const ftex_finding *finding = listed.finding;
+    ftex_text_add(text, color ? BOLD : "");
+    ftex_text_add_leading_path(text, listed.report->path);
+    if (finding->line)
+        ftex_text_printf(text, ":%u", (unsigned)finding->line);
+    ftex_text_printf(text, ": %s%s[%s]%s: ", color ? colors[finding->severity] : "",
+                     ftex_severity_name(finding->severity), finding->rule->id, color ? PLAIN : "");
+    ftex_text_add_printable(text, finding->message);
+    ftex_text_add(text, "\n");
+}
+
+static void add_preview(ftex_text *text, ftex_listed_finding listed)
+{
+    size_t index = (size_t)(listed.finding - listed.report->verdict.findings.items);
+    add_detail(text, "see:", ftex_preview_path(listed.report, index));
+}
+
+static void add_fix(ftex_text *text, const ftex_finding *finding)
+{
+    char *fix = ftex_fix_with_option(finding);
+    add_detail(text, "fix:", fix);
+    add_command(text, finding->remedy.command);
+    free(fix);
+}
+
+static void add_single(ftex_text *text, ftex_listed_finding listed, bool color)
+{
+    add_headline(text, listed, color);
+    add_detail(text, "cause:", listed.finding->cause);
+    add_fix(text, listed.finding);
+    add_preview(text, listed);
+    ftex_text_add(text, "\n");
+}
+
+/* Findings of one rule, severity and cause. */
+typedef struct group {
+    char *key;
+    ftex_listed_finding *members;
+    size_t count;
+} group;
+
+/* Where the remedies name each one's own files, the first stands for the rest. */
+static void add_shared_fix(ftex_text *text, const group *alike)
+{
+    const ftex_finding *first = alike->members[0].finding;
+    bool is_shared = true;
+    for (size_t i = 0; i < alike->count; i++) {
+        const ftex_finding *other = alike->members[i].finding;
+        is_shared &= !other->remedy.command && other->remedy.by == first->remedy.by &&
+                     strcmp(other->fix, first->fix) == 0;
+    }
+    add_fix(text, first);
+    if (!is_shared)
+        ftex_text_printf(
+            text, "         That is for the first; --format %s gives each of the %s.\n",
+            first->severity > FTEX_NOTE ? "sh" : "json", ftex_grouped(alike->count).text);
+}
+
+static void add_group(ftex_text *text, const group *alike, bool color)
+{
+    const ftex_finding *first = alike->members[0].finding;
+    size_t listed = first->severity == FTEX_NOTE && alike->count > MOST_NOTES_LISTED + 1
+                        ? MOST_NOTES_LISTED
+                        : alike->count;
+    for (size_t i = 0; i < listed; i++) {
+        add_headline(text, alike->members[i], color);
+        add_preview(text, alike->members[i]);
+    }
+    if (listed < alike->count)
+        ftex_text_printf(text, "  and %s more, which --format json lists\n",
+                         ftex_grouped(alike->count - listed).text);
+    add_detail(text, "cause:", first->cause);
+    add_shared_fix(text, alike);
+    ftex_text_add(text, "\n");
+}
+
+static group *group_of(ftex_table *groups, const ftex_finding *finding)
+{
+    char *key = ftex_sprintf("%s %d %s", finding->rule->id, (int)finding->severity,
+                             finding->cause ? finding->cause : "");
+    group *found = ftex_table_get(groups, key);
+    if (found) {
+        free(key);
+        return found;
+    }
+    found = ftex_alloc(sizeof *found);
+    *found = (group){.key = key};
+    ftex_table_put(groups, key, found);
+    return found;
+}
+
+void ftex_print_text(FILE *stream, const ftex_listed_finding *all, size_t count, bool color,
+                     bool quiet)
+{
+    ftex_table groups = {0};
+    group **homes = ftex_alloc_zeroed(count, sizeof(group *));
+    for (size_t i = 0; i < count; i++) {
+        homes[i] = group_of(&groups, all[i].finding);
+        FTEX_PUSH(homes[i]->members, homes[i]->count, all[i]);
+    }
+    ftex_table_free(&groups);
+    for (size_t i = 0; i < count; i++) {
+        group *home = homes[i];
+        ftex_text text = {0};
+        bool is_shown = !quiet || all[i].finding->severity > FTEX_NOTE;
+        if (is_shown && home->count < SMALLEST_GROUP)
+            add_single(&text, all[i], color);
+        else if (is_shown && home->members[0].finding == all[i].finding)
+            add_group(&text, home, color);
+        if (text.data)
+            fputs(text.data, stream);
+        free(text.data);
+        if (home->members[home->count - 1].finding == all[i].finding) {
+            free(home->key);
+            free(home->members);
+            free(home);
+        }
+    }
+    free(homes);
+}

@@ -1,0 +1,55 @@
+#include "validate/rules/evidence.h"
+
+#include "support/base/text.h"
+
+void ftex_apply_rules(ftex_scope scope, const ftex_evidence *evidence, ftex_findings *findings)
+{
+    for (size_t group = 0; group < ftex_rule_group_count; group++)
+        for (size_t i = 0; i < ftex_rule_groups[group]->count; i++) {
+            findings->rule = &ftex_rule_groups[group]->rules[i];
+            if (findings->rule->check[scope])
+                findings->rule->check[scope](evidence, findings);
+        }
+}
+
+bool ftex_is_judged_as_normals(const ftex_evidence *evidence)
+{
+    bool mere_guess = evidence->identity.role_from == FTEX_FROM_CONTENT &&
+                      evidence->identity.plain_layout == FTEX_LAYOUT_RG;
+    return evidence->identity.role == FTEX_ROLE_NORMAL && evidence->measured->survey.layout &&
+           !mere_guess;
+}
+
+bool ftex_matches_source(const ftex_evidence *evidence)
+{
+    return evidence->source && evidence->source->verdict == FTEX_SOURCE_MATCHES;
+}
+
+const char *ftex_slip_words(const ftex_evidence *evidence, ftex_slip slip, const char *otherwise)
+{
+    return evidence->target->slips[slip] ? evidence->target->slips[slip] : otherwise;
+}
+
+ftex_finding *ftex_blame_texels(const ftex_evidence *evidence, uint32_t level, const char *cause,
+                                ftex_finding *finding)
+{
+    const ftex_texture *texture = evidence->texture;
+    if (texture->face_count > 1)
+        ftex_prefix_message(finding, "on face %s, ",
+                            ftex_face_name(evidence->chain % texture->face_count));
+    if (texture->layer_count > 1)
+        ftex_prefix_message(finding, "in layer %u, ",
+                            (unsigned)(evidence->chain / texture->face_count));
+    finding->cause = cause ? ftex_copy(cause) : NULL;
+    finding->mip = (int)level;
+    finding->chain = evidence->chain;
+    finding->in_texels = true;
+    return finding;
+}
+
+ftex_finding *ftex_blame_vectors(const ftex_evidence *evidence, const char *cause,
+                                 ftex_finding *finding)
+{
+    finding->is_inherited = true;
+    return ftex_blame_texels(evidence, evidence->measured->top_level, cause, finding);
+}

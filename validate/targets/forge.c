@@ -1,0 +1,238 @@
+/* The forge engine, which loads .ftex files, and its pipeline: basisu makes a .ktx2 from an image,
+ * and forge_texture_tool a .ftex from that. */
+#include "validate/targets/forge.h"
+
+#include <string.h>
+
+#include "support/base/path.h"
+#include "support/base/text.h"
+
+static char *if_missing(uint32_t width, uint32_t height)
+{
+    if (!width || !height)
+        return ftex_copy("the engine falls back to the uncompressed image, at four times the VRAM");
+    const ftex_format *blocks = ftex_format_named("bc7_unorm");
+    uint64_t compressed = 0;
+    for (uint32_t level = 0; level < ftex_full_mip_count(width, height); level++)
+        compressed +=
+            ftex_surface_bytes(blocks, ftex_mip_side(width, level), ftex_mip_side(height, level));
+    return ftex_sprintf("the engine falls back to the uncompressed image: %s of VRAM instead of %s",
+                        ftex_byte_size(ftex_rgba8_vram(width, height)).text,
+                        ftex_byte_size(compressed).text);
+}
+
+static bool is_ftex(const ftex_texture *texture)
+{
+    return strcmp(texture->container, "ftex") == 0;
+}
+
+static char *refusal(const ftex_texture *texture, const ftex_context *context)
+{
+    (void)context;
+    return is_ftex(texture) || texture->traits.is_image
+               ? NULL
+               : ftex_sprintf("it is a .%s file, and the engine loads only .ftex files and images",
+                              texture->container);
+}
+
+static const ftex_format *format_for(ftex_role role)
+{
+    static const char *const names[] = {[FTEX_ROLE_NORMAL] = "bc5_unorm",
+                                        [FTEX_ROLE_COLOR] = "bc7_srgb",
+                                        [FTEX_ROLE_DATA] = "bc7_unorm"};
+    return role ? ftex_format_named(names[role]) : NULL;
+}
+
+/* Whether the pipeline's copy and .ktx2 may show something other than the master does now. */
+static bool is_behind_master(const ftex_case *known)
+{
+    const ftex_source_match *source = &known->verdict->source;
+    const ftex_texture *texture = known->texture;
+    return known->context->origin.pipeline && known->verdict->has_source && texture &&
+           source->verdict == FTEX_SOURCE_DIFFERS && source->cause != FTEX_CAUSE_Y_LOST &&
+           source->cause != FTEX_CAUSE_Y_FROM_ALPHA && known->remedy->format == texture->format;
+}
+
+bool ftex_forge_lacks_flags(const ftex_texture *intermediate)
+{
+    return intermediate->basis.srgb || intermediate->basis.lacks_alpha;
+}
+
+static bool needs_only_transcoding(const ftex_case *known)
+{
+    const ftex_texture *ktx2 = known->context->intermediate;
+    const ftex_remedy *remedy = known->remedy;
+    return !known->texture && ktx2 && ftex_is_basis(ktx2) && !ftex_texture_is_damaged(ktx2) &&
+           ktx2->width == remedy->width && ktx2->height == remedy->height &&
+           ktx2->mip_count == remedy->mip_count &&
+           !(remedy->format->codec == FTEX_BC5 && ftex_forge_lacks_flags(ktx2));
+}
+
+/* NULL where the flags would be a guess, or would ruin what is not a normal map. */
+static const char *flags_for(const ftex_case *known)
+{
+    bool is_normal = known->verdict->identity.role == FTEX_ROLE_NORMAL;
+    if (known->remedy->format->codec == FTEX_BC5)
+        return is_normal ? " -normal_map -separate_rg_to_color_alpha" : NULL;
+    return is_normal ? " -normal_map" : "";
+}
+
+static char *basisu_command(const ftex_case *known)
+{
+    const ftex_origin *origin = &known->context->origin;
+    const ftex_remedy *remedy = known->remedy;
+    const char *image = ftex_fits_remedy(known, origin->size) ? origin->path
+                        : ftex_fits_remedy(known, origin->copy_size) && !is_behind_master(known)
+                            ? origin->copy
+                            : NULL;
+    bool has_all_mips = remedy->mip_count == ftex_full_mip_count(remedy->width, remedy->height);
+    const char *flags = flags_for(known), *ktx2 = known->context->intermediate_path;
+    if (!image || !flags || (!has_all_mips && remedy->mip_count > 1))
+        return NULL;
+    /* basisu names its output after its input, and puts it in the working folder. */
+    char *usual = ftex_path_with_extension(ftex_path_name(image), ".ktx2");
+    char *folder = ftex_path_folder(ktx2);
+    char *output = strcmp(usual, ftex_path_name(ktx2)) != 0 ? FTEX_COMMAND(" -output_file @", ktx2)
+                   : folder[0] ? FTEX_COMMAND(" -output_path @", folder)
+                               : ftex_copy("");
+    char *command = FTEX_COMMAND("basisu -uastc -ktx2## -file @# && ",
+                                 has_all_mips ? " -mipmap" : "", flags, image, output);
+    free(usual);
+    free(folder);
+    free(output);
+    return command;
+}
+
+static char *encode_command(const ftex_case *known)
+{
+    const ftex_context *context = known->context;
+    /* What is no texture at all may be an image under the wrong name, and its only copy. */
+    if ((known->texture && !known->texture->container) || !context->intermediate_path ||
+        !known->remedy->format->ftex || !ftex_path_ends_with(context->name, ".ftex"))
+        return NULL;
+    char *first = needs_only_transcoding(known) ? ftex_copy("") : basisu_command(known);
+    char *command =
+        first ? FTEX_COMMAND("#forge_texture_tool @ @ #", first, context->intermediate_path,
+                             context->name, known->remedy->format->name)
+              : NULL;
+    free(first);
+    return command;
+}
+
+static bool pipeline_takes_for_normal_map(const char *path)
+{
+    const char *name = ftex_path_name(path);
+    char *stem = ftex_fold_case(name, (size_t)(ftex_path_extension(name) - name));
+    bool is_normal = strstr(stem, "_norm") || strstr(stem, "_nrm") || strstr(stem, "normal_map");
+    free(stem);
+    return is_normal;
+}
+
+char *ftex_forge_rename_cure(const ftex_context *context, ftex_role role)
+{
+    const char *master = context->origin.path ? context->origin.path : context->name;
+    bool is_normal = role == FTEX_ROLE_NORMAL;
+    if (!role || !context->sidecar || !context->sidecar->states_normal_map ||
+        context->sidecar->normal_map == is_normal ||
+        pipeline_takes_for_normal_map(master) == is_normal)
+        return NULL;
+    return ftex_sprintf("rename %s so that %s, since the pipeline picks basisu's flags by name; "
+                        "then run the pipeline and forge_texture_tool again",
+                        context->origin.path ? master : "its master",
+                        is_normal ? "its stem ends in _normal"
+                                  : "it has no _norm, _nrm or normal_map in it");
+}
+
+/* The max_size nearest to this one that shrinks the master to whole blocks, or 0. */
+static uint32_t aligned_max_size(ftex_image_size master, uint32_t present)
+{
+    uint32_t longest = FTEX_MAX(master.width, master.height), best = 0;
+    for (uint32_t size = 4; size <= longest; size += 4) {
+        double scale = (double)size / longest;
+        uint32_t width = (uint32_t)(master.width * scale),
+                 height = (uint32_t)(master.height * scale);
+        if (width && height && width % 4 == 0 && height % 4 == 0 &&
+            (!best || abs((int)size - (int)present) <= abs((int)best - (int)present)))
+            best = size;
+    }
+    return best;
+}
+
+static char *alignment_cure(const ftex_origin *origin, const ftex_texture *texture)
+{
+    uint32_t size = aligned_max_size(origin->size, FTEX_MAX(texture->width, texture->height));
+    if (size && origin->size.width > texture->width)
+        return ftex_sprintf("set max_size to %u under [texture] in %s, which shrinks the %ux%u "
+                            "master to whole blocks; then run the pipeline and forge_texture_tool",
+                            (unsigned)size, origin->pipeline, (unsigned)origin->size.width,
+                            (unsigned)origin->size.height);
+    return ftex_sprintf("give %s sides that are multiples of 4 once max_size has shrunk them, by "
+                        "extending its canvas; then run the pipeline and forge_texture_tool",
+                        origin->path);
+}
+
+static char *lasting_cure(const ftex_case *known)
+{
+    const ftex_origin *origin = &known->context->origin;
+    const ftex_texture *texture = known->texture;
+    if (known->remedy->kind != FTEX_REMEDY_ENCODE)
+        return NULL;
+    if (origin->pipeline && origin->path && texture && texture->mip_count &&
+        (texture->width % 4 || texture->height % 4) && texture->width <= known->remedy->width &&
+        (texture->width != known->remedy->width || texture->height != known->remedy->height))
+        return alignment_cure(origin, texture);
+    char *rename = ftex_forge_rename_cure(known->context, known->verdict->identity.role);
+    if (rename || !is_behind_master(known))
+        return rename;
+    return ftex_copy("run the pipeline again, and then forge_texture_tool");
+}
+
+void ftex_forge_view_as_transcoded(ftex_texture *intermediate, const ftex_context *context)
+{
+    ftex_role role =
+        context->role.role ? context->role.role : ftex_hint_of_name(context->name).role;
+    if (role != FTEX_ROLE_NORMAL)
+        return;
+    strcpy(intermediate->traits.swizzle, "ra01");
+    intermediate->traits.layout = FTEX_LAYOUT_RG;
+    if (intermediate->format)
+        intermediate->format = ftex_format_retagged(intermediate->format, false, false);
+}
+
+#define FORGE                                                                                      \
+    .name = "forge", .convention = FTEX_OPENGL,                                                    \
+    .slips = {[FTEX_SLIP_Y_FROM_ALPHA] =                                                           \
+                  "likely encoded without -separate_rg_to_color_alpha, so BC5 took Y from alpha",  \
+              [FTEX_SLIP_TWO_CHANNELS_AS_RGB] =                                                    \
+                  "likely encoded with -separate_rg_to_color_alpha, "                              \
+                  "which is for BC5, and then written as BC7",                                     \
+              [FTEX_SLIP_SRGB_MIPS] =                                                              \
+                  "likely encoded without -normal_map, so the mips were filtered as sRGB",         \
+              [FTEX_SLIP_ROWS_FLIPPED] = "likely encoded with basisu's -y_flip"},                  \
+    .if_unaligned = "it will be black or crash on Direct3D 12 and WebGPU",                         \
+    .lasting_cure = lasting_cure
+
+const ftex_target ftex_forge_target = {
+    FORGE,
+    .severity = {[FTEX_LINEAR_COLOR] = FTEX_ERROR,
+                 [FTEX_SRGB_DATA] = FTEX_ERROR,
+                 [FTEX_UNALIGNED] = FTEX_ERROR,
+                 [FTEX_SLIGHT_DRIFT] = FTEX_WARNING,
+                 [FTEX_TRAILING_BYTES] = FTEX_WARNING,
+                 [FTEX_WRONG_Z] = FTEX_NOTE, /* the shader rebuilds Z */
+                 [FTEX_OBJECT_SPACE] = FTEX_ERROR},
+    .refusal = refusal,
+    .if_missing = if_missing,
+    .encode_command = encode_command,
+    .format_for = format_for,
+};
+
+/* Its colour space is not passed on: forge_texture_tool is told the format. */
+const ftex_target ftex_forge_intermediate_target = {
+    FORGE,
+    .severity = {[FTEX_UNALIGNED] = FTEX_ERROR,
+                 [FTEX_SLIGHT_DRIFT] = FTEX_WARNING,
+                 [FTEX_TRAILING_BYTES] = FTEX_NOTE,
+                 [FTEX_OBJECT_SPACE] = FTEX_ERROR},
+    .allows_xy_in_alpha = true,
+};
