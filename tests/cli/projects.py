@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import struct
 
-from tools import CASES, report
+from tools import CASES, ROOT, report
 
+FIELD = ROOT / "tests/data/field"
 BRICKS = CASES / "clean-project/bricks"
 COLOR, NORMAL, DATA = (BRICKS / f"tex{n}.ftex" for n in range(3))
 SMALL = CASES / "clean-sizes/32x32.ftex"
@@ -27,12 +29,33 @@ def copy_case(case, folder):
     return shutil.copytree(CASES / case / "bricks", folder, dirs_exist_ok=True)
 
 
+def copy_sample(name, folder):
+    """A project from the field, as a repository of its own."""
+    shutil.copytree(FIELD / name, folder, dirs_exist_ok=True)
+    (folder / ".git").mkdir()
+    return folder
+
+
 def sidecar(compressed_file, **compression):
     return {"compression": {"codec": "uastc", "compressed_file": compressed_file, **compression}}
 
 
 def fmat(**slots):
     return {"version": 1, "materials": [{f"{name}_texture": path for name, path in slots.items()}]}
+
+
+def gltf(material, *uris, textures=None):
+    textures = textures or [{"source": n} for n in range(len(uris))]
+    return {"images": [{"uri": u} for u in uris], "textures": textures, "materials": [material]}
+
+
+def glb(model, binary=None):
+    text = json.dumps(model).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I", len(text)) + b"JSON" + text
+    if binary is not None:
+        chunks += struct.pack("<I", len(binary)) + b"BIN\0" + binary
+    return b"glTF" + struct.pack("<2I", 2, 12 + len(chunks)) + chunks
 
 
 def put_texture(folder, stem, texture=SMALL):

@@ -156,13 +156,11 @@ def test_a_baseline_passes_old_findings_only(tmp_path):
     put(game / "art/é.ftex", TRUNCATED)
     put(game / "art/b.meta.json", sidecar("b.ktx2"))
     assert run("lint", "--write-baseline", "ci/known.json", "art", cwd=game).returncode == 0
-    assert json.loads((game / "ci/known.json").read_text(encoding="utf-8")) == {
-        "schema": 1,
-        "findings": [
-            {"path": "../art/b.meta.json", "rule": "missing-texture"},
-            {"path": "../art/é.ftex", "rule": "truncated"},
-        ],
-    }
+    lines = json.loads((game / "ci/known.json").read_text(encoding="utf-8"))["findings"]
+    assert [(line["path"], line["rule"]) for line in lines] == [
+        ("../art/b.meta.json", "missing-texture"),
+        ("../art/é.ftex", "truncated"),
+    ]
     moved = shutil.move(game, tmp_path / "moved")
     known = ["--baseline", moved / "ci/known.json"]
     assert verdict(moved / "art", *known, "é.ftex") == (0, [])

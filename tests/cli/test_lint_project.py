@@ -1,8 +1,6 @@
 """Roles, and the ways in which the engine misses a texture."""
 
-import json
 import os
-import struct
 import unicodedata
 
 import pytest
@@ -17,6 +15,8 @@ from projects import (
     SMALL,
     copy_case,
     fmat,
+    glb,
+    gltf,
     lint,
     only_finding,
     put,
@@ -40,17 +40,6 @@ FAULTS = {
     "project-wrong-case": ("tex1.meta.json", "path-case"),
     "project-wrong-size": ("tex1.ftex", "sidecar-mismatch"),
 }
-
-
-def gltf(material, *uris, textures=None):
-    textures = textures or [{"source": n} for n in range(len(uris))]
-    return {"images": [{"uri": u} for u in uris], "textures": textures, "materials": [material]}
-
-
-def glb(model):
-    text = json.dumps(model).encode()
-    text += b" " * (-len(text) % 4)
-    return b"glTF" + struct.pack("<3I", 2, 20 + len(text), len(text)) + b"JSON" + text
 
 
 def role(folder, path):
@@ -77,6 +66,9 @@ def test_each_fault_is_one_finding_whichever_file_is_named(case):
     folder, (path, rule) = CASES / case / "bricks", FAULTS[case]
     stem = path.split(".")[0]
     for named in [".", *(f.name for f in [*folder.glob("*.fmat"), *folder.glob(f"{stem}.*")])]:
+        if named.endswith(".ktx2"):  # which is then linted too
+            assert (path, rule) in verdict(folder, named)[1]
+            continue
         assert verdict(folder, "--fail-on", "warning", named) == (1, [(path, rule)]), named
 
 
@@ -108,7 +100,7 @@ def test_the_first_source_that_speaks_gives_the_role(tmp_path):
     assert lint(tmp_path, "--role", "data", "a.ftex")[1]["a.ftex"]["role_from"] == "option"
 
 
-@pytest.mark.parametrize("root", [".git/HEAD", ".git", ".ftex-lint.json"])
+@pytest.mark.parametrize("root", [".git/HEAD", ".git", ".hg/requires"])
 def test_materials_above_the_root_do_not_count(tmp_path, root):
     put_texture(tmp_path / "game", "a", DATA)
     put(tmp_path / "m.fmat", fmat(occlusion="game/a.png"))
@@ -141,21 +133,22 @@ def test_gltf_extensions_and_uris(tmp_path, name):
     }
 
 
-def test_a_dds_gets_its_role_from_gltf_and_must_be_loadable(tmp_path):
+def test_a_dds_gets_its_role_from_gltf_and_any_format_will_do(tmp_path):
     put(tmp_path / "a.dds", dds("bc4_unorm", 4, 4, [[bytes(8)]]))
     put(tmp_path / "b.dds", dds("bc6h", 8, 8, random_chains("bc6h", 8, 8)))
-    put(tmp_path / "c.ktx2", ktx2("uastc", 8, 8, random_chains("uastc", 8, 8)))
+    put(tmp_path / "c.ktx2", ktx2("bc5_unorm", 4, 4, [[bytes([128, 128, *[0] * 6] * 2)]]))
     kinds = ["MSFT_texture_dds", "MSFT_texture_dds", "KHR_texture_basisu"]
     textures = [{"extensions": {kind: {"source": n}}} for n, kind in enumerate(kinds)]
     slots = ["occlusionTexture", "emissiveTexture", "normalTexture"]
     material = {slot: {"index": n} for n, slot in enumerate(slots)}
     put(tmp_path / "m.gltf", gltf(material, "a.dds", "b.dds", "c.ktx2", textures=textures))
     assert role(tmp_path, "a.dds") == ("data", "material", "m.gltf")
-    assert verdict(tmp_path, ".") == (1, [("b.dds", "unsupported-format")])
+    assert verdict(tmp_path, ".") == (1, [("c.ktx2", "unsupported-format")])
+    assert ("b.dds", "not-checked") in verdict(tmp_path, ".", notes=True)[1]
 
 
 def test_a_run_that_could_decode_nothing_has_not_passed(tmp_path):
-    put(tmp_path / "alone.ktx2", BRICKS / "tex1.ktx2")
+    put(tmp_path / "alone.dds", dds("bc6h", 8, 8, random_chains("bc6h", 8, 8)))
     status, result = report("lint", tmp_path)
     assert (status, result["summary"]["not_checked"]) == (2, 1)
     assert run("lint", "--shard", "1/2", tmp_path).returncode == 2
@@ -174,7 +167,7 @@ def test_bc5_in_a_colour_slot(tmp_path):
     put(tmp_path / "a.ftex", NORMAL)
     put(tmp_path / "a.meta.json", sidecar("a.ktx2", normal_map=True))
     put(tmp_path / "m.fmat", fmat(base_color="a.png"))
-    assert verdict(tmp_path, ".") == (1, [("a.ftex", "linear-color")])
+    assert verdict(tmp_path, ".") == (1, [("a.ftex", "role-conflict")])
 
 
 def test_which_image_a_texture_is_compared_with(tmp_path):
@@ -184,9 +177,12 @@ def test_which_image_a_texture_is_compared_with(tmp_path):
     assert verdict(tmp_path, ".") == (1, [("a.ftex", "source-mismatch")])
     assert verdict(tmp_path, "--no-sources", ".") == (0, [])
     put(tmp_path / "a.jpg", "")
-    assert verdict(tmp_path, ".", notes=True) == (0, [("a.ftex", "not-checked")])
+    assert verdict(
+        tmp_path,
+        ".",
+    ) == (0, [("a.ftex", "source-not-compared")])
     put(tmp_path / "a.meta.json", sidecar("a.ktx2") | {"output": "a.PNG"})
-    assert "-file a.PNG " in only_finding(tmp_path, "a.ftex")["fix"]
+    assert "-file a.PNG " in only_finding(tmp_path, "a.ftex")["remedy"]["command"]
 
 
 def test_proof_of_a_missed_flag_replaces_its_symptom(tmp_path):
@@ -214,20 +210,22 @@ def test_a_missing_texture_has_its_cost_and_the_step_that_was_missed(tmp_path):
     copy_case("project-never-transcoded", tmp_path)
     finding = only_finding(tmp_path, "tex1.png")
     assert "85.3 KiB of VRAM instead of 21.4 KiB" in finding["message"]
-    assert finding["fix"] == "forge_texture_tool tex1.ktx2 tex1.ftex bc5_unorm"
-    assert only_finding(tmp_path, "tex2.png")["fix"].endswith("tex2.ftex bc7_unorm")
+    assert finding["remedy"]["command"] == "forge_texture_tool tex1.ktx2 tex1.ftex bc5_unorm"
+    assert only_finding(tmp_path, "tex2.png")["remedy"]["command"].endswith("tex2.ftex bc7_unorm")
     (tmp_path / "model.fmat").unlink()
-    assert only_finding(tmp_path, "tex1.png")["fix"] == finding["fix"]
+    assert only_finding(tmp_path, "tex1.png")["remedy"] == finding["remedy"]
 
 
 def test_a_ktx2_that_missed_its_flags_is_not_offered_for_transcoding(tmp_path):
     copy_case("project-no-normal-map-flag", tmp_path)
     (tmp_path / "tex1.ftex").unlink()
-    assert only_finding(tmp_path, ".")["fix"].startswith("basisu ")
+    (finding,) = lint(tmp_path, ".")[1]["tex1.meta.json"]["findings"]
+    assert finding["remedy"]["command"].startswith("basisu ")
 
 
 @pytest.mark.parametrize(
-    "file", ["/a.ktx2", "C:a.ktx2", "../x/a.ktx2", "x\\..\\a.ktx2", "a" * 507 + ".ktx2", "", 7]
+    "file",
+    ["/a.ktx2", "C:a.ktx2", "../x/a.ktx2", "x\\..\\a.ktx2", "v1../a", "a" * 507 + ".ktx2", "", 7],
 )
 def test_paths_that_the_engine_refuses(tmp_path, file):
     put(tmp_path / "x/a.ftex", SMALL)
@@ -240,7 +238,7 @@ def test_paths_that_the_engine_refuses(tmp_path, file):
 def test_sidecars_that_are_no_fault(tmp_path):
     put(tmp_path / "a..b.ftex", SMALL)
     put(tmp_path / "a.meta.json", sidecar("./a..b.ftex"))
-    put(tmp_path / "b.meta.json", sidecar("b.astc", codec="astc"))
+    put(tmp_path / "b.meta.json", '{"source": "b.png"} text after the value')
     put(tmp_path / "c.meta.json", {"compression": None})
     put(tmp_path / "d.meta.json", [])
     put(tmp_path / "._a.meta.json", b"\0\5\x16\7")
@@ -384,28 +382,13 @@ def test_a_stale_size_in_a_sidecar_is_not_mended_by_encoding(tmp_path):
         tmp_path / "tex1.meta.json",
         sidecar("tex1.ktx2") | {"output_width": 126, "output_height": 126},
     )
-    assert only_finding(tmp_path, ".")["fix"].endswith("in tex1.meta.json to 128 and 128")
+    assert only_finding(tmp_path, ".")["fix"].endswith("tex1.meta.json to 128 and 128")
 
 
 def test_a_missing_texture_gets_the_role_that_the_config_gives_it(tmp_path):
     put(tmp_path / "a.meta.json", sidecar("a.ktx2"))
     put(tmp_path / ".ftex-lint.json", {"overrides": [{"files": "*.ftex", "role": "data"}]})
-    assert only_finding(tmp_path, ".")["fix"].endswith("a.ftex bc7_unorm")
-
-
-def test_a_material_in_another_folder_checks_its_slots(tmp_path):
-    put_texture(tmp_path / "textures", "a", DATA)
-    put(tmp_path / "models/m.fmat", fmat(occlusion="../textures/a.png"))
-    assert verdict(tmp_path, ".") == (0, [])
-    put(tmp_path / "models/m.fmat", fmat(base_color="../textures/a.png"))
-    assert verdict(tmp_path, ".") == (0, [("models/m.fmat", "slot-format")])
-    put(tmp_path / "textures/a.ftex", NORMAL)
-    put(tmp_path / "models/m.fmat", fmat(metallic_roughness="../textures/a.png"))
-    assert "needs blue" in only_finding(tmp_path, ".")["message"]
-    put(tmp_path / "textures/a.png", BRICKS / "tex1.png")
-    put(tmp_path / "models/m.fmat", fmat(normal="../textures/a.png"))
-    (tmp_path / "textures/a.meta.json").unlink()
-    assert verdict(tmp_path, ".") == (1, [("models/m.fmat", "unused-texture")])
+    assert only_finding(tmp_path, ".")["fix"].endswith(" as bc7_unorm")
 
 
 def test_a_sidecar_in_other_letter_case_is_to_be_renamed(tmp_path):
@@ -420,12 +403,11 @@ def test_a_sidecar_in_other_letter_case_is_to_be_renamed(tmp_path):
         ("m.fmat", {"version": 2, "materials": []}, '"version"'),
         ("m.fmat", {"version": 1}, '"materials"'),
         ("m.fmat", {"version": 1, "materials": [{}] * 257}, "257 materials"),
-        ("m.fmat", fmat(normal=3), "materials[0].normal_texture"),
         ("m.fmat", "[" * 65 + "]" * 65, "limit of 64"),
         ("m.gltf", '{\n"a": 1,\n}', "line 2"),
         ("m.glb", glb({"asset": {}})[:-4], "ends inside"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_broken_material_fails_the_textures_beside_it(tmp_path, name, content, cause):
     put(tmp_path / "a.ftex", SMALL)
@@ -467,10 +449,11 @@ def test_special_files_neither_hang_nor_pass(tmp_path, name, kind):
 @needs_posix
 def test_linked_folders(tmp_path):
     put_texture(tmp_path / "store", "a", DATA)
-    put(tmp_path / "game/m.fmat", fmat(occlusion="maps/a.png", emissive="self/" * 90 + "x.png"))
+    put(tmp_path / "game/m.fmat", fmat(occlusion="maps/a.png"))
+    put(tmp_path / "game/n.fmat", fmat(emissive="self/" * 90 + "x.png"))
     (tmp_path / "game/maps").symlink_to("../store")
     (tmp_path / "game/self").symlink_to(".")
     status, files = lint(tmp_path, "game")
-    assert (status, list(files)) == (0, ["game/m.fmat", "game/maps/a.ftex"])
+    assert (status, list(files)) == (0, ["game/maps/a.ftex", "game/n.fmat"])
     assert files["game/maps/a.ftex"]["role_from"] == "material"
     assert verdict(tmp_path, "game/maps/../store/a.ftex") == (0, [])

@@ -54,7 +54,7 @@ def validate(made):
 
 
 def test_every_format_has_every_finding(tmp_path):
-    made = reports(tmp_path, "--previews", tmp_path, ".", "../containers", cwd=CASES)
+    made = reports(tmp_path, "--previews", tmp_path, ".", "../containers", "../field", cwd=CASES)
     validate(made)
     files = json.loads(made["json"])["files"]
     wanted = [(f["path"].removeprefix("./"), x["rule"]) for f in files for x in f["findings"]]
@@ -71,11 +71,13 @@ def test_every_format_has_every_finding(tmp_path):
     assert len({issue["fingerprint"] for issue in gitlab}) == len(wanted)
     assert re.findall(r"^::\w+ file=(.*?),line=\d+,title=(.*?)::", made["github"], re.M) == wanted
     assert sorted(re.findall(r"^- `(.*?)` \*\*(.*?)\*\*", made["markdown"], re.M)) == sorted(wanted)
-    assert len(re.findall(r"^\S+: \w+\[[\w-]+\]: ", made["text"], re.M)) == len(wanted)
+    unlisted = sum(map(int, re.findall(r"^  and (\d+) more", made["text"], re.M)))
+    assert len(re.findall(r"^\S+: \w+\[[\w-]+\]: ", made["text"], re.M)) + unlisted == len(wanted)
     suite = ElementTree.fromstring(made["junit"])[0]
     failed = sum(any(x["severity"] == "error" for x in f["findings"]) for f in files)
-    assert (len(suite), len(suite.findall("*/failure"))) == (len(files), failed)
-    assert (suite.get("tests"), suite.get("failures")) == (str(len(files)), str(failed))
+    count = len({file["path"] for file in files})  # a model is one case
+    assert (len(suite), len(suite.findall("*/failure"))) == (count, failed)
+    assert (suite.get("tests"), suite.get("failures")) == (str(count), str(failed))
 
 
 def test_junit_fails_what_the_gate_fails(tmp_path):
@@ -129,10 +131,45 @@ def test_names_stay_text_in_every_format(tmp_path):
 def test_a_printed_fix_can_be_pasted(tmp_path):
     stubs = "basisu() { :; }; forge_texture_tool() { printf '%s' \"$2\"; }\n"
     for name in HOSTILE:
-        put(tmp_path / name, TRUNCATED)
-        fix = run("lint", "--quiet", name, cwd=tmp_path).stdout.split("  fix:", 1)[1]
-        shell = subprocess.run(["bash", "-c", stubs + fix], capture_output=True, cwd=tmp_path)
-        assert os.fsdecode(shell.stdout) == name
+        put(tmp_path / name, CASES / "project-stale/bricks/tex1.ftex")
+        put(tmp_path / name.replace(".ftex", ".png"), CASES / "project-stale/bricks/tex1.png")
+        shown = run("lint", "--quiet", name, cwd=tmp_path).stdout.split("\n  run:", 1)[1]
+        script = run("lint", "--format", "sh", name, cwd=tmp_path).stdout
+        for text in [shown, script]:
+            shell = subprocess.run(["bash", "-c", stubs + text], capture_output=True, cwd=tmp_path)
+            assert (os.fsdecode(shell.stdout), shell.stderr) == (name, b"")
+
+
+@needs_posix
+def test_the_script_runs_each_command_once_and_stops_at_a_failure(tmp_path):
+    copy_case("project-never-transcoded", tmp_path)
+    put(tmp_path / "z\ntouch z.ftex", TRUNCATED)
+    script = run("lint", "--format", "sh", ".", cwd=tmp_path).stdout
+
+    def steps(basisu_status):
+        stubs = f"basisu() {{ return {basisu_status}; }}; forge_texture_tool() {{ echo $2; }}\n"
+        shell = subprocess.run(["sh", "-c", stubs + script], capture_output=True, cwd=tmp_path)
+        return shell.returncode, shell.stdout.decode().split()
+
+    assert steps(0) == (0, [f"./tex{n}.ftex" for n in range(3)])
+    assert steps(7) == (7, [])
+    assert "truncated\n#   encode it again" in script
+    assert not (tmp_path / "z.ftex").exists()
+
+
+def test_many_files_with_one_fault_are_one_group(tmp_path):
+    for n in range(12):
+        put(tmp_path / f"wall{n}.ftex", CASES / "y-lost/rivets.ftex")
+    put(tmp_path / "wall5a.ftex", TRUNCATED)
+    text = run("lint", ".", cwd=tmp_path).stdout
+    group, single, summary = text.split("\n\n")
+    assert (group.count("error[normal-y-constant]"), group.count("cause:")) == (12, 1)
+    assert single.startswith("./wall5a.ftex: error[truncated]")
+    assert re.search(r"By rule: +12  normal-y-constant\n +1  truncated\n", summary)
+    assert report("lint", tmp_path)[1]["summary"]["rules"] == {
+        "normal-y-constant": 12,
+        "truncated": 1,
+    }
 
 
 def test_previews_are_named_in_the_report_and_stay_in_their_folder(tmp_path):

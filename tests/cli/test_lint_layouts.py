@@ -1,0 +1,260 @@
+"""Projects as teams lay them out: masters, sibling folders, and all that files lead to."""
+
+import os
+import shutil
+
+import pytest
+from PIL import Image
+from projects import (
+    BRICKS,
+    COLOR,
+    DATA,
+    FIELD,
+    NORMAL,
+    SMALL,
+    TRUNCATED,
+    copy_case,
+    copy_sample,
+    fmat,
+    lint,
+    only_finding,
+    put,
+    put_texture,
+    sidecar,
+    verdict,
+)
+from textures import bumps
+from tools import CASES, needs_posix, report, run
+
+ROWS = [line.split("\t") for line in (FIELD / "expected.tsv").read_text().splitlines()]
+STALE_MASTER = "project/pipeline-stale-master"
+MADE = "assets/processed/props/wall_normal.ftex"
+
+
+@pytest.mark.parametrize(("sample", "wanted", "why"), ROWS, ids=[row[0] for row in ROWS])
+def test_samples_from_the_field(tmp_path, sample, wanted, why):
+    status, files = lint(copy_sample(sample, tmp_path), ".")
+    kind, *rules = wanted.split()
+    found = {(f["rule"], f["severity"]) for file in files.values() for f in file["findings"]}
+    if kind == "pass":
+        assert status == 0 and not {f for f in found if f[1] != "note" or f[0] == "not-checked"}
+    else:
+        assert any(severity == kind and (rule in rules or not rules) for rule, severity in found), (
+            why
+        )
+    for path, file in files.items():
+        if "container" in file and "image" not in file:
+            assert lint(tmp_path, f"./{path}")[1][path] == file
+
+
+def test_a_master_stands_for_what_is_made_from_it(tmp_path):
+    copy_sample(STALE_MASTER, tmp_path)
+    for named in ["assets/props/wall_normal.png", "assets/props", "pipeline.toml"]:
+        assert verdict(tmp_path, named) == (1, [(MADE, "source-mismatch")])
+    (tmp_path / "assets/props/wall_normal.png").unlink()
+    assert verdict(tmp_path, ".") == (0, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff[pipeline]\r\nsource_dir = 'assets'\r\n",
+        '[ pipeline ] # paths\n  output_dir="assets\\\\processed"\n  source_dir = "./assets/" # a\n',
+        'list = [\n  "a",\n]\npipeline.source_dir = "assets"\n[mesh]\nsource_dir = "other"\n',
+        f'# {"long " * 80}\n[pipeline]\n"source_dir" = "assets"',
+    ],
+    ids=range(4),
+)
+def test_pipeline_toml_as_people_write_it(tmp_path, text):
+    put(copy_sample(STALE_MASTER, tmp_path) / "pipeline.toml", text)
+    assert verdict(tmp_path, ".") == (1, [(MADE, "source-mismatch")])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[pipeline]\nsource_dir = assets",
+        'pipeline = {source_dir = "assets"}',
+        '[pipeline]\nsource_dir = "assets"'.encode("utf-16"),
+    ],
+    ids=range(3),
+)
+def test_a_pipeline_toml_that_cannot_be_read_does_not_pass(tmp_path, text):
+    put(copy_sample(STALE_MASTER, tmp_path) / "pipeline.toml", text)
+    for named in [".", MADE]:
+        result = run("lint", named, cwd=tmp_path)
+        assert result.returncode == 2 and "pipeline.toml: " in result.stderr
+
+
+def test_the_config_maps_any_source_tree_to_any_output_tree(tmp_path):
+    stale = CASES / "project-stale/bricks"
+    put(tmp_path / "art/walls/a.png", stale / "tex1.png")
+    put(tmp_path / "cooked/pc/walls/a.ftex", stale / "tex1.ftex")
+    assert verdict(tmp_path, ".") == (0, [])
+    mapping = {"source_dir": "art", "output_dir": "cooked\\pc"}
+    put(tmp_path / ".ftex-lint.json", {"sources": [mapping]})
+    for named in [".", "art/walls/a.png"]:
+        assert verdict(tmp_path, named) == (1, [("cooked/pc/walls/a.ftex", "source-mismatch")])
+
+
+@pytest.mark.parametrize("marker", [".git/HEAD", ".ftex-lint.json"])
+def test_a_material_gives_roles_from_anywhere_in_the_project(tmp_path, marker):
+    put(tmp_path / marker, {})
+    put_texture(tmp_path / "art/textures", "a", COLOR)
+    put(tmp_path / "art/textures/.ftex-lint.json", {})
+    put(tmp_path / "models/deep/m.fmat", fmat(occlusion="../../art/textures/a.png"))
+    assert verdict(tmp_path / "art/textures", "a.ftex") == (1, [("a.ftex", "srgb-linear-data")])
+    assert verdict(tmp_path, "models") == (1, [("art/textures/a.ftex", "srgb-linear-data")])
+
+
+def test_a_submodule_is_part_of_its_project_and_a_stray_copy_is_not(tmp_path):
+    put(tmp_path / ".git/HEAD", "")
+    put(tmp_path / "art/.git", "gitdir: ../.git/modules/art")
+    put_texture(tmp_path / "art", "a", DATA)
+    put(tmp_path / "out/CMakeCache.txt", "")
+    put(tmp_path / "other/.git/HEAD", "")
+    for folder in [".trash", "node_modules", "out", "other"]:
+        put(tmp_path / folder / "m.fmat", fmat(base_color="../art/a.png"))
+    put(tmp_path / "models/m.fmat", fmat(occlusion="../art/a.png"))
+    for named in [".", "art/a.ftex"]:
+        status, files = lint(tmp_path, named)
+        assert (status, files["art/a.ftex"]["role"]) == (0, "data")
+
+
+@needs_posix
+def test_linting_one_file_opens_no_other_texture_or_sidecar(tmp_path):
+    put(tmp_path / ".git/HEAD", "")
+    put_texture(tmp_path / "a", "a", NORMAL)
+    put(tmp_path / "m.fmat", fmat(normal="a/a.png", base_color="b/b.png"))
+    others = [tmp_path / "a/other.ftex", tmp_path / "b/b.ftex", tmp_path / "b/b.meta.json"]
+    for other in others:
+        os.utime(put(other, TRUNCATED), (0, 2**30))
+    control = tmp_path / "a/a.ftex"
+    os.utime(control, (0, 2**30))
+    assert verdict(tmp_path, "a/a.ftex") == (0, [])
+    if control.stat().st_atime == 0:
+        pytest.skip("this file system does not record reads")
+    assert [other.stat().st_atime for other in others] == [0, 0, 0]
+
+
+def test_a_deleted_slot_is_an_error_only_beside_ones_that_resolve(tmp_path):
+    put_texture(tmp_path, "a", DATA)
+    put(tmp_path / "m.fmat", fmat(normal="gone.png", emissive="also-gone.png"))
+    assert verdict(tmp_path, ".") == (0, [])
+    put(tmp_path / "m.fmat", fmat(normal="gone.png", occlusion="a.png"))
+    assert verdict(tmp_path, ".") == (1, [("m.fmat", "missing-texture")])
+
+
+def test_astc_leaves_the_engine_without_a_texture(tmp_path):
+    put(tmp_path / "a.meta.json", sidecar("a.astc", codec="astc"))
+    assert "ASTC" in only_finding(tmp_path, ".")["cause"]
+    put(tmp_path / "a.ftex", SMALL)
+    assert verdict(tmp_path, ".") == (0, [])
+
+
+@pytest.mark.parametrize(("count", "found"), [(64, []), (65, [("m.fmat", "material-invalid")])])
+def test_the_model_loaders_limit(tmp_path, count, found):
+    put(tmp_path / "a.ftex", SMALL)
+    put(tmp_path / "m.fmat", {"version": 1, "materials": [{}] * count})
+    assert verdict(tmp_path, ".") == (0, found)
+
+
+def test_a_star_passes_over_what_is_no_texture(tmp_path):
+    put(tmp_path / "a.ftex", SMALL)
+    put(tmp_path / "b.psd", b"8BPS" + bytes(100))
+    put(tmp_path / "notes", "text")
+    put(tmp_path / "c.bin", TRUNCATED)
+    status, result = report("lint", "a.ftex", "b.psd", "notes", cwd=tmp_path)
+    assert (status, result["summary"]["files"], result["summary"]["skipped"]) == (0, 1, 2)
+    assert verdict(tmp_path, "c.bin") == (1, [("c.bin", "truncated")])
+    assert run("lint", "b.psd", cwd=tmp_path).returncode == 2
+
+
+def test_a_source_that_cannot_be_compared_is_counted(tmp_path):
+    copy_sample("project/source-is-lfs", tmp_path)
+    assert report("lint", tmp_path)[1]["summary"]["not_compared"] == 1
+    assert "1 not compared" in run("lint", tmp_path).stdout
+    (tmp_path / "t0.png").unlink()
+    assert verdict(tmp_path, ".", notes=True) == verdict(tmp_path, ".") == (0, [])
+
+
+def test_the_loss_against_the_source_is_kept_and_can_be_gated(tmp_path):
+    copy_case("clean-project", tmp_path)
+    _, result = report("lint", ".", cwd=tmp_path)
+    color, normal, _ = (file["source"] for file in result["files"])
+    assert (normal["path"], normal["scale"]) == ("./tex1.png", 1)
+    assert 0 < normal["mean_degrees"] < normal["p99_degrees"] < 20 < color["psnr"]
+    worst = {"path": "./tex1.ftex", "mean_degrees": normal["mean_degrees"]}
+    assert result["summary"]["most_lost"][0] == worst
+    for factor, found in [(1.05, []), (0.95, [("tex1.ftex", "compression-loss")])]:
+        assert verdict(tmp_path, f"--max-mean={normal['mean_degrees'] * factor}", ".")[1] == found
+    limit = {"files": "tex0.*", "min_psnr": color["psnr"] + 0.1}
+    put(tmp_path / ".ftex-lint.json", {"overrides": [limit]})
+    assert verdict(tmp_path, ".") == (1, [("tex0.ftex", "compression-loss")])
+
+
+def test_a_folder_has_only_its_normal_maps_opened(tmp_path):
+    for name in ["wall_normal.png", "wall_normal_mip1.png", "photo.png", "a.png", "b.png", "c.png"]:
+        put(tmp_path / name, "not an image")
+    put(tmp_path / "m.fmat", fmat(normal="a.png", base_color="b.png"))
+    put(tmp_path / ".ftex-lint.json", {"overrides": [{"files": "c.png", "role": "normal"}]})
+    assert sorted(lint(tmp_path, ".")[1]) == ["a.png", "c.png", "wall_normal.png"]
+    assert list(lint(tmp_path, "b.png")[1]) == ["b.png"]
+
+
+def test_a_masters_fault_is_reported_once(tmp_path):
+    copy_sample("project/pipeline-directx-master", tmp_path)
+    assert verdict(tmp_path, ".") == (1, [(MADE, "normal-green-flipped")])
+    for suffix in [".ftex", ".ktx2"]:
+        (tmp_path / MADE).with_suffix(suffix).unlink()
+    assert [path for path, rule in verdict(tmp_path, ".")[1] if "green" in rule] == [
+        "assets/props/wall_normal.png"
+    ]
+
+
+def test_a_named_image_is_linted_and_only_its_owner_may_change_it(tmp_path):
+    Image.fromarray(bumps()[..., [1, 0, 2]]).save(tmp_path / "a_normal.png")
+    finding = only_finding(tmp_path, "a_normal.png")
+    assert finding["rule"] == "normal-xy-swapped"
+    assert finding["remedy"] == {"kind": "change-master", "by": "hand"}
+
+
+def test_the_pipelines_ktx2_shows_a_lost_y_before_the_second_step(tmp_path):
+    copy_sample("project/pipeline-unknown-name", tmp_path)
+    folder = tmp_path / "assets/processed/props"
+    assert "wall_n.ktx2" not in lint(folder, ".")[1]
+    assert ("wall_n.ktx2", "normal-y-constant") in verdict(folder, "wall_n.ktx2")[1]
+    (folder / "wall_n.ftex").unlink()
+    assert verdict(folder, ".")[1] == [
+        ("wall_n.ktx2", "normal-y-constant"),
+        ("wall_n.meta.json", "missing-texture"),
+    ]
+
+
+def test_a_damaged_ktx2_is_not_blamed_on_the_second_step(tmp_path):
+    copy_case("project-never-transcoded", tmp_path)
+    data = (tmp_path / "tex1.ktx2").read_bytes()
+    put(tmp_path / "tex1.ktx2", data[:-3000] + bytes(3000))
+    files = lint(tmp_path, ".")[1]
+    assert files["tex1.ktx2"]["findings"][0]["severity"] == "error"
+    (missing,) = files["tex1.meta.json"]["findings"]
+    assert "damaged" in missing["cause"] and missing["remedy"]["command"].startswith("basisu")
+
+
+def test_the_pipelines_ktx2_may_call_data_srgb(tmp_path):
+    shutil.copytree(FIELD / "project/pipeline-no-mips/assets/processed/props", tmp_path / "p")
+    put(tmp_path / "p/m.fmat", fmat(occlusion="icon_albedo.png"))
+    file = lint(tmp_path, "p/icon_albedo.ktx2")[1]["p/icon_albedo.ktx2"]
+    assert (file["role"], file["findings"], file["vram_bytes"]) == ("data", [], 0)
+
+
+@pytest.mark.parametrize(
+    "path", [NORMAL, BRICKS / "tex1.png", CASES / "y-lost/rivets.ftex"], ids=str
+)
+def test_standard_input(tmp_path, path):
+    alone = put(tmp_path / f"a{path.suffix}", path)
+    with path.open("rb") as stream:
+        status, result = report("lint", "-", stdin=stream)
+    wanted_status, wanted = report("lint", alone)
+    assert (status, result["files"][0]["path"]) == (wanted_status, "-")
+    assert result["summary"]["rules"] == wanted["summary"]["rules"]
