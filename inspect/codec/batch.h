@@ -3,22 +3,21 @@
 #ifndef FTEX_INSPECT_DECODE_BATCH_H
 #define FTEX_INSPECT_DECODE_BATCH_H
 
+#include <string.h>
+
 #include "inspect/codec/decode.h"
 #include "support/base/simd.h"
 
 enum { BATCH_BLOCKS = 256 };
 
-/* Blocks past the count that was decoded hold anything. */
+/* A batch decoder is given 1 to BATCH_BLOCKS consecutive blocks, and reads nothing beyond them.
+ * Blocks past that count hold anything; channels that the format lacks are left alone. */
 typedef struct ftex_batch {
     /* The slack lets a row that starts anywhere be read in whole groups of vectors. */
     _Alignas(64) uint8_t channel[FTEX_CHANNELS][(BATCH_BLOCKS + 20) * 16];
 } ftex_batch;
 
-/* Each decodes 1 to BATCH_BLOCKS consecutive blocks, and reads nothing beyond them. */
-void FTEX_PER_ISA(ftex_decode_bc7_batch)(const uint8_t *blocks, size_t count, ftex_batch *batch,
-                                         ftex_mode_census *census);
-void FTEX_PER_ISA(ftex_decode_bc1_to_5_batch)(const ftex_format *format, const uint8_t *blocks,
-                                              size_t count, ftex_batch *batch);
+#define WORDS(...) vec_load_each_lane(((const uint16_t[8]){__VA_ARGS__}))
 
 /* A constant with the same eight 16-bit words in every lane; word i is word(i, ...). */
 #define WORD_AT(n, word, ...) (uint16_t) word(n, __VA_ARGS__)
@@ -59,6 +58,40 @@ FTEX_INLINE vec spread_indices(vec bits, unsigned first, unsigned width)
                           EACH_WORD(index_raise, first, 2 * width));
     vec both = vec_shift_right16(pairs, 16 - 2 * width);
     return vec_and(vec_or(both, vec_shift_left16(both, 8 - width)), vec_set8((1U << width) - 1));
+}
+
+FTEX_INLINE vec load_blocks(const uint8_t *blocks, size_t block_bytes)
+{
+    const uint8_t *lanes[VEC_LANES];
+    for (unsigned lane = 0; lane < VEC_LANES; lane++)
+        lanes[lane] = blocks + lane * block_bytes;
+    return block_bytes == 16 ? vec_load(blocks) : vec_gather(lanes);
+}
+
+/* Decodes the block at the start of each lane. */
+typedef void lane_decoder(vec block, vec texels[FTEX_CHANNELS]);
+
+FTEX_INLINE void decode_vector(lane_decoder *decode, vec block, unsigned channels,
+                               ftex_batch *batch, size_t index)
+{
+    vec texels[FTEX_CHANNELS];
+    decode(block, texels);
+    for (unsigned c = 0; c < channels; c++)
+        vec_store(batch->channel[c] + 16 * index, texels[c]);
+}
+
+/* A batch decoder for blocks of 8 or 16 bytes that all take the same steps. */
+FTEX_INLINE void decode_in_order(lane_decoder *decode, size_t size, unsigned channels,
+                                 const uint8_t *blocks, size_t count, ftex_batch *batch)
+{
+    size_t reach = (VEC_LANES - 1) * size + 16, i = 0;
+    for (; i * size + reach <= count * size; i += VEC_LANES)
+        decode_vector(decode, load_blocks(blocks + i * size, size), channels, batch, i);
+    if (i < count) {
+        uint8_t tail[VEC_BYTES] = {0};
+        memcpy(tail, blocks + i * size, (count - i) * size);
+        decode_vector(decode, load_blocks(tail, size), channels, batch, i);
+    }
 }
 
 #endif

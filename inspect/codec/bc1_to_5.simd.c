@@ -1,9 +1,7 @@
 /* BC1 to BC5: a palette is built for each block, and one lookup turns indices into texels. */
-#include <string.h>
+#include "inspect/codec/bc1_to_5.h"
 
 #include "inspect/codec/batch.h"
-
-#define WORDS(...) vec_load_each_lane(((const uint16_t[8]){__VA_ARGS__}))
 
 /* The weights of the two endpoints, as a pair of bytes. */
 #define MIX(first, second) ((first) | (second) << 8)
@@ -31,7 +29,7 @@ FTEX_INLINE vec bc4_palette(vec block, unsigned at, bool is_signed)
     return vec_or(palette, vec_unless(eight, WORDS(0, 0, 0, 0, 0, 0, 0, 255)));
 }
 
-FTEX_INLINE vec decode_bc4(vec block, unsigned at, bool is_signed)
+FTEX_INLINE vec decode_channel(vec block, unsigned at, bool is_signed)
 {
     vec palette = bc4_palette(block, at, is_signed);
     return vec_lookup(vec_pack_u8(palette, palette), spread_indices(block, 8 * at + 16, 3));
@@ -45,7 +43,7 @@ FTEX_INLINE vec bc1_channel(vec colors, unsigned shift, unsigned width)
     return vec_lookup(vec_or(top, vec_shift_right16(top, width)), vec_set16(0x0301));
 }
 
-FTEX_INLINE void decode_bc1(vec block, unsigned at, bool allow_three, vec texels[FTEX_CHANNELS])
+FTEX_INLINE void decode_colors(vec block, unsigned at, bool allow_three, vec texels[FTEX_CHANNELS])
 {
     vec first = vec_lookup(block, vec_set16(bytes_at(8 * at)));
     vec second = vec_lookup(block, vec_set16(bytes_at(8 * at + 16)));
@@ -67,63 +65,75 @@ FTEX_INLINE void decode_bc1(vec block, unsigned at, bool allow_three, vec texels
         vec_unless(vec_and(three, vec_equal8(indices, vec_set8(3))), vec_set8(255));
 }
 
-FTEX_INLINE void decode_vector(ftex_codec codec, unsigned channels, bool is_signed, vec block,
-                               ftex_batch *batch, size_t index)
+FTEX_INLINE void decode_bc1(vec block, vec texels[FTEX_CHANNELS])
 {
-    vec texels[FTEX_CHANNELS];
-    if (channels > 2) {
-        decode_bc1(block, codec == FTEX_BC1 ? 0 : 8, codec == FTEX_BC1, texels);
-    } else {
-        texels[FTEX_RED] = decode_bc4(block, 0, is_signed);
-        texels[FTEX_GREEN] = decode_bc4(block, 8, is_signed);
-    }
-    if (codec == FTEX_BC2) {
-        vec alpha = spread_indices(block, 0, 4);
-        texels[FTEX_ALPHA] = vec_or(alpha, vec_shift_left16(alpha, 4));
-    } else if (codec == FTEX_BC3) {
-        texels[FTEX_ALPHA] = decode_bc4(block, 0, false);
-    }
-    for (unsigned c = 0; c < channels; c++)
-        vec_store(batch->channel[c] + 16 * index, texels[c]);
+    decode_colors(block, 0, true, texels);
 }
 
-FTEX_INLINE vec load_blocks(const uint8_t *blocks, size_t block_bytes)
+FTEX_INLINE void decode_bc2(vec block, vec texels[FTEX_CHANNELS])
 {
-    const uint8_t *lanes[VEC_LANES];
-    for (unsigned lane = 0; lane < VEC_LANES; lane++)
-        lanes[lane] = blocks + lane * block_bytes;
-    return block_bytes == 16 ? vec_load(blocks) : vec_gather(lanes);
+    decode_colors(block, 8, false, texels);
+    vec alpha = spread_indices(block, 0, 4);
+    texels[FTEX_ALPHA] = vec_or(alpha, vec_shift_left16(alpha, 4));
 }
 
-FTEX_INLINE void decode_all(ftex_codec codec, unsigned channels, bool is_signed,
-                            const uint8_t *blocks, size_t count, ftex_batch *batch)
+FTEX_INLINE void decode_bc3(vec block, vec texels[FTEX_CHANNELS])
 {
-    size_t size = codec == FTEX_BC1 || codec == FTEX_BC4 ? 8 : 16;
-    size_t reach = (VEC_LANES - 1) * size + 16, i = 0;
-    for (; i * size + reach <= count * size; i += VEC_LANES)
-        decode_vector(codec, channels, is_signed, load_blocks(blocks + i * size, size), batch, i);
-    if (i < count) {
-        uint8_t tail[VEC_BYTES] = {0};
-        memcpy(tail, blocks + i * size, (count - i) * size);
-        decode_vector(codec, channels, is_signed, load_blocks(tail, size), batch, i);
-    }
+    decode_colors(block, 8, false, texels);
+    texels[FTEX_ALPHA] = decode_channel(block, 0, false);
 }
 
-void FTEX_PER_ISA(ftex_decode_bc1_to_5_batch)(const ftex_format *format, const uint8_t *blocks,
-                                              size_t count, ftex_batch *batch)
+FTEX_INLINE void decode_unsigned(vec block, vec texels[FTEX_CHANNELS])
 {
-    if (format->codec == FTEX_BC1 && format->channels == 3)
-        decode_all(FTEX_BC1, 3, false, blocks, count, batch);
-    else if (format->codec == FTEX_BC1)
-        decode_all(FTEX_BC1, 4, false, blocks, count, batch);
-    else if (format->codec == FTEX_BC2)
-        decode_all(FTEX_BC2, 4, false, blocks, count, batch);
-    else if (format->codec == FTEX_BC3)
-        decode_all(FTEX_BC3, 4, false, blocks, count, batch);
-    else if (format->codec == FTEX_BC4)
-        decode_all(FTEX_BC4, 1, format->is_signed, blocks, count, batch);
-    else if (format->is_signed)
-        decode_all(FTEX_BC5, 2, true, blocks, count, batch);
+    texels[FTEX_RED] = decode_channel(block, 0, false);
+    texels[FTEX_GREEN] = decode_channel(block, 8, false);
+}
+
+FTEX_INLINE void decode_signed(vec block, vec texels[FTEX_CHANNELS])
+{
+    texels[FTEX_RED] = decode_channel(block, 0, true);
+    texels[FTEX_GREEN] = decode_channel(block, 8, true);
+}
+
+size_t FTEX_PER_ISA(ftex_decode_bc1_batch)(const ftex_format *format, const uint8_t *blocks,
+                                           size_t count, ftex_batch *batch)
+{
+    if (format->channels == 3)
+        decode_in_order(decode_bc1, 8, 3, blocks, count, batch);
     else
-        decode_all(FTEX_BC5, 2, false, blocks, count, batch);
+        decode_in_order(decode_bc1, 8, 4, blocks, count, batch);
+    return 0;
+}
+
+size_t FTEX_PER_ISA(ftex_decode_bc2_batch)(const ftex_format *format, const uint8_t *blocks,
+                                           size_t count, ftex_batch *batch)
+{
+    (void)format;
+    decode_in_order(decode_bc2, 16, 4, blocks, count, batch);
+    return 0;
+}
+
+size_t FTEX_PER_ISA(ftex_decode_bc3_batch)(const ftex_format *format, const uint8_t *blocks,
+                                           size_t count, ftex_batch *batch)
+{
+    (void)format;
+    decode_in_order(decode_bc3, 16, 4, blocks, count, batch);
+    return 0;
+}
+
+size_t FTEX_PER_ISA(ftex_decode_bc4_batch)(const ftex_format *format, const uint8_t *blocks,
+                                           size_t count, ftex_batch *batch)
+{
+    size_t invalid = 0;
+    if (format->is_signed && format->channels == 1)
+        decode_in_order(decode_signed, 8, 1, blocks, count, batch);
+    else if (format->is_signed)
+        decode_in_order(decode_signed, 16, 2, blocks, count, batch);
+    else if (format->channels == 1)
+        decode_in_order(decode_unsigned, 8, 1, blocks, count, batch);
+    else
+        decode_in_order(decode_unsigned, 16, 2, blocks, count, batch);
+    for (size_t i = 0; format->is_signed && i < count; i++)
+        invalid += ftex_bc4_is_undefined(format, blocks + i * format->block_bytes);
+    return invalid;
 }

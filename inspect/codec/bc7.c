@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "inspect/codec/bits.h"
+
 const uint8_t ftex_bc7_weights[5][16] = {
     [2] = {0, 21, 43, 64},
     [3] = {0, 9, 18, 27, 37, 46, 55, 64},
@@ -57,46 +59,32 @@ unsigned ftex_bc7_anchor(unsigned subsets, unsigned partition, unsigned subset)
     return (unsigned)(digit >= 'a' ? digit - 'a' + 10 : digit - '0');
 }
 
-typedef struct bit_reader {
-    const uint8_t *block;
-    unsigned position;
-} bit_reader;
-
-static unsigned take(bit_reader *bits, unsigned count)
-{
-    unsigned value = 0;
-    for (unsigned i = 0; i < count; i++, bits->position++)
-        value |= (bits->block[bits->position / 8] >> bits->position % 8 & 1U) << i;
-    return value;
-}
-
-static void take_endpoints(bit_reader *bits, const ftex_bc7_mode *mode, ftex_bc7_block *fields)
+static void take_endpoints(ftex_block_bits *bits, const ftex_bc7_mode *mode, ftex_bc7_block *fields)
 {
     const unsigned widths[FTEX_CHANNELS] = {mode->color, mode->color, mode->color, mode->alpha};
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
         for (unsigned end = 0; end < 2U * mode->subsets; end++)
-            fields->endpoints[end / 2][end % 2][c] = (uint8_t)take(bits, widths[c]);
+            fields->endpoints[end / 2][end % 2][c] = (uint8_t)ftex_take_bits(bits, widths[c]);
 
     unsigned p = 0, p_width = mode->endpoint_p + mode->subset_p;
     for (unsigned end = 0; end < 2U * mode->subsets; end++) {
         if (mode->endpoint_p || end % 2 == 0)
-            p = take(bits, p_width);
+            p = ftex_take_bits(bits, p_width);
         for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
             uint8_t *value = &fields->endpoints[end / 2][end % 2][c];
-            unsigned width = widths[c] + p_width;
-            unsigned top = ((unsigned)*value << p_width | p) << (8 - width);
-            *value = widths[c] ? (uint8_t)(top | top >> width) : 255;
+            *value =
+                widths[c] ? ftex_widen((unsigned)*value << p_width | p, widths[c] + p_width) : 255;
         }
     }
 }
 
-static void take_indices(bit_reader *bits, const ftex_bc7_block *fields, unsigned width,
+static void take_indices(ftex_block_bits *bits, const ftex_bc7_block *fields, unsigned width,
                          uint8_t indices[16])
 {
     unsigned subsets = ftex_bc7_modes[fields->mode].subsets;
     for (unsigned i = 0; i < 16; i++) {
         bool is_anchor = i == ftex_bc7_anchor(subsets, fields->partition, fields->subset[i]);
-        indices[i] = (uint8_t)take(bits, width - is_anchor);
+        indices[i] = (uint8_t)ftex_take_bits(bits, width - is_anchor);
     }
 }
 
@@ -106,10 +94,10 @@ ftex_bc7_block ftex_bc7_unpack(const uint8_t block[16])
     if (fields.mode >= FTEX_BC7_RESERVED)
         return fields;
     const ftex_bc7_mode *mode = &ftex_bc7_modes[fields.mode];
-    bit_reader bits = {block, fields.mode + 1};
-    fields.partition = take(&bits, mode->partition);
-    fields.rotation = take(&bits, mode->rotation);
-    fields.selector = take(&bits, mode->selector);
+    ftex_block_bits bits = {block, fields.mode + 1};
+    fields.partition = ftex_take_bits(&bits, mode->partition);
+    fields.rotation = ftex_take_bits(&bits, mode->rotation);
+    fields.selector = ftex_take_bits(&bits, mode->selector);
     for (unsigned i = 0; i < 16 && mode->subsets > 1; i++)
         fields.subset[i] = ftex_bc7_partitions[mode->subsets - 2][fields.partition][i] - '0';
     take_endpoints(&bits, mode, &fields);
@@ -125,4 +113,31 @@ ftex_bc7_block ftex_bc7_unpack(const uint8_t block[16])
     fields.color_index_bits = fields.selector ? second_width : mode->index;
     fields.alpha_index_bits = fields.selector ? mode->index : second_width;
     return fields;
+}
+
+bool ftex_bc7_is_reserved(const ftex_format *format, const uint8_t *block)
+{
+    (void)format;
+    return ftex_bc7_mode_of(block) == FTEX_BC7_RESERVED;
+}
+
+void ftex_decode_bc7(const ftex_format *format, const uint8_t *block,
+                     uint8_t texels[16][FTEX_CHANNELS])
+{
+    (void)format;
+    ftex_bc7_block fields = ftex_bc7_unpack(block);
+    for (unsigned i = 0; i < 16; i++) {
+        for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+            unsigned weight =
+                c == FTEX_ALPHA ? ftex_bc7_weights[fields.alpha_index_bits][fields.alpha_index[i]]
+                                : ftex_bc7_weights[fields.color_index_bits][fields.color_index[i]];
+            texels[i][c] = ftex_mix(fields.endpoints[fields.subset[i]][0][c],
+                                    fields.endpoints[fields.subset[i]][1][c], weight, 64);
+        }
+        if (fields.rotation) {
+            uint8_t alpha = texels[i][FTEX_ALPHA];
+            texels[i][FTEX_ALPHA] = texels[i][fields.rotation - 1];
+            texels[i][fields.rotation - 1] = alpha;
+        }
+    }
 }

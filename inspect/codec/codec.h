@@ -1,8 +1,9 @@
-/* The codec table: what the rest of the code may know of a way to store texels. */
+/* The codec table: what the rest of the code may know of a way to store texels. Formats of one
+ * codec store a texel in the same bits, and differ only in their tags. */
 #ifndef FTEX_INSPECT_CODEC_CODEC_H
 #define FTEX_INSPECT_CODEC_CODEC_H
 
-#include "support/base/base.h"
+#include "support/base/cpu.h"
 
 typedef enum ftex_codec {
     FTEX_BC1,
@@ -11,9 +12,30 @@ typedef enum ftex_codec {
     FTEX_BC4,
     FTEX_BC5,
     FTEX_BC7,
+    FTEX_UASTC,
+    FTEX_ETC1S,
+    FTEX_ETC1S_ALPHA,
+    FTEX_R8, /* uncompressed from here on, with channels named from the lowest bit up */
     FTEX_RG8,
+    FTEX_RGB8,
+    FTEX_BGR8,
     FTEX_RGBA8,
     FTEX_BGRA8,
+    FTEX_ARGB8,
+    FTEX_ABGR8,
+    FTEX_L8,
+    FTEX_A8,
+    FTEX_R16,
+    FTEX_RG16,
+    FTEX_RGB16,
+    FTEX_RGBA16,
+    FTEX_L16,
+    FTEX_RGB10A2,
+    FTEX_B5G6R5,
+    FTEX_BGR5A1,
+    FTEX_BGRA4,
+    FTEX_L4A4,
+    FTEX_B2G3R3,
     FTEX_CODECS,
 } ftex_codec;
 
@@ -27,13 +49,49 @@ typedef struct ftex_noise_model {
     double blunder;       /* by how much more a hasty encoder may miss a whole block */
     bool fits_one_line;   /* red, green and blue share a palette, so X and Y compete for it */
     bool separate_alpha;  /* alpha has a palette of its own, and so suits X or Y */
-    bool punch_through;   /* alpha is one bit, and a transparent texel has no colour */
+    bool punch_through;   /* alpha is one bit, and a transparent texel's colour is of no account */
 } ftex_noise_model;
+
+struct ftex_format;
+struct ftex_batch;
+
+/* Writes a block's texels in row order, as R, G, B, A. Channels that the format lacks may be left
+ * alone. Any bytes are safe. */
+typedef void ftex_block_decoder(const struct ftex_format *format, const uint8_t *block,
+                                uint8_t texels[16][4]);
+
+/* The same for many 4x4 blocks, in vectors; see batch.h. Returns how many are invalid. */
+typedef size_t ftex_batch_decoder(const struct ftex_format *format, const uint8_t *blocks,
+                                  size_t count, struct ftex_batch *batch);
+
+/* Declares each instruction set's build of a batch decoder. */
+#define FTEX_DECLARE_BATCH_DECODER(name)                                                           \
+    FTEX_EACH_VECTOR_ISA(FTEX_DECLARE_ONE_BATCH_DECODER, name, )
+#define FTEX_DECLARE_ONE_BATCH_DECODER(isa, name, unused) ftex_batch_decoder name##_##isa;
+
+/* Where a channel lies in an uncompressed texel, which is little-endian. */
+typedef struct ftex_bit_field {
+    uint8_t shift, bits; /* no bits: the channel is 0 */
+} ftex_bit_field;
+
+enum { FTEX_MOST_MODES = 19 };
 
 typedef struct ftex_codec_info {
     const char *name; /* "BC5" */
     uint8_t block_width, block_height;
     ftex_noise_model noise;
+    ftex_block_decoder *decode;                       /* the reference */
+    ftex_batch_decoder *decode_batch[FTEX_MOST_ISAS]; /* by instruction set; optional */
+    ftex_bit_field fields[4];                         /* of R, G, B and A, if uncompressed */
+
+    /* If blocks have modes: how many, and a block's own, or `mode_count` if it is invalid. */
+    unsigned mode_count;
+    unsigned (*mode_of)(const uint8_t *block);
+
+    /* If the specification leaves some blocks without a meaning: a test for them, what they are
+     * ("reserved BC7 mode") and what becomes of them ("they decode to transparent black"). */
+    bool (*is_invalid)(const struct ftex_format *format, const uint8_t *block);
+    const char *invalid_what, *invalid_effect;
 } ftex_codec_info;
 
 extern const ftex_codec_info ftex_codecs[FTEX_CODECS];

@@ -22,24 +22,28 @@ typedef struct ftex_mode_census {
 } ftex_mode_census;
 
 typedef struct ftex_decoder {
-    void (*planes)(const ftex_blocks *blocks, const ftex_planes *planes, ftex_mode_census *census);
+    size_t (*planes)(const ftex_blocks *blocks, const ftex_planes *planes);
     void (*rgba)(const ftex_blocks *blocks, uint8_t *rgba, size_t stride);
 } ftex_decoder;
 
 FTEX_DISPATCH(ftex_decoder, ftex_decoder_build)
 
-/* Fills the planes of the format's channels, and may spoil the others. Adds BC7 blocks to the
- * census, which may be NULL. */
-static inline void ftex_decode_planes(const ftex_blocks *blocks, const ftex_planes *planes,
-                                      ftex_mode_census *census)
+/* Fills the planes of the format's channels, and may spoil the others. Returns how many of the
+ * blocks are invalid. */
+static inline size_t ftex_decode_planes(const ftex_blocks *blocks, const ftex_planes *planes)
 {
-    ftex_decoder_build()->planes(blocks, planes, census);
+    return ftex_decoder_build()->planes(blocks, planes);
 }
 
 /* Writes exactly width x height texels of four bytes, in rows `stride` bytes apart. */
 static inline void ftex_decode_rgba(const ftex_blocks *blocks, uint8_t *rgba, size_t stride)
 {
     ftex_decoder_build()->rgba(blocks, rgba, stride);
+}
+
+static inline bool ftex_block_is_invalid(const ftex_format *format, const uint8_t *block)
+{
+    return ftex_codec_of(format)->is_invalid && ftex_codec_of(format)->is_invalid(format, block);
 }
 
 /* What a channel that the format lacks reads as: zero, or opaque. */

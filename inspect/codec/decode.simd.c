@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "inspect/codec/batch.h"
-#include "inspect/codec/reference.h"
 
 /* Receives one row of blocks, or part of one, which starts at block `first` of the batch. */
 typedef void row_writer(const ftex_batch *batch, size_t first, const ftex_format *format,
@@ -61,10 +60,17 @@ static void write_rgba(const ftex_batch *batch, size_t first, const ftex_format 
     }
 }
 
-/* Narrow rows that follow one another in memory share a batch. */
-FTEX_INLINE void decode_rows(const ftex_blocks *blocks, ftex_batch *batch, row_writer *write,
-                             const ftex_planes *out, ftex_mode_census *census)
+static ftex_batch_decoder *batch_decoder_of(const ftex_format *format)
 {
+    return ftex_codec_of(format)->decode_batch[ftex_isa()];
+}
+
+/* Narrow rows that follow one another in memory share a batch. */
+FTEX_INLINE size_t decode_rows(const ftex_blocks *blocks, ftex_batch *batch, row_writer *write,
+                               const ftex_planes *out)
+{
+    ftex_batch_decoder *decode = batch_decoder_of(blocks->format);
+    size_t invalid = 0;
     const ftex_format *format = blocks->format;
     uint32_t columns = ftex_blocks_across(format, blocks->width);
     uint32_t rows = ftex_blocks_down(format, blocks->height);
@@ -76,10 +82,7 @@ FTEX_INLINE void decode_rows(const ftex_blocks *blocks, ftex_batch *batch, row_w
             size_t down = FTEX_MIN(rows - row, rows_at_once);
             const uint8_t *source =
                 blocks->data + row * blocks->pitch + column * format->block_bytes;
-            if (format->codec == FTEX_BC7)
-                FTEX_PER_ISA(ftex_decode_bc7_batch)(source, across * down, batch, census);
-            else
-                FTEX_PER_ISA(ftex_decode_bc1_to_5_batch)(format, source, across * down, batch);
+            invalid += decode(format, source, across * down, batch);
             for (uint32_t i = 0; i < down; i++) {
                 uint32_t x = 4 * column, y = 4 * (row + i);
                 ftex_rect place = {x, y, FTEX_MIN(blocks->width - x, 4 * BATCH_BLOCKS),
@@ -87,59 +90,93 @@ FTEX_INLINE void decode_rows(const ftex_blocks *blocks, ftex_batch *batch, row_w
                 write(batch, i * across, format, place, out);
             }
         }
+    return invalid;
 }
 
-/* Uncompressed formats. Texel x goes `step` * x bytes into its row of each channel. */
-FTEX_INLINE void copy_texels(const ftex_blocks *blocks, size_t texel_bytes, const ftex_planes *out,
+/* One channel of a row of uncompressed texels, `step` bytes apart in `to`. */
+FTEX_INLINE void unpack_field(const uint8_t *restrict from, size_t texel_bytes,
+                              ftex_bit_field field, bool is_signed, uint8_t *restrict to,
+                              size_t step, size_t width)
+{
+    if (field.bits == 8 && !is_signed) {
+        for (size_t x = 0; x < width; x++)
+            to[x * step] = from[x * texel_bytes + field.shift / 8];
+        return;
+    }
+    /* No field spans three bytes. Scaling in 24 fractional bits rounds as the reference does. */
+    const size_t last = FTEX_MIN(field.shift / 8 + 1U, texel_bytes - 1),
+                 first = FTEX_MAX(last, 1) - 1;
+    const uint32_t mask = (1U << field.bits) - 1, least = is_signed, sign = least * (mask / 2 + 1);
+    const uint32_t scale = mask ? (uint32_t)ftex_divide_up(255U << 24, mask - least) : 0;
+    for (size_t x = 0; x < width; x++) {
+        uint32_t pair = from[x * texel_bytes + first] | from[x * texel_bytes + last] << 8;
+        uint32_t value = (pair >> (uint32_t)(field.shift - 8 * first) & mask) ^ sign;
+        to[x * step] = (uint8_t)(((FTEX_MAX(value, least) - least) * scale + (1U << 23)) >> 24);
+    }
+}
+
+FTEX_INLINE void unpack_rows(const ftex_blocks *blocks, size_t texel_bytes, const ftex_planes *out,
                              size_t step)
 {
     const ftex_format *format = blocks->format;
-    const size_t width = blocks->width;
     for (uint32_t y = 0; y < blocks->height; y++)
-        for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-            unsigned stored = format->codec == FTEX_BGRA8 && c < FTEX_ALPHA ? 2 - c : c;
-            const uint8_t *restrict from = blocks->data + y * blocks->pitch;
-            uint8_t *restrict to = ftex_planes_row(out, c, y);
-            uint8_t absent = ftex_absent_value(format, c);
-            for (size_t x = 0; c >= format->channels && x < width; x++)
-                to[x * step] = absent;
-            for (size_t x = 0; c < format->channels && x < width; x++) {
-                uint32_t texel = 0;
-                memcpy(&texel, from + x * texel_bytes, texel_bytes);
-                to[x * step] = (uint8_t)(texel >> 8 * stored);
-            }
-            for (size_t x = 0; c < format->channels && format->is_signed && x < width; x++)
-                to[x * step] = ftex_unsigned_of((int8_t)to[x * step]);
-        }
+        for (unsigned c = 0; c < format->channels; c++)
+            unpack_field(blocks->data + y * blocks->pitch, texel_bytes,
+                         ftex_codec_of(format)->fields[c], format->is_signed,
+                         ftex_planes_row(out, c, y), step, blocks->width);
 }
 
-static void decode_planes(const ftex_blocks *blocks, const ftex_planes *planes,
-                          ftex_mode_census *census)
+/* The compiler makes vectors of the loops whose texel size it knows. */
+static void unpack_planes(const ftex_blocks *blocks, const ftex_planes *planes)
+{
+    size_t size = blocks->format->block_bytes;
+    if (size == 1)
+        unpack_rows(blocks, 1, planes, 1);
+    else if (size == 2)
+        unpack_rows(blocks, 2, planes, 1);
+    else if (size == 3)
+        unpack_rows(blocks, 3, planes, 1);
+    else if (size == 4)
+        unpack_rows(blocks, 4, planes, 1);
+    else
+        unpack_rows(blocks, size, planes, 1);
+}
+
+static size_t decode_planes(const ftex_blocks *blocks, const ftex_planes *planes)
 {
     ftex_batch batch;
+    if (batch_decoder_of(blocks->format))
+        return decode_rows(blocks, &batch, write_planes, planes);
     if (ftex_is_compressed(blocks->format))
-        decode_rows(blocks, &batch, write_planes, planes, census);
-    else if (blocks->format->block_bytes == 4)
-        copy_texels(blocks, 4, planes, 1);
-    else
-        copy_texels(blocks, 2, planes, 1);
+        return ftex_decoder_build_scalar.planes(blocks, planes);
+    unpack_planes(blocks, planes);
+    return 0;
+}
+
+static void unpack_rgba(const ftex_blocks *blocks, const ftex_planes *out)
+{
+    const ftex_format *format = blocks->format;
+    unpack_rows(blocks, format->block_bytes, out, FTEX_CHANNELS);
+    for (uint32_t y = 0; y < blocks->height; y++)
+        for (unsigned c = format->channels; c < FTEX_CHANNELS; c++)
+            for (size_t x = 0; x < blocks->width; x++)
+                ftex_planes_row(out, c, y)[FTEX_CHANNELS * x] = ftex_absent_value(format, c);
 }
 
 static void decode_rgba(const ftex_blocks *blocks, uint8_t *rgba, size_t stride)
 {
     const ftex_format *format = blocks->format;
     ftex_planes out = {.channel = {rgba, rgba + 1, rgba + 2, rgba + 3}, .stride = stride};
-    if (!ftex_is_compressed(format)) {
-        if (format->block_bytes == 4)
-            copy_texels(blocks, 4, &out, FTEX_CHANNELS);
-        else
-            copy_texels(blocks, 2, &out, FTEX_CHANNELS);
-        return;
-    }
     ftex_batch batch;
-    for (unsigned c = format->channels; c < FTEX_CHANNELS; c++)
-        memset(batch.channel[c], ftex_absent_value(format, c), sizeof batch.channel[c]);
-    decode_rows(blocks, &batch, write_rgba, &out, NULL);
+    if (batch_decoder_of(format)) {
+        for (unsigned c = format->channels; c < FTEX_CHANNELS; c++)
+            memset(batch.channel[c], ftex_absent_value(format, c), sizeof batch.channel[c]);
+        decode_rows(blocks, &batch, write_rgba, &out);
+    } else if (ftex_is_compressed(format)) {
+        ftex_decoder_build_scalar.rgba(blocks, rgba, stride);
+    } else {
+        unpack_rgba(blocks, &out);
+    }
 }
 
 const ftex_decoder FTEX_PER_ISA(ftex_decoder_build) = {decode_planes, decode_rgba};

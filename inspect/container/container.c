@@ -5,10 +5,11 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 
-extern const ftex_container ftex_container_ftex, ftex_container_dds, ftex_container_ktx2;
+extern const ftex_container ftex_container_ftex, ftex_container_dds, ftex_container_ktx2,
+    ftex_container_ktx1;
 
 const ftex_container *const ftex_containers[] = {&ftex_container_ftex, &ftex_container_dds,
-                                                 &ftex_container_ktx2};
+                                                 &ftex_container_ktx2, &ftex_container_ktx1};
 const size_t ftex_container_count = FTEX_COUNT(ftex_containers);
 
 const ftex_container *ftex_container_for_name(const char *name)
@@ -31,6 +32,24 @@ uint64_t ftex_level_bytes(const ftex_texture *texture, ftex_footprint block, uin
     return ftex_divide_up(ftex_mip_side(texture->width, level), block.width) *
            ftex_divide_up(ftex_mip_side(texture->height, level), block.height) *
            ftex_divide_up(ftex_mip_side(depth, level), block.depth) * block.bytes;
+}
+
+void ftex_set_undecodable(ftex_texture *texture, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(texture->undecodable_name, sizeof texture->undecodable_name, format, arguments);
+    va_end(arguments);
+    texture->undecodable = texture->undecodable_name;
+    texture->format = NULL;
+}
+
+uint64_t ftex_total_bytes(const ftex_texture *texture, ftex_footprint block)
+{
+    uint64_t bytes = 0;
+    for (uint32_t level = 0; level < texture->mip_count; level++)
+        bytes += ftex_level_bytes(texture, block, texture->depth, level);
+    return bytes * ftex_chain_count(texture);
 }
 
 ftex_defect ftex_word_defect(ftex_defect_kind kind, const ftex_head *head, size_t offset,
@@ -152,10 +171,8 @@ void ftex_check_shape(ftex_texture *texture, uint32_t faces, uint32_t depth, uin
                                         texture->height, texture->width, NULL, NULL},
                           "the cube's height");
     texture->depth = depth;
-    if (depth > 1) {
-        texture->format = NULL;
-        texture->undecodable = "a volume";
-    }
+    if (depth > 1 && texture->format)
+        ftex_set_undecodable(texture, "a volume of %s", texture->format->name);
     if (texture->format && ftex_is_compressed(texture->format))
         ftex_check_block_alignment(texture, width_at, height_at);
 }
@@ -238,7 +255,8 @@ bool ftex_refuse_format(const ftex_format *format, const char *container, ftex_e
 {
     for (size_t i = 0; i < ftex_format_count; i++) {
         const ftex_format *other = &ftex_formats[i];
-        if (other->codec == format->codec && other->channels == 4 && other->srgb == format->srgb)
+        if (other->codec == format->codec && other->channels == 4 && other->srgb == format->srgb &&
+            other->is_signed == format->is_signed && other->dxgi && other != format)
             return FTEX_FAIL(error,
                              "a %s file cannot hold %s; --as %s keeps its bytes, but gives them an "
                              "alpha channel",

@@ -23,7 +23,8 @@ static inline void ftex_set_head_word(ftex_head *head, size_t offset, uint32_t v
 /* A range of the file, which has been read. */
 typedef struct ftex_section {
     const uint8_t *bytes;
-    uint32_t offset, size;
+    uint64_t offset;
+    uint32_t size;
 } ftex_section;
 
 typedef struct ftex_container {
@@ -55,6 +56,12 @@ ftex_footprint ftex_footprint_of(const ftex_format *format);
 /* Bytes in one level of one chain. `depth` is level 0's, and 0 or 1 unless it is a volume. */
 uint64_t ftex_level_bytes(const ftex_texture *texture, ftex_footprint block, uint32_t depth,
                           uint32_t level);
+
+/* Says what the file holds in place of a format that we decode. */
+FTEX_PRINTF(2, 3) void ftex_set_undecodable(ftex_texture *texture, const char *format, ...);
+
+/* Bytes in all of the surfaces, once they are made. */
+uint64_t ftex_total_bytes(const ftex_texture *texture, ftex_footprint block);
 
 /* A defect in the header's word at this offset. */
 ftex_defect ftex_word_defect(ftex_defect_kind kind, const ftex_head *head, size_t offset,

@@ -157,6 +157,8 @@ static uint64_t read_header(ftex_texture *texture, const ftex_head *head)
     mend_cube_count(texture, head, chain_bytes(texture, block, &shape), &shape);
     texture->is_array = shape.layers > 1;
     uint64_t end = place_surfaces(texture, block, &shape);
+    if (texture->undecodable && block.bytes)
+        texture->undecodable_vram = end - shape.data_at;
     /* Levels past 1x1 explain a longer file, but in a cube they would shift every later face. */
     bool may_be_longer = has_extra_levels && ftex_chain_count(texture) == 1;
     if (block.bytes && ftex_expect_bytes(texture, end, "its blocks") && !may_be_longer)

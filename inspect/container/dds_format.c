@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "support/base/text.h"
+
 enum {
     SIGNATURE_AT = 68,
     SIZE_AT = 76,
@@ -38,6 +40,9 @@ static const struct named_format {
     {"RBxG", .format = "bc3_unorm"},
     {"RGxB", .format = "bc3_unorm"},
     {"xRBG", .format = "bc3_unorm"},
+    {"GXRB", .format = "bc3_unorm"},
+    {"GRXB", .format = "bc3_unorm"},
+    {"BRGX", .format = "bc3_unorm"},
     {"ATI1", .format = "bc4_unorm"},
     {"BC4U", .format = "bc4_unorm"},
     {"BC4S", .format = "bc4_snorm"},
@@ -49,27 +54,20 @@ static const struct named_format {
     {"BC7", .format = "bc7_unorm"},
 };
 
-static const struct masked_format {
-    uint32_t flags, bits, masks[4];
+/* Direct3D 9's numbers, which stand where a FourCC does. */
+static const struct numbered_format {
+    uint32_t number;
     const char *format;
-} masked_formats[] = {
-    {RGB | HAS_ALPHA, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, "rgba8_unorm"},
-    {RGB | HAS_ALPHA, 32, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}, "bgra8_unorm"},
-    {RGB, 32, {0xFF, 0xFF00, 0xFF0000, 0}, "rgbx8_unorm"},
-    {RGB, 32, {0xFF0000, 0xFF00, 0xFF, 0}, "bgrx8_unorm"},
-    {LUMINANCE | HAS_ALPHA, 16, {0xFF, 0, 0, 0xFF00}, "rg8_unorm"}, /* as texconv writes it */
-    {RGB, 16, {0xFF, 0xFF00, 0, 0}, "rg8_unorm"},
-    {SIGNED_BUMP, 16, {0xFF, 0xFF00, 0, 0}, "rg8_snorm"},
-    {SIGNED_BUMP, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, "rgba8_snorm"},
-};
+} numbered_formats[] = {{36, "rgba16_unorm"}, {110, "rgba16_snorm"}};
 
 static const struct typeless_format {
     uint32_t dxgi;
     const char *format;
 } typeless_formats[] = {
-    {27, "rgba8_unorm"}, {48, "rg8_unorm"}, {70, "bc1_unorm"}, {73, "bc2_unorm"},
-    {76, "bc3_unorm"},   {79, "bc4_unorm"}, {82, "bc5_unorm"}, {90, "bgra8_unorm"},
-    {92, "bgrx8_unorm"}, {97, "bc7_unorm"},
+    {27, "rgba8_unorm"}, {48, "rg8_unorm"}, {70, "bc1_unorm"},   {73, "bc2_unorm"},
+    {76, "bc3_unorm"},   {79, "bc4_unorm"}, {82, "bc5_unorm"},   {90, "bgra8_unorm"},
+    {92, "bgrx8_unorm"}, {97, "bc7_unorm"}, {9, "rgba16_unorm"}, {23, "rgb10a2_unorm"},
+    {33, "rg16_unorm"},  {53, "r16_unorm"}, {60, "r8_unorm"},
 };
 
 /* Formats that we do not decode, by ranges of their numbers. */
@@ -81,6 +79,11 @@ typedef struct other_format {
 
 #define TEXELS(bits)                                                                               \
     "uncompressed " #bits "-bit texels",                                                           \
+    {                                                                                              \
+        1, 1, 1, (bits) / 8                                                                        \
+    }
+#define FLOATS(bits)                                                                               \
+    "uncompressed " #bits "-bit floating-point texels",                                            \
     {                                                                                              \
         1, 1, 1, (bits) / 8                                                                        \
     }
@@ -97,46 +100,55 @@ static const other_format other_dxgi[] = {
     {66, 66, "1-bit texels", {8, 1, 1, 1}},
     {67, 67, TEXELS(32)},
     {68, 69, "4:2:2 texels", {2, 1, 1, 4}},
-    {85, 86, TEXELS(16)},
     {89, 89, TEXELS(32)},
     {94, 96, "BC6H", {4, 4, 1, 16}},
     {100, 114, "a video format", {1, 1, 1, 0}},
-    {115, 115, TEXELS(16)},
     {130, 132, "a video format", {1, 1, 1, 0}},
     {191, 191, TEXELS(16)},
 };
 
-/* The small numbers are Direct3D 9's, for 16-bit and floating-point channels. */
+/* The small numbers are Direct3D 9's. */
 static const other_format other_fourcc[] = {
-    {36, 36, TEXELS(64)},
-    {110, 110, TEXELS(64)},
-    {111, 111, TEXELS(16)},
-    {112, 112, TEXELS(32)},
-    {113, 113, TEXELS(64)},
-    {114, 114, TEXELS(32)},
-    {115, 115, TEXELS(64)},
-    {116, 116, TEXELS(128)},
+    {111, 111, FLOATS(16)},
+    {112, 112, FLOATS(32)},
+    {113, 113, FLOATS(64)},
+    {114, 114, FLOATS(32)},
+    {115, 115, FLOATS(64)},
+    {116, 116, FLOATS(128)},
     {117, 117, TEXELS(16)},
     {ONLY(CODE('B', 'C', '6', 'H')), "BC6H", {4, 4, 1, 16}},
     {ONLY(CODE('E', 'T', 'C', '1')), "ETC1", {4, 4, 1, 8}},
+    {ONLY(CODE('E', 'T', 'C', ' ')), "ETC1", {4, 4, 1, 8}},
+    {ONLY(CODE('A', 'T', 'C', ' ')), "ATC", {4, 4, 1, 8}},
+    {ONLY(CODE('A', 'T', 'C', 'A')), "ATC with explicit alpha", {4, 4, 1, 16}},
+    {ONLY(CODE('A', 'T', 'C', 'E')), "ATC with explicit alpha", {4, 4, 1, 16}},
+    {ONLY(CODE('A', 'T', 'C', 'I')), "ATC with interpolated alpha", {4, 4, 1, 16}},
+    {ONLY(CODE('A', 'S', '4', '4')), "ASTC 4x4", {4, 4, 1, 16}},
+    {ONLY(CODE('A', 'S', '5', '5')), "ASTC 5x5", {5, 5, 1, 16}},
+    {ONLY(CODE('A', 'S', '6', '6')), "ASTC 6x6", {6, 6, 1, 16}},
+    {ONLY(CODE('A', 'S', '8', '5')), "ASTC 8x5", {8, 5, 1, 16}},
+    {ONLY(CODE('A', 'S', '8', '6')), "ASTC 8x6", {8, 6, 1, 16}},
+    {ONLY(CODE('A', 'S', '8', '8')), "ASTC 8x8", {8, 8, 1, 16}},
+    {ONLY(CODE('A', 'S', ':', '5')), "ASTC 10x5", {10, 5, 1, 16}},
+    {ONLY(CODE('A', 'S', 'T', 'C')), "ASTC", {1, 1, 1, 0}},
+    {ONLY(CODE('E', 'T', 'C', '2')), "ETC2", {4, 4, 1, 0}},
+    {ONLY(CODE('E', 'T', '2', 'A')), "ETC2", {4, 4, 1, 0}},
+    {ONLY(CODE('P', 'T', 'C', '2')), "PVRTC", {1, 1, 1, 0}},
+    {ONLY(CODE('P', 'T', 'C', '4')), "PVRTC", {1, 1, 1, 0}},
+    {ONLY(CODE('X', 'B', 'O', 'X')), "a tiled Xbox texture", {1, 1, 1, 0}},
     {ONLY(CODE('R', 'G', 'B', 'G')), "4:2:2 texels", {2, 1, 1, 4}},
     {ONLY(CODE('G', 'R', 'G', 'B')), "4:2:2 texels", {2, 1, 1, 4}},
     {ONLY(CODE('U', 'Y', 'V', 'Y')), "4:2:2 texels", {2, 1, 1, 4}},
     {ONLY(CODE('Y', 'U', 'Y', '2')), "4:2:2 texels", {2, 1, 1, 4}},
 };
 
-static const other_format other_bit_counts[] = {
-    {8, 8, TEXELS(8)},    {16, 16, TEXELS(16)},
-    {24, 24, TEXELS(24)}, {32, 32, "32-bit texels with unusual channel masks", {1, 1, 1, 4}},
-    {64, 64, TEXELS(64)},
-};
-
+/* `field` and `value` say in the header's terms what was found. */
 static bool find_other(ftex_texture *texture, const other_format *formats, size_t count,
-                       uint32_t number, ftex_footprint *block)
+                       uint32_t number, const char *field, const char *value, ftex_footprint *block)
 {
     for (size_t i = 0; i < count; i++)
         if (number >= formats[i].first && number <= formats[i].last) {
-            texture->undecodable = formats[i].name;
+            ftex_set_undecodable(texture, "%s (%s %s)", formats[i].name, field, value);
             *block = formats[i].block;
             return true;
         }
@@ -153,7 +165,7 @@ static bool find_astc(ftex_texture *texture, uint32_t dxgi, ftex_footprint *bloc
     size_t index = (dxgi - FIRST) / 4;
     if (index >= FTEX_COUNT(sides))
         return false;
-    texture->undecodable = "ASTC";
+    ftex_set_undecodable(texture, "ASTC %dx%d", sides[index][0], sides[index][1]);
     *block = (ftex_footprint){sides[index][0], sides[index][1], 1, 16};
     return true;
 }
@@ -180,7 +192,9 @@ static bool read_dxgi(ftex_texture *texture, const ftex_head *head, ftex_footpri
             texture->format = ftex_format_named(typeless_formats[i].format);
     texture->traits.premultiplied =
         (ftex_head_word(head, ALPHA_MODE_AT) & ALPHA_MODE_MASK) == ALPHA_PREMULTIPLIED;
-    if (texture->format || find_other(texture, other_dxgi, FTEX_COUNT(other_dxgi), dxgi, block) ||
+    if (texture->format ||
+        find_other(texture, other_dxgi, FTEX_COUNT(other_dxgi), dxgi, "DXGI format",
+                   ftex_grouped(dxgi).text, block) ||
         find_astc(texture, dxgi, block))
         return true;
     ftex_add_defect(texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, DXGI_AT, 83),
@@ -211,12 +225,26 @@ static bool read_fourcc(ftex_texture *texture, const ftex_head *head, ftex_footp
         return true;
     }
     uint32_t code = ftex_head_word(head, FOURCC_AT);
-    if (find_other(texture, other_fourcc, FTEX_COUNT(other_fourcc), code, block))
-        return true;
+    for (size_t i = 0; i < FTEX_COUNT(numbered_formats); i++)
+        if (numbered_formats[i].number == code) {
+            texture->format = ftex_format_named(numbered_formats[i].format);
+            return true;
+        }
     char letters[5] = {0};
+    bool is_text = true;
     for (size_t i = 0; i < 4; i++) {
         uint8_t byte = head->bytes[FOURCC_AT + i];
-        letters[i] = byte >= ' ' && byte <= '~' ? (char)byte : '?';
+        bool printable = byte >= ' ' && byte <= '~';
+        letters[i] = printable ? (char)byte : '?';
+        is_text &= printable || (i == 3 && byte == 0);
+    }
+    if (find_other(texture, other_fourcc, FTEX_COUNT(other_fourcc), code, "FourCC",
+                   is_text ? letters : ftex_grouped(code).text, block))
+        return true;
+    if (is_text) { /* anyone may coin one */
+        ftex_set_undecodable(texture, "a vendor's own format (FourCC %s)", letters);
+        *block = (ftex_footprint){1, 1, 1, 0};
+        return true;
     }
     ftex_add_defect(
         texture,
@@ -227,25 +255,69 @@ static bool read_fourcc(ftex_texture *texture, const ftex_head *head, ftex_footp
     return false;
 }
 
-static bool read_masks(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+typedef struct masks {
+    uint32_t flags, bits, channel[4];
+} masks;
+
+/* How a legacy header describes a format; no flags if it cannot. Writers disagree on the order of
+ * the masks of 10:10:10:2, so that is left out. */
+static masks masks_of(const ftex_format *format)
 {
-    uint32_t flags = ftex_head_word(head, FLAGS_AT), bits = ftex_head_word(head, BITS_AT), masks[4];
-    for (size_t i = 0; i < 4; i++)
-        masks[i] = ftex_head_word(head, MASKS_AT + 4 * i);
-    for (size_t i = 0; i < FTEX_COUNT(masked_formats); i++) {
-        const struct masked_format *masked = &masked_formats[i];
-        if (flags & masked->flags & UNCOMPRESSED && bits == masked->bits &&
-            memcmp(masks, masked->masks, sizeof masks) == 0) {
-            texture->format = ftex_format_named(masked->format);
+    const ftex_bit_field *fields = ftex_codec_of(format)->fields;
+    if (ftex_is_compressed(format) || format->block_bytes > 4 || format->srgb ||
+        format->codec == FTEX_RGB10A2)
+        return (masks){0};
+    masks made = {.bits = 8U * format->block_bytes};
+    for (unsigned c = 0; c < format->channels; c++)
+        made.channel[c] = ((1U << fields[c].bits) - 1) << fields[c].shift;
+    bool grey = made.channel[0] == made.channel[1];
+    if (grey)
+        made.channel[1] = made.channel[2] = 0;
+    made.flags = format->is_signed  ? SIGNED_BUMP
+                 : !made.channel[0] ? ALPHA_ONLY
+                                    : (grey ? LUMINANCE : RGB) | (made.channel[3] ? HAS_ALPHA : 0);
+    return made;
+}
+
+/* Puts the header's masks as masks_of would, whatever its writer's habits. */
+static masks read_masks(const ftex_head *head)
+{
+    masks read = {ftex_head_word(head, FLAGS_AT), ftex_head_word(head, BITS_AT), {0}};
+    uint32_t *channel = read.channel;
+    for (size_t c = 0; c < 4; c++)
+        channel[c] = ftex_head_word(head, MASKS_AT + 4 * c);
+    /* Pillow 9 describes its grey images as RGB, though it stores one byte for the three. */
+    if (read.flags & LUMINANCE && channel[1] == 0xFF00 && read.bits >= 24)
+        read = (masks){read.flags, read.bits - 16, {0xFF, 0, 0, 0xFF00}};
+    for (size_t c = 0; c < 4 && read.bits < 32; c++)
+        channel[c] &= (1U << read.bits) - 1;
+    if (channel[0] && channel[0] == channel[1] && channel[0] == channel[2])
+        read = (masks){LUMINANCE, read.bits, {channel[0], 0, 0, channel[3]}};
+    /* Grey with alpha is how texconv writes RG8. */
+    if (read.flags & LUMINANCE && channel[0] == 0xFF && channel[3] == 0xFF00)
+        read = (masks){RGB, read.bits, {0xFF, 0xFF00, 0, 0}};
+    return read;
+}
+
+static bool read_masked(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+{
+    masks read = read_masks(head);
+    for (size_t i = 0; i < ftex_format_count; i++) {
+        masks known = masks_of(&ftex_formats[i]);
+        if (read.flags & known.flags & UNCOMPRESSED && read.bits == known.bits &&
+            memcmp(read.channel, known.channel, sizeof read.channel) == 0) {
+            texture->format = &ftex_formats[i];
             return true;
         }
     }
-    /* Pillow 9 describes its grey images as RGB, though it stores one byte for the three. */
-    if (flags & LUMINANCE && masks[1] == 0xFF00 && bits >= 24)
-        bits -= 16;
-    if (find_other(texture, other_bit_counts, FTEX_COUNT(other_bit_counts), bits, block))
-        return true;
-    return ftex_expect_word(texture, head, BITS_AT, 32, "the bit count");
+    if (read.bits == 0 || read.bits % 8 || read.bits > 64)
+        return ftex_expect_word(texture, head, BITS_AT, 32, "the bit count");
+    ftex_set_undecodable(
+        texture, "%" PRIu32 "-bit %s (masks %" PRIX32 " %" PRIX32 " %" PRIX32 " %" PRIX32 ")",
+        read.bits, read.flags & PALETTE ? "palette indices" : "texels", read.channel[0],
+        read.channel[1], read.channel[2], read.channel[3]);
+    *block = (ftex_footprint){1, 1, 1, read.flags & PALETTE ? 0 : read.bits / 8};
+    return true;
 }
 
 static void check_size_and_flags(ftex_texture *texture, const ftex_head *head, bool by_code)
@@ -283,7 +355,7 @@ bool ftex_dds_read_format(ftex_texture *texture, const ftex_head *head, ftex_foo
     bool by_code = flags & FOURCC || !(flags & UNCOMPRESSED) || ftex_dds_is_dx10(head);
     bool known = ftex_dds_is_dx10(head) ? read_dxgi(texture, head, block)
                  : by_code              ? read_fourcc(texture, head, block)
-                                        : read_masks(texture, head, block);
+                                        : read_masked(texture, head, block);
     check_size_and_flags(texture, head, by_code && known);
     if (texture->format) {
         read_nvtt_flags(texture, head);
@@ -323,16 +395,15 @@ static uint32_t write_legacy(const ftex_texture *texture, ftex_layout layout, ft
             return FOURCC;
         }
     }
-    for (size_t i = 0; i < FTEX_COUNT(masked_formats) && !premultiplied; i++) {
-        const struct masked_format *masked = &masked_formats[i];
-        if (strcmp(masked->format, name) != 0)
-            continue;
-        ftex_set_head_word(head, BITS_AT, masked->bits);
-        for (size_t c = 0; c < 4; c++)
-            ftex_set_head_word(head, MASKS_AT + 4 * c, masked->masks[c]);
-        return masked->flags;
-    }
-    return 0;
+    masks made = masks_of(texture->format);
+    if (premultiplied || !made.flags)
+        return 0;
+    if (texture->format->codec == FTEX_RG8 && !texture->format->is_signed) /* as texconv does */
+        made = (masks){LUMINANCE | HAS_ALPHA, 16, {0xFF, 0, 0, 0xFF00}};
+    ftex_set_head_word(head, BITS_AT, made.bits);
+    for (size_t c = 0; c < 4; c++)
+        ftex_set_head_word(head, MASKS_AT + 4 * c, made.channel[c]);
+    return made.flags;
 }
 
 static uint32_t write_dx10(const ftex_texture *texture, ftex_head *head)

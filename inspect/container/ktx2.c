@@ -1,6 +1,7 @@
 /* Khronos KTX 2.0 files. docs/formats.md says what is read and checked. */
 #include <inttypes.h>
 
+#include "inspect/container/basis_lz.h"
 #include "inspect/container/ktx2_format.h"
 #include "inspect/container/ktx2_keys.h"
 #include "inspect/container/levels.h"
@@ -73,11 +74,12 @@ static bool place_section(ktx2_file *file, size_t at, uint64_t offset, uint64_t 
     file->table.data_at = offset + FTEX_MIN(size, UINT64_MAX - offset);
     if (!ftex_expect_bytes(texture, file->table.data_at, what))
         return false;
-    if (size <= MAX_SECTION || at == GLOBAL_AT)
+    if (size <= MAX_SECTION || (at == GLOBAL_AT && file->scheme != FTEX_SCHEME_BASIS_LZ))
         return true;
+    size_t size_at = at + (at == GLOBAL_AT ? 8 : 4);
     ftex_add_defect(texture,
-                    ftex_word_defect(FTEX_DEFECT_TOO_LARGE, file->head, at + 4, MAX_SECTION),
-                    "the length of %s at byte %zu is %s, expected at most %s", what, at + 4,
+                    ftex_word_defect(FTEX_DEFECT_TOO_LARGE, file->head, size_at, MAX_SECTION),
+                    "the length of %s at byte %zu is %s, expected at most %s", what, size_at,
                     ftex_grouped(size).text, ftex_grouped(MAX_SECTION).text);
     return false;
 }
@@ -136,7 +138,10 @@ static bool check_fields(ktx2_file *file)
             texture, FTEX_DEFECT_BAD_HEADER, ftex_head_word(head, MIPS_AT),
             FTEX_MAX(file->table.count, ftex_full_mip_count(texture->width, texture->height)),
             MIPS_AT);
-    if (texture->format &&
+    if (texture->basis.etc1s && file->scheme != FTEX_SCHEME_BASIS_LZ)
+        return ftex_expect_word(texture, head, SCHEME_AT, FTEX_SCHEME_BASIS_LZ,
+                                "ETC1S's supercompression scheme");
+    if (texture->format && !texture->basis.etc1s &&
         (file->scheme == FTEX_SCHEME_BASIS_LZ || file->scheme > FTEX_SCHEME_ZLIB)) {
         ftex_add_defect(texture,
                         ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, SCHEME_AT, FTEX_SCHEME_NONE),
@@ -145,11 +150,13 @@ static bool check_fields(ktx2_file *file)
                         SCHEME_AT, file->scheme, texture->format->name);
         return false;
     }
-    if (file->scheme == FTEX_SCHEME_BASIS_LZ && ftex_load_le64(head->bytes + GLOBAL_AT + 8) == 0)
+    if (texture->basis.etc1s && ftex_load_le64(head->bytes + GLOBAL_AT + 8) == 0) {
         ftex_add_defect(
             texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, GLOBAL_AT + 8, 1),
             "the length of the global data at byte %d is 0, expected BasisLZ's codebooks",
             GLOBAL_AT + 8);
+        return false;
+    }
     if (texture->format && texture->format->channels == 2 && !texture->traits.swizzle[0])
         texture->traits.layout = FTEX_LAYOUT_RG;
     ftex_check_shape(texture, file->faces, file->depth, WIDTH_AT, HEIGHT_AT);
@@ -159,7 +166,7 @@ static bool check_fields(ktx2_file *file)
 /* Of all layers and faces; 0 if unknown. */
 static uint64_t inflated_size(const ktx2_file *file, uint32_t level)
 {
-    if (file->scheme == FTEX_SCHEME_BASIS_LZ || file->scheme > FTEX_SCHEME_ZLIB)
+    if (file->scheme > FTEX_SCHEME_ZLIB)
         return 0;
     return ftex_level_bytes(file->texture, file->block, file->depth, level) * file->layers *
            file->faces;
@@ -171,7 +178,8 @@ static void check_inflated_size(ktx2_file *file, uint32_t level)
     uint64_t stated = ftex_load_le64(file->head->bytes + entry_at(level) + ENTRY_INFLATED_AT);
     uint64_t needed = inflated_size(file, level);
     bool plain = file->scheme == FTEX_SCHEME_NONE;
-    if (needed == 0 || stated == needed || (plain && stated == entry->size))
+    if (needed == 0 || file->scheme == FTEX_SCHEME_BASIS_LZ || stated == needed ||
+        (plain && stated == entry->size))
         return;
     ftex_defect defect = ftex_level_defect(FTEX_DEFECT_MIP_SIZE, &file->table, level,
                                            ENTRY_INFLATED_AT, stated, needed);
@@ -218,19 +226,19 @@ static void place_level(ktx2_file *file, uint32_t level, const ftex_input *input
         ftex_surface *surface = &texture->surfaces[chain * texture->mip_count + level];
         surface->offset = entry->offset + (shared ? 0 : chain * each);
         surface->size = shared ? entry->size : each;
-        surface->sound = entry->sound && texture->format;
         surface->input = input;
         surface->start = start + chain * each;
     }
 }
 
-static bool inflate_level(ktx2_file *file, uint32_t level, uint64_t start, ftex_error *error)
+static bool inflate_level(ktx2_file *file, uint32_t level, ftex_error *error)
 {
     ftex_level *entry = &file->table.levels[level];
     ftex_packed_level packed = {file->scheme == FTEX_SCHEME_ZLIB ? FTEX_ZLIB : FTEX_ZSTANDARD,
                                 entry->offset, entry->size, inflated_size(file, level)};
     ftex_inflation result;
-    if (!ftex_inflate_level(file->texture, &packed, start, &result, error))
+    if (!ftex_inflate_level(file->texture, &packed, file->texture->surfaces[level].start, &result,
+                            error))
         return false;
     entry->sound = !result.fault;
     if (result.fault)
@@ -244,47 +252,67 @@ static bool inflate_level(ktx2_file *file, uint32_t level, uint64_t start, ftex_
     return true;
 }
 
-/* Sets `total` to the bytes that will be inflated. Past the limit, none are. */
-static void check_inflated_total(ktx2_file *file, uint64_t *total)
+/* Makes room for the sound levels, and places their surfaces there. Sets `placed` unless they are
+ * too many bytes or none. */
+static bool make_room(ktx2_file *file, bool *placed, ftex_error *error)
 {
-    ftex_level *levels = file->table.levels;
-    for (uint32_t level = 0; level < file->table.count; level++)
-        *total += levels[level].sound ? inflated_size(file, level) : 0;
-    if (*total <= FTEX_MAX_INFLATED)
-        return;
-    ftex_defect defect = ftex_level_defect(FTEX_DEFECT_TOO_LARGE, &file->table, 0,
-                                           ENTRY_INFLATED_AT, *total, FTEX_MAX_INFLATED);
-    ftex_add_defect(
-        file->texture, defect,
-        "the uncompressed lengths from byte %" PRIu64 " add up to %s, expected at most %s",
-        defect.offset, ftex_byte_size(*total).text, ftex_byte_size(FTEX_MAX_INFLATED).text);
-    for (uint32_t level = 0; level < file->table.count; level++)
-        levels[level].sound = false;
-    *total = 0;
+    ftex_texture *texture = file->texture;
+    uint64_t total = 0;
+    for (uint32_t level = 0; level < file->table.count; level++) {
+        place_level(file, level, &texture->inflated, total);
+        total += file->table.levels[level].sound ? inflated_size(file, level) : 0;
+    }
+    if (total > FTEX_MAX_INFLATED) {
+        ftex_defect defect = ftex_level_defect(FTEX_DEFECT_TOO_LARGE, &file->table, 0,
+                                               ENTRY_INFLATED_AT, total, FTEX_MAX_INFLATED);
+        ftex_add_defect(
+            texture, defect,
+            "the uncompressed lengths from byte %" PRIu64 " add up to %s, expected at most %s",
+            defect.offset, ftex_byte_size(total).text, ftex_byte_size(FTEX_MAX_INFLATED).text);
+    }
+    *placed = total > 0 && total <= FTEX_MAX_INFLATED && !texture->header_only;
+    return !*placed || ftex_reserve_inflated(texture, total, error);
+}
+
+static bool inflate_levels(ktx2_file *file, bool *inflated, ftex_error *error)
+{
+    if (!make_room(file, inflated, error))
+        return false;
+    for (uint32_t level = 0; *inflated && level < file->table.count; level++)
+        if (file->table.levels[level].sound && !inflate_level(file, level, error))
+            return false;
+    return true;
+}
+
+static bool unpack_basis_lz(ktx2_file *file, bool *unpacked, ftex_error *error)
+{
+    ftex_texture *texture = file->texture;
+    ftex_buffer buffer = {0};
+    ftex_section global = {NULL, ftex_load_le64(file->head->bytes + GLOBAL_AT),
+                           ftex_head_word(file->head, GLOBAL_AT + 8)};
+    global.bytes = ftex_input_view(&texture->file, global.offset, global.size, &buffer, error);
+    bool read = global.bytes;
+    if (read && ftex_basis_lz_check(texture, global, &file->table))
+        read = make_room(file, unpacked, error) &&
+               (!*unpacked || ftex_basis_lz_unpack(texture, global, &file->table, error));
+    free(buffer.data);
+    return read;
 }
 
 static bool load_levels(ktx2_file *file, ftex_error *error)
 {
     ftex_texture *texture = file->texture;
     ftex_make_surfaces(texture, file->table.count, file->layers, file->faces);
-    uint64_t total = 0, start = 0;
-    if (texture->format && file->scheme != FTEX_SCHEME_NONE)
-        check_inflated_total(file, &total);
-    for (uint32_t level = 0; total && texture->header_only && level < file->table.count; level++)
-        file->table.levels[level].sound = false;
-    if (total && !texture->header_only && !ftex_reserve_inflated(texture, total, error))
+    for (uint32_t level = 0; level < file->table.count; level++)
+        place_level(file, level, &texture->file, file->table.levels[level].offset);
+    bool readable = texture->format && file->scheme == FTEX_SCHEME_NONE;
+    if (texture->format && !readable &&
+        !(texture->basis.etc1s ? unpack_basis_lz : inflate_levels)(file, &readable, error))
         return false;
-    for (uint32_t level = 0; level < file->table.count; level++) {
-        const ftex_level *entry = &file->table.levels[level];
-        if (total && entry->sound) {
-            if (!inflate_level(file, level, start, error))
-                return false;
-            place_level(file, level, &texture->inflated, start);
-            start += inflated_size(file, level);
-        } else {
-            place_level(file, level, &texture->file, entry->offset);
-        }
-    }
+    for (uint32_t i = 0; readable && i < ftex_surface_count(texture); i++)
+        texture->surfaces[i].sound = file->table.levels[i % texture->mip_count].sound;
+    if (texture->undecodable)
+        texture->undecodable_vram = ftex_total_bytes(texture, file->block);
     return true;
 }
 
@@ -337,7 +365,7 @@ static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
     if (!format->vulkan)
         return ftex_refuse_format(format, ".ktx2", error);
     ftex_set_head_word(head, FTEX_KTX2_FORMAT_AT, format->vulkan);
-    ftex_set_head_word(head, FTEX_KTX2_TYPE_SIZE_AT, 1);
+    ftex_set_head_word(head, FTEX_KTX2_TYPE_SIZE_AT, ftex_ktx2_type_size(format));
     ftex_set_head_word(head, WIDTH_AT, texture->width);
     ftex_set_head_word(head, HEIGHT_AT, texture->height);
     ftex_set_head_word(head, LAYERS_AT, texture->layer_count > 1 ? texture->layer_count : 0);

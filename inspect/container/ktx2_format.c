@@ -7,35 +7,67 @@ enum { TRANSFER_AT = 14, FLAGS_AT = 15, SIDES_AT = 16, PLANES_AT = 20, SAMPLES_A
 enum { BITS_AT = 2, CHANNEL_AT = 3, LOWER_AT = 8, UPPER_AT = 12, SAMPLE_SIZE = 16 };
 
 enum { VERSION = 2, FLAG_PREMULTIPLIED = 1 };
-enum { CHANNEL_ID = 0xF, CHANNEL_ALPHA = 15, CHANNEL_LINEAR = 0x10, CHANNEL_SIGNED = 0x40 };
+enum {
+    CHANNEL_ID = 0xF,
+    CHANNEL_ALPHA = 15,
+    CHANNEL_LINEAR = 0x10,
+    CHANNEL_SIGNED = 0x40,
+    CHANNEL_FLOAT = 0x80
+};
 enum { MODEL_RGBSDA = 1, MODEL_BC6H = 133, MODEL_ETC1 = 160, MODEL_ETC2, MODEL_ASTC, MODEL_ETC1S };
-enum { MODEL_PVRTC = 164, MODEL_PVRTC2, MODEL_UASTC, MODEL_LAST_BASIS = 170 };
+enum { MODEL_PVRTC = 164, MODEL_PVRTC2, MODEL_UASTC, MODEL_UASTC_HDR, MODEL_LAST_BASIS = 170 };
 
-/* The samples share a block's bits equally, in this order. */
+/* Of the BC codecs. The samples share a block's bits equally, in this order. */
 static const struct description {
-    uint8_t model, sample_count, channels[4];
-} descriptions[] = {
+    uint8_t model, sample_count, channels[2];
+} descriptions[FTEX_CODECS] = {
     [FTEX_BC1] = {128, 1, {0}},
     [FTEX_BC2] = {129, 2, {CHANNEL_ALPHA, 0}},
     [FTEX_BC3] = {130, 2, {CHANNEL_ALPHA, 0}},
     [FTEX_BC4] = {131, 1, {0}},
     [FTEX_BC5] = {132, 2, {0, 1}},
     [FTEX_BC7] = {134, 1, {0}},
-    [FTEX_RG8] = {MODEL_RGBSDA, 2, {0, 1}},
-    [FTEX_RGBA8] = {MODEL_RGBSDA, 4, {0, 1, 2, CHANNEL_ALPHA}},
-    [FTEX_BGRA8] = {MODEL_RGBSDA, 4, {2, 1, 0, CHANNEL_ALPHA}},
 };
+
+typedef struct sample {
+    uint8_t shift, bits, channel;
+} sample;
+
+/* Lists a format's samples from the lowest bit up, and returns how many there are. */
+static uint32_t list_samples(const ftex_format *format, sample samples[4])
+{
+    const struct description *description = &descriptions[format->codec];
+    const ftex_bit_field *fields = ftex_codec_of(format)->fields;
+    for (uint32_t i = 0; i < description->sample_count; i++) {
+        uint8_t bits = 8U * format->block_bytes / description->sample_count;
+        bool bc1_with_alpha = format->codec == FTEX_BC1 && format->channels == 4;
+        samples[i] = (sample){i * bits, bits, bc1_with_alpha ? 1 : description->channels[i]};
+    }
+    for (uint8_t c = 0; !description->model && c < format->channels; c++) {
+        uint32_t place = 0;
+        for (unsigned other = 0; other < format->channels; other++)
+            place += fields[other].shift < fields[c].shift;
+        samples[place] = (sample){fields[c].shift, fields[c].bits, c == 3 ? CHANNEL_ALPHA : c};
+    }
+    return description->model ? description->sample_count : format->channels;
+}
+
+uint32_t ftex_ktx2_type_size(const ftex_format *format)
+{
+    unsigned bits = ftex_codec_of(format)->fields[0].bits;
+    return ftex_is_compressed(format) ? 1 : bits % 8 ? format->block_bytes : bits / 8;
+}
 
 uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
 {
     const ftex_format *format = texture->format;
-    const struct description *description = &descriptions[format->codec];
-    uint32_t size = SAMPLES_AT + SAMPLE_SIZE * description->sample_count;
+    sample samples[4] = {{0}};
+    uint32_t count = list_samples(format, samples), size = SAMPLES_AT + SAMPLE_SIZE * count;
     bool may_be_srgb = !format->is_signed && ftex_format_retagged(format, true, false);
     ftex_store_le32(bytes, size);
     bytes[VERSION_AT] = VERSION;
     bytes[BLOCK_SIZE_AT] = (uint8_t)(size - TYPE_AT);
-    bytes[MODEL_AT] = description->model;
+    bytes[MODEL_AT] = ftex_is_compressed(format) ? descriptions[format->codec].model : MODEL_RGBSDA;
     bytes[PRIMARIES_AT] = FTEX_PRIMARIES_BT709;
     bytes[TRANSFER_AT] = format->srgb ? FTEX_TRANSFER_SRGB
                          : may_be_srgb && !texture->traits.states_color_space
@@ -46,19 +78,17 @@ uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
     bytes[SIDES_AT + 1] = ftex_block_height(format) - 1;
     bytes[PLANES_AT] = format->block_bytes;
 
-    uint32_t bits = 8u * format->block_bytes / description->sample_count;
-    uint32_t top = (bits == 8 ? UINT8_MAX : UINT32_MAX) >> format->is_signed;
-    for (uint32_t i = 0; i < description->sample_count; i++) {
-        uint8_t *sample = bytes + SAMPLES_AT + SAMPLE_SIZE * i;
-        bool bc1_with_alpha = format->codec == FTEX_BC1 && format->channels == 4;
-        uint8_t channel = bc1_with_alpha ? 1 : description->channels[i];
-        sample[0] = (uint8_t)(i * bits);
-        sample[BITS_AT] = (uint8_t)(bits - 1);
-        sample[CHANNEL_AT] = channel | (format->is_signed ? CHANNEL_SIGNED : 0) |
-                             (format->srgb && channel == CHANNEL_ALPHA ? CHANNEL_LINEAR : 0);
+    for (uint32_t i = 0; i < count; i++) {
+        uint8_t *entry = bytes + SAMPLES_AT + SAMPLE_SIZE * i, bits = samples[i].bits,
+                channel = samples[i].channel;
+        uint32_t top = (bits < 32 ? (1U << bits) - 1 : UINT32_MAX) >> format->is_signed;
+        entry[0] = samples[i].shift;
+        entry[BITS_AT] = bits - 1;
+        entry[CHANNEL_AT] = channel | (format->is_signed ? CHANNEL_SIGNED : 0) |
+                            (format->srgb && channel == CHANNEL_ALPHA ? CHANNEL_LINEAR : 0);
         if (format->is_signed)
-            ftex_store_le32(sample + LOWER_AT, bits == 8 ? -top : ~top);
-        ftex_store_le32(sample + UPPER_AT, top);
+            ftex_store_le32(entry + LOWER_AT, bits < 32 ? -top : ~top);
+        ftex_store_le32(entry + UPPER_AT, top);
     }
     return size;
 }
@@ -105,7 +135,7 @@ static bool check_samples(ftex_texture *texture, ftex_section descriptor, const 
     } fields[] = {{0, 0xFF, "a sample's bit offset"},
                   {BITS_AT, 0xFF, "a sample's bit length"},
                   {CHANNEL_AT, (uint8_t)~CHANNEL_LINEAR, "a sample's channel and sign"}};
-    uint32_t count = descriptions[texture->format->codec].sample_count;
+    uint32_t count = sample_count((ftex_section){.bytes = proper});
     bool agrees = expect(texture, descriptor, BLOCK_SIZE_AT, sample_count(descriptor), count,
                          "the descriptor's sample count");
     for (size_t i = 0; agrees && i < count * FTEX_COUNT(fields); i++) {
@@ -136,6 +166,17 @@ static void check_transfer(ftex_texture *texture, ftex_section descriptor)
         defect.offset, transfer, format->srgb ? "2 (sRGB)" : "1 (linear)", format->name);
 }
 
+static bool check_block_sides(ftex_texture *texture, ftex_section descriptor)
+{
+    const uint32_t sides[4] = {ftex_block_width(texture->format),
+                               ftex_block_height(texture->format), 1, 1};
+    bool agrees = true;
+    for (size_t i = 0; agrees && i < FTEX_COUNT(sides); i++)
+        agrees = expect(texture, descriptor, SIDES_AT + i, descriptor.bytes[SIDES_AT + i],
+                        sides[i] - 1, "the descriptor's block side");
+    return agrees;
+}
+
 /* Reports the first field in which the descriptor differs from the one that we would write. */
 static void check_agreement(ftex_texture *texture, ftex_section descriptor)
 {
@@ -143,10 +184,8 @@ static void check_agreement(ftex_texture *texture, ftex_section descriptor)
     ftex_ktx2_write_descriptor(texture, proper);
     const uint8_t *bytes = descriptor.bytes;
     bool agrees = expect(texture, descriptor, MODEL_AT, bytes[MODEL_AT], proper[MODEL_AT],
-                         "the descriptor's colour model");
-    for (size_t at = SIDES_AT; agrees && at < PLANES_AT; at++)
-        agrees =
-            expect(texture, descriptor, at, bytes[at], proper[at], "the descriptor's block side");
+                         "the descriptor's colour model") &&
+                  check_block_sides(texture, descriptor);
     /* Older supercompressed files leave the plane's size 0. */
     bool unsized = bytes[PLANES_AT] == 0 && texture->supercompression;
     if (agrees && check_samples(texture, descriptor, proper) && !unsized)
@@ -155,28 +194,64 @@ static void check_agreement(ftex_texture *texture, ftex_section descriptor)
     check_transfer(texture, descriptor);
 }
 
-static const char *name_model(uint8_t model)
+/* Basis formats have no vkFormat, so the descriptor is all that names them. */
+static bool read_basis(ftex_texture *texture, const ftex_head *head, ftex_section descriptor)
 {
-    switch (model) {
-    case MODEL_RGBSDA:
-        return "uncompressed texels other than RG8, RGBA8 and BGRA8";
-    case MODEL_BC6H:
-        return "BC6H";
-    case MODEL_ETC1:
-    case MODEL_ETC2:
-        return "ETC2 or EAC";
-    case MODEL_ASTC:
-        return "ASTC";
-    case MODEL_ETC1S:
-        return "ETC1S";
-    case MODEL_PVRTC:
-    case MODEL_PVRTC2:
-        return "PVRTC";
-    case MODEL_UASTC:
-        return "UASTC";
-    default:
-        return model > MODEL_UASTC && model <= MODEL_LAST_BASIS ? "a newer Basis Universal format"
-                                                                : "an unusual colour model";
+    if (!ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, 0, "the Basis texture's vkFormat"))
+        return false;
+    bool uastc = descriptor.bytes[MODEL_AT] == MODEL_UASTC;
+    uint8_t id = texture->ktx2.channel_ids[0];
+    texture->basis =
+        (ftex_basis_facts){.uastc = uastc,
+                           .etc1s = !uastc,
+                           .lacks_alpha = uastc ? id == FTEX_UASTC_RGB || id == FTEX_UASTC_RRR
+                                                : sample_count(descriptor) == 1,
+                           .srgb = texture->ktx2.transfer == FTEX_TRANSFER_SRGB};
+    const char *name = !uastc ? (texture->basis.lacks_alpha ? "etc1s_rgb_unorm" : "etc1s_unorm")
+                       : id == FTEX_UASTC_RG        ? "uastc_rg_unorm"
+                       : texture->basis.lacks_alpha ? "uastc_rgb_unorm"
+                                                    : "uastc_unorm";
+    texture->format = ftex_format_retagged(ftex_format_named(name), texture->basis.srgb, false);
+    texture->traits.states_color_space = texture->ktx2.transfer != FTEX_TRANSFER_UNSPECIFIED;
+    check_block_sides(texture, descriptor);
+    return true;
+}
+
+/* Names a format that we do not decode, and completes its footprint: older supercompressed files
+ * leave the size out, and some formats' levels have sizes of their own. */
+static void name_undecodable(ftex_texture *texture, uint32_t number, const uint8_t *descriptor,
+                             ftex_footprint *block)
+{
+    enum { FIRST_ETC2 = 147, FIRST_EAC = 153 };
+    static const uint8_t etc2_bytes[] = {8, 8, 16, 8, 16}; /* by pairs of vkFormats */
+    uint8_t model = descriptor[MODEL_AT], channel = descriptor[SAMPLES_AT + CHANNEL_AT];
+    const char *floating = channel & CHANNEL_FLOAT ? "floating-point " : "";
+    uint32_t pair = (number - FIRST_ETC2) / 2;
+    if (model == MODEL_ASTC) {
+        ftex_set_undecodable(texture, "%sASTC %" PRIu32 "x%" PRIu32, floating, block->width,
+                             block->height);
+        block->bytes = 16;
+    } else if (model == MODEL_BC6H || model == MODEL_UASTC_HDR) {
+        ftex_set_undecodable(texture, model == MODEL_BC6H ? "BC6H" : "UASTC HDR");
+        block->bytes = 16;
+    } else if (model == MODEL_ETC1 || model == MODEL_ETC2) {
+        ftex_set_undecodable(texture, model == MODEL_ETC1   ? "ETC1"
+                                      : number >= FIRST_EAC ? "EAC"
+                                                            : "ETC2");
+        block->bytes = pair < FTEX_COUNT(etc2_bytes) ? etc2_bytes[pair] : block->bytes;
+    } else if (model == MODEL_PVRTC || model == MODEL_PVRTC2) {
+        ftex_set_undecodable(texture, model == MODEL_PVRTC ? "PVRTC" : "PVRTC2");
+        block->bytes = 0;
+    } else if (model == MODEL_RGBSDA) {
+        ftex_set_undecodable(texture, "uncompressed %stexels (vkFormat %" PRIu32 ")", floating,
+                             number);
+    } else {
+        ftex_set_undecodable(texture, "%s (colour model %d)",
+                             model > MODEL_UASTC && model <= MODEL_LAST_BASIS
+                                 ? "a newer Basis Universal format"
+                                 : "an unusual format",
+                             model);
+        block->bytes = model > MODEL_UASTC ? 0 : block->bytes;
     }
 }
 
@@ -187,19 +262,16 @@ static bool is_vulkan_format(uint32_t number)
 }
 
 /* The descriptor alone says what the file holds, unless it describes what vkFormat denies. */
-static bool read_undecodable(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
-                             ftex_footprint *block)
+static bool read_described(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
+                           ftex_footprint *block)
 {
     const uint8_t *bytes = descriptor.bytes;
     uint32_t number = ftex_head_word(head, FTEX_KTX2_FORMAT_AT);
     uint8_t model = bytes[MODEL_AT];
-    if (model == MODEL_ETC1S || model == MODEL_UASTC) {
-        if (!ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, 0,
-                              "the Basis texture's vkFormat"))
-            return false;
-    }
+    if (model == MODEL_ETC1S || model == MODEL_UASTC)
+        return read_basis(texture, head, descriptor);
     for (size_t i = 0; i < ftex_format_count; i++)
-        if (model != MODEL_RGBSDA && descriptions[ftex_formats[i].codec].model == model)
+        if (model && descriptions[ftex_formats[i].codec].model == model)
             return ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, ftex_formats[i].vulkan,
                                     "the vkFormat");
     if (!is_vulkan_format(number)) {
@@ -209,21 +281,9 @@ static bool read_undecodable(ftex_texture *texture, const ftex_head *head, ftex_
             FTEX_KTX2_FORMAT_AT, number);
         return false;
     }
-    texture->undecodable = name_model(model);
     *block = (ftex_footprint){bytes[SIDES_AT] + 1u, bytes[SIDES_AT + 1] + 1u,
                               bytes[SIDES_AT + 2] + 1u, bytes[PLANES_AT]};
-    if (model == MODEL_UASTC || model == MODEL_ASTC || model == MODEL_BC6H)
-        block->bytes = 16;
-    else if (model >= MODEL_ETC1S) /* their levels have sizes of their own */
-        block->bytes = 0;
-    texture->basis.etc1s = model == MODEL_ETC1S;
-    if (model == MODEL_UASTC) {
-        uint8_t id = bytes[SAMPLES_AT + CHANNEL_AT] & CHANNEL_ID;
-        texture->basis =
-            (ftex_basis_facts){.uastc = true,
-                               .lacks_alpha = id == FTEX_UASTC_RGB || id == FTEX_UASTC_RRR,
-                               .srgb = bytes[TRANSFER_AT] == FTEX_TRANSFER_SRGB};
-    }
+    name_undecodable(texture, number, bytes, block);
     return true;
 }
 
@@ -243,7 +303,7 @@ bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_se
                 descriptor.bytes[SAMPLES_AT + i * SAMPLE_SIZE + CHANNEL_AT] & CHANNEL_ID;
         if (texture->format)
             check_agreement(texture, descriptor);
-        else if (!read_undecodable(texture, head, descriptor, block))
+        else if (!read_described(texture, head, descriptor, block))
             return false;
     } else if (!texture->format) {
         return false;
@@ -251,6 +311,8 @@ bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_se
     if (texture->format)
         *block = ftex_footprint_of(texture->format);
     if (texture->format || block->height > 1)
-        ftex_expect_word(texture, head, FTEX_KTX2_TYPE_SIZE_AT, 1, "the type size");
+        ftex_expect_word(texture, head, FTEX_KTX2_TYPE_SIZE_AT,
+                         texture->format ? ftex_ktx2_type_size(texture->format) : 1,
+                         "the type size");
     return true;
 }

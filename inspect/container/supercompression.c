@@ -22,14 +22,26 @@ static bool blame_temporary_file(ftex_error *error)
 bool ftex_reserve_inflated(ftex_texture *texture, uint64_t size, ftex_error *error)
 {
     if (size <= IN_MEMORY_UP_TO) {
-        texture->inflated = ftex_input_adopt(ftex_alloc((size_t)size), (size_t)size);
-        return true;
+        uint8_t *memory = ftex_try_alloc((size_t)size, error);
+        if (memory)
+            texture->inflated = ftex_input_adopt(memory, (size_t)size);
+        return memory;
     }
     int descriptor;
     if (!ftex_os_open_scratch(&descriptor, error))
         return blame_temporary_file(error);
     texture->inflated =
         (ftex_input){.size = size, .has_descriptor = true, .descriptor = descriptor};
+    return true;
+}
+
+bool ftex_store_inflated(ftex_texture *texture, uint64_t at, const void *bytes, size_t size,
+                         ftex_error *error)
+{
+    if (!texture->inflated.memory)
+        return ftex_os_write_at(texture->inflated.descriptor, at, bytes, size, error) ||
+               blame_temporary_file(error);
+    memcpy((uint8_t *)texture->inflated.owned + at, bytes, size);
     return true;
 }
 
@@ -68,15 +80,6 @@ static const char *advance(inflater *stream, ZSTD_inBuffer *in, ZSTD_outBuffer *
     return zlib->msg ? zlib->msg : zError(status);
 }
 
-static bool store(ftex_input *inflated, uint64_t at, const ZSTD_outBuffer *out, ftex_error *error)
-{
-    if (!inflated->memory)
-        return ftex_os_write_at(inflated->descriptor, at, out->dst, out->pos, error) ||
-               blame_temporary_file(error);
-    memcpy((uint8_t *)inflated->owned + at, out->dst, out->pos);
-    return true;
-}
-
 static bool pump(inflater *stream, ftex_texture *texture, const ftex_packed_level *level,
                  uint64_t start, ftex_inflation *result, ftex_error *error)
 {
@@ -102,7 +105,8 @@ static bool pump(inflater *stream, ftex_texture *texture, const ftex_packed_leve
             if (out.pos > level->inflated_size - result->size)
                 result->fault = "it holds more";
             else
-                working = store(&texture->inflated, start + result->size, &out, error);
+                working =
+                    ftex_store_inflated(texture, start + result->size, out.dst, out.pos, error);
             result->size += out.pos;
         }
     }

@@ -21,6 +21,9 @@ typedef struct ftex_inflation {
 /* Makes room for so many bytes: in memory if they are few, else in a temporary file. */
 bool ftex_reserve_inflated(ftex_texture *texture, uint64_t size, ftex_error *error);
 
+bool ftex_store_inflated(ftex_texture *texture, uint64_t at, const void *bytes, size_t size,
+                         ftex_error *error);
+
 /* Fills the room from `start`, and stops at the first byte too many. Bad data is a fault in
  * `result`; it fails only if a file cannot be read or written. */
 bool ftex_inflate_level(ftex_texture *texture, const ftex_packed_level *level, uint64_t start,

@@ -23,20 +23,25 @@ const ftex_format *ftex_format_named(const char *name);
 /* The same blocks under another tag, or NULL if no such format exists. */
 const ftex_format *ftex_format_retagged(const ftex_format *format, bool srgb, bool is_signed);
 
+static inline const ftex_codec_info *ftex_codec_of(const ftex_format *format)
+{
+    return &ftex_codecs[format->codec];
+}
+
 static inline const ftex_noise_model *ftex_noise_of(const ftex_format *format)
 {
-    return &ftex_codecs[format->codec].noise;
+    return &ftex_codec_of(format)->noise;
 }
 
 /* In texels: 1 if it is uncompressed. */
 static inline uint32_t ftex_block_width(const ftex_format *format)
 {
-    return ftex_codecs[format->codec].block_width;
+    return ftex_codec_of(format)->block_width;
 }
 
 static inline uint32_t ftex_block_height(const ftex_format *format)
 {
-    return ftex_codecs[format->codec].block_height;
+    return ftex_codec_of(format)->block_height;
 }
 
 static inline bool ftex_is_compressed(const ftex_format *format)

@@ -77,21 +77,22 @@ static void swizzle(const ftex_texture *texture, ftex_planes *planes)
     }
 }
 
-void ftex_sample_live_channels(const ftex_texture *texture, const ftex_blocks *blocks,
-                               ftex_planes *planes, ftex_mode_census *census)
+size_t ftex_decode_live_channels(const ftex_texture *texture, const ftex_blocks *blocks,
+                                 ftex_planes *planes)
 {
-    ftex_decode_planes(blocks, planes, census);
+    size_t invalid = ftex_decode_planes(blocks, planes);
     if (texture->traits.swizzle[0]) {
         fill_absent_channels(blocks->format, planes);
         swizzle(texture, planes);
     }
+    return invalid;
 }
 
 ftex_planes ftex_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
                                const ftex_blocks *blocks)
 {
     ftex_planes planes = ftex_planes_reserve(&reader->texels, blocks->width, blocks->height);
-    ftex_sample_live_channels(texture, blocks, &planes, NULL);
+    ftex_decode_live_channels(texture, blocks, &planes);
     if (!texture->traits.swizzle[0])
         fill_absent_channels(blocks->format, &planes);
     return planes;

@@ -16,6 +16,12 @@ static bool has_magic(const ftex_container *container, const ftex_head *head)
     return memcmp(head->bytes, container->magic, FTEX_MIN(head->size, container->magic_size)) == 0;
 }
 
+/* The two versions of KTX go by each other's extensions. */
+static bool may_stand_for(const ftex_container *container, const ftex_container *expected)
+{
+    return !expected || strncmp(container->extension, expected->extension, strlen(".ktx")) == 0;
+}
+
 /* The extension says what to expect; without a known one, the magic number decides. */
 static bool parse_as_expected(ftex_texture *texture, const ftex_head *head, const char *path,
                               ftex_error *error)
@@ -23,7 +29,7 @@ static bool parse_as_expected(ftex_texture *texture, const ftex_head *head, cons
     const ftex_container *expected = ftex_container_for_name(path);
     for (size_t i = 0; i < ftex_container_count; i++) {
         const ftex_container *container = ftex_containers[i];
-        if (has_magic(container, head) && (!expected || container == expected)) {
+        if (has_magic(container, head) && may_stand_for(container, expected)) {
             texture->container = container->extension + 1;
             return container->parse(texture, head, error);
         }
@@ -98,6 +104,8 @@ bool ftex_texture_is_damaged(const ftex_texture *texture)
 
 uint64_t ftex_texture_vram(const ftex_texture *texture)
 {
+    if (texture->undecodable)
+        return texture->undecodable_vram;
     uint64_t bytes = 0;
     for (uint32_t level = 0; texture->format && level < texture->mip_count; level++)
         bytes += ftex_surface_bytes(texture->format, texture->surfaces[level].width,

@@ -102,6 +102,8 @@ typedef struct ftex_texture {
     ftex_input file;
     ftex_input inflated; /* supercompressed levels, if any */
     bool header_only;    /* they were left alone, and their surfaces are unsound */
+    char undecodable_name[80];
+    uint64_t undecodable_vram; /* 0 if unknown */
 } ftex_texture;
 
 /* Fails only if the file cannot be read: a damaged or foreign one opens, with defects. */
@@ -150,7 +152,8 @@ static inline bool ftex_defect_is_error(ftex_defect_kind kind)
 /* Whether any defect is an error. */
 bool ftex_texture_is_damaged(const ftex_texture *texture);
 
-/* Bytes on the GPU as stored, and as RGBA8 with a full mip chain. */
+/* Bytes on the GPU as stored (0 if unknown), and as RGBA8 with a full mip chain. UASTC counts as
+ * BC7, and ETC1S as BC1 or, with alpha, BC3. */
 uint64_t ftex_texture_vram(const ftex_texture *texture);
 uint64_t ftex_texture_rgba8_vram(const ftex_texture *texture);
 uint64_t ftex_rgba8_vram(uint32_t width, uint32_t height); /* of one chain */

@@ -5,13 +5,16 @@
 #include "support/base/error.h"
 
 /* The instruction sets of this build, slowest first. The Makefile's ISAS has the same list. */
+#define FTEX_EACH_ISA(X, a, b) X(scalar, a, b) FTEX_EACH_VECTOR_ISA(X, a, b)
 #if defined(__x86_64__)
-#define FTEX_EACH_ISA(X, a, b) X(scalar, a, b) X(sse4, a, b) X(avx2, a, b) X(avx512, a, b)
+#define FTEX_EACH_VECTOR_ISA(X, a, b) X(sse4, a, b) X(avx2, a, b) X(avx512, a, b)
 #elif defined(__aarch64__)
-#define FTEX_EACH_ISA(X, a, b) X(scalar, a, b) X(neon, a, b)
+#define FTEX_EACH_VECTOR_ISA(X, a, b) X(neon, a, b)
 #else
-#define FTEX_EACH_ISA(X, a, b) X(scalar, a, b)
+#define FTEX_EACH_VECTOR_ISA(X, a, b)
 #endif
+
+enum { FTEX_MOST_ISAS = 4 };
 
 /* The name of the instruction set at a position in that list, or NULL past its end. */
 const char *ftex_isa_name(size_t isa);

@@ -51,6 +51,7 @@ enum { VEC_BYTES = 16 * VEC_LANES, VEC_MOST_BYTES = 64 };
 #define vec_sub8 VEC_OP(sub_epi8)
 #define vec_sub16 VEC_OP(sub_epi16)
 #define vec_sub32 VEC_OP(sub_epi32)
+#define vec_add_clamped_u8 VEC_OP(adds_epu8)
 #define vec_sub_clamped_u8 VEC_OP(subs_epu8)
 #define vec_sub_clamped_u16 VEC_OP(subs_epu16)
 #define vec_min_u8 VEC_OP(min_epu8)
@@ -67,6 +68,7 @@ enum { VEC_BYTES = 16 * VEC_LANES, VEC_MOST_BYTES = 64 };
 #define vec_dot16 VEC_OP(madd_epi16)         /* pairs of 16 bits to 32 */
 #define vec_distance_sum_u8 VEC_OP(sad_epu8) /* eight bytes to 64 bits */
 #define vec_shift_left16 VEC_OP(slli_epi16)
+#define vec_shift_left64 VEC_OP(slli_epi64)
 #define vec_shift_right16 VEC_OP(srli_epi16)
 #define vec_shift_right32 VEC_OP(srli_epi32)
 #define vec_shift_right64 VEC_OP(srli_epi64)

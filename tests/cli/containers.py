@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import zstandard
 
-BASIS_LZ, ZSTANDARD, ZLIB = 1, 2, 3
+ZSTANDARD, ZLIB = 2, 3
 
 
 class Format(NamedTuple):
@@ -40,10 +40,18 @@ FORMATS = {
     "bc7_srgb": Format(99, 146, 134, 4, 16, [0]),
     "rg8_unorm": Format(49, 16, 1, 1, 2, [0, 1]),
     "rg8_snorm": Format(51, 17, 1, 1, 2, [0x40, 0x41]),
+    "r8_unorm": Format(61, 9, 1, 1, 1, [0]),
+    "rgb8_srgb": Format(0, 29, 1, 1, 3, [0, 1, 2]),
+    "bgr8_unorm": Format(0, 30, 1, 1, 3, [2, 1, 0]),
+    "rg16_unorm": Format(35, 77, 1, 1, 4, [0, 1]),
+    "rgb16_unorm": Format(0, 84, 1, 1, 6, [0, 1, 2]),
+    "rgba16_unorm": Format(11, 91, 1, 1, 8, [0, 1, 2, 15]),
+    "rgba16_float": Format(10, 97, 1, 1, 8, [0xC0, 0xC1, 0xC2, 0xCF]),
     "rgba8_unorm": Format(28, 37, 1, 1, 4, [0, 1, 2, 15]),
     "bgra8_srgb": Format(91, 50, 1, 1, 4, [2, 1, 0, 0x1F]),
     "astc_6x6": Format(150, 165, 162, 6, 16, [0]),
-    "etc1s": Format(0, 0, 163, 4, 8, [0]),
+    "etc2": Format(0, 151, 161, 4, 16, [15, 2]),
+    "uastc_hdr": Format(0, 1000066000, 167, 4, 16, [0x80]),
     "uastc": Format(0, 0, 166, 4, 16, [3]),
 }
 
@@ -80,13 +88,20 @@ def dds(fmt, width, height, chains, cube=False, depth=0):
     return header + b"".join(level for chain in chains for level in chain)
 
 
+def masked(data, flags, bits, masks):
+    """Returns a legacy DDS file with its format stated by bit masks."""
+    return patch(
+        data, {80: flags, 84: 0, 88: bits} | {92 + 4 * n: mask for n, mask in enumerate(masks)}
+    )
+
+
 def descriptor(fmt):
     _, _, model, side, size, channels = FORMATS[fmt]
     bits, transfer = 8 * size // len(channels), 2 if fmt.endswith("srgb") else 1
     block = struct.pack("<IHH", 0, 2, 24 + 16 * len(channels))
     block += bytes([model, 1, transfer, 0, side - 1, side - 1, 0, 0, size, *[0] * 7])
     for n, channel in enumerate(channels):
-        lower, upper = (0, 255) if bits == 8 else (0, 2**32 - 1)
+        lower, upper = 0, 2 ** min(bits, 32) - 1
         if channel & 0x40:
             lower, upper = (2**32 - 127, 127) if bits == 8 else (2**31, 2**31 - 1)
         block += struct.pack("<HBB3I", n * bits, bits - 1, channel, 0, lower, upper)
@@ -103,23 +118,39 @@ def ktx2(fmt, width, height, chains, cube=False, depth=0, scheme=0, keys=None, p
         pairs += struct.pack("<I", len(entry)) + entry + bytes(-len(entry) % 4)
     start, faces = 80 + 24 * len(levels), 6 if cube else 1
     layers = len(chains) // faces if len(chains) > faces else 0
-    header = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<2I", FORMATS[fmt].vulkan, 1)
+    type_size = 2 if "16" in fmt else 1
+    header = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<2I", FORMATS[fmt].vulkan, type_size)
     header += struct.pack("<7I", width, height, depth, layers, faces, len(levels), scheme)
     pairs_at = start + len(described) if pairs else 0
     header += struct.pack("<4I", start, len(described), pairs_at, len(pairs))
     index, body = b"", described + pairs
-    if scheme == BASIS_LZ:
-        body += bytes(-len(body) % 8)
-        header += struct.pack("<2Q", start + len(body), 32)
-        body += bytes(32)  # in place of the codebooks
-    else:
-        header += bytes(16)
+    header += bytes(16)
     for level in reversed(levels):
-        body += bytes(0 if scheme else -(start + len(body)) % max(4, FORMATS[fmt].block_bytes))
+        body += bytes(0 if scheme else -(start + len(body)) % math.lcm(4, FORMATS[fmt].block_bytes))
         packed = pack(level)
         index = struct.pack("<3Q", start + len(body), len(packed), len(level)) + index
         body += packed
     return header + index + body
+
+
+def ktx1(internal_format, width, height, chain, order="<"):
+    words = [0x04030201, 0, 1, 0, internal_format, 0x1907, width, height, 0, 0, 1, len(chain), 0]
+    levels = b"".join(struct.pack(order + "I", len(level)) + level for level in chain)
+    return b"\xabKTX 11\xbb\r\n\x1a\n" + struct.pack(order + "13I", *words) + levels
+
+
+def repeat_basis_lz(data, layers=0, faces=1, flags=0):
+    """Makes an array or a cube of a plain ETC1S file: every image has the same slices."""
+    (levels,) = struct.unpack_from("<I", data, 40)
+    start, size = struct.unpack_from("<2Q", data, 64)
+    copies, images = max(layers, 1) * faces, b""
+    for at in range(start + 20, start + 20 + 20 * levels, 20):
+        images += data[at : at + 20] + patch(data[at : at + 20], {0: flags}) * (copies - 1)
+    growth = len(images) - 20 * levels
+    words = {32: layers, 36: faces, 72: size + growth}
+    for at in range(80, 80 + 24 * levels, 24):
+        words[at] = struct.unpack_from("<Q", data, at)[0] + growth
+    return patch(data[: start + 20], words) + images + data[start + 20 + 20 * levels :]
 
 
 def samples():
@@ -129,12 +160,16 @@ def samples():
         chains = random_chains(fmt, 8, 8, count, options.get("depth", 1))
         return writer(tag or fmt, 8, 8, chains, **options)
 
-    masks = {80: 0x41, 84: 0, 88: 32, 92: 0xFF, 96: 0xFF00, 100: 0xFF0000, 104: 0xFF000000}
+    masks = [0xFF, 0xFF00, 0xFF0000, 0xFF000000]
     keys = {"KTXorientation": "ru", "KTXswizzle": "ag01"}
     return {
         "legacy-bc5.dds": make(dds, "bc5_unorm", tag=b"ATI2"),
         "legacy-cube.dds": make(dds, "bc1_unorm", 6, tag=b"DXT1", cube=True),
-        "legacy-masks.dds": patch(make(dds, "rgba8_unorm", tag=b"none"), masks),
+        "legacy-masks.dds": masked(make(dds, "rgba8_unorm", tag=b"none"), 0x41, 32, masks),
+        "24-bit.dds": masked(
+            make(dds, "bgr8_unorm", tag=b"none"), 0x40, 24, [0xFF0000, 0xFF00, 0xFF]
+        ),
+        "16-bit.ktx2": make(ktx2, "rgb16_unorm"),
         "rxgb.dds": make(dds, "bc3_unorm", tag=b"RXGB"),
         "array.dds": make(dds, "bc7_srgb", 2),
         "signed.dds": make(dds, "bc4_snorm"),

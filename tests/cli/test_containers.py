@@ -9,10 +9,21 @@ import zlib
 
 import pytest
 import zstandard
-from containers import BASIS_LZ, FORMATS, ZLIB, ZSTANDARD, dds, ktx2, patch, random_chains
+from containers import (
+    FORMATS,
+    ZLIB,
+    ZSTANDARD,
+    dds,
+    ktx1,
+    ktx2,
+    masked,
+    patch,
+    random_chains,
+    repeat_basis_lz,
+)
 from PIL import Image
 from textures import bumps, encode_bc5, mip_chain, wrap_ftex
-from tools import CASES, CORPUS, SANITIZED, command, needs_corpus, needs_posix, report, run
+from tools import CASES, CORPUS, ROOT, SANITIZED, command, needs_corpus, needs_posix, report, run
 
 ERRORS = {"wrong-file-type", "lfs-pointer", "truncated", "bad-header", "mip-offset", "mip-overlap"}
 ERRORS |= {"mip-size", "mip-dimensions", "block-alignment", "too-large"}
@@ -22,6 +33,7 @@ CHAIN = [encode_bc5(mip) for mip in mip_chain(bumps(32, 32))]
 LEGACY, DX10 = dds(b"ATI2", 32, 32, [CHAIN]), dds("bc5_unorm", 32, 32, [CHAIN])
 CUBE = dds("bc5_unorm", 32, 32, [CHAIN] * 6, cube=True)
 PLAIN = ktx2("bc5_unorm", 32, 32, [CHAIN])
+ETC1S = (ROOT / "tests/data/basis/etc1s-alpha.ktx2").read_bytes()
 DESCRIPTOR = 80 + 24 * len(CHAIN)
 
 
@@ -92,7 +104,8 @@ def test_dds_headers(tmp_path):
             ),
             "dx10-too-many-mips": (patch(DX10, {28: 7}), "bad-header"),
             "dx10-header-size-24": (patch(DX10, {4: 24}), "bad-header"),
-            "unknown-fourcc": (patch(LEGACY, {84: b"\x1bXY\0"}), "bad-header"),
+            "vendors-bc3": (patch(LEGACY, {84: b"GXRB"}), None),
+            "garbled-fourcc": (patch(LEGACY, {84: b"\x1bXY\0"}), "bad-header"),
             "unknown-dxgi": (patch(DX10, {128: 500}), "bad-header"),
             "no-width": (patch(DX10, {16: 0}), "bad-header"),
             "partial-cube": (patch(LEGACY, {112: 0x600}), "bad-header"),
@@ -114,7 +127,6 @@ def test_dds_headers(tmp_path):
 def test_ktx2_headers(tmp_path):
     zipped = bc5_ktx2(scheme=ZSTANDARD)
     srgb = ktx2("bc7_srgb", 32, 32, random_chains("bc7_srgb", 32, 32))
-    etc1s = ktx2("etc1s", 8, 8, random_chains("etc1s", 8, 8), scheme=BASIS_LZ)
     keyed = bc5_ktx2(keys={"a": "b"})
     assert_verdicts(
         tmp_path,
@@ -133,7 +145,6 @@ def test_ktx2_headers(tmp_path):
             "faces": (patch(PLAIN, {36: 3}), "bad-header"),
             "too-many-mips": (patch(PLAIN, {40: 7}), "bad-header"),
             "basis-lz-of-blocks": (patch(zipped, {44: 1}), "bad-header"),
-            "no-codebooks": (patch(etc1s, {72: 0}), "bad-header"),
             "swizzle": (bc5_ktx2(keys={"KTXswizzle": "rgx1"}), "bad-header"),
             "orientation": (bc5_ktx2(keys={"KTXorientation": "up"}), "bad-header"),
             "key-overruns": (patch(keyed, {DESCRIPTOR + 60: 99}), "bad-header"),
@@ -149,8 +160,45 @@ def test_ktx2_headers(tmp_path):
     )
 
 
+def test_basis_lz_data(tmp_path):
+    def word(at):
+        return struct.unpack_from("<I", ETC1S, at)[0]
+
+    start = word(64)
+    endpoints = start + 20 + 20 * word(40)
+    selectors = endpoints + word(start + 4)
+    tables = selectors + word(start + 8)
+    color, alpha = start + 24, start + 32
+    cases = {
+        "good": (ETC1S, None),
+        "array": (repeat_basis_lz(ETC1S, 12), None),
+        "no-global-data": (patch(ETC1S, {64: 0, 72: 0}), "bad-header"),
+        "other-scheme": (patch(ETC1S, {44: ZSTANDARD}), "bad-header"),
+        "more-layers-than-images": (patch(ETC1S, {32: 2048}), "bad-header"),
+        "no-endpoints": (patch(ETC1S, {start: word(start) & 0xFFFF0000}), "bad-header"),
+        "too-many-selectors": (patch(ETC1S, {start: word(start) | 0xFFFF0000}), "bad-header"),
+        "endless-codebook": (patch(ETC1S, {start + 4: 2**32 - 1}), "bad-header"),
+        "no-huffman-symbols": (patch(ETC1S, {endpoints: 0}), "bad-header"),
+        "reserved-selector-bits": (patch(ETC1S, {selectors: word(selectors) | 1}), "bad-header"),
+        "incomplete-code": (patch(ETC1S, {tables + 3: 2**32 - 1}), "bad-header"),
+        "slice-outside-level": (patch(ETC1S, {color: 2**32 - 4}), "mip-offset"),
+        "no-alpha-slice": (patch(ETC1S, {alpha + 4: 0}), "mip-offset"),
+        "short-slice": (patch(ETC1S, {alpha + 4: word(alpha + 4) - 1}), "mip-size"),
+        "long-slice": (patch(ETC1S, {color + 4: word(color + 4) + 8}), "mip-size"),
+        "too-few-selectors": (patch(ETC1S, {start: word(start) & 0xFFFF | 1 << 16}), "bad-header"),
+        "zeroed-level": (ETC1S[: word(80)].ljust(len(ETC1S), b"\0"), "mip-size"),
+    }
+    assert_verdicts(tmp_path, ".ktx2", cases)
+
+
+def test_a_zstandard_checksum_is_verified(tmp_path):
+    good = bc5_ktx2(scheme=ZSTANDARD, pack=zstandard.ZstdCompressor(write_checksum=True).compress)
+    bad = good[:-1] + bytes([good[-1] ^ 1])
+    assert_verdicts(tmp_path, ".ktx2", {"good": (good, None), "bad": (bad, "mip-size")})
+
+
 def test_a_descriptor_agrees_with_each_format(tmp_path):
-    names = [name for name in FORMATS if name not in ("bc6h", "astc_6x6", "etc1s", "uastc")]
+    names = [name for name in FORMATS if name.endswith(("norm", "srgb"))]
     files = {f"{name}.ktx2": ktx2(name, 8, 4, random_chains(name, 8, 4)) for name in names}
     for path, file in lint_all(tmp_path, files).items():
         assert (file["format"] + ".ktx2", container_rules(file)) == (path, [])
@@ -243,22 +291,43 @@ def test_what_we_cannot_decode_is_named_and_still_has_its_container_checked(tmp_
             fmt, 12, 12, random_chains(fmt, 12, 12, 1, options.get("depth", 1)), **options
         )
 
-    files = {
-        "BC6H.dds": make(dds, "bc6h"),
-        "BC6H.ktx2": make(ktx2, "bc6h"),
-        "ASTC.dds": make(dds, "astc_6x6"),
-        "ASTC.ktx2": make(ktx2, "astc_6x6"),
-        "UASTC.ktx2": make(ktx2, "uastc", scheme=ZSTANDARD),
-        "ETC1S.ktx2": make(ktx2, "etc1s", scheme=BASIS_LZ),
-        "volume.dds": make(dds, "bc5_unorm", depth=3),
-        "volume.ktx2": make(ktx2, "bc5_unorm", depth=3),
+    def legacy(tag, fmt):
+        return dds(tag, 12, 12, random_chains(fmt, 12, 12))
+
+    ten_bits = masked(
+        legacy(b"none", "rgba8_unorm"), 0x41, 32, [0x3FF, 0xFFC00, 0x3FF00000, 3 << 30]
+    )
+    [etc2] = random_chains("etc2", 12, 12)
+    # The file, its name, and its bytes on the GPU: 15 blocks of 4x4, 7 of 6x6 or 190 texels.
+    sized = {
+        "bc6h.dds": (make(dds, "bc6h"), "BC6H (DXGI format 95)", 240),
+        "bc6h.ktx2": (make(ktx2, "bc6h"), "BC6H", 240),
+        "astc.dds": (make(dds, "astc_6x6"), "ASTC 6x6", 112),
+        "astc.ktx2": (make(ktx2, "astc_6x6", scheme=ZSTANDARD), "ASTC 6x6", 112),
+        "etc2.ktx2": (make(ktx2, "etc2"), "ETC2", 240),
+        "hdr.ktx2": (make(ktx2, "uastc_hdr"), "UASTC HDR", 240),
+        "float.ktx2": (
+            make(ktx2, "rgba16_float"),
+            "uncompressed floating-point texels (vkFormat 97)",
+            1520,
+        ),
+        "atc.dds": (legacy(b"ATC ", "bc1_unorm"), "ATC (FourCC ATC )", 120),
+        "ten.dds": (ten_bits, "32-bit texels (masks 3FF FFC00 3FF00000 C0000000)", 760),
+        "volume.dds": (make(dds, "bc5_unorm", depth=3), "a volume of bc5_unorm", 528),
+        "volume.ktx2": (make(ktx2, "bc5_unorm", depth=3), "a volume of bc5_unorm", 528),
+        "video.ktx2": (repeat_basis_lz(ETC1S, 2, flags=2), "ETC1S video", 2 * 8272),
     }
-    for name, file in lint_all(tmp_path, files).items():
-        assert container_rules(file) == []
-        assert name.split(".")[0] in run("dump", tmp_path / name).stdout.split(name)[-1]
-    result = run("lint", tmp_path)
-    assert result.returncode == 2 and f"{len(files)} not checked" in result.stdout
-    for file in lint_all(tmp_path, {name: data[:-1] for name, data in files.items()}).values():
+    old = "KTX 1 (ETC2, OpenGL format 0x9278)"
+    files = sized | {
+        "old.ktx": (ktx1(0x9278, 12, 12, etc2), old, 240),
+        "old.ktx2": (ktx1(0x9278, 12, 12, etc2, ">"), old, 240),
+        "own.dds": (legacy(b"ZZ9a", "bc1_unorm"), "a vendor's own format (FourCC ZZ9a)", None),
+    }
+    for name, file in lint_all(tmp_path, {name: case[0] for name, case in files.items()}).items():
+        assert [finding["rule"] for finding in file["findings"]] == ["not-checked"], name
+        [dumped] = report("dump", tmp_path / name)[1]["files"]
+        assert (dumped["undecodable"], dumped.get("vram_bytes")) == files[name][1:]
+    for file in lint_all(tmp_path, {name: case[0][:-1] for name, case in sized.items()}).values():
         assert [finding["rule"] for finding in file["findings"]] == ["truncated"]
 
 

@@ -24,6 +24,9 @@ static const char *const samples[] = {
     SAMPLE("zstandard-cubes.ktx2"),
     SAMPLE("zlib.ktx2"),
     SAMPLE("uastc.ktx2"),
+    SAMPLE("24-bit.dds"),
+    SAMPLE("16-bit.ktx2"),
+    "tests/data/basis/etc1s-grey.ktx2",
 };
 
 static const char *program; /* exports go beside it */
@@ -179,7 +182,7 @@ static void what_we_write_we_read_back(void **state)
     assert_true(exported[0] > 50 && exported[1] > 300 && exported[2] > 300);
 }
 
-static void basis_headers_give_their_facts_without_inflating(void **state)
+static void basis_headers_give_their_facts(void **state)
 {
     (void)state;
     enum { DESCRIPTOR_AT = 48, TRANSFER_AT = 14, CHANNEL_AT = 31 };
@@ -191,14 +194,60 @@ static void basis_headers_give_their_facts_without_inflating(void **state)
         descriptor[TRANSFER_AT] = normal_map ? 1 : 2;
         descriptor[CHANNEL_AT] = separated ? 3 : 0;
         ftex_texture *texture = parse_bytes(file, size, "a.ktx2");
-        assert_string_equal(texture->undecodable, "UASTC");
+        assert_int_equal(texture->format->channels, 3 + separated);
+        assert_int_equal(texture->format->srgb, !normal_map);
         assert_true(texture->basis.uastc && texture->width == 128 && texture->height == 128);
         assert_int_equal(texture->basis.srgb, !normal_map);
         assert_int_equal(texture->basis.lacks_alpha, !separated);
-        assert_int_equal(texture->inflated.size, 0);
         ftex_texture_close(texture);
     }
     free(file);
+}
+
+static void a_header_is_opened_without_inflating(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {"tests/data/basis/uastc-alpha-zstd.ktx2",
+                                        "tests/data/basis/etc1s-alpha.ktx2"};
+    for (size_t i = 0; i < FTEX_COUNT(paths); i++) {
+        ftex_error error;
+        ftex_texture *header = ftex_texture_open_header(paths[i], &error),
+                     *whole = ftex_texture_open(paths[i], &error);
+        assert_true(ftex_is_basis(header) && header->defect_count == 0 &&
+                    header->format == whole->format);
+        assert_true(header->inflated.size == 0 && !header->surfaces[0].sound &&
+                    whole->surfaces[0].sound);
+        assert_int_equal(ftex_texture_vram(header), whole->inflated.size);
+        ftex_texture_close(header);
+        ftex_texture_close(whole);
+    }
+}
+
+/* With no checksum, a wrong bit may only pick another colour; a wrong stretch should be noticed. */
+static void damage_to_basis_lz_keeps_the_contract(void **state)
+{
+    (void)state;
+    enum { GLOBAL_AT = 64, ROUNDS = 2000, STRETCH = 32 };
+    size_t size, noticed = 0;
+    uint8_t *original = read_whole_file("tests/data/basis/etc1s-alpha.ktx2", &size),
+            *file = ftex_alloc(size);
+    uint32_t start = ftex_load_le32(original + GLOBAL_AT);
+    uint64_t seed = 3;
+    for (int round = 0; round < 2 * ROUNDS; round++) {
+        uint8_t *at = (uint8_t *)memcpy(file, original, size) + start +
+                      next_random(&seed) % (size - start - STRETCH);
+        if (round % 2)
+            memset(at, 0, STRETCH);
+        else
+            *at ^= 1 << next_random(&seed) % 8;
+        ftex_texture *texture = parse_bytes(file, size, "a.ktx2");
+        assert_contract(texture);
+        noticed += round % 2 && ftex_texture_is_damaged(texture);
+        ftex_texture_close(texture);
+    }
+    assert_in_range(noticed, ROUNDS * 3 / 4, ROUNDS);
+    free(file);
+    free(original);
 }
 
 int main(int argc, char **argv)
@@ -209,7 +258,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_truncation_is_named_once),
         cmocka_unit_test(edited_headers_keep_the_contract),
         cmocka_unit_test(what_we_write_we_read_back),
-        cmocka_unit_test(basis_headers_give_their_facts_without_inflating),
+        cmocka_unit_test(basis_headers_give_their_facts),
+        cmocka_unit_test(a_header_is_opened_without_inflating),
+        cmocka_unit_test(damage_to_basis_lz_keeps_the_contract),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,17 +73,18 @@ static void bc5_equals_the_rounded_formula(void **state)
     check_all_endpoints(ftex_format_named("bc5_snorm"));
 }
 
-static void check_planes(const ftex_blocks *blocks, const uint8_t *rgba, size_t stride,
-                         ftex_mode_census *census)
+/* Returns how many blocks are invalid. */
+static size_t check_planes(const ftex_blocks *blocks, const uint8_t *rgba, size_t stride)
 {
     ftex_buffer buffer = {0};
     ftex_planes planes = ftex_planes_reserve(&buffer, blocks->width, blocks->height);
-    ftex_decode_planes(blocks, &planes, census);
+    size_t invalid = ftex_decode_planes(blocks, &planes);
     for (unsigned c = 0; c < blocks->format->channels; c++)
         for (uint32_t y = 0; y < blocks->height; y++)
             for (uint32_t x = 0; x < blocks->width; x++)
                 assert_int_equal(ftex_planes_row(&planes, c, y)[x], rgba[y * stride + 4 * x + c]);
     free(buffer.data);
+    return invalid;
 }
 
 static void check_random_blocks(const ftex_format *format, uint32_t width, uint32_t height,
@@ -99,18 +100,17 @@ static void check_random_blocks(const ftex_format *format, uint32_t width, uint3
     ftex_blocks blocks = {format, data, pitch, width, height};
     size_t stride = 4 * width + 3, rgba_size = stride * height;
     uint8_t *want = ftex_alloc(rgba_size), *got = ftex_alloc(rgba_size);
-    ftex_mode_census want_census = {0};
+    size_t want_invalid = 0;
     for (size_t isa = 0; use_next_isa(&isa);) {
-        ftex_mode_census census = {0};
         memset(got, UNTOUCHED, rgba_size);
         ftex_decode_rgba(&blocks, got, stride);
-        check_planes(&blocks, got, stride, &census);
+        size_t invalid = check_planes(&blocks, got, stride);
         if (ftex_isa() == 0) {
             memcpy(want, got, rgba_size);
-            want_census = census;
+            want_invalid = invalid;
         }
         assert_memory_equal(got, want, rgba_size);
-        assert_memory_equal(&census, &want_census, sizeof census);
+        assert_int_equal(invalid, want_invalid);
         assert_int_equal(got[stride - 1], UNTOUCHED);
     }
     free(data);
@@ -123,11 +123,51 @@ static void kernels_equal_the_reference_at_every_tail(void **state)
     (void)state;
     uint64_t seed = 1;
     for (size_t i = 0; i < ftex_format_count; i++) {
+        if (ftex_formats[i].srgb) /* the tag changes no texel */
+            continue;
         for (uint32_t width = 1; width <= 140; width++)
             check_random_blocks(&ftex_formats[i], width, 1 + next_random(&seed) % 9, &seed);
         for (uint32_t width = 1016; width <= 1100; width += 4)
             check_random_blocks(&ftex_formats[i], width, 5, &seed);
         check_random_blocks(&ftex_formats[i], 12, 700, &seed);
+    }
+}
+
+static void every_field_value_rounds_to_the_nearest_code(void **state)
+{
+    (void)state;
+    enum { VALUES = 65536 };
+    uint8_t *data = ftex_alloc(2 * VALUES), *rgba = ftex_alloc(4 * VALUES);
+    for (size_t i = 0; i < 2 * VALUES; i++)
+        data[i] = (uint8_t)(i / 2 >> i % 2 * 8);
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        ftex_decode_rgba(&(ftex_blocks){ftex_format_named("r16_unorm"), data, 0, VALUES, 1}, rgba,
+                         0);
+        for (int value = 0; value < VALUES; value++)
+            assert_int_equal(rgba[4 * value], lround(value / 257.0));
+        ftex_decode_rgba(&(ftex_blocks){ftex_format_named("r16_snorm"), data, 0, VALUES, 1}, rgba,
+                         0);
+        for (int value = 0; value < VALUES; value++)
+            assert_int_equal(rgba[4 * value],
+                             lround((fmax((int16_t)value / 32767.0, -1) + 1) * 127.5));
+    }
+    free(data);
+    free(rgba);
+}
+
+static void invalid_uastc_blocks_are_counted_and_magenta(void **state)
+{
+    (void)state;
+    /* The reserved mode; mode 3 with pattern 11, one past its last; and with pattern 10. */
+    static const uint8_t data[3][16] = {{0x45}, {0x03, 0, 0xB0}, {0x03, 0, 0xA0}};
+    const ftex_blocks blocks = {ftex_format_named("uastc_unorm"), data[0], 16, 4, 12};
+    uint8_t rgba[3][64];
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        ftex_decode_rgba(&blocks, rgba[0], 16);
+        assert_int_equal(check_planes(&blocks, rgba[0], 16), 2);
+        for (size_t i = 0; i < 3 * 16; i++)
+            assert_memory_equal(rgba[i / 16] + i % 16 * 4, i < 32 ? "\xFF\0\xFF\xFF" : "\0\0\0\xFF",
+                                4);
     }
 }
 
@@ -147,6 +187,8 @@ int main(void)
         cmocka_unit_test(bc7_equals_the_gpu),
         cmocka_unit_test(bc5_equals_the_rounded_formula),
         cmocka_unit_test(kernels_equal_the_reference_at_every_tail),
+        cmocka_unit_test(every_field_value_rounds_to_the_nearest_code),
+        cmocka_unit_test(invalid_uastc_blocks_are_counted_and_magenta),
         cmocka_unit_test(z_is_rebuilt_and_clamped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,144 @@
+/* What the vector decoders of BC7 and UASTC share. Both split a block into subsets, and place
+ * each texel on its subset's line. Blocks are sorted by mode first, so that each routine runs
+ * without a branch. Fields are extracted with lookups and multiplications: no pdep, which is slow
+ * on AMD before Zen 3. */
+#ifndef FTEX_INSPECT_CODEC_LINES_H
+#define FTEX_INSPECT_CODEC_LINES_H
+
+#include "inspect/codec/batch.h"
+
+/* The byte offsets, within a batch, of the blocks of one kind. */
+typedef uint16_t block_list[BATCH_BLOCKS + VEC_LANES];
+
+/* Lists each block by its first byte, and leaves `ends` past each list's last entry. */
+FTEX_INLINE void sort_blocks(const uint8_t *blocks, size_t count, const uint8_t kind_of[256],
+                             size_t kinds, block_list *lists, uint16_t **ends)
+{
+    for (size_t kind = 0; kind < kinds; kind++)
+        ends[kind] = lists[kind];
+#pragma GCC unroll 4
+    for (size_t at = 0; at < 16 * count; at += 16)
+        *ends[kind_of[blocks[at]]]++ = (uint16_t)at;
+}
+
+/* Fills a list's last vector with repeats of its first block. Returns its length before that. */
+FTEX_INLINE size_t pad_list(const uint16_t *list, uint16_t *end)
+{
+    for (unsigned lane = 0; lane < VEC_LANES && end > list; lane++)
+        end[lane] = list[0];
+    return (size_t)(end - list);
+}
+
+/* A vector's worth of listed blocks. */
+typedef struct lane_blocks {
+    size_t at[VEC_LANES];
+    const uint8_t *bytes[VEC_LANES];
+} lane_blocks;
+
+FTEX_INLINE lane_blocks lanes_of(const uint8_t *source, const uint16_t *list)
+{
+    lane_blocks lanes;
+    for (unsigned lane = 0; lane < VEC_LANES; lane++) {
+        lanes.at[lane] = list[lane];
+        lanes.bytes[lane] = source + list[lane];
+    }
+    return lanes;
+}
+
+typedef struct partition_plan {
+    uint8_t subset_offset[16]; /* four times each texel's subset: where its endpoints lie */
+    uint64_t from_anchor[2];   /* the index bits from each later anchor's missing bit upward */
+} partition_plan;
+
+/* `subsets` has a digit for each texel. The anchors are those after texel 0, or one of them twice.
+ */
+static inline partition_plan plan_partition(const char *subsets, unsigned anchor,
+                                            unsigned other_anchor, unsigned index_width)
+{
+    partition_plan plan = {
+        .from_anchor = {UINT64_MAX << ((FTEX_MIN(anchor, other_anchor) + 1) * index_width - 1),
+                        UINT64_MAX << ((FTEX_MAX(anchor, other_anchor) + 1) * index_width - 1)}};
+    for (unsigned i = 0; i < 16; i++)
+        plan.subset_offset[i] = 4 * (subsets[i] - '0');
+    return plan;
+}
+
+/* Adding a number's upper bits to it shifts them up by one, which inserts a zero below them. */
+FTEX_INLINE vec insert_zero(vec bits, vec upper_mask)
+{
+    return vec_add64(bits, vec_and(bits, upper_mask));
+}
+
+FTEX_INLINE vec insert_zero_at(vec bits, unsigned bit)
+{
+    uint64_t upper = UINT64_MAX << bit;
+    return insert_zero(bits, vec_load_each_lane(((const uint64_t[2]){upper, upper})));
+}
+
+FTEX_INLINE unsigned window_bytes(unsigned i, unsigned first_byte)
+{
+    return (first_byte + i % 4 * 2) * 0x0101 + 0x0100;
+}
+
+/* The `count` bits that start at `bit`, and some after them, in both halves of each lane. */
+FTEX_INLINE vec bits_from(vec block, unsigned bit, unsigned count)
+{
+    unsigned first_byte = FTEX_MIN(bit / 8, 8), skipped = bit - 8 * first_byte;
+    vec bits = vec_shift_right64(vec_lookup(block, EACH_WORD(window_bytes, first_byte)), skipped);
+    if (skipped + count <= 64)
+        return bits;
+    return vec_or(bits, vec_shift_left64(vec_zip_high64(block, block), 64 - bit));
+}
+
+/* Restores the later anchors' top bits, and returns each texel's subset offset. */
+FTEX_INLINE vec apply_plans(const partition_plan *const plans[VEC_LANES], unsigned subsets,
+                            vec *indices)
+{
+    const uint8_t *offsets[VEC_LANES], *anchors[VEC_LANES];
+    for (unsigned lane = 0; lane < VEC_LANES; lane++) {
+        offsets[lane] = plans[lane]->subset_offset;
+        anchors[lane] = (const uint8_t *)plans[lane]->from_anchor;
+    }
+    vec masks = vec_gather(anchors);
+    *indices = insert_zero(*indices, masks);
+    if (subsets == 3)
+        *indices = insert_zero(*indices, vec_zip_high64(masks, masks));
+    return vec_gather(offsets);
+}
+
+/* Words for texels 0 to 7 and 8 to 15: two weights, where two endpoints lie, or their sum. */
+typedef struct texel_words {
+    vec low, high;
+} texel_words;
+
+FTEX_INLINE texel_words zip(vec first, vec second)
+{
+    return (texel_words){vec_zip_low8(first, second), vec_zip_high8(first, second)};
+}
+
+/* From the second endpoint's weight out of 64, in a byte for each texel. */
+FTEX_INLINE texel_words both_weights(vec weights)
+{
+    return zip(vec_sub8(vec_set8(64), weights), weights);
+}
+
+/* Endpoints are unpacked to the high bytes of words, as many channels to a vector as fit. */
+FTEX_INLINE unsigned channels_per_vector(unsigned subsets)
+{
+    return 4 / subsets;
+}
+
+/* Each texel's value in 64ths, for the channel that is number `slot` in `endpoints`. */
+FTEX_INLINE texel_words weigh(vec endpoints, unsigned slot, unsigned subsets, vec subset_offsets,
+                              texel_words weights)
+{
+    vec high_bytes = vec_set16(0x0301 + 0x0404 * slot * subsets);
+    texel_words where = {high_bytes, high_bytes}, offsets = zip(subset_offsets, subset_offsets);
+    if (subsets > 1)
+        where =
+            (texel_words){vec_add8(offsets.low, high_bytes), vec_add8(offsets.high, high_bytes)};
+    return (texel_words){vec_dot_u8_s8(vec_lookup(endpoints, where.low), weights.low),
+                         vec_dot_u8_s8(vec_lookup(endpoints, where.high), weights.high)};
+}
+
+#endif
