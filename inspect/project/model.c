@@ -202,17 +202,26 @@ static bool open_view(const ftex_model *model, const cJSON *image, ftex_input *i
                : open_binary_chunk(model, wanted, input, fault);
 }
 
-ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_fault *fault)
+const char *ftex_model_find_image(const ftex_model *model, size_t index, ftex_input *input,
+                                  ftex_fault *fault)
 {
     const cJSON *image = model->images[index].json;
     const char *uri = ftex_json_get_text(image, "uri");
-    ftex_input input = {0};
-    if (!(uri ? open_uri(model, uri, (range){0, WHOLE}, &input, fault)
-              : open_view(model, image, &input, fault))) {
-        ftex_input_close(&input);
+    *input = (ftex_input){0};
+    if (uri ? open_uri(model, uri, (range){0, WHOLE}, input, fault)
+            : open_view(model, image, input, fault))
+        return container_of(image);
+    ftex_input_close(input);
+    return NULL;
+}
+
+ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_fault *fault)
+{
+    ftex_input input;
+    const char *kind = ftex_model_find_image(model, index, &input, fault);
+    if (!kind)
         return NULL;
-    }
-    ftex_texture *texture = ftex_load(input, container_of(image), &fault->error);
+    ftex_texture *texture = ftex_load(input, kind, &fault->error);
     fault->kind = texture ? FTEX_FAULT_NONE : FTEX_FAULT_UNREADABLE;
     return texture;
 }

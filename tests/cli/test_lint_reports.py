@@ -101,7 +101,7 @@ def test_fingerprints_survive_a_new_export(tmp_path):
 
 
 def test_markdown_fits_a_job_summary_and_keeps_the_errors(tmp_path):
-    for n in range(700):
+    for n in range(1000):
         put(tmp_path / f"{n:0100}.ftex", SHORT_CHAIN)
     put(tmp_path / "z.ftex", TRUNCATED)
     page = run("lint", "--format", "markdown", ".", cwd=tmp_path).stdout
