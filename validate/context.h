@@ -59,6 +59,7 @@ typedef struct ftex_context {
      * written, which is NULL if another texture has that name. */
     const ftex_texture *intermediate;
     const char *intermediate_path;
+    bool intermediate_is_faulty; /* known only where the .ftex is missing */
 
     const ftex_fault *fault;        /* why a sidecar, material or embedded image cannot be read */
     const struct ftex_asset *asset; /* its place among the project's files, for their rules */

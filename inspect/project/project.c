@@ -77,6 +77,11 @@ static void parse_one(void *context, size_t index)
         facts->is_followed = stays_in_folder(&facts->sidecar);
         if (facts->is_followed)
             follow_sidecar(all->tree, asset);
+        /* A texture's namesake outranks all others, and no other thread can be its namesake. */
+        facts->is_offered = facts->texture && !facts->encoded &&
+                            ftex_asset_sibling(facts->texture, FTEX_SIDECAR_SUFFIX) == asset;
+        if (facts->is_offered)
+            facts_for(facts->texture)->described_by = asset;
     } else if (asset->kind == FTEX_ASSET_PIPELINE) {
         ftex_parse_file(path, ftex_parse_pipeline, &facts->mapping, &fault);
     } else {
@@ -128,6 +133,8 @@ static void read_sidecars(ftex_tree *tree, const ftex_assets *assets)
     ftex_assets fresh = parse_new(tree, assets, true);
     for (size_t i = 0; i < fresh.count; i++) {
         ftex_asset *sidecar = fresh.items[i];
+        if (sidecar->facts->is_offered)
+            continue;
         if (!sidecar->facts->is_followed)
             follow_sidecar(tree, sidecar);
         offer_sidecar(sidecar->facts->texture, sidecar);
@@ -145,6 +152,9 @@ static void start_link(ftex_tree *tree, ftex_link *link)
     /* The engine looks for the sidecar first, and then needs no image. */
     if (ftex_slot_names_image(link->slot))
         link->sidecar = ftex_tree_follow(tree, from, path, FTEX_SIDECAR_SUFFIX, &link->inexact);
+    if (!link->file && link->material->kind == FTEX_ASSET_GLTF && ftex_slot_names_image(link->slot))
+        link->has_namesake = ftex_tree_follow(tree, from, path, ".dds", NULL) ||
+                             ftex_tree_follow(tree, from, path, ".ktx2", NULL);
 }
 
 /* A .fmat that was made from a glTF may hold its URIs. */

@@ -19,16 +19,18 @@ typedef struct ftex_link {
     bool inexact;        /* it gets there only with other letter case or slashes, or: */
     bool is_uri;         /* only if %20 and the like are decoded */
     bool is_repeat;      /* an earlier slot of the material has the same path */
+    bool has_namesake;   /* it names an image, and a .dds or .ktx2 has that stem */
     bool has_neighbours; /* a slot of the material leads to a file or sidecar */
     bool is_followed;    /* the rest is set; always so for a material that was asked about */
     bool misses;         /* it is a .fmat's, and no sidecar leads the engine on to that .ftex */
 } ftex_link;
 
 /* Whether its files are gone. That its neighbours lead somewhere shows that it is followed from the
- * right folder; but a fallback need not be shipped. */
+ * right folder; but a fallback need not be shipped, and some glTF loaders try a namesake first. */
 static inline bool ftex_link_is_broken(const ftex_link *link)
 {
-    return !link->file && !link->sidecar && link->has_neighbours && !link->slot->is_fallback;
+    return !link->file && !link->sidecar && link->has_neighbours && !link->slot->is_fallback &&
+           !link->has_namesake;
 }
 
 typedef struct ftex_facts {
@@ -37,11 +39,11 @@ typedef struct ftex_facts {
 
     /* Of a sidecar. */
     ftex_sidecar sidecar;
-    ftex_asset *texture; /* the .ftex that it leads to, or NULL */
-    ftex_asset *encoded; /* the .ktx2 that it names, or NULL */
-    ftex_asset *image;   /* its output or else its source, or NULL */
-    bool inexact;        /* as in ftex_link */
-    bool is_followed;    /* as soon as it was parsed */
+    ftex_asset *texture;          /* the .ftex that it leads to, or NULL */
+    ftex_asset *encoded;          /* the .ktx2 that it names, or NULL */
+    ftex_asset *image;            /* its output or else its source, or NULL */
+    bool inexact;                 /* as in ftex_link */
+    bool is_followed, is_offered; /* as soon as it was parsed */
 
     /* Of a material. */
     ftex_material material;

@@ -5,6 +5,7 @@
 
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/os/parallel.h"
 
 static const char *suffix_of(const char *name)
 {
@@ -46,22 +47,46 @@ ftex_asset_kind ftex_asset_kind_of(const char *name)
     return kind_of_suffix(suffix);
 }
 
+/* The key of a name's stem. Nearly all are short and ASCII, and need no allocation. */
+typedef struct stem_key {
+    char *text;
+    char room[256];
+} stem_key;
+
+static void fold_stem(stem_key *key, const char *name, size_t length)
+{
+    uint8_t seen = length < sizeof key->room ? 0 : 0x80;
+    for (size_t i = 0; i < length && seen < 0x80; i++) {
+        seen |= (uint8_t)name[i];
+        key->room[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] | 32 : name[i]);
+    }
+    key->text = seen < 0x80 ? key->room : ftex_fold_case(name, length);
+    key->room[seen < 0x80 ? length : 0] = '\0';
+}
+
+static void free_stem(stem_key *key)
+{
+    if (key->text != key->room)
+        free(key->text);
+}
+
 static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_kind kind)
 {
     size_t size = strlen(name) + 1, stem_length = (size_t)(suffix_of(name) - name);
-    char *stem = ftex_fold_case(name, stem_length);
-    size_t stem_size = strlen(stem) + 1;
+    stem_key stem;
+    fold_stem(&stem, name, stem_length);
+    size_t stem_size = strlen(stem.text) + 1;
     ftex_asset *asset = ftex_alloc(sizeof *asset + size + stem_size);
     *asset = (ftex_asset){.kind = kind, .folder = folder, .namesake = asset};
     memcpy(asset->name, name, size);
     asset->suffix = asset->name + stem_length;
     ftex_asset *ring =
-        ftex_table_put(&folder->stems, memcpy(asset->name + size, stem, stem_size), asset);
+        ftex_table_put(&folder->stems, memcpy(asset->name + size, stem.text, stem_size), asset);
     if (ring) {
         asset->namesake = ring->namesake;
         ring->namesake = asset;
     }
-    free(stem);
+    free_stem(&stem);
     FTEX_PUSH(folder->assets, folder->asset_count, asset);
     return asset;
 }
@@ -219,9 +244,10 @@ static ftex_asset *pick(ftex_asset *ring, const char *stem, size_t stem_length, 
 static ftex_asset *look_up(const ftex_folder *folder, const char *name, bool wants_folder)
 {
     const char *suffix = suffix_of(name);
-    char *stem = ftex_fold_case(name, (size_t)(suffix - name));
-    ftex_asset *ring = ftex_table_get(&folder->stems, stem);
-    free(stem);
+    stem_key stem;
+    fold_stem(&stem, name, (size_t)(suffix - name));
+    ftex_asset *ring = ftex_table_get(&folder->stems, stem.text);
+    free_stem(&stem);
     return ring ? pick(ring, name, (size_t)(suffix - name), suffix, wants_folder) : NULL;
 }
 
@@ -242,6 +268,39 @@ ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path)
     const char *name = ftex_path_name(path);
     ftex_asset *asset = look_up(folder, name, false);
     return asset ? asset : add_asset(folder, name, ftex_asset_kind_of(name));
+}
+
+enum { LOOKUPS_PER_TASK = 1024 };
+
+typedef struct found_assets {
+    const ftex_search *search;
+    ftex_folder **folders;
+    ftex_asset **assets;
+} found_assets;
+
+static void look_up_found(void *context, size_t task)
+{
+    found_assets *all = context;
+    size_t end = FTEX_MIN((task + 1) * LOOKUPS_PER_TASK, all->search->count);
+    for (size_t i = task * LOOKUPS_PER_TASK; i < end; i++)
+        all->assets[i] =
+            look_up(all->folders[i], ftex_path_name(all->search->files[i].path), false);
+}
+
+ftex_assets ftex_tree_assets(ftex_tree *tree, const ftex_search *search)
+{
+    found_assets all = {search, ftex_alloc_zeroed(search->count, sizeof(ftex_folder *)),
+                        ftex_alloc_zeroed(search->count, sizeof(ftex_asset *))};
+    for (size_t i = 0; i < search->count; i++)
+        all.folders[i] = ftex_tree_folder_of(tree, search->files[i].path);
+    ftex_parallel_for(ftex_divide_up(search->count, LOOKUPS_PER_TASK), look_up_found, &all);
+    ftex_assets assets = {0};
+    for (size_t i = 0; i < search->count; i++)
+        ftex_assets_add(&assets, all.assets[i] ? all.assets[i]
+                                               : ftex_tree_asset(tree, search->files[i].path));
+    free(all.folders);
+    free(all.assets);
+    return assets;
 }
 
 ftex_folder *ftex_tree_enter(ftex_tree *tree, const ftex_asset *child)

@@ -6,7 +6,7 @@
 
 #include "inspect/texture/texture.h"
 #include "support/base/table.h"
-#include "support/os/os.h"
+#include "support/os/search.h"
 
 #define FTEX_CONFIG_NAME ".ftex-lint.json"
 #define FTEX_PIPELINE_NAME "pipeline.toml"
@@ -114,6 +114,9 @@ typedef struct ftex_assets {
 /* Adds an asset, unless it is NULL. */
 void ftex_assets_add(ftex_assets *assets, ftex_asset *asset);
 void ftex_assets_sort(ftex_assets *assets); /* by path */
+
+/* ftex_tree_asset for each file of a search, in order. */
+ftex_assets ftex_tree_assets(ftex_tree *tree, const ftex_search *search);
 
 /* Owned. The first is fit to open and to show; the others start from an absolute folder. */
 char *ftex_asset_path(const ftex_asset *asset);

@@ -161,3 +161,13 @@ def test_webp_gives_roles(tmp_path):
     webp = [{"extensions": {"EXT_texture_webp": {"source": 0}}}]
     put(tmp_path / "m.gltf", gltf({"occlusionTexture": {"index": 0}}, "a.webp", textures=webp))
     assert lint(tmp_path, "a.ftex")[1]["a.ftex"]["role_from"] == "material"
+
+
+def test_an_image_may_be_shipped_as_a_compressed_namesake(tmp_path):
+    put(tmp_path / "a.png", FIELD / "formats/image/wall_normal.png")
+    put(
+        tmp_path / "m.gltf", gltf(NORMAL_SLOT | {"emissiveTexture": {"index": 1}}, "a.png", "b.png")
+    )
+    assert verdict(tmp_path, ".") == (1, [("m.gltf", "missing-texture")])
+    put(tmp_path / "b.ktx2", WEB / "t0.ktx2")
+    assert verdict(tmp_path, ".") == (0, [])

@@ -3,7 +3,7 @@
 #include "inspect/image/image.h"
 #include "support/base/path.h"
 #include "support/cli/standard_input.h"
-#include "validate/targets/target.h"
+#include "validate/targets/forge.h"
 
 static const char *keep(ftex_job_context *made, char *string)
 {
@@ -102,6 +102,29 @@ static void add_intermediate(ftex_job_context *made, const ftex_asset *ktx2)
              : keep(made, ftex_path_with_extension(made->context.name, ".ktx2"));
 }
 
+/* It has findings of its own; this only decides whether to advise transcoding it. */
+static bool has_error(const ftex_context *awaited)
+{
+    ftex_context context = {.name = awaited->intermediate_path,
+                            .target = &ftex_forge_intermediate_target,
+                            .is_intermediate = true,
+                            .role = awaited->role,
+                            .has_convention = true,
+                            .asset = awaited->asset};
+    ftex_error ignored;
+    ftex_texture *ktx2 = ftex_texture_open(context.name, &ignored);
+    if (!ktx2)
+        return true;
+    ftex_forge_view_as_transcoded(ktx2, &context);
+    ftex_verdict verdict;
+    bool found = !ftex_check_texture(ktx2, &context, &verdict, &ignored);
+    for (size_t i = 0; i < verdict.findings.count; i++)
+        found |= verdict.findings.items[i].severity == FTEX_ERROR;
+    ftex_findings_free(&verdict.findings);
+    ftex_texture_close(ktx2);
+    return found;
+}
+
 /* The texture that a sidecar waits for has the role that its name, or its .ktx2, would give it. */
 static void describe_awaited(ftex_job_context *made, const ftex_job *job)
 {
@@ -123,6 +146,7 @@ static void describe_awaited(ftex_job_context *made, const ftex_job *job)
     if (!context->role.role)
         context->role = (ftex_role_claim){.role = ftex_hint_of_name(context->name).role,
                                           .from = FTEX_FROM_NAME};
+    context->intermediate_is_faulty = ktx2 && has_error(context);
 }
 
 void ftex_job_context_make(ftex_job_context *made, const ftex_plan *plan, const ftex_job *job,

@@ -230,10 +230,9 @@ static void gather_from(ftex_plan *plan, size_t first_job)
 static void add_jobs(ftex_plan *plan)
 {
     const ftex_found *files = plan->search.files;
-    ftex_assets assets = {0}, on_disk = {0};
+    ftex_assets assets = ftex_tree_assets(&plan->tree, &plan->search), on_disk = {0};
     for (size_t i = 0; i < plan->search.count; i++) {
-        ftex_asset *asset = ftex_tree_asset(&plan->tree, files[i].path);
-        ftex_assets_add(&assets, asset);
+        ftex_asset *asset = assets.items[i];
         if (asset->kind != FTEX_ASSET_PIPELINE && !ftex_is_standard_input(files[i].path))
             ftex_assets_add(&on_disk, asset);
         if (!asset->marked && asset->kind != FTEX_ASSET_IMAGE && asset->kind != FTEX_ASSET_PIPELINE)

@@ -28,10 +28,10 @@ static const char *cause_of_missing(const ftex_evidence *evidence)
     const ftex_texture *ktx2 = evidence->context->intermediate;
     if (!ktx2)
         return NULL;
-    if (ftex_texture_is_damaged(ktx2) && !ktx2->mip_count)
-        return "the .ktx2 that it is made from is damaged";
-    return evidence->identity.role == FTEX_ROLE_NORMAL && ftex_forge_lacks_flags(ktx2)
-               ? "likely forge_texture_tool was not run; the .ktx2 also lacks a normal map's flags"
+    if (evidence->identity.role == FTEX_ROLE_NORMAL && ftex_forge_lacks_flags(ktx2))
+        return "likely forge_texture_tool was not run; the .ktx2 also lacks a normal map's flags";
+    return evidence->context->intermediate_is_faulty
+               ? "the .ktx2 that it is made from is damaged or wrong, so that comes first"
                : "likely the pipeline's second step, forge_texture_tool, was not run";
 }
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "inspect/project/tree.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 
@@ -62,9 +63,9 @@ static bool needs_only_transcoding(const ftex_case *known)
 {
     const ftex_texture *ktx2 = known->context->intermediate;
     const ftex_remedy *remedy = known->remedy;
-    return !known->texture && ktx2 && ftex_is_basis(ktx2) && !ftex_texture_is_damaged(ktx2) &&
-           ktx2->width == remedy->width && ktx2->height == remedy->height &&
-           ktx2->mip_count == remedy->mip_count &&
+    return !known->texture && ktx2 && ftex_is_basis(ktx2) &&
+           !known->context->intermediate_is_faulty && ktx2->width == remedy->width &&
+           ktx2->height == remedy->height && ktx2->mip_count == remedy->mip_count &&
            !(remedy->format->codec == FTEX_BC5 && ftex_forge_lacks_flags(ktx2));
 }
 
@@ -187,16 +188,29 @@ static char *lasting_cure(const ftex_case *known)
     return ftex_copy("run the pipeline again, and then forge_texture_tool");
 }
 
+/* An RGB normal map renders correctly as BC7 too, and the .ftex shows if that is what is made. */
+static bool becomes_bc7(const ftex_context *context)
+{
+    ftex_texture *made = ftex_asset_header(ftex_asset_sibling(context->asset, ".ftex"));
+    bool is_bc7 = made && made->format && made->format->codec == FTEX_BC7;
+    ftex_texture_close(made);
+    return is_bc7;
+}
+
 void ftex_forge_view_as_transcoded(ftex_texture *intermediate, const ftex_context *context)
 {
-    ftex_role role =
-        context->role.role ? context->role.role : ftex_hint_of_name(context->name).role;
-    if (role != FTEX_ROLE_NORMAL)
+    ftex_identity identity;
+    ftex_error ignored;
+    if (!intermediate->format ||
+        !ftex_identify(intermediate, context->name, context->role, &identity, &ignored) ||
+        identity.role != FTEX_ROLE_NORMAL)
+        return;
+    intermediate->format = ftex_format_retagged(intermediate->format, false, false);
+    if (becomes_bc7(context))
         return;
     strcpy(intermediate->traits.swizzle, "ra01");
     intermediate->traits.layout = FTEX_LAYOUT_RG;
-    if (intermediate->format)
-        intermediate->format = ftex_format_retagged(intermediate->format, false, false);
+    intermediate->traits.role = FTEX_ROLE_NORMAL;
 }
 
 #define FORGE                                                                                      \
