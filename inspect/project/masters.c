@@ -1,6 +1,7 @@
 #include "inspect/project/masters.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "support/base/path.h"
 #include "support/base/text.h"
@@ -22,11 +23,12 @@ static route route_at(const ftex_tree *tree, const ftex_stated_mappings *stated,
     return (route){pipeline->folder->absolute, &pipeline->facts->mapping, pipeline};
 }
 
-/* The way down from one absolute folder to another, or NULL. */
+/* The way down from one absolute folder to another, or NULL. Letter case is ignored, as it is where
+ * the setting may have been written. */
 static const char *way_down(const char *outer, const char *inner)
 {
     size_t length = strlen(outer);
-    return strncmp(inner, outer, length) != 0 || (inner[length] && inner[length] != '/')
+    return strncasecmp(inner, outer, length) != 0 || (inner[length] && inner[length] != '/')
                ? NULL
                : inner + length + (inner[length] == '/');
 }

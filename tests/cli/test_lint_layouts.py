@@ -62,8 +62,9 @@ def test_a_master_stands_for_what_is_made_from_it(tmp_path):
         '[ pipeline ] # paths\n  output_dir="assets\\\\processed"\n  source_dir = "./assets/" # a\n',
         'list = [\n  "a",\n]\npipeline.source_dir = "assets"\n[mesh]\nsource_dir = "other"\n',
         f'# {"long " * 80}\n[pipeline]\n"source_dir" = "assets"',
+        '[pipeline]\nsource_dir = "Assets"\noutput_dir = "Assets/Processed"',
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_pipeline_toml_as_people_write_it(tmp_path, text):
     put(copy_sample(STALE_MASTER, tmp_path) / "pipeline.toml", text)
