@@ -12,13 +12,17 @@
     .smooth_error = 5, .roughness = 0.5, .inheritance = 0.42, .mean_rounding = 0.5, .blunder = 24, \
     .fits_one_line = true
 
-/* Endpoints of 7 or 8 bits, on one line through each part of a block. */
+/* Endpoints of 7 or 8 bits, on one line through each part of a block. On real normal maps, BC7's
+ * and UASTC's errors are the same to within a fifth, however rough the block. */
 #define FINE_LINE_NOISE                                                                            \
     .smooth_error = 2, .roughness = 0.5, .inheritance = 0.42, .mean_rounding = 0.25,               \
     .fits_one_line = true
 
+/* Measured on real 256x256 maps, ETC1S misses a flat block by up to 4.7 codes, a texel of a smooth
+ * one by 8 (the 99th percentile, and 31 at worst) and the mean of a large mip by 1. A block has one
+ * hue, so where two meet, the error is all of the parent's range and twice what is left of it. */
 #define ETC1S_NOISE                                                                                \
-    .flat_error = 6, .smooth_error = 10, .roughness = 1, .inheritance = 0.6, .mean_rounding = 2,   \
+    .flat_error = 5, .smooth_error = 8, .roughness = 2, .inheritance = 0.6, .mean_rounding = 1.5,  \
     .blunder = 32, .fits_one_line = true, .separate_alpha = true
 
 /* Each channel has 8-bit endpoints of its own, or is stored as it is. */
