@@ -6,6 +6,19 @@
 
 enum { HIDDEN_UP_TO = 15 }; /* alpha so low that a premultiplying tool ruins the colour */
 
+/* A block's mean may move by an eighth of its contrast, and its average texel by so many eighths.
+ * Past a steep contrast it may hold colours that no line passes near, and the room grows three
+ * times as fast. */
+enum { ERROR_EIGHTHS = 3, STEEP_CONTRAST = 64 };
+
+/* After resizing, the sharper side's contrast counts, and so many halves of it: an edge may lie
+ * just outside the block. */
+enum { RESAMPLED_CONTRAST_HALVES = 3 };
+
+/* A speck would excuse itself by the contrast it brings. But no encoder multiplies or divides
+ * contrast by this much, and a part of what goes beyond counts as excess. */
+enum { MOST_CONTRAST_RATIO = 3, SPECK_PARTS = 4 };
+
 typedef struct block_row {
     const ftex_planes *planes;
     uint32_t y[4]; /* the last row stands in for those past it */
@@ -78,22 +91,20 @@ FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_row *ro
         all[s] = vec_max_u16(
             judged[s], contrast_of(row, s, comparison->judged, comparison->side[s].encoded, x));
     }
-    const vec three = vec_set32(3);
-    *doubled = comparison->resampled ? vec_mul16(vec_max_u16(all[0], all[1]), three)
-                                     : vec_add16(all[0], all[1]);
-    /* The mean may move by 1/8 of the contrast and the average texel by 3/8. Past a contrast of 64
-     * a block may hold colours that no line passes near, and the room grows three times as fast. */
-    vec steep = vec_sub_clamped_u16(*doubled, vec_set32(2 * 64));
+    *doubled = comparison->resampled
+                   ? vec_mul16(vec_max_u16(all[0], all[1]), vec_set32(RESAMPLED_CONTRAST_HALVES))
+                   : vec_add16(all[0], all[1]);
+    vec steep = vec_sub_clamped_u16(*doubled, vec_set32(2 * STEEP_CONTRAST));
     vec room = vec_add16(*doubled, vec_add16(steep, steep));
     vec excess = vec_max_u16(vec_sub_clamped_u16(shift, room),
-                             vec_sub_clamped_u16(error, vec_mul16(room, three)));
+                             vec_sub_clamped_u16(error, vec_mul16(room, vec_set32(ERROR_EIGHTHS))));
     if (comparison->resampled || comparison->spare_hidden)
         return excess;
-    /* A speck would excuse itself by the contrast it brings, but no encoder triples or loses it. */
     vec least = vec_min_u16(judged[0], judged[1]), most = vec_max_u16(judged[0], judged[1]);
     vec unjudged = vec_sub16(*doubled, vec_add16(least, most));
-    vec speck = vec_sub_clamped_u16(most, vec_add16(vec_mul16(least, three), unjudged));
-    return vec_max_u16(excess, vec_mul16(speck, vec_set32(16 / 4)));
+    vec speck = vec_sub_clamped_u16(
+        most, vec_add16(vec_mul16(least, vec_set32(MOST_CONTRAST_RATIO)), unjudged));
+    return vec_max_u16(excess, vec_mul16(speck, vec_set32(16 / SPECK_PARTS)));
 }
 
 /* `bins` has the bin of each block in a row of blocks. */

@@ -2,11 +2,39 @@
 
 #include <math.h>
 
+/* The limits, in codes. On real normal maps, re-encodes leave a mean error of at most 0.2 over a
+ * sixth of the contrast and an excess of 1.5; the faintest fault, a foreign mip of a nearly flat
+ * map, leaves 0.8. The fewer the blocks, the less their errors average out. */
+
+#define SHIFT_BASE 1.5               /* an encoder that truncates moves the mean by one */
+#define SHIFT_PER_CONTRAST (1 / 32.) /* and one that pulls its ends in, by a little more */
+#define SHIFT_PER_MARGIN (1 / 4.)    /* blunders seldom all lean one way */
+#define ONE_BLOCK_SHIFT_PER_CONTRAST (1 / 8.)
+
+#define ERROR_BASE 0.5
+#define COLOR_ERROR_BASE 1.25       /* the worst of three or four channels is noisier than of two */
+#define ERROR_PER_CONTRAST (1 / 6.) /* the worst miss of a palette of four */
+#define ERROR_PER_MARGIN (1 / 16.)  /* few blocks are blunders */
+#define MOST_ERROR_FROM_SHIFT 1.0   /* a shift within its own limit is not held against it twice */
+#define ONE_BLOCK_ERROR 2.0
+#define ONE_BLOCK_ERROR_PER_CONTRAST (1 / 2.)
+/* One line through a block cannot follow both X and Y, and a plain encoder may give one up. */
+#define ONE_LINE_ERROR_PER_CONTRAST (1 / 8.)
+enum { TWO_ROUNDINGS = 2 };
+
+/* A coarse encoder shows in every block, and earns its worst one so many times the mean, to a cap.
+ */
+#define EXCESS_PER_MEAN_EXCESS 6.0
+#define MOST_EARNED_EXCESS 8.0
+/* Filters ring differently beside an edge, most of all near black. */
+#define RESAMPLED_EXCESS 12.0
+
 static double coarseness(const ftex_side *side)
 {
     return ftex_noise_of(side->texture->format)->flat_error;
 }
 
+/* Independent errors add up to less than their sum. */
 static double coarseness_of_both(const ftex_comparison *comparison)
 {
     double golden = coarseness(&comparison->side[0]), new = coarseness(&comparison->side[1]);
@@ -28,9 +56,6 @@ static unsigned largest_error(const ftex_comparison *comparison, const ftex_diff
     return largest;
 }
 
-/* On real normal maps, re-encodes leave a mean error of at most 0.2 codes over a sixth of the
- * contrast and an excess of 1.5; the faintest fault, a foreign mip of a nearly flat map, leaves
- * 0.8. With more channels the worst of them is noisier. */
 ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,
                             double margin)
 {
@@ -43,21 +68,25 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
     for (unsigned c = 0; c < comparison->judged; c++)
         noise.shift.value = fmax(noise.shift.value, fabs(tally->shift[c] / sixteenths));
 
-    /* The fewer the blocks, the less their errors average out. */
-    noise.shift.limit = 1.5 + coarse + margin / 4 + contrast / 32 + contrast / 8 / sqrt(blocks);
-    noise.error.limit = (comparison->judged > 2 ? 1.25 : 0.5) + coarse + margin / 16 +
-                        contrast / 6 + fmin(noise.shift.value, 1) + (2 + contrast / 2) / blocks;
-    /* One line through a block cannot follow both X and Y, and a plain encoder may give one up. */
+    noise.shift.limit =
+        SHIFT_BASE + coarse + SHIFT_PER_MARGIN * margin +
+        (SHIFT_PER_CONTRAST + ONE_BLOCK_SHIFT_PER_CONTRAST / sqrt(blocks)) * contrast;
+
+    noise.error.limit = (comparison->judged > 2 ? COLOR_ERROR_BASE : ERROR_BASE) + coarse +
+                        ERROR_PER_MARGIN * margin + ERROR_PER_CONTRAST * contrast +
+                        fmin(noise.shift.value, MOST_ERROR_FROM_SHIFT) +
+                        (ONE_BLOCK_ERROR + ONE_BLOCK_ERROR_PER_CONTRAST * contrast) / blocks;
     if (margin > 0 && comparison->normals &&
         (fits_one_line(&comparison->side[0]) || fits_one_line(&comparison->side[1])))
-        noise.error.limit += contrast / 8;
-    if (largest_error(comparison, difference) <= 2) /* two roundings */
-        noise.error.limit = fmax(noise.error.limit, 2);
-    /* A coarse encoder shows in every block, and earns its worst one more room. */
-    double habit = tally->excess / sixteenths * blocks / ftex_divide_up(difference->texels, 16);
-    noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + fmin(floor(6 * habit), 8));
-    if (comparison->resampled) /* filters ring differently beside an edge, most of all near black */
-        noise.excess.limit += 12;
+        noise.error.limit += ONE_LINE_ERROR_PER_CONTRAST * contrast;
+    if (largest_error(comparison, difference) <= TWO_ROUNDINGS)
+        noise.error.limit = fmax(noise.error.limit, TWO_ROUNDINGS);
+
+    double mean_excess =
+        tally->excess / sixteenths * blocks / ftex_divide_up(difference->texels, 16);
+    double earned = fmin(floor(EXCESS_PER_MEAN_EXCESS * mean_excess), MOST_EARNED_EXCESS);
+    noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + earned) +
+                         (comparison->resampled ? RESAMPLED_EXCESS : 0);
     return noise;
 }
 

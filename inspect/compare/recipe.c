@@ -1,8 +1,18 @@
 #include "inspect/compare/recipe.h"
 
+#include "inspect/compare/spread.h"
+
 /* A gate cannot know the encoder or its settings, so it allows a block this many codes more than a
  * golden test does, and whatever a hasty encoder of that codec may miss it by. */
 #define UNKNOWN_ENCODER_MARGIN 4.0
+
+/* A JPEG that is not known to be the source may be a copy of it, with noise of its own. At quality
+ * 85 with halved chroma, that misses the worst block of real art by up to 23 codes more. */
+#define JPEG_COPY_MARGIN 24.0
+
+/* Encoders weigh the channels unequally and round their ends, and so leave up to this many times
+ * the squared error of the best line. */
+#define LINE_FIT_SLACK 3.0
 
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
@@ -34,7 +44,7 @@ static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
         close_streams(work);
         work->decoded = ftex_stream_open(request->image, recipe->reduction, request->budget);
     }
-    if (recipe->blend != work->streaming.blend || recipe->filter != work->streaming.filter) {
+    if (recipe->blend != work->streaming.blend) {
         ftex_stream_close(work->resized);
         work->resized = NULL;
     }
@@ -44,7 +54,7 @@ static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
                                request->texture.texture->height,
                                (double)request->image->width / recipe->reduction,
                                (double)request->image->height / recipe->reduction,
-                               recipe->filter,
+                               FTEX_FILTER_LANCZOS,
                                recipe->blend};
         work->resized = ftex_stream_resized(work->decoded, &how);
     }
@@ -85,24 +95,26 @@ static bool outline_differs(const ftex_cutout_tally *cutout)
     return FTEX_MIN(cutout->holes, cutout->fills) > cutout->transparent / OUTLINE_PARTS;
 }
 
-static bool measure_fit(const fitting *work, ftex_fit *fit, ftex_error *error)
+static double margin_for(const ftex_fit_request *request)
 {
-    const ftex_noise_model *noise = ftex_noise_of(work->request->texture.texture->format);
-    ftex_excess_table excess;
-    if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
+    return UNKNOWN_ENCODER_MARGIN + ftex_noise_of(request->texture.texture->format)->blunder +
+           (request->is_namesake && request->image->is_lossy ? JPEG_COPY_MARGIN : 0);
+}
+
+/* Blocks of three hues, or of unrelated masks, lie far from any line. The error is the codec's if
+ * it is near the least possible, and less than flat blocks would leave: other art leaves twice
+ * that. */
+static bool excuse_line_fit(ftex_fit *fit, ftex_error *error)
+{
+    ftex_noise others = fit->judgement.noise;
+    others.error.value = 0;
+    if (!ftex_is_within_limits(&others))
+        return true;
+    ftex_spread spread;
+    if (!ftex_measure_spread(&fit->comparison, &spread, error))
         return false;
-    if (outline_differs(&fit->difference.cutout)) {
-        fit->comparison.judged = FTEX_CHANNELS;
-        if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
-            return false;
-    }
-    ftex_judgement *judgement = &fit->judgement;
-    if (!ftex_judge(&fit->comparison, &fit->difference, &excess,
-                    UNKNOWN_ENCODER_MARGIN + noise->blunder, judgement, error))
-        return false;
-    /* A hasty encoder now and then ruins one block altogether. */
-    judgement->is_noise |= noise->blunder > 0 && judgement->cause == FTEX_CAUSE_LOCAL_EDIT &&
-                           judgement->region.width <= 4 && judgement->region.height <= 4;
+    fit->judgement.is_noise = ftex_judged_error(&fit->comparison, &fit->difference) <=
+                              FTEX_MIN(LINE_FIT_SLACK * spread.from_line, spread.from_mean);
     return true;
 }
 
@@ -115,6 +127,36 @@ static closeness closeness_of(const ftex_judgement *judgement)
     if (judgement->cause == FTEX_CAUSE_LOCAL_EDIT)
         return EDITED;
     return judgement->cause ? MISTAKEN : UNEXPLAINED;
+}
+
+static bool measure_fit(const ftex_fit_request *request, ftex_fit *fit, ftex_error *error)
+{
+    ftex_excess_table excess;
+    if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
+        return false;
+    if (outline_differs(&fit->difference.cutout)) {
+        fit->comparison.judged = FTEX_CHANNELS;
+        if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
+            return false;
+    }
+    ftex_judgement *judgement = &fit->judgement;
+    if (!ftex_judge(&fit->comparison, &fit->difference, &excess, margin_for(request), judgement,
+                    error))
+        return false;
+    const ftex_noise_model *codec = ftex_noise_of(request->texture.texture->format);
+    /* A hasty encoder now and then ruins one block altogether. */
+    judgement->is_noise |= codec->blunder > 0 && judgement->cause == FTEX_CAUSE_LOCAL_EDIT &&
+                           judgement->region.width <= 4 && judgement->region.height <= 4;
+    return closeness_of(judgement) >= MISTAKEN || !codec->fits_one_line ||
+           excuse_line_fit(fit, error);
+}
+
+/* Where each way up has a recipe, a mistake that leads from one to another says nothing. */
+static bool is_another_recipe(const ftex_fit_request *request, const ftex_fit *fit)
+{
+    return request->is_namesake && (fit->judgement.cause == FTEX_CAUSE_UPSIDE_DOWN ||
+                                    (fit->judgement.cause == FTEX_CAUSE_GREEN_FLIPPED &&
+                                     fit->comparison.normals && fit->recipe.bottom_up));
 }
 
 static bool is_closer(const ftex_fit *fit, const ftex_fit *other)
@@ -133,8 +175,10 @@ static bool try_recipe(fitting *work, ftex_recipe recipe, ftex_error *error)
     if (result->best.judgement.is_noise)
         return true;
     ftex_fit fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
-    if (!measure_fit(work, &fit, error))
+    if (!measure_fit(work->request, &fit, error))
         return false;
+    if (is_another_recipe(work->request, &fit))
+        fit.judgement = (ftex_judgement){.noise = fit.judgement.noise};
     result->largest_error =
         FTEX_MAX(result->largest_error, ftex_judged_error(&fit.comparison, &fit.difference));
     if (result->best.difference.texels == 0 || is_closer(&fit, &result->best))
@@ -147,7 +191,7 @@ static bool try_each_way_up(fitting *work, ftex_recipe recipe, ftex_error *error
     if (!try_recipe(work, recipe, error))
         return false;
     recipe.bottom_up = true;
-    if (!work->request->may_be_bottom_up)
+    if (!work->request->is_namesake)
         return true;
     if (!try_recipe(work, recipe, error))
         return false;
@@ -196,7 +240,7 @@ static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *er
 }
 
 /* These only move texels a little, so they are tried on the best recipe so far alone. */
-static bool try_other_filters(fitting *work, ftex_error *error)
+static bool try_other_blends(fitting *work, ftex_error *error)
 {
     ftex_recipe recipe = work->result->best.recipe;
     const bool resized = work->result->best.comparison.resampled;
@@ -231,7 +275,6 @@ static bool try_recipes(fitting *work, ftex_error *error)
     const ftex_texture *texture = work->request->texture.texture;
     const ftex_image *image = work->request->image;
     const ftex_recipe plain = {.resized = sizes_differ(work->request),
-                               .filter = FTEX_FILTER_LANCZOS,
                                .reduction = affordable_reduction(texture, image),
                                .layout = FTEX_LAYOUT_RG};
     ftex_recipe padded = plain;
@@ -242,7 +285,7 @@ static bool try_recipes(fitting *work, ftex_error *error)
         (may_be_padded && !try_each_way_up(work, padded, error)))
         return false;
     return work->result->best.judgement.is_noise ||
-           (try_other_channels(work, plain, error) && try_other_filters(work, error));
+           (try_other_channels(work, plain, error) && try_other_blends(work, error));
 }
 
 bool ftex_find_best_fit(const ftex_fit_request *request, ftex_fit_result *result, ftex_error *error)

@@ -7,7 +7,6 @@
 
 typedef struct ftex_recipe {
     bool resized;
-    ftex_filter filter;
     ftex_blend blend;
     unsigned reduction; /* at which the image is decoded, before it is resized */
     ftex_layout layout; /* of the image */
@@ -29,7 +28,7 @@ typedef struct ftex_fit_request {
     ftex_role role;
     ftex_image *image;
     ftex_budget *budget;
-    bool may_be_bottom_up;
+    bool is_namesake; /* the image is not known to be the source, and may be either way up */
 } ftex_fit_request;
 
 typedef struct ftex_fit_result {

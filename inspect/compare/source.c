@@ -161,7 +161,7 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
                                       .role = identity->role,
                                       .image = &image,
                                       .budget = source->budget,
-                                      .may_be_bottom_up = !source->is_known};
+                                      .is_namesake = !source->is_known};
     ftex_fit_result result;
     if (!ftex_find_best_fit(&request, &result, error))
         return blame_image(&image, error, match);

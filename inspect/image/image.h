@@ -13,7 +13,8 @@ typedef struct ftex_image {
     const ftex_input *input;
     const char *kind; /* "png", "jpeg", "tga" or "bmp"; NULL if it is none of them */
     uint32_t width, height;
-    bool has_alpha;         /* a channel or a transparent colour; every texel may still be opaque */
+    bool has_alpha; /* a channel or a transparent colour; every texel may still be opaque */
+    bool is_lossy;
     bool reducible;         /* it decodes faster at a reduced scale */
     uint64_t decoder_bytes; /* what the decoder holds that grows with the picture's area */
     uint64_t least_size;    /* no file of its kind holds so many texels in fewer bytes */

@@ -112,7 +112,7 @@ static bool start(ftex_decoding *decoding)
     ftex_image *image = decoding->image;
     image->width = jpeg->image_width;
     image->height = jpeg->image_height;
-    image->reducible = true;
+    image->is_lossy = image->reducible = true;
     image->decoder_bytes = coefficient_bytes(jpeg);
     /* Huffman coding spends at least a bit on each block. */
     if (!jpeg->arith_code)

@@ -1,0 +1,63 @@
+#include "inspect/compare/spread.h"
+
+#include <math.h>
+
+enum { COLORS = 3 };
+
+/* Of a symmetric matrix, by the trigonometric solution of its characteristic cubic. */
+static double largest_eigenvalue(double m[COLORS][COLORS])
+{
+    const double mean = (m[0][0] + m[1][1] + m[2][2]) / 3;
+    const double a = m[0][0] - mean, b = m[1][1] - mean, c = m[2][2] - mean;
+    const double d = m[0][1], e = m[1][2], f = m[0][2];
+    const double radius = sqrt((a * a + b * b + c * c + 2 * (d * d + e * e + f * f)) / 6);
+    if (radius == 0)
+        return mean;
+    const double determinant = a * b * c + 2 * d * e * f - a * e * e - b * f * f - c * d * d;
+    const double cosine = determinant / (2 * radius * radius * radius);
+    return mean + 2 * radius * cos(acos(fmin(fmax(cosine, -1), 1)) / 3);
+}
+
+static void add_block(const ftex_planes *block, unsigned channels, ftex_spread *spread)
+{
+    int sums[COLORS] = {0}, products[COLORS][COLORS] = {{0}};
+    for (uint32_t y = 0; y < block->height; y++)
+        for (uint32_t x = 0; x < block->width; x++)
+            for (unsigned i = 0; i < channels; i++) {
+                int code = ftex_planes_row(block, i, y)[x];
+                sums[i] += code;
+                for (unsigned j = i; j < channels; j++)
+                    products[i][j] += code * ftex_planes_row(block, j, y)[x];
+            }
+    double scatter[COLORS][COLORS] = {{0}}, total = 0;
+    for (unsigned i = 0; i < channels; i++) {
+        for (unsigned j = i; j < channels; j++)
+            scatter[i][j] =
+                products[i][j] - (double)sums[i] * sums[j] / (block->width * block->height);
+        total += scatter[i][i];
+    }
+    spread->from_mean += total;
+    spread->from_line += total - largest_eigenvalue(scatter);
+}
+
+bool ftex_measure_spread(const ftex_comparison *comparison, ftex_spread *spread, ftex_error *error)
+{
+    *spread = (ftex_spread){0};
+    const uint32_t rows = (uint32_t)ftex_divide_up(comparison->height, 4);
+    ftex_reader reader = {0};
+    bool read = true;
+    for (uint32_t row = 0; read && row < rows; row++) {
+        /* A stream is read from its top down. */
+        uint32_t y = 4 * (comparison->side[FTEX_GOLDEN].flip_y ? rows - 1 - row : row);
+        ftex_rect band = {0, y, comparison->width, FTEX_MIN(comparison->height - y, 4)};
+        ftex_planes planes;
+        read = ftex_read_side(&reader, comparison, FTEX_GOLDEN, band, &planes, error);
+        for (uint32_t x = 0; read && x < band.width; x += 4) {
+            ftex_planes block = ftex_planes_crop(
+                &planes, (ftex_rect){x, 0, FTEX_MIN(band.width - x, 4), band.height});
+            add_block(&block, FTEX_MIN(comparison->judged, COLORS), spread);
+        }
+    }
+    ftex_reader_free(&reader);
+    return read;
+}

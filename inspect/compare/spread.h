@@ -1,0 +1,16 @@
+/* How the colours of each 4x4 block are spread, which sets the least error that a codec must leave
+ * if it fits one line through them. Slow: for a difference that the usual limits do not explain. */
+#ifndef FTEX_INSPECT_COMPARE_SPREAD_H
+#define FTEX_INSPECT_COMPARE_SPREAD_H
+
+#include "inspect/compare/comparison.h"
+
+/* Sums of squared distances, over the golden side's judged colour channels. */
+typedef struct ftex_spread {
+    double from_mean; /* of the block */
+    double from_line; /* that passes nearest to the block's colours */
+} ftex_spread;
+
+bool ftex_measure_spread(const ftex_comparison *comparison, ftex_spread *spread, ftex_error *error);
+
+#endif
