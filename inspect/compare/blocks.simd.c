@@ -4,8 +4,6 @@
 #include "inspect/compare/kernels.h"
 #include "support/base/simd.h"
 
-enum { HIDDEN_UP_TO = 15 }; /* alpha so low that a premultiplying tool ruins the colour */
-
 /* A block's mean may move by an eighth of its contrast, and its average texel by so many eighths.
  * Past a steep contrast it may hold colours that no line passes near, and the room grows three
  * times as fast. */
@@ -70,7 +68,7 @@ FTEX_INLINE void sum_channel(const block_row *row, unsigned c, size_t x, bool sp
         if (spare_hidden) {
             vec alpha =
                 vec_min_u8(load_row(row, 0, FTEX_ALPHA, x, i), load_row(row, 1, FTEX_ALPHA, x, i));
-            vec hidden = vec_equal8(vec_min_u8(alpha, vec_set8(HIDDEN_UP_TO)), alpha);
+            vec hidden = vec_equal8(vec_min_u8(alpha, vec_set8(FTEX_HIDDEN_UP_TO)), alpha);
             new = vec_select(hidden, golden, new);
         }
         rises = vec_add16(rises, vec_dot_u8_s8(vec_sub_clamped_u8(new, golden), ones));

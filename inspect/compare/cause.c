@@ -158,6 +158,8 @@ static bool try_mistake(const cause_search *search, const mistake *made, ftex_re
     side->inverted ^= made->inverted;
     side->curved = made->curved;
     side->curve = codes;
+    if (made->inverted & ALPHA) /* which would hide all of an opaque picture */
+        trial.spare_hidden = trial.drop_hidden = false;
 
     ftex_difference difference;
     if (!ftex_measure_part(&trial, part, &difference, NULL, error))
@@ -206,6 +208,8 @@ static bool applies_to(const cause_search *search, const mistake *made)
 {
     const ftex_comparison *comparison = &search->plain;
     if (made->made_on == (comparison->normals ? COLORS : NORMALS))
+        return false;
+    if (made->inverted == ALPHA && comparison->judged < FTEX_CHANNELS)
         return false;
     if (made->cause == FTEX_CAUSE_STRENGTH) /* which depends on the filter too */
         return !comparison->resampled;
@@ -283,6 +287,8 @@ static bool find_edit(const ftex_comparison *comparison, const ftex_difference *
     outside.blocks.error -= inside.blocks.error;
     outside.blocks.doubled_contrast -= inside.blocks.doubled_contrast;
     outside.blocks.max_excess = 0;
+    outside.cutout.holes -= inside.cutout.holes;
+    outside.cutout.fills -= inside.cutout.fills;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
         outside.blocks.shift[c] -= inside.blocks.shift[c];
     ftex_noise around = ftex_gauge_noise(comparison, &outside, margin);

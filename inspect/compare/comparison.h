@@ -36,6 +36,7 @@ typedef struct ftex_comparison {
     unsigned channels; /* how many are compared */
     unsigned judged;   /* how many of those an encoder must keep */
     bool spare_hidden; /* an encoder need not keep the colour of transparent texels */
+    bool drop_hidden;  /* and that colour does not count as changed either */
     bool cutout;       /* the new side has one bit of alpha, cut from the golden's at some level */
     bool resampled;    /* the sides went through different filters */
 } ftex_comparison;

@@ -57,6 +57,8 @@ static void add_planes(const measuring *work, workspace *space, const ftex_plane
     ftex_difference *difference = &space->difference;
     if (comparison->cutout)
         kernels->cutout(comparison, planes, place, &difference->cutout);
+    if (comparison->drop_hidden)
+        kernels->drop_hidden(planes);
     uint64_t changed_before = difference->changed_texels;
     kernels->texels(comparison, planes, place, difference);
     if (difference->changed_texels == changed_before)

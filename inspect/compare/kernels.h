@@ -4,7 +4,8 @@
 
 #include "inspect/compare/difference.h"
 
-enum { FTEX_ROW_PADDING = 64 }; /* entries that a kernel may write past the end of its output */
+enum { FTEX_HIDDEN_UP_TO = 15 }; /* alpha so low that a premultiplying tool ruins the colour */
+enum { FTEX_ROW_PADDING = 64 };  /* entries that a kernel may write past the end of its output */
 
 typedef struct ftex_texel_kernel_table {
     /* Flips, inverts and curves the planes as the side asks. */
@@ -14,6 +15,9 @@ typedef struct ftex_texel_kernel_table {
      * right, or everywhere if alpha is not judged. */
     void (*cutout)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
                    ftex_rect place, ftex_cutout_tally *tally);
+
+    /* Gives the new side the golden's colour wherever either is transparent. */
+    void (*drop_hidden)(const ftex_planes planes[FTEX_SIDES]);
 
     /* Adds the changed texels and each channel's errors. `place` is where the planes lie. */
     void (*texels)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],

@@ -29,6 +29,12 @@ enum { TWO_ROUNDINGS = 2 };
 /* Filters ring differently beside an edge, most of all near black. */
 #define RESAMPLED_EXCESS 12.0
 
+/* Holes that would fill one block are a blunder. Filters disagree along an outline, on up to one in
+ * so many of the texels on its smaller side. */
+enum { MOST_STRAY_HOLES = 16, RESAMPLED_HOLE_PARTS = 8 };
+/* An outline that moves keeps its area, but soft alpha hides some of its holes or fills. */
+enum { MOST_OUTLINE_IMBALANCE = 4 };
+
 static double coarseness(const ftex_side *side)
 {
     return ftex_noise_of(side->texture->format)->flat_error;
@@ -56,6 +62,22 @@ static unsigned largest_error(const ftex_comparison *comparison, const ftex_diff
     return largest;
 }
 
+bool ftex_has_holes(const ftex_comparison *comparison, const ftex_difference *difference)
+{
+    const ftex_cutout_tally *cutout = &difference->cutout;
+    uint64_t smaller_side =
+        FTEX_MIN(cutout->transparent - cutout->holes, difference->texels - cutout->transparent);
+    return cutout->holes >
+           MOST_STRAY_HOLES + (comparison->resampled ? smaller_side / RESAMPLED_HOLE_PARTS : 0);
+}
+
+bool ftex_outline_has_moved(const ftex_comparison *comparison, const ftex_difference *difference)
+{
+    const uint64_t holes = difference->cutout.holes, fills = difference->cutout.fills;
+    return ftex_has_holes(comparison, difference) &&
+           FTEX_MAX(holes, fills) <= MOST_OUTLINE_IMBALANCE * FTEX_MIN(holes, fills);
+}
+
 ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,
                             double margin)
 {
@@ -64,7 +86,8 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
     const double contrast = tally->doubled_contrast / (2 * blocks);
     const double coarse = coarseness_of_both(comparison);
     ftex_noise noise = {.error.value = tally->error / sixteenths,
-                        .excess.value = tally->max_excess / 16.0};
+                        .excess.value = tally->max_excess / 16.0,
+                        .outline_has_moved = ftex_outline_has_moved(comparison, difference)};
     for (unsigned c = 0; c < comparison->judged; c++)
         noise.shift.value = fmax(noise.shift.value, fabs(tally->shift[c] / sixteenths));
 

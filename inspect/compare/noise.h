@@ -16,6 +16,7 @@ typedef struct ftex_noise {
     ftex_gauge error;  /* the mean error of the blocks that changed */
     ftex_gauge shift;  /* how far their mean moved */
     ftex_gauge excess; /* the worst block's error, beyond what its contrast explains */
+    bool outline_has_moved;
 } ftex_noise;
 
 /* `margin` widens the limits, by about so many codes for one block and less for a mean. */
@@ -25,8 +26,15 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
 static inline bool ftex_is_within_limits(const ftex_noise *noise)
 {
     return noise->error.value <= noise->error.limit && noise->shift.value <= noise->shift.limit &&
-           noise->excess.value <= noise->excess.limit;
+           noise->excess.value <= noise->excess.limit && !noise->outline_has_moved;
 }
+
+/* Whether a cut-out has more holes than an encoder or a filter leaves by accident. */
+bool ftex_has_holes(const ftex_comparison *comparison, const ftex_difference *difference);
+
+/* Whether it has about as many fills too. An encoder that drops alpha only fills, and one that
+ * spends it on black only opens holes. */
+bool ftex_outline_has_moved(const ftex_comparison *comparison, const ftex_difference *difference);
 
 /* Whether no texel is further off than the formats' precision could put a flat colour. */
 bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *difference);

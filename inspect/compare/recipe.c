@@ -17,11 +17,6 @@
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
 
-/* A mirrored outline opens as many holes as it fills. An encoder that drops alpha only fills, and
- * one that spends it on black only opens. Filters may disagree on one transparent texel in so many.
- */
-enum { OUTLINE_PARTS = 8 };
-
 typedef struct fitting {
     const ftex_fit_request *request;
     ftex_fit_result *result;
@@ -50,12 +45,11 @@ static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
     }
     work->streaming = *recipe;
     if (recipe->resized && !work->resized) {
-        ftex_resampling how = {request->texture.texture->width,
-                               request->texture.texture->height,
-                               (double)request->image->width / recipe->reduction,
-                               (double)request->image->height / recipe->reduction,
-                               FTEX_FILTER_LANCZOS,
-                               recipe->blend};
+        ftex_resampling how = {.width = request->texture.texture->width,
+                               .height = request->texture.texture->height,
+                               .source_width = (double)request->image->width / recipe->reduction,
+                               .source_height = (double)request->image->height / recipe->reduction,
+                               .blend = recipe->blend};
         work->resized = ftex_stream_resized(work->decoded, &how);
     }
     return recipe->resized ? work->resized : work->decoded;
@@ -87,12 +81,8 @@ static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
         ftex_noise_of(format)->punch_through && comparison.channels == FTEX_CHANNELS;
     /* Resizers premultiply, whatever the alpha stands for. */
     comparison.spare_hidden |= comparison.resampled && comparison.judged == FTEX_CHANNELS;
+    comparison.drop_hidden = comparison.spare_hidden;
     return comparison;
-}
-
-static bool outline_differs(const ftex_cutout_tally *cutout)
-{
-    return FTEX_MIN(cutout->holes, cutout->fills) > cutout->transparent / OUTLINE_PARTS;
 }
 
 static double margin_for(const ftex_fit_request *request)
@@ -134,7 +124,7 @@ static bool measure_fit(const ftex_fit_request *request, ftex_fit *fit, ftex_err
     ftex_excess_table excess;
     if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
         return false;
-    if (outline_differs(&fit->difference.cutout)) {
+    if (ftex_outline_has_moved(&fit->comparison, &fit->difference)) {
         fit->comparison.judged = FTEX_CHANNELS;
         if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
             return false;

@@ -1,6 +1,7 @@
 #include "inspect/compare/source.h"
 
 #include <inttypes.h>
+#include <libdeflate.h>
 
 #include "inspect/compare/recipe.h"
 #include "inspect/image/png_writer.h"
@@ -14,10 +15,6 @@ enum { MOST_ENLARGEMENT = 2 };
  * design reach 26 dB. */
 #define NEARLY_SAME_PSNR 30.0
 enum { NEARLY_SAME_GAIN = 10 };
-
-/* Holes that would fill one block are a blunder. After resizing, so is one transparent texel in so
- * many, since filters disagree along an outline. */
-enum { MOST_STRAY_HOLES = 16, RESIZED_HOLE_PARTS = 8 };
 
 static double psnr_of(const ftex_fit *fit)
 {
@@ -35,15 +32,6 @@ static ftex_loss loss_of(const ftex_fit *fit, const ftex_image *image)
         loss.psnr = psnr_of(fit);
     }
     return loss;
-}
-
-static bool has_holes(const ftex_fit *fit)
-{
-    const ftex_cutout_tally *cutout = &fit->difference.cutout;
-    uint64_t blurred = fit->comparison.resampled && cutout->holes < cutout->transparent
-                           ? cutout->transparent / RESIZED_HOLE_PARTS
-                           : 0;
-    return cutout->holes > MOST_STRAY_HOLES + blurred;
 }
 
 static void describe_holes(const ftex_fit *fit, ftex_source_match *match)
@@ -92,7 +80,8 @@ static void give_verdict(const ftex_fit_result *result, const ftex_source *sourc
 {
     const ftex_fit *fit = &result->best;
     if (fit->judgement.is_noise) {
-        match->verdict = has_holes(fit) ? FTEX_SOURCE_DIFFERS : FTEX_SOURCE_MATCHES;
+        match->verdict = ftex_has_holes(&fit->comparison, &fit->difference) ? FTEX_SOURCE_DIFFERS
+                                                                            : FTEX_SOURCE_MATCHES;
         if (match->verdict == FTEX_SOURCE_DIFFERS)
             describe_holes(fit, match);
     } else if (fit->comparison.normals && source->may_be_height_map && result->image_is_grey &&
@@ -126,6 +115,18 @@ static bool is_comparable(const ftex_texture *texture, const ftex_image *image, 
     return true;
 }
 
+static bool take_checksum(const ftex_input *input, uint32_t *checksum, ftex_error *error)
+{
+    uint8_t piece[1 << 14];
+    for (uint64_t at = 0; at < input->size; at += sizeof piece) {
+        size_t size = (size_t)FTEX_MIN(input->size - at, sizeof piece);
+        if (!ftex_input_read(input, at, piece, size, error))
+            return false;
+        *checksum = libdeflate_crc32(*checksum, piece, size);
+    }
+    return true;
+}
+
 /* Turns a failure that is the image's fault into a verdict. */
 static bool blame_image(const ftex_image *image, const ftex_error *error, ftex_source_match *match)
 {
@@ -143,12 +144,14 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
 {
     *match = (ftex_source_match){.verdict = FTEX_SOURCE_INCOMPARABLE};
     ftex_image image;
-    if (!ftex_image_describe(&image, source->image, source->name, error))
+    if (source->pixels)
+        image = ftex_image_of_texture(source->pixels);
+    else if (!ftex_image_describe(&image, source->image, source->name, error))
         return blame_image(&image, error, match);
     match->width = image.width;
     match->height = image.height;
     match->has_alpha = image.has_alpha;
-    if (ftex_png_is_ours(source->image)) {
+    if (!source->pixels && ftex_png_is_ours(source->image)) {
         match->verdict = FTEX_SOURCE_UNREADABLE;
         ftex_error_set(&match->why, "it is a preview that ftex-dump drew");
         return true;
@@ -166,5 +169,6 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
     if (!ftex_find_best_fit(&request, &result, error))
         return blame_image(&image, error, match);
     give_verdict(&result, source, &image, match);
-    return true;
+    return match->verdict != FTEX_SOURCE_DIFFERS || match->cause ||
+           take_checksum(image.input, &match->checksum, error);
 }

@@ -6,18 +6,20 @@
 #include "inspect/compare/cause.h"
 #include "inspect/image/budget.h"
 
-/* Until every caller names the fields of ftex_source. */
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 /* The image that a texture may have been made from. */
 typedef struct ftex_source {
-    const ftex_input *image; /* the bytes of its file */
-    bool is_known;           /* something says that it is the source; else it only shares a name */
-    bool may_be_height_map;  /* the encoder can make a normal map from one */
-    const char *name;        /* by which a TGA is known; may be NULL */
-    bool needs_exact_loss;   /* a limit hangs on it: measure every texel, at full scale */
-    ftex_budget *budget;     /* for images that cannot be streamed; may be NULL */
+    const ftex_input *image;    /* the bytes of its file */
+    const char *name;           /* by which a TGA is known; may be NULL */
+    const ftex_texture *pixels; /* in place of those: from ftex_texture_of_texels or ftex_load */
+    bool is_known;          /* something says that it is the source; else it only shares a name */
+    bool may_be_height_map; /* the encoder can make a normal map from one */
+    ftex_budget *budget;    /* for images that cannot be streamed; may be NULL */
 } ftex_source;
+
+static inline bool ftex_source_is_given(const ftex_source *source)
+{
+    return source->image || source->pixels;
+}
 
 typedef enum ftex_source_verdict {
     FTEX_SOURCE_MATCHES,
@@ -46,8 +48,9 @@ typedef struct ftex_source_match {
     bool is_bottom_up;      /* a namesake, compared with its rows in reverse order */
     ftex_loss loss;         /* set if it matches or differs */
     /* The rest is set if it differs. */
-    ftex_cause cause; /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
-    ftex_rect region; /* of mip 0, upright; empty unless the cause is a local edit or holes */
+    ftex_cause cause;  /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
+    ftex_rect region;  /* of mip 0, upright; empty unless the cause is a local edit or holes */
+    uint32_t checksum; /* if there is no cause, of the image's bytes: it tells one from the next */
 } ftex_source_match;
 
 /* Compares mip 0. Fails only if a file cannot be read, or there is no memory for the image. */

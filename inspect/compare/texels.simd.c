@@ -87,6 +87,21 @@ FTEX_INLINE vec load_at(const ftex_planes *planes, unsigned channel, size_t x, u
     return vec_load(ftex_planes_row(planes, channel, y) + x);
 }
 
+static void drop_hidden(const ftex_planes planes[FTEX_SIDES])
+{
+    const ftex_planes golden = planes[FTEX_GOLDEN], new = planes[FTEX_NEW];
+    for (uint32_t y = 0; y < new.height; y++)
+        for (size_t x = 0; x < new.width; x += VEC_BYTES) {
+            vec alpha =
+                vec_min_u8(load_at(&golden, FTEX_ALPHA, x, y), load_at(&new, FTEX_ALPHA, x, y));
+            vec hidden = vec_equal8(vec_min_u8(alpha, vec_set8(FTEX_HIDDEN_UP_TO)), alpha);
+            hidden = vec_and(hidden, vec_first_bytes(new.width - x));
+            for (unsigned c = 0; c < FTEX_ALPHA; c++)
+                vec_store(ftex_planes_row(&new, c, y) + x,
+                          vec_select(hidden, load_at(&golden, c, x, y), load_at(&new, c, x, y)));
+        }
+}
+
 FTEX_INLINE vec distance_at(const ftex_planes *planes, unsigned channel, size_t x, uint32_t y)
 {
     return vec_distance_u8(load_at(&planes[0], channel, x, y), load_at(&planes[1], channel, x, y));
@@ -245,5 +260,5 @@ static uint64_t count_angles(const uint16_t *angles, size_t count, unsigned floo
     return vec_total_u32(sums);
 }
 
-const ftex_texel_kernel_table FTEX_PER_ISA(ftex_texel_kernels) = {alter, cutout, texels, errors,
-                                                                  count_angles};
+const ftex_texel_kernel_table FTEX_PER_ISA(ftex_texel_kernels) = {alter,  cutout, drop_hidden,
+                                                                  texels, errors, count_angles};

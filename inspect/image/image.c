@@ -73,27 +73,22 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
     ftex_decoding *decoding = ftex_decoding_start(image, 1, error);
     bool described = decoding;
     ftex_decoding_finish(decoding);
+    image->format = ftex_format_named(image->has_alpha ? "rgba8_unorm" : "rgbx8_unorm");
     return described;
 }
 
-const ftex_format *ftex_image_format(const ftex_image *image)
+ftex_texture *ftex_image_decode(ftex_image *image, ftex_error *error)
 {
-    return ftex_format_named(image->has_alpha ? "rgba8_unorm" : "rgbx8_unorm");
-}
-
-ftex_texture *ftex_image_decode(ftex_image *image, unsigned reduction, ftex_error *error)
-{
-    uint32_t width = (uint32_t)ftex_divide_up(image->width, reduction);
-    uint32_t height = (uint32_t)ftex_divide_up(image->height, reduction);
-    uint8_t *rgba = ftex_try_alloc((size_t)4 * width * height, error);
-    ftex_decoding *decoding = rgba ? ftex_decoding_start(image, reduction, error) : NULL;
+    const uint32_t width = image->width, height = image->height;
+    uint8_t *rgba = ftex_try_alloc(ftex_surface_bytes(image->format, width, height), error);
+    ftex_decoding *decoding = rgba ? ftex_decoding_start(image, 1, error) : NULL;
     bool decoded = decoding && ftex_decoding_read(decoding, rgba, height, error);
     ftex_decoding_finish(decoding);
     if (!decoded) {
         free(rgba);
         return NULL;
     }
-    ftex_texture *texture = ftex_texture_of_texels(rgba, ftex_image_format(image), width, height);
+    ftex_texture *texture = ftex_texture_of_texels(rgba, image->format, width, height);
     texture->container = image->kind;
     return texture;
 }

@@ -11,7 +11,8 @@ enum { FTEX_MAX_IMAGE_BYTES = (1 << 30) + (1 << 20), FTEX_MAX_REDUCTION = 8 };
 typedef struct ftex_image {
     const struct ftex_image_reader *reader;
     const ftex_input *input;
-    const char *kind; /* "png", "jpeg", "tga" or "bmp"; NULL if it is none of them */
+    const char *kind;          /* "png", "jpeg", "tga" or "bmp"; NULL if it is none of them */
+    const ftex_format *format; /* of its decoded rows */
     uint32_t width, height;
     bool has_alpha; /* a channel or a transparent colour; every texel may still be opaque */
     bool is_lossy;
@@ -35,25 +36,14 @@ bool ftex_holds_image(const ftex_input *input);
 bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char *name,
                          ftex_error *error);
 
-/* Of its decoded rows. */
-const ftex_format *ftex_image_format(const ftex_image *image);
+/* Borrows a texture from ftex_image_decode or ftex_texture_of_texels. */
+ftex_image ftex_image_of_texture(const ftex_texture *texture);
 
 /* Decodes all of it, to a texture of one mip. */
-ftex_texture *ftex_image_decode(ftex_image *image, unsigned reduction, ftex_error *error);
+ftex_texture *ftex_image_decode(ftex_image *image, ftex_error *error);
 
 /* Takes over packed texels from ftex_alloc. */
 ftex_texture *ftex_texture_of_texels(uint8_t *texels, const ftex_format *format, uint32_t width,
                                      uint32_t height);
-
-/* Going away: use ftex_image_describe or ftex_load. */
-static inline bool ftex_image_read(ftex_image *image, const ftex_input *input, ftex_error *error)
-{
-    return ftex_image_describe(image, input, NULL, error);
-}
-
-static inline void ftex_image_free(ftex_image *image)
-{
-    (void)image;
-}
 
 #endif

@@ -31,7 +31,7 @@ ftex_texture *ftex_load(ftex_input input, const char *name, ftex_error *error)
     ftex_image image;
     ftex_texture *texture = NULL;
     if (ftex_image_describe(&image, &input, name, error))
-        texture = ftex_image_decode(&image, 1, error);
+        texture = ftex_image_decode(&image, error);
     if (image.is_at_fault)
         texture = without_texels(&image, &input, error->message);
     ftex_input_close(&input);

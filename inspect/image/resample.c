@@ -43,19 +43,17 @@ double ftex_light_to_srgb(double value)
 }
 
 /* `distance` is between centres and `step` is a result's width, both in the source's texels. */
-static double weigh(ftex_filter filter, double distance, double step)
+static double weigh(double distance, double step)
 {
-    if (filter == FTEX_FILTER_AREA)
-        return fmax(0, fmin(distance + 0.5, step / 2) - fmax(distance - 0.5, -step / 2));
     double x = M_PI * fabs(distance) / fmax(step, 1);
     return x < 1e-9 ? 1 : x < LOBES * M_PI ? LOBES * sin(x) * sin(x / LOBES) / (x * x) : 0;
 }
 
-static bool plan_taps(taps *plan, ftex_filter filter, uint32_t available, double covered,
-                      uint32_t results, ftex_error *error)
+static bool plan_taps(taps *plan, uint32_t available, double covered, uint32_t results,
+                      ftex_error *error)
 {
     double step = covered / results;
-    double reach = filter == FTEX_FILTER_AREA || step == 1 ? (step + 1) / 2 : LOBES * fmax(step, 1);
+    double reach = step == 1 ? 1 : LOBES * fmax(step, 1);
     plan->count = (uint32_t)fmin(ceil(2 * reach), available);
     plan->first = ftex_try_alloc(results * sizeof *plan->first, error);
     plan->weights = ftex_try_alloc((size_t)results * plan->count * sizeof *plan->weights, error);
@@ -67,7 +65,7 @@ static bool plan_taps(taps *plan, ftex_filter filter, uint32_t available, double
         plan->first[i] =
             (uint32_t)fmin(fmax(floor(centre - reach) + 1, 0), available - plan->count);
         for (uint32_t k = 0; k < plan->count; k++)
-            total += weights[k] = (float)weigh(filter, plan->first[i] + k - centre, step);
+            total += weights[k] = (float)weigh(plan->first[i] + k - centre, step);
         for (uint32_t k = 0; k < plan->count; k++)
             weights[k] /= (float)total;
     }
@@ -107,10 +105,8 @@ ftex_resampler *ftex_resampler_make(const ftex_texture *shape, const ftex_resamp
     for (int step = 0; light && step <= LIGHT_STEPS; step++)
         resampler->code_of_light[step] =
             lround(255 * ftex_light_to_srgb((double)step / LIGHT_STEPS));
-    if (plan_taps(&resampler->across, how->filter, shape->width, how->source_width, how->width,
-                  error) &&
-        plan_taps(&resampler->down, how->filter, shape->height, how->source_height, how->height,
-                  error) &&
+    if (plan_taps(&resampler->across, shape->width, how->source_width, how->width, error) &&
+        plan_taps(&resampler->down, shape->height, how->source_height, how->height, error) &&
         allocate_rows(resampler, error))
         return resampler;
     ftex_resampler_free(resampler);

@@ -1,10 +1,10 @@
-/* Resizing a picture, a row at a time or whole. */
+/* Resizing a picture with a Lanczos filter, a row at a time or whole. */
 #ifndef FTEX_INSPECT_IMAGE_RESAMPLE_H
 #define FTEX_INSPECT_IMAGE_RESAMPLE_H
 
 #include "inspect/texture/texture.h"
 
-typedef enum ftex_filter { FTEX_FILTER_AREA, FTEX_FILTER_LANCZOS } ftex_filter;
+typedef enum ftex_filter { FTEX_FILTER_LANCZOS } ftex_filter;
 
 /* What the codes are averaged as. */
 typedef enum ftex_blend {
@@ -38,16 +38,6 @@ void ftex_resampler_free(ftex_resampler *resampler); /* accepts NULL */
 /* Resizes all of an image that ftex_load opened. Fails only for lack of memory. */
 ftex_texture *ftex_try_resample(const ftex_texture *image, const ftex_resampling *how,
                                 ftex_error *error);
-
-/* Going away: use ftex_try_resample. */
-static inline ftex_texture *ftex_resample(const ftex_texture *image, const ftex_resampling *how)
-{
-    ftex_error error;
-    ftex_texture *resized = ftex_try_resample(image, how, &error);
-    if (!resized)
-        ftex_out_of_memory();
-    return resized;
-}
 
 /* The sRGB curve and its inverse, on 0..1. */
 double ftex_srgb_to_light(double value);

@@ -47,7 +47,7 @@ static ftex_stream *make_stream(const ftex_format *format, uint32_t width, uint3
 ftex_stream *ftex_stream_open(ftex_image *image, unsigned reduction, ftex_budget *budget)
 {
     ftex_stream *stream =
-        make_stream(ftex_image_format(image), (uint32_t)ftex_divide_up(image->width, reduction),
+        make_stream(image->format, (uint32_t)ftex_divide_up(image->width, reduction),
                     (uint32_t)ftex_divide_up(image->height, reduction), budget);
     stream->image = image;
     stream->reduction = reduction;

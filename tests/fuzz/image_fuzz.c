@@ -1,19 +1,32 @@
-#include "inspect/image/image.h"
+#include "inspect/compare/source.h"
+#include "inspect/image/load.h"
 #include "tests/fuzz/fuzzing.h"
 
-enum { MOST_TEXELS = 1 << 20 }; /* larger ones only slow the search */
+enum { MOST_BYTES = 1 << 20 }; /* larger images only slow the search */
+enum { SIDE = 8 };
+
+/* Decodes it again by rows, resized and, if it is a JPEG, at a reduced scale. */
+static void compare_with_black(const ftex_input *input, const char *name, ftex_role role)
+{
+    ftex_texture *black = ftex_texture_of_texels(ftex_alloc_zeroed(SIDE * SIDE, 4),
+                                                 ftex_format_named("rgba8_unorm"), SIDE, SIDE);
+    ftex_source_match match;
+    ftex_error error;
+    ftex_compare_with_source(black, &(ftex_identity){.role = role},
+                             &(ftex_source){.image = input, .name = name}, &match, &error);
+    ftex_texture_close(black);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    const char *name = "a.tga"; /* the other kinds go by their content */
     ftex_input input = fuzz_input(bytes, size);
-    ftex_image image;
-    ftex_error error;
-    if (ftex_image_read(&image, &input, &error)) {
-        unsigned reduction = image.reducible ? 1U << size % 4 : 1;
-        if (image.width * image.height <= MOST_TEXELS)
-            ftex_texture_close(ftex_image_decode(&image, reduction, &error));
-        ftex_image_free(&image);
+    if (ftex_load_cost(&input, name) > MOST_BYTES) {
+        ftex_input_close(&input);
+        return 0;
     }
-    ftex_input_close(&input);
+    compare_with_black(&input, name, size % 2 ? FTEX_ROLE_NORMAL : FTEX_ROLE_COLOR);
+    ftex_error error;
+    ftex_texture_close(ftex_load(input, name, &error));
     return 0;
 }

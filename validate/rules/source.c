@@ -1,4 +1,7 @@
-/* The rule that compares a texture with the image that it was made from. */
+/* The rules that compare a texture with the image that it was made from. */
+#include <inttypes.h>
+#include <math.h>
+
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
 
@@ -11,10 +14,19 @@ static const char *cause_of(const ftex_evidence *evidence, ftex_cause cause)
     case FTEX_CAUSE_UPSIDE_DOWN:
         return ftex_slip_words(evidence, FTEX_SLIP_ROWS_FLIPPED,
                                "likely encoded with a vertical flip");
+    case FTEX_CAUSE_HOLES:
+        return "likely the encoder stored black as BC1's transparent colour, which shows wherever "
+               "alpha is tested or blended";
     default:
         return "likely the image was changed after the texture was made, or an encoder option "
                "changed it";
     }
+}
+
+/* In degrees or codes, so that more is worse. */
+static double typical_error(const ftex_loss *loss)
+{
+    return loss->has_angles ? loss->mean_degrees : 255 * pow(10, -loss->psnr / 20);
 }
 
 static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
@@ -22,26 +34,84 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
     const ftex_source_match *source = evidence->source;
     if (!source || source->verdict != FTEX_SOURCE_DIFFERS)
         return;
+    const char *image = evidence->context->origin.path;
     ftex_finding *finding =
-        ftex_blame_texels(evidence, 0, cause_of(evidence, source->cause),
-                          ftex_add_finding(findings, "this is not what %s shows: %s",
-                                           evidence->context->origin.path, source->why.message));
+        ftex_add_finding(findings, "this is not what %s shows%s: %s", image ? image : "its image",
+                         source->is_bottom_up ? ", read bottom-up" : "", source->why.message);
+    ftex_blame_texels(evidence, 0, cause_of(evidence, source->cause), finding);
     finding->region = source->region;
+    finding->amount = typical_error(&source->loss);
+    finding->detail = source->cause ? ftex_copy(ftex_cause_name(source->cause))
+                                    : ftex_sprintf("stale %08" PRIx32, source->checksum);
+    if (source->cause == FTEX_CAUSE_HOLES) {
+        ftex_cap_severity(finding, FTEX_WARNING);
+        ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                         "encode the image again as opaque BC1, with transparent black turned off");
+    }
+    /* The image is taken for the source and the rows for reversed, both without being told so. */
+    bool is_stale = !source->cause || source->cause == FTEX_CAUSE_LOCAL_EDIT;
+    if (is_stale && source->is_bottom_up)
+        ftex_cap_severity(finding, FTEX_WARNING);
+}
+
+static void report_other_art(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    ftex_finding *finding = ftex_add_finding(
+        findings,
+        "%s has its name but shows another picture, so it was not taken for the source: %s",
+        evidence->context->origin.path, evidence->source->why.message);
+    ftex_cap_severity(finding, FTEX_NOTE);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_NONE,
+                     "if that image is the source, the texture is stale: encode it again");
 }
 
 static void check_not_compared(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_origin *origin = &evidence->context->origin;
     const ftex_source_match *source = evidence->source;
+    if (source && source->verdict == FTEX_SOURCE_OTHER_ART) {
+        report_other_art(evidence, findings);
+        return;
+    }
     const char *why =
-        source && source->verdict >= FTEX_SOURCE_OTHER_ART ? source->why.message : origin->trouble;
+        source && source->verdict > FTEX_SOURCE_DIFFERS ? source->why.message : origin->trouble;
     if (!why || !evidence->texture->format || !evidence->texture->mip_count ||
         !evidence->texture->surfaces->sound)
         return;
     ftex_finding *finding = ftex_add_finding(findings, "this was not compared with %s: %s",
                                              origin->path ? origin->path : "its image", why);
+    if (source && source->is_lfs_pointer)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_RESTORE, "fetch the image with git lfs pull");
+    else if (source && source->verdict == FTEX_SOURCE_INCOMPARABLE)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "check by eye that it is current, and turn this rule off for the file");
     if (!origin->source.is_known)
         ftex_cap_severity(finding, FTEX_NOTE);
+}
+
+static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    if (!ftex_matches_source(evidence))
+        return;
+    const ftex_loss *loss = &evidence->source->loss;
+    const ftex_loss_limits *limits = &evidence->context->limits;
+    const char *image =
+        evidence->context->origin.path ? evidence->context->origin.path : "its image";
+    ftex_finding *finding;
+    if (loss->has_angles && limits->max_mean > 0 && loss->mean_degrees > limits->max_mean)
+        finding = ftex_add_finding(findings,
+                                   "its normals are %.2f degrees from those of %s on average (99%% "
+                                   "within %.1f), and the limit is %g",
+                                   loss->mean_degrees, image, loss->p99_degrees, limits->max_mean);
+    else if (!loss->has_angles && loss->psnr < limits->min_psnr)
+        finding = ftex_add_finding(findings,
+                                   "its PSNR against %s is %.2f dB, and the least allowed is %g",
+                                   image, loss->psnr, limits->min_psnr);
+    else
+        return;
+    ftex_blame_texels(evidence, 0, NULL, finding)->amount = typical_error(loss);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                     "encode it at a higher quality or in a finer format, or relax the limit");
 }
 
 static const ftex_rule rules[] = {
@@ -49,9 +119,12 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "The texture is not what its source image shows.",
      .why = "The game shows an old or altered picture, and the next rebuild will change it.",
-     .detection = "Where a PNG or JPEG lies beside the texture, the two are compared, allowing for "
-                  "compression noise and for resizing. Flips, swaps and gamma are tried, to name "
-                  "the cause. --no-sources skips this.",
+     .looks = "The game does not show what the artist last saved.",
+     .detection = "Mip 0 is compared with the image, allowing for compression noise and for "
+                  "resizing. Flips, swaps and gamma are tried, to name the cause. An image that "
+                  "only shares the texture's name counts if it shows nearly the same picture, "
+                  "either way up. Black that BC1 made transparent is a warning, and so is an edit "
+                  "to an image that is the other way up. --no-sources skips this.",
      .blind = "Edits smaller than compression noise; docs/sources.md gives the sizes.",
      .fix = "Encode the image again.",
      .remedy = FTEX_REMEDY_ENCODE,
@@ -60,12 +133,25 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "A texture's source image exists, but could not be compared with it.",
      .why = "A stale texture would go unseen.",
-     .detection = "The image is damaged, a Git LFS pointer or of a kind that is not read, or "
-                  "several share the texture's name. For an image that is not known to be the "
-                  "source, it is a note.",
+     .detection = "The image is damaged, a Git LFS pointer, of a kind that is not read or under "
+                  "half the texture's size; several share the texture's name; or the texture is a "
+                  "cube or an array. For an image that is not known to be the source it is a note, "
+                  "as it is when such an image shows another picture.",
      .fix = "Put the one real image there, as PNG, JPEG, TGA or BMP.",
      .remedy = FTEX_REMEDY_RESTORE,
      .check = {[FTEX_EACH_TEXTURE] = check_not_compared}},
+    {.id = "compression-loss",
+     .severity = FTEX_ERROR,
+     .what = "Compression lost more than the limit that you set.",
+     .why = "The texture is the right picture, but blockier or blurrier than the project allows.",
+     .looks = "Up close, gradients band and highlights break into blocks.",
+     .detection = "Only under --max-mean, the mean angle between a normal map and its source, or "
+                  "--min-psnr, for other textures. A larger source is shrunk to the texture's size "
+                  "first.",
+     .blind = "Textures with no source, and the mips below the first.",
+     .fix = "Encode it at a higher quality or in a finer format, or relax the limit.",
+     .remedy = FTEX_REMEDY_ENCODE,
+     .check = {[FTEX_EACH_TEXTURE] = check_loss}},
 };
 
 const ftex_rule_group ftex_source_rules = {"source", rules, FTEX_COUNT(rules)};
