@@ -9,8 +9,9 @@
 enum { SMALL_TILE = FTEX_STREAM_BAND_ROWS, LARGE_TILE = 512 };
 
 /* A mistake must divide the squared error by this much. Where the error could be noise, one of the
- * many that are tried may halve it by chance. */
-enum { LEAST_GAIN = 2, LEAST_GAIN_OVER_NOISE = 3 };
+ * many that are tried may halve it by chance. Weakening a map brings it nearer to any other, and
+ * flattening it most of all. */
+enum { LEAST_GAIN = 2, DOUBTFUL_GAIN = 3, FLATTENING_GAIN = 10 };
 
 /* A mistake made before encoding stretches the golden's noise too, and curves come in variants. */
 #define MISTAKE_MARGIN 8.0
@@ -217,6 +218,13 @@ static bool applies_to(const cause_search *search, const mistake *made)
     return !(search->could_be_noise && made->curved);
 }
 
+static unsigned gain_needed(const cause_search *search, const mistake *made)
+{
+    if (made->cause == FTEX_CAUSE_STRENGTH)
+        return made->amount == 0 ? FLATTENING_GAIN : DOUBTFUL_GAIN;
+    return search->could_be_noise ? DOUBTFUL_GAIN : LEAST_GAIN;
+}
+
 /* Each mistake is first tried around the worst texel, where a wrong guess fails at little cost.
  * Those that fit there are tried on more and then all of the surface, best first. */
 static bool find_mistake(const ftex_comparison *comparison, const ftex_difference *difference,
@@ -234,7 +242,6 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
     if (!begin_search(&search, comparison, worst, error) ||
         !ftex_measure_part(&search.plain, small, &nearby, NULL, error))
         return false;
-    const unsigned gain = search.could_be_noise ? LEAST_GAIN_OVER_NOISE : LEAST_GAIN;
     uint64_t left[FTEX_COUNT(mistakes)];
     for (size_t i = 0; i < FTEX_COUNT(mistakes); i++) {
         const mistake *made = &mistakes[i];
@@ -242,7 +249,7 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
         if (applies_to(&search, made) &&
             !try_mistake(&search, made, tile_after(comparison, made, small), &left[i], error))
             return false;
-        if (left[i] > ftex_judged_error(&search.plain, &nearby) / gain)
+        if (left[i] > ftex_judged_error(&search.plain, &nearby) / gain_needed(&search, made))
             left[i] = UINT64_MAX;
     }
     for (;;) {
@@ -257,7 +264,8 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
             return false;
         if (left[best] != UINT64_MAX && !try_mistake(&search, made, whole, &left[best], error))
             return false;
-        if (left[best] < ftex_judged_error(&search.plain, difference) / gain) {
+        if (left[best] <
+            ftex_judged_error(&search.plain, difference) / gain_needed(&search, made)) {
             judgement->cause = made->cause;
             judgement->words = made->words ? made->words : ftex_cause_words(made->cause);
             return true;

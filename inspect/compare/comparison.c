@@ -139,7 +139,7 @@ ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *compari
         all_live &= side->channel[c] < ftex_live_channels(side->texture);
     ftex_planes sampled = ftex_planes_reserve(&reader->texels, blocks->width, blocks->height);
     if (all_live)
-        ftex_sample_live_channels(side->texture, blocks, &sampled, NULL);
+        ftex_decode_live_channels(side->texture, blocks, &sampled);
     else
         sampled = ftex_sample_blocks(reader, side->texture, blocks);
     ftex_planes planes = sampled;

@@ -229,25 +229,42 @@ static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *er
            try_each_way_up(work, recipe, error);
 }
 
-/* These only move texels a little, so they are tried on the best recipe so far alone. */
+static bool could_be_blended(const fitting *work, ftex_blend blend, bool resampled)
+{
+    const ftex_fit_request *request = work->request;
+    const bool normals = request->role == FTEX_ROLE_NORMAL;
+    const bool has_alpha = !work->result->image_is_opaque;
+    switch (blend) {
+    case FTEX_BLEND_CODES:
+        return work->result->best.recipe.reduction > 1; /* else it has been tried */
+    case FTEX_BLEND_LIGHT:
+        return resampled;
+    case FTEX_BLEND_VECTORS:
+        return normals;
+    case FTEX_BLEND_BY_ALPHA:
+        return resampled && has_alpha;
+    default: /* Not every header can say so, but a pipeline that names its sources would know. */
+        return has_alpha && !normals &&
+               (request->texture.texture->traits.premultiplied || request->is_namesake);
+    }
+}
+
+/* These leave the picture in place, so they are tried on the best recipe so far alone. They can
+ * pass for a curve, but not for any other mistake. */
 static bool try_other_blends(fitting *work, ftex_error *error)
 {
-    ftex_recipe recipe = work->result->best.recipe;
-    const bool resized = work->result->best.comparison.resampled;
-    const bool normals = work->request->role == FTEX_ROLE_NORMAL;
-    if (closeness_of(&work->result->best.judgement) == MISTAKEN)
+    const ftex_fit *best = &work->result->best;
+    const bool resampled = best->comparison.resampled;
+    if (closeness_of(&best->judgement) == MISTAKEN && best->judgement.cause != FTEX_CAUSE_GAMMA &&
+        best->judgement.cause != FTEX_CAUSE_STRENGTH)
         return true;
-    if (recipe.reduction > 1) {
-        recipe.reduction = 1;
-        if (!try_recipe(work, recipe, error))
-            return false;
-    }
-    recipe.blend = FTEX_BLEND_LIGHT;
-    if (resized && !try_recipe(work, recipe, error))
-        return false;
-    recipe.blend = FTEX_BLEND_VECTORS;
+    ftex_recipe recipe = best->recipe;
     recipe.resized = true;
-    return !normals || try_recipe(work, recipe, error);
+    recipe.reduction = 1;
+    for (recipe.blend = FTEX_BLEND_CODES; recipe.blend <= FTEX_BLEND_PREMULTIPLIED; recipe.blend++)
+        if (could_be_blended(work, recipe.blend, resampled) && !try_recipe(work, recipe, error))
+            return false;
+    return true;
 }
 
 static unsigned affordable_reduction(const ftex_texture *texture, const ftex_image *image)

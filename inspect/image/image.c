@@ -73,22 +73,22 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
     ftex_decoding *decoding = ftex_decoding_start(image, 1, error);
     bool described = decoding;
     ftex_decoding_finish(decoding);
-    image->format = ftex_format_named(image->has_alpha ? "rgba8_unorm" : "rgbx8_unorm");
+    image->format = ftex_format_named(image->has_alpha ? "rgba8_unorm" : "rgb8_unorm");
     return described;
 }
 
 ftex_texture *ftex_image_decode(ftex_image *image, ftex_error *error)
 {
     const uint32_t width = image->width, height = image->height;
-    uint8_t *rgba = ftex_try_alloc(ftex_surface_bytes(image->format, width, height), error);
-    ftex_decoding *decoding = rgba ? ftex_decoding_start(image, 1, error) : NULL;
-    bool decoded = decoding && ftex_decoding_read(decoding, rgba, height, error);
+    uint8_t *texels = ftex_try_alloc(ftex_surface_bytes(image->format, width, height), error);
+    ftex_decoding *decoding = texels ? ftex_decoding_start(image, 1, error) : NULL;
+    bool decoded = decoding && ftex_decoding_read(decoding, texels, height, error);
     ftex_decoding_finish(decoding);
     if (!decoded) {
-        free(rgba);
+        free(texels);
         return NULL;
     }
-    ftex_texture *texture = ftex_texture_of_texels(rgba, image->format, width, height);
+    ftex_texture *texture = ftex_texture_of_texels(texels, image->format, width, height);
     texture->container = image->kind;
     return texture;
 }

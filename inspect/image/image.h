@@ -1,5 +1,5 @@
-/* Reading PNG, JPEG, TGA and BMP files, as rows of 8-bit RGBA. The codes are taken as they are
- * stored, as encoders take them: colour profiles and EXIF orientation are ignored. */
+/* Reading PNG, JPEG, TGA and BMP files, as rows of 8-bit RGB or RGBA. The codes are taken as they
+ * are stored, as encoders take them: colour profiles and EXIF orientation are ignored. */
 #ifndef FTEX_INSPECT_IMAGE_IMAGE_H
 #define FTEX_INSPECT_IMAGE_IMAGE_H
 

@@ -125,13 +125,13 @@ static void begin_rows(jpeg_decoding *state)
     struct jpeg_decompress_struct *jpeg = &state->jpeg;
     jpeg->scale_num = 1;
     jpeg->scale_denom = state->base.reduction;
-    jpeg->out_color_space = JCS_EXT_RGBA;
+    jpeg->out_color_space = JCS_RGB;
     jpeg->do_block_smoothing = FALSE;
     jpeg_start_decompress(jpeg);
     state->has_begun = true;
 }
 
-static bool read_rows(ftex_decoding *decoding, uint8_t *rgba, uint32_t count)
+static bool read_rows(ftex_decoding *decoding, uint8_t *rows, uint32_t count)
 {
     jpeg_decoding *state = (jpeg_decoding *)decoding;
     if (setjmp(state->escape))
@@ -139,7 +139,7 @@ static bool read_rows(ftex_decoding *decoding, uint8_t *rgba, uint32_t count)
     if (!state->has_begun)
         begin_rows(state);
     for (size_t y = 0; y < count; y++)
-        jpeg_read_scanlines(&state->jpeg, &(JSAMPROW){rgba + 4 * y * state->jpeg.output_width}, 1);
+        jpeg_read_scanlines(&state->jpeg, &(JSAMPROW){rows + 3 * y * state->jpeg.output_width}, 1);
     return true;
 }
 

@@ -46,5 +46,5 @@ uint64_t ftex_load_cost(const ftex_input *input, const char *name)
     ftex_error ignored;
     if (!is_image(input, name) || !ftex_image_describe(&image, input, name, &ignored))
         return 0;
-    return (uint64_t)4 * image.width * image.height + image.decoder_bytes;
+    return ftex_surface_bytes(image.format, image.width, image.height) + image.decoder_bytes;
 }

@@ -3,7 +3,7 @@
 
 #include "inspect/image/reader.h"
 
-enum { BEST_DEFLATE_RATIO = 1032 };
+enum { BEST_DEFLATE_RATIO = 1032, READ_SIZE = 1 << 16 };
 
 typedef struct png_decoding {
     ftex_decoding base;
@@ -58,6 +58,9 @@ static bool start(ftex_decoding *decoding)
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours has a better message */
     /* Passes over text and colour profiles, which could inflate to any size. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    /* Each chunk has a CRC, which is checked. This second sum would take a tenth of the time. */
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+    png_set_compression_buffer_size(png, READ_SIZE);
     png_read_info(png, state->info);
 
     ftex_image *image = decoding->image;
@@ -66,7 +69,7 @@ static bool start(ftex_decoding *decoding)
     image->has_alpha = png_get_color_type(png, state->info) & PNG_COLOR_MASK_ALPHA ||
                        png_get_valid(png, state->info, PNG_INFO_tRNS);
     if (png_get_interlace_type(png, state->info) != PNG_INTERLACE_NONE)
-        image->decoder_bytes = (uint64_t)4 * image->width * image->height;
+        image->decoder_bytes = (uint64_t)(3 + image->has_alpha) * image->width * image->height;
     image->least_size = (uint64_t)image->width * image->height / 8 *
                         png_get_bit_depth(png, state->info) / BEST_DEFLATE_RATIO;
     return true;
@@ -78,7 +81,6 @@ static void begin_rows(png_decoding *state)
     png_set_expand(png);
     png_set_strip_16(png);
     png_set_gray_to_rgb(png);
-    png_set_filler(png, 255, PNG_FILLER_AFTER);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, state->info);
     state->has_begun = true;
@@ -88,22 +90,22 @@ static void begin_rows(png_decoding *state)
     state->deinterlaced = png_malloc(png, (size_t)image->decoder_bytes);
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < image->height; y++)
-            png_read_row(png, state->deinterlaced + 4 * y * image->width, NULL);
+            png_read_row(png, state->deinterlaced + y * png_get_rowbytes(png, state->info), NULL);
 }
 
-static bool read_rows(ftex_decoding *decoding, uint8_t *rgba, uint32_t count)
+static bool read_rows(ftex_decoding *decoding, uint8_t *rows, uint32_t count)
 {
     png_decoding *state = (png_decoding *)decoding;
-    const size_t pitch = (size_t)4 * decoding->image->width;
+    const size_t pitch = ftex_row_pitch(decoding->image->format, decoding->image->width);
     if (setjmp(png_jmpbuf(state->png)))
         return false;
     if (!state->has_begun)
         begin_rows(state);
     for (size_t y = 0; y < count; y++, state->next_row++)
         if (state->deinterlaced)
-            memcpy(rgba + y * pitch, state->deinterlaced + state->next_row * pitch, pitch);
+            memcpy(rows + y * pitch, state->deinterlaced + state->next_row * pitch, pitch);
         else
-            png_read_row(state->png, rgba + y * pitch, NULL);
+            png_read_row(state->png, rows + y * pitch, NULL);
     return true;
 }
 

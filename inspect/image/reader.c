@@ -40,10 +40,10 @@ ftex_decoding *ftex_decoding_start(ftex_image *image, unsigned reduction, ftex_e
     return NULL;
 }
 
-bool ftex_decoding_read(ftex_decoding *decoding, uint8_t *rgba, uint32_t count, ftex_error *error)
+bool ftex_decoding_read(ftex_decoding *decoding, uint8_t *rows, uint32_t count, ftex_error *error)
 {
     decoding->error = error;
-    return decoding->image->reader->read_rows(decoding, rgba, count) && !decoding->has_failed;
+    return decoding->image->reader->read_rows(decoding, rows, count) && !decoding->has_failed;
 }
 
 void ftex_decoding_finish(ftex_decoding *decoding)

@@ -18,8 +18,8 @@ typedef struct ftex_image_reader {
     size_t state_size; /* the state starts zeroed, but for its ftex_decoding */
     /* Reads the header into the image. */
     bool (*start)(ftex_decoding *decoding);
-    /* Writes the next rows of RGBA, packed. */
-    bool (*read_rows)(ftex_decoding *decoding, uint8_t *rgba, uint32_t count);
+    /* Writes the next rows, packed, in the image's format. */
+    bool (*read_rows)(ftex_decoding *decoding, uint8_t *rows, uint32_t count);
     /* Releases what the state holds, after success or failure. */
     void (*finish)(ftex_decoding *decoding);
 } ftex_image_reader;
@@ -29,7 +29,7 @@ extern const ftex_image_reader ftex_png_reader, ftex_jpeg_reader, ftex_tga_reade
 /* Starts on an image that has a reader. `reduction` is 1 or, for a reducible image, 2, 4 or 8: it
  * divides both sides, rounding up. */
 ftex_decoding *ftex_decoding_start(ftex_image *image, unsigned reduction, ftex_error *error);
-bool ftex_decoding_read(ftex_decoding *decoding, uint8_t *rgba, uint32_t count, ftex_error *error);
+bool ftex_decoding_read(ftex_decoding *decoding, uint8_t *rows, uint32_t count, ftex_error *error);
 void ftex_decoding_finish(ftex_decoding *decoding); /* accepts NULL */
 
 /* The rest is for the readers. */

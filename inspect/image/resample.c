@@ -125,6 +125,20 @@ void ftex_resampler_free(ftex_resampler *resampler)
     free(resampler);
 }
 
+static bool weighs_by_alpha(const ftex_resampler *resampler)
+{
+    ftex_blend blend = resampler->how.blend;
+    return resampler->texel_bytes == FTEX_CHANNELS &&
+           (blend == FTEX_BLEND_BY_ALPHA || blend == FTEX_BLEND_PREMULTIPLIED);
+}
+
+/* It is never 0, so that colour survives where all is transparent. */
+static texel alpha_weight(texel value)
+{
+    const float least = 1.0F / 64, weight = (FTEX_MAX(value[FTEX_ALPHA], 0) + least) / 255;
+    return (texel){weight, weight, weight, 1};
+}
+
 static void resize_across(const ftex_resampler *resampler, const uint8_t *codes)
 {
     const uint32_t count = resampler->across.count, step = resampler->texel_bytes;
@@ -132,6 +146,8 @@ static void resize_across(const ftex_resampler *resampler, const uint8_t *codes)
     for (uint32_t x = 0; x < resampler->source_width; x++, codes += step)
         resampler->values[x] =
             (texel){value_of[codes[0]], value_of[codes[1]], value_of[codes[2]], codes[step - 1]};
+    for (uint32_t x = 0; weighs_by_alpha(resampler) && x < resampler->source_width; x++)
+        resampler->values[x] *= alpha_weight(resampler->values[x]);
     for (uint32_t x = 0; x < resampler->how.width; x++) {
         const float *weights = resampler->across.weights + (size_t)x * count;
         const texel *from = resampler->values + resampler->across.first[x];
@@ -173,6 +189,8 @@ static int nearest(float value, int most)
 
 static void store(const ftex_resampler *resampler, texel value, uint8_t *codes)
 {
+    if (resampler->how.blend == FTEX_BLEND_BY_ALPHA && weighs_by_alpha(resampler))
+        value /= alpha_weight(value);
     if (resampler->how.blend == FTEX_BLEND_VECTORS) {
         texel vector = value - 127.5F, squares = vector * vector;
         float scale = 127.5F / sqrtf(squares[0] + squares[1] + squares[2] + 1e-6F);

@@ -9,8 +9,10 @@ typedef enum ftex_filter { FTEX_FILTER_LANCZOS } ftex_filter;
 /* What the codes are averaged as. */
 typedef enum ftex_blend {
     FTEX_BLEND_CODES,
-    FTEX_BLEND_LIGHT,   /* red, green and blue are sRGB */
-    FTEX_BLEND_VECTORS, /* they are X, Y and Z, and the result has unit length */
+    FTEX_BLEND_LIGHT,         /* red, green and blue are sRGB */
+    FTEX_BLEND_VECTORS,       /* they are X, Y and Z, and the result has unit length */
+    FTEX_BLEND_BY_ALPHA,      /* a colour counts by its alpha, as in Pillow and ImageMagick */
+    FTEX_BLEND_PREMULTIPLIED, /* and stays multiplied by it */
 } ftex_blend;
 
 typedef struct ftex_resampling {
