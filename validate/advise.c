@@ -70,7 +70,8 @@ static void keep_the_rest(const ftex_case *known, ftex_remedy *remedy)
 static bool can_apply(const ftex_case *known, const ftex_finding *finding)
 {
     ftex_error ignored;
-    return !known->context->is_embedded && !finding->is_beyond_texture &&
+    return !known->context->is_embedded && !known->context->is_intermediate &&
+           !finding->is_beyond_texture &&
            ftex_can_repair(known->texture, &finding->remedy, &ignored);
 }
 

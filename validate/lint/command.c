@@ -3,13 +3,14 @@
 #include "support/base/json.h"
 #include "support/cli/batch.h"
 #include "support/cli/process.h"
-#include "validate/lint/linter.h"
+#include "validate/lint/fix_pass.h"
 #include "validate/lint/print.h"
 #include "validate/lint/vram.h"
 
 typedef struct lint_run {
     ftex_lint_options *options;
     ftex_linter linter;
+    ftex_fix_pass fixing;  /* empty without --fix */
     const ftex_job **jobs; /* of this shard */
     size_t job_count;
     bool wants_json, output_failed;
@@ -32,7 +33,7 @@ static void make_json(const lint_run *run, ftex_file_report *reports)
 static void *lint_one(void *context, size_t index)
 {
     const lint_run *run = context;
-    ftex_file_report *reports = ftex_lint_job(&run->linter, run->jobs[index]);
+    ftex_file_report *reports = ftex_fix_pass_report(&run->fixing, &run->linter, run->jobs[index]);
     make_json(run, reports);
     return reports;
 }
@@ -54,7 +55,9 @@ static void publish_report(lint_run *run, ftex_file_report *report)
         ftex_complain("%s: %s", report->path, report->trouble);
     if (report->unwritten && !run->output_failed)
         ftex_complain("%s", report->unwritten);
-    run->output_failed |= report->unwritten != NULL;
+    if (report->unfixed)
+        ftex_complain("%s: could not be mended: %s", report->path, report->unfixed);
+    run->output_failed |= report->unwritten || report->unfixed;
     if (report->json) {
         const char *separator = run->summary.files ? ",\n" : "\n";
         ftex_destinations_print(destinations, FTEX_REPORT_JSON, separator, separator);
@@ -78,7 +81,7 @@ static void publish(void *context, size_t index, void *result)
         publish_report(run, report);
     if (ftex_destinations_want_records(&run->options->destinations))
         ftex_record_file(&run->options->destinations, reports, run->options->fail_on);
-    if (run->finding_count > before)
+    if (run->finding_count > before || ftex_fixed_count(reports))
         FTEX_PUSH(run->held, run->held_count, reports);
     else
         ftex_file_report_free(reports);
@@ -110,6 +113,9 @@ static int end_reports(lint_run *run, int status)
         } else if (to->format == FTEX_REPORT_SHELL) {
             ftex_print_script(to->stream, run->findings, run->finding_count);
         } else if (to->format == FTEX_REPORT_TEXT) {
+            for (size_t held = 0; held < run->held_count; held++)
+                ftex_print_fixed(to->stream, run->held[held],
+                                 !to->path && options->arguments.color);
             ftex_print_text(to->stream, run->findings, run->finding_count,
                             !to->path && options->arguments.color, quiet);
             fputs(quiet ? "" : summary, to->stream);
@@ -156,6 +162,7 @@ static void free_run(lint_run *run)
     free(run->jobs);
     ftex_strings_free(&run->examples);
     ftex_summary_free(&run->summary);
+    ftex_fix_pass_free(&run->fixing);
     ftex_linter_free(&run->linter);
 }
 
@@ -163,12 +170,14 @@ int ftex_lint_command(ftex_lint_options *options)
 {
     lint_run run = {.options = options};
     ftex_linter_start(&run.linter, options);
+    begin_reports(&run); /* a report that cannot be written stops the run before any repair */
+    if (options->fix)
+        ftex_fix_pass_run(&run.fixing, &run.linter);
     const ftex_plan *plan = &run.linter.plan;
     for (size_t i = 0; i < plan->job_count; i++)
         if (plan->jobs[i].in_shard)
             FTEX_PUSH(run.jobs, run.job_count, &plan->jobs[i]);
 
-    begin_reports(&run);
     ftex_run_batch(run.job_count, lint_one, publish, &run, options->arguments.quiet);
     ftex_file_report *whole = ftex_lint_totals(&run.linter, &run.conventions);
     make_json(&run, whole);

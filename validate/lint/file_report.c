@@ -35,6 +35,14 @@ void ftex_file_report_describe(ftex_file_report *report, const ftex_texture *tex
         report->source_path = ftex_copy(context->origin.path);
 }
 
+size_t ftex_fixed_count(const ftex_file_report *report)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < report->mending.count; i++)
+        count += !report->mending.outcomes[i].obstacle;
+    return count;
+}
+
 void ftex_file_report_free(ftex_file_report *report)
 {
     for (ftex_file_report *next; report; report = next) {
@@ -47,6 +55,7 @@ void ftex_file_report_free(ftex_file_report *report)
         free(report->source_path);
         free(report->json);
         ftex_findings_free(&report->verdict.findings);
+        ftex_mending_free(&report->mending);
         ftex_strings_free(&report->previews);
         ftex_baseline_free(&report->recorded);
         free(report);

@@ -4,7 +4,7 @@
 
 #include "support/base/text.h"
 #include "validate/lint/baseline.h"
-#include "validate/verdict.h"
+#include "validate/repair/mend.h"
 
 /* The strings are owned, unless they are const. */
 typedef struct ftex_file_report {
@@ -20,6 +20,12 @@ typedef struct ftex_file_report {
     size_t mended;          /* lines of the baseline that are no longer needed */
     size_t baselined;       /* findings that it took out */
     ftex_baseline recorded; /* for a new baseline */
+
+    ftex_mending mending; /* what --fix did, or would do, for earlier or present findings */
+    bool is_dry_run;
+    bool fix_failed;     /* for want of memory, or of a file that can be read or written */
+    const char *unfixed; /* why, if a finding remains because of that; else NULL */
+    bool is_outdated;    /* the texture may have been written since it was linted */
 
     bool is_texture;                /* the rest is set */
     const char *container, *format; /* either may be NULL */
@@ -48,10 +54,14 @@ static inline const char *ftex_preview_path(const ftex_file_report *report, size
     return finding < report->previews.count ? report->previews.items[finding] : NULL;
 }
 
-/* A sidecar or material is shown only if something is wrong with it. */
+/* How many findings --fix mended, or would. */
+size_t ftex_fixed_count(const ftex_file_report *report);
+
+/* A sidecar or material is shown only if something is wrong with it, or was. */
 static inline bool ftex_is_shown(const ftex_file_report *report)
 {
-    return report->is_texture || report->trouble || report->verdict.findings.count;
+    return report->is_texture || report->trouble || report->verdict.findings.count ||
+           ftex_fixed_count(report);
 }
 
 #endif

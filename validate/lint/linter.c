@@ -3,6 +3,7 @@
 #include "inspect/image/load.h"
 #include "support/cli/process.h"
 #include "support/cli/standard_input.h"
+#include "validate/lint/fix.h"
 #include "validate/lint/previews.h"
 #include "validate/lint/vram.h"
 #include "validate/resolve.h"
@@ -39,46 +40,55 @@ void ftex_linter_free(ftex_linter *linter)
     free(linter->baseline_folder);
 }
 
-static void resolve(const item *it)
+static void resolve(const item *it, const ftex_policy *policy)
 {
-    const ftex_linter *linter = it->linter;
     ftex_file_report *report = it->report;
-    ftex_policy policy = {it->known.settings.rules, it->known.settings.rule_count, NULL, NULL};
-    if (!linter->baseline_folder) {
-        ftex_resolve(&report->verdict.findings, &policy);
+    const ftex_baseline_filter *filter = policy->context;
+    ftex_resolve(&report->verdict.findings, policy);
+    if (!filter)
         return;
-    }
-    char *path = ftex_asset_path_from(linter->baseline_folder, it->job->asset);
-    bool records = linter->plan.options->new_baseline;
-    ftex_baseline_filter filter = {.baseline = &linter->baseline,
-                                   .recorded = records ? &report->recorded : NULL,
-                                   .path = path,
-                                   .image = report->image};
-    policy.waives = ftex_baseline_waives;
-    policy.context = &filter;
-    ftex_resolve(&report->verdict.findings, &policy);
-    report->baselined = filter.waived;
-    report->mended = records ? 0 : ftex_baseline_unused(&filter);
-    free(filter.used);
-    free(path);
+    report->baselined = filter->waived;
+    report->mended = filter->recorded ? 0 : ftex_baseline_unused(filter);
+}
+
+static void advise(item *it, const ftex_policy *policy)
+{
+    const ftex_plan *plan = &it->linter->plan;
+    ftex_file_report *report = it->report;
+    ftex_job_context_add_sizes(&it->known);
+    ftex_advise(it->texture, &it->known.context, &report->verdict);
+    if (it->linter->mends)
+        ftex_fix_in_memory(plan, it->texture, &it->known, policy, report);
+    bool will_be_mended = report->mending.file.size && !report->is_dry_run;
+    if (it->texture && plan->options->previews && !will_be_mended)
+        ftex_write_previews(plan, it->job, it->texture, report);
 }
 
 /* From all that the rules saw to the finished report. */
 static void conclude(item *it)
 {
+    const ftex_linter *linter = it->linter;
     ftex_file_report *report = it->report;
-    if (it->job == it->linter->largest && report->image == FTEX_NO_IMAGE)
-        ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = &it->linter->vram},
+    if (it->job == linter->largest && report->image == FTEX_NO_IMAGE)
+        ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = &linter->vram},
                          &report->verdict.findings);
-    resolve(it);
+    char *path = linter->baseline_folder
+                     ? ftex_asset_path_from(linter->baseline_folder, it->job->asset)
+                     : NULL;
+    ftex_baseline_filter filter = {
+        .baseline = &linter->baseline,
+        .recorded = linter->plan.options->new_baseline ? &report->recorded : NULL,
+        .path = path,
+        .image = report->image};
+    const ftex_policy policy = {it->known.settings.rules, it->known.settings.rule_count,
+                                path ? ftex_baseline_waives : NULL, path ? &filter : NULL};
+    resolve(it, &policy);
     if (it->texture)
         ftex_file_report_describe(report, it->texture, &it->known.context);
-    if (!report->verdict.findings.count)
-        return;
-    ftex_job_context_add_sizes(&it->known);
-    ftex_advise(it->texture, &it->known.context, &report->verdict);
-    if (it->texture && it->linter->plan.options->previews)
-        ftex_write_previews(&it->linter->plan, it->job, it->texture, report);
+    if (report->verdict.findings.count)
+        advise(it, &policy);
+    free(filter.used);
+    free(path);
 }
 
 static void lint_texture(item *it)
@@ -181,7 +191,11 @@ ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job)
         return NULL;
     const ftex_asset *asset = job->asset;
     item it = {.linter = linter, .job = job, .report = ftex_file_report_new(job->path)};
+    ftex_file_info as_read = {0};
     if (asset->kind <= FTEX_ASSET_TEXTURE) {
+        ftex_error ignored;
+        if (linter->mends)
+            ftex_os_stat(job->path, &as_read, &ignored);
         lint_texture_file(&it);
     } else if (asset->kind == FTEX_ASSET_PIPELINE) {
         it.report->trouble = ftex_copy(asset->facts->fault->error.message);
@@ -191,6 +205,7 @@ ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job)
         if (ftex_facts_of(asset)->material.embeds_images)
             lint_model_images(linter, job, it.report);
     }
+    ftex_fix_on_disk(&linter->plan, job, it.known.context.name, &as_read, it.report);
     ftex_job_context_free(&it.known);
     return it.report;
 }

@@ -13,6 +13,7 @@ typedef struct ftex_linter {
     char *baseline_folder;   /* absolute; NULL if there is no baseline */
     ftex_run_totals vram;    /* if there is a budget */
     const ftex_job *largest; /* gets the finding about it; may be NULL */
+    bool mends;              /* whether ftex_lint_job also carries out --fix */
 } ftex_linter;
 
 /* A wrong config or baseline is a usage error. */

@@ -8,6 +8,9 @@
 #include "validate/lint/explain.h"
 
 enum {
+    FIX,
+    UNSAFE_FIXES,
+    DRY_RUN,
     FORMAT,
     OUTPUT,
     PREVIEWS,
@@ -32,6 +35,9 @@ enum { MOST_SHARDS = 65536 };
 #define SMALLEST_LIMIT 0.001
 
 static const ftex_option options[] = {
+    [FIX] = {"fix", NULL, "mend what can safely be mended, and report the rest"},
+    [UNSAFE_FIXES] = {"unsafe-fixes", NULL, "with --fix: also where no source confirms it"},
+    [DRY_RUN] = {"dry-run", NULL, "with --fix: only say what would change"},
     [FORMAT] = {"format", FTEX_REPORT_CHOICES_WITH_SHELL, "what to print (default: text)"},
     [OUTPUT] = {"output", "FORMAT=FILE", "also write a report to a file; repeatable"},
     [PREVIEWS] = {"previews", "DIR", "write a picture of each fault in the texels"},
@@ -98,6 +104,15 @@ static void apply(void *context, size_t index, const char *value)
     ftex_settings *settings = &lint->settings;
     const ftex_option *option = &options[index];
     switch (index) {
+    case FIX:
+        lint->fix = true;
+        break;
+    case UNSAFE_FIXES:
+        lint->unsafe_fixes = true;
+        break;
+    case DRY_RUN:
+        lint->dry_run = true;
+        break;
     case FORMAT:
         lint->format = (ftex_report_format)ftex_parse_choice(option, value);
         break;
@@ -169,6 +184,7 @@ static const ftex_command command = {
                 "  that it leads to. - is one texture on standard input.\n\n"
                 "Examples:\n"
                 "  ftex-lint assets\n"
+                "  ftex-lint --fix assets\n"
                 "  ftex-lint --format github --output sarif=lint.sarif --previews pictures assets\n"
                 "  ftex-lint --write-baseline baseline.json assets\n"
                 "  ftex-lint --explain normal-y-constant\n\n"
@@ -202,6 +218,10 @@ static int check_usage_and_lint(ftex_lint_options *lint)
         ftex_usage_error("name a texture or a folder");
     if (lint->new_baseline && lint->shard_count > 1)
         ftex_usage_error("--write-baseline needs the whole run, not a --shard");
+    if (!lint->fix && (lint->unsafe_fixes || lint->dry_run))
+        ftex_usage_error("%s needs --fix", lint->dry_run ? "--dry-run" : "--unsafe-fixes");
+    if (lint->fix && lint->new_baseline)
+        ftex_usage_error("--write-baseline waives every finding, so run --fix before it");
     if (lint->no_sources &&
         (lint->settings.limits.max_mean > 0 || lint->settings.limits.min_psnr > 0))
         ftex_usage_error(

@@ -80,6 +80,22 @@ static void add_texture(cJSON *json, const ftex_file_report *report)
         add_source(json, report);
 }
 
+static void add_fixed(cJSON *json, const ftex_file_report *report)
+{
+    cJSON *fixed = cJSON_AddArrayToObject(json, report->is_dry_run ? "would_fix" : "fixed");
+    for (size_t i = 0; i < report->mending.count; i++) {
+        const ftex_outcome *outcome = &report->mending.outcomes[i];
+        if (outcome->obstacle)
+            continue;
+        cJSON *item = ftex_json_add_element(fixed);
+        ftex_json_add_text(item, "rule", outcome->rule->id);
+        ftex_json_add_text(item, "severity", ftex_severity_name(outcome->severity));
+        ftex_json_add_text(item, "message", outcome->message);
+        ftex_json_add_text(item, "fix", outcome->fix);
+        ftex_json_add_text(item, "kind", ftex_remedy_kind_name(outcome->kind));
+    }
+}
+
 cJSON *ftex_file_report_json(const ftex_file_report *report)
 {
     cJSON *json = cJSON_CreateObject();
@@ -97,6 +113,8 @@ cJSON *ftex_file_report_json(const ftex_file_report *report)
     cJSON *findings = cJSON_AddArrayToObject(json, "findings");
     for (size_t i = 0; i < report->verdict.findings.count; i++)
         cJSON_AddItemToArray(findings, finding_json(report, i));
+    if (ftex_fixed_count(report))
+        add_fixed(json, report);
     return json;
 }
 
@@ -123,6 +141,10 @@ cJSON *ftex_summary_json(const ftex_summary *summary)
     ftex_json_add_count(json, "skipped", summary->skipped);
     ftex_json_add_count(json, "baselined", summary->baselined);
     ftex_json_add_count(json, "mended", summary->mended);
+    ftex_json_add_count(json, "fixed", summary->fixed);
+    ftex_json_add_count(json, "would_fix", summary->would_fix);
+    ftex_json_add_count(json, "fixable", summary->fixable);
+    ftex_json_add_count(json, "fixable_unsafely", summary->fixable_unsafely);
     ftex_json_add_count(json, "vram_bytes", summary->vram);
     ftex_json_add_count(json, "rgba8_bytes", summary->rgba8_vram);
     cJSON *rules = cJSON_AddObjectToObject(json, "rules");

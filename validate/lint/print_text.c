@@ -3,6 +3,7 @@
 #include "validate/lint/print.h"
 
 #define BOLD "\033[1m"
+#define GREEN "\033[32m"
 #define PLAIN "\033[0m"
 
 enum { SMALLEST_GROUP = 3, MOST_NOTES_LISTED = 5 };
@@ -77,6 +78,26 @@ static void add_single(ftex_text *text, ftex_listed_finding listed, bool color)
     add_fix(text, listed.finding);
     add_preview(text, listed);
     ftex_text_add(text, "\n");
+}
+
+void ftex_print_fixed(FILE *stream, const ftex_file_report *report, bool color)
+{
+    for (size_t i = 0; i < report->mending.count; i++) {
+        const ftex_outcome *outcome = &report->mending.outcomes[i];
+        if (outcome->obstacle)
+            continue;
+        ftex_text text = {0};
+        ftex_text_add(&text, color ? BOLD : "");
+        ftex_text_add_leading_path(&text, report->path);
+        ftex_text_printf(&text, ": %s%s[%s]%s: ", color ? GREEN : "",
+                         report->is_dry_run ? "would fix" : "fixed", outcome->rule->id,
+                         color ? PLAIN : "");
+        ftex_text_add_printable(&text, report->is_dry_run ? outcome->fix : outcome->message);
+        ftex_text_add(&text, "\n");
+        add_detail(&text, "fix:", report->is_dry_run ? NULL : outcome->fix);
+        fprintf(stream, "%s\n", text.data);
+        free(text.data);
+    }
 }
 
 /* Findings of one rule, severity and cause. */

@@ -23,6 +23,9 @@ static bool outranks(ftex_rule_count a, ftex_rule_count b)
 static void count_finding(ftex_summary *summary, const ftex_finding *finding)
 {
     summary->findings[finding->severity]++;
+    summary->fixable += ftex_is_mendable(finding, false);
+    summary->fixable_unsafely +=
+        ftex_is_mendable(finding, true) && !ftex_is_mendable(finding, false);
     size_t at = 0;
     while (at < summary->rule_count && summary->rules[at].rule != finding->rule)
         at++;
@@ -51,6 +54,7 @@ void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report)
 {
     summary->files += ftex_is_shown(report);
     summary->mended += report->mended;
+    *(report->is_dry_run ? &summary->would_fix : &summary->fixed) += ftex_fixed_count(report);
     summary->unreadable += report->trouble != NULL;
     summary->skipped += report->is_skipped;
     summary->baselined += report->baselined;
@@ -110,6 +114,8 @@ char *ftex_summary_text(const ftex_summary *summary)
     add_count(&text, ": ", summary->findings[FTEX_ERROR], "error");
     add_count(&text, ", ", summary->findings[FTEX_WARNING], "warning");
     add_count(&text, ", ", summary->findings[FTEX_NOTE], "note");
+    add_if_any(&text, summary->fixed, "fixed");
+    add_if_any(&text, summary->would_fix, "would be fixed");
     add_if_any(&text, summary->baselined, "in the baseline");
     add_if_any(&text, summary->mended, "mended since the baseline");
     add_if_any(&text, summary->not_checked, "not checked");
@@ -122,6 +128,12 @@ char *ftex_summary_text(const ftex_summary *summary)
     for (size_t i = 0; has_several && i < summary->rule_count; i++)
         add_row(&text, i ? "" : "By rule:", ftex_grouped(summary->rules[i].count).text,
                 summary->rules[i].rule->id);
+    if (summary->fixable)
+        add_row(&text, "Fixable:", ftex_grouped(summary->fixable).text, "with --fix");
+    if (summary->fixable_unsafely)
+        add_row(&text,
+                summary->fixable ? "" : "Fixable:", ftex_grouped(summary->fixable_unsafely).text,
+                "with --fix --unsafe-fixes");
     if (summary->vram)
         ftex_text_printf(&text, "%-10s %10s  against %s as RGBA8\n",
                          "VRAM:", ftex_byte_size(summary->vram).text,

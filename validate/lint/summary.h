@@ -32,6 +32,8 @@ typedef struct ftex_summary {
     ftex_rule_count *rules;          /* the worst first, then the commonest */
     size_t rule_count;
     size_t baselined, mended;
+    size_t fixed, would_fix;          /* findings, by --fix and under --dry-run */
+    size_t fixable, fixable_unsafely; /* of those that remain */
     uint64_t vram, rgba8_vram;
     ftex_ranking largest;      /* by VRAM */
     ftex_ranking most_bent;    /* by mean angle from the source */

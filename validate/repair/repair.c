@@ -222,17 +222,11 @@ static bool rebuild_mips(const ftex_texture *texture, ftex_texture *blocks, ftex
     return true;
 }
 
-/* Each mip is encoded from itself: the mips are not the fault. */
+/* The mips are made again too: the old ones have errors of their own, which BC5 would keep. */
 static bool unswizzle(const ftex_texture *texture, ftex_layout layout, ftex_texture *blocks,
                       ftex_error *error)
 {
-    for (uint32_t level = 0; level < blocks->mip_count; level++) {
-        const ftex_normals mip = {texture, &texture->surfaces[level], layout};
-        uint8_t *room = room_for(blocks, &blocks->surfaces[level]);
-        if (!ftex_encode_bc5(&mip, false, &room, 1, error))
-            return false;
-    }
-    return true;
+    return encode_chain(&(ftex_normals){texture, texture->surfaces, layout}, blocks, 0, 0, error);
 }
 
 /* The pipeline resizes with Lanczos, and takes the codes as they are. */
@@ -244,7 +238,6 @@ static bool encode_source(const ftex_texture *source, ftex_texture *blocks, ftex
                                      .height = blocks->height,
                                      .source_width = source->width,
                                      .source_height = source->height,
-                                     .filter = FTEX_FILTER_LANCZOS,
                                      .blend = FTEX_BLEND_CODES};
         source = resized = ftex_try_resample(source, &how, error);
         if (!resized)
@@ -289,7 +282,7 @@ bool ftex_repair(const ftex_texture *texture, const ftex_remedy *remedy, const f
     case FTEX_REMEDY_RETAG:
         return ftex_rewrite(texture, &(ftex_changes){.format = remedy->format}, file, error);
     case FTEX_REMEDY_ENCODE:
-        if (!source || !source->format || !source->traits.is_image)
+        if (!source || !source->format || ftex_is_compressed(source->format))
             return FTEX_FAIL(error, "there is no source image to encode");
         return write_blocks(texture, remedy, source, file, error);
     default:

@@ -1,0 +1,105 @@
+#include "validate/lint/fix_pass.h"
+
+#include "support/cli/batch.h"
+
+typedef struct ftex_first_look {
+    char *path;
+    ftex_file_report *report; /* NULL once it is taken, or if the job was passed over */
+} first_look;
+
+typedef struct pass_run {
+    ftex_fix_pass *pass;
+    const ftex_linter *linter;
+} pass_run;
+
+static void *mend_one(void *context, size_t index)
+{
+    const ftex_linter *linter = ((const pass_run *)context)->linter;
+    const ftex_job *job = &linter->plan.jobs[index];
+    return job->in_shard ? ftex_lint_job(linter, job) : NULL;
+}
+
+static void keep(void *context, size_t index, void *result)
+{
+    ftex_fix_pass *pass = ((pass_run *)context)->pass;
+    ftex_file_report *report = result;
+    pass->looks[index] = (first_look){ftex_copy(report->path), report};
+    ftex_table_put(&pass->by_path, pass->looks[index].path, &pass->looks[index]);
+    pass->has_changed_files |= report->is_outdated;
+}
+
+void ftex_fix_pass_run(ftex_fix_pass *pass, ftex_linter *linter)
+{
+    const ftex_lint_options *options = linter->plan.options;
+    pass->count = linter->plan.job_count;
+    pass->looks = ftex_alloc_zeroed(pass->count, sizeof *pass->looks);
+    linter->mends = true;
+    ftex_run_batch(pass->count, mend_one, keep, &(pass_run){pass, linter},
+                   options->arguments.quiet);
+    linter->mends = false;
+    if (pass->has_changed_files) {
+        ftex_linter_free(linter);
+        ftex_linter_start(linter, options);
+    }
+}
+
+/* A texture's findings rest on its own bytes and on files that --fix never writes. Sidecars and
+ * materials look at textures, and so does a budget. */
+static bool still_holds(const ftex_fix_pass *pass, const ftex_linter *linter, const ftex_job *job,
+                        const ftex_file_report *report)
+{
+    return !pass->has_changed_files ||
+           (report->is_texture && !report->is_outdated && !linter->plan.options->vram_budget &&
+            !ftex_job_is_passed_over(job));
+}
+
+/* A finding that --fix tried in vain no longer offers it, and says why. */
+static void explain_obstacles(ftex_file_report *report)
+{
+    for (size_t i = 0; i < report->mending.count; i++) {
+        const ftex_outcome *outcome = &report->mending.outcomes[i];
+        for (size_t j = 0; outcome->obstacle && j < report->verdict.findings.count; j++) {
+            ftex_finding *finding = &report->verdict.findings.items[j];
+            if (finding->rule != outcome->rule || !ftex_is_mendable(finding, true))
+                continue;
+            char *fix = finding->fix;
+            finding->fix = ftex_sprintf("%s. --fix could not: %s", fix, outcome->obstacle);
+            finding->remedy.by = finding->remedy.command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
+            free(fix);
+            if (report->fix_failed && !report->unfixed)
+                report->unfixed = outcome->obstacle;
+        }
+    }
+}
+
+ftex_file_report *ftex_fix_pass_report(const ftex_fix_pass *pass, const ftex_linter *linter,
+                                       const ftex_job *job)
+{
+    first_look *look = ftex_table_get(&pass->by_path, job->path);
+    if (!look || !look->report)
+        return ftex_lint_job(linter, job);
+    ftex_file_report *first = look->report, *report = first;
+    look->report = NULL;
+    if (!still_holds(pass, linter, job, first)) {
+        report = ftex_lint_job(linter, job);
+        if (report) {
+            report->mending = first->mending;
+            report->fix_failed = first->fix_failed;
+            first->mending = (ftex_mending){0};
+        }
+        ftex_file_report_free(first);
+    }
+    if (report)
+        explain_obstacles(report);
+    return report;
+}
+
+void ftex_fix_pass_free(ftex_fix_pass *pass)
+{
+    for (size_t i = 0; i < pass->count; i++) {
+        free(pass->looks[i].path);
+        ftex_file_report_free(pass->looks[i].report);
+    }
+    free(pass->looks);
+    ftex_table_free(&pass->by_path);
+}
