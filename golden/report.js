@@ -1,332 +1,336 @@
-const { data, element } = ftex;
-const byId = (id) => document.getElementById(id);
+/* ftex-diff's report. report.c makes the list's entries, and report_pictures.c the mips to show. */
+const { data, address, byId, element, fill, toned, badge, tableRow, counted, sizeOf, loadBundle } =
+  ftex;
 const main = document.querySelector("main");
 
-const ORDER = ["unreadable", "changed", "removed", "added", "within"];
-const TONES = { unreadable: "bad", changed: "bad", removed: "warn", added: "warn", within: "good", same: "good" };
-const NORMAL_VIEWS = { normal: "Normal", lit: "Lit", x: "X", y: "Y" };
-const COLOR_VIEWS = { rgb: "RGB", r: "R", g: "G", b: "B", a: "A" };
-const BLINK_MS = 500;
-
-const entries = data.pairs.sort(
-  (a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || b.severity - a.severity);
-
-/** `pair` is what texels.js delivered for `entry`; `texels` and `heat` belong to `shot`. */
-const state = { entry: null, pair: null, shot: null, texels: {}, heat: null, mode: "side", view: "normal", blinked: false };
-const canvases = { golden: element("canvas"), new: element("canvas") };
-
-const camera = new ftex.Camera();
-const [first, second, heat] = ["first", "second", "heat"].map(
-  (id) => new ftex.Viewer(byId(id).lastElementChild, camera));
-const light = ftex.lightControl(byId("light"), paint);
-
-// Loading
-
-/** Runs loads one after another, and skips any that a later one has overtaken. */
-const load = (() => {
-  let queue = Promise.resolve(), latest = 0;
-  return (work) => {
-    const turn = ++latest;
-    main.setAttribute("aria-busy", true);
-    queue = queue
-      .then(() => turn === latest && work())
-      .catch(showFailure)
-      .finally(() => main.setAttribute("aria-busy", turn !== latest));
-  };
-})();
-
-function fetchPair(entry) {
-  return new Promise((resolve, reject) => {
-    const script = element("script", { src: `${entry.folder}/texels.js` });
-    script.deliver = (pictures, pair) => {
-      byId("pictures").innerHTML = pictures; // base64 alone: no name is in it
-      resolve(pair);
-    };
-    script.onerror = script.onload = reject; // too late to matter, if it has delivered
-    byId("pictures").replaceChildren(script);
-  });
-}
-
-async function fetchHeat({ heat, region }) {
-  if (!heat) {
-    const unchanged = element("canvas", { width: region[2] > 2048 ? 2048 : region[2] });
-    unchanged.height = Math.ceil((unchanged.width * region[3]) / region[2]);
-    unchanged.getContext("2d").fillRect(0, 0, unchanged.width, unchanged.height);
-    return unchanged;
-  }
-  const image = element("img", { src: `${state.entry.folder}/${heat.file}` });
-  await image.decode();
-  // A small mip's map is enlarged in its file.
-  const canvas = element("canvas", { width: Math.min(heat.width, region[2]), height: Math.min(heat.height, region[3]) });
-  const context = Object.assign(canvas.getContext("2d"), { imageSmoothingEnabled: false });
-  context.drawImage(image, 0, 0, heat.width, heat.height, 0, 0, canvas.width, canvas.height);
-  return canvas;
-}
-
-async function openShot(shot) {
-  const texels = {};
-  for (const side of ["golden", "new"]) if (shot?.[side]) texels[side] = await ftex.loadTexels(shot[side]);
-  const heatMap = shot && state.pair.mips.length ? await fetchHeat(shot) : null;
-  if (String(shot?.region.slice(0, 2)) !== String(state.shot?.region.slice(0, 2))) camera.fit();
-  Object.assign(state, { shot, texels, heat: heatMap });
-  byId("mip").selectedIndex = state.pair.shots.indexOf(shot);
-  [...byId("mips").querySelectorAll("tbody tr")].forEach((row, mip) => markCurrent(row, mip === shot?.mip));
-  paint();
-}
-
-async function openEntry(entry) {
-  state.entry = entry;
-  showHeading();
-  const pair = (state.pair = await fetchPair(entry));
-  showDetails();
-  const telling = pair.mips.find((mip) => !mip.passed) ?? pair.mips.find((mip) => mip.changed_texels);
-  camera.fit();
-  await openShot(pair.shots.find((shot) => pair.mips[shot.mip] === telling) ?? pair.shots[0]);
-}
-
-function showFailure() {
-  Object.assign(state, { shot: null, texels: {}, heat: null });
-  byId("mips").replaceChildren();
-  byId("evidence").textContent = `${state.entry.evidence}. Its pictures are missing: keep the pairs folder beside this page.`;
-  paint();
-}
-
-// The pictures
-
-const isNormalMap = () => state.pair?.role === "normal";
-const views = () => (isNormalMap() ? NORMAL_VIEWS : COLOR_VIEWS);
-const mipShown = () => state.shot && state.pair.mips[state.shot.mip];
-/** Two pictures can only lie on one another if they were compared. */
-const modeShown = () => (state.heat ? state.mode : "side");
-
-function paint() {
-  for (const [side, texels] of Object.entries(state.texels)) ftex.paint(texels, state.view, light, canvases[side]);
-  arrange();
-}
-
-function arrange() {
-  const mode = modeShown(), { texels } = state;
-  const firstSide = mode === "blink" && state.blinked ? "new" : "golden";
-  const caption = (side) => `${side === "new" ? "New" : "Golden"}: ${state.pair?.[side]?.format}`;
-  for (const id of ["controls", "stage", "status-bar"]) byId(id).hidden = !state.shot;
-  byId("first").hidden = mode === "heat" || !texels.golden;
-  byId("second").hidden = mode !== "side" || !texels.new;
-  byId("heat").hidden = !state.heat || (mode !== "side" && mode !== "heat");
-  byId("scale").hidden = byId("heat").hidden;
-  byId("swipe").hidden = mode !== "swipe";
-  byId("light").hidden = state.view !== "lit" || mode === "heat";
-  byId("worst").disabled = !mipShown()?.max_at;
-  byId("first").firstElementChild.textContent =
-    mode === "swipe" ? "Golden on the left, new on the right" : caption(firstSide);
-  byId("second").firstElementChild.textContent = caption("new");
-  for (const button of byId("modes").children) {
-    button.setAttribute("aria-pressed", button.value === mode);
-    button.disabled = !state.heat && button.value !== "side";
-  }
-  for (const button of byId("views").children) button.setAttribute("aria-pressed", button.value === state.view);
-  first.show(texels[firstSide] ? canvases[firstSide] : null);
-  second.show(texels.new ? canvases.new : null);
-  heat.show(state.heat);
-  showReadout();
-}
-
-first.overlay = (context) => {
-  if (modeShown() !== "swipe") return;
-  const { clientWidth, clientHeight } = first.container, edge = Math.round(byId("swipe").value * clientWidth);
-  context.save();
-  context.beginPath();
-  context.rect(edge, 0, clientWidth, clientHeight);
-  context.clip();
-  first.drawPicture(context, canvases.new);
-  context.restore();
-  for (const [fillStyle, width] of [["#000", 4], ["#fff", 2]])
-    Object.assign(context, { fillStyle }).fillRect(edge - width / 2, 0, width, clientHeight);
+const STATUSES = ["unreadable", "changed", "removed", "added", "within"];
+const TONES = {
+  unreadable: "bad",
+  changed: "bad",
+  removed: "warn",
+  added: "warn",
+  within: "good",
+  same: "good",
 };
+const SIDES = { golden: "Golden", new: "New" };
 
-/** Outlines a local edit, which may be too small to see. */
-heat.overlay = (context, { left, top, width }) => {
-  const mip = mipShown(), box = mip?.edit_box ?? (state.pair.cause === "local-edit" && mip?.changed_box);
-  if (!box) return;
-  const [x, y, texelsAcross] = state.shot.region, scale = width / texelsAcross;
-  Object.assign(context, { strokeStyle: "#3de0ff", lineWidth: 1.5 });
-  context.strokeRect(left + (box.x - x) * scale - 4, top + (box.y - y) * scale - 4, box.width * scale + 8, box.height * scale + 8);
-};
+const stage = new ftex.Stage(byId("stage"));
+const loadLatest = ftex.latestOnly(main);
 
-function showReadout() {
-  const { pointer } = camera, { shot } = state;
-  if (!pointer || !shot) {
-    byId("readout").textContent = "Point at a texel to read it.";
-    return;
-  }
-  const [x, y, width, height] = shot.region;
-  const readings = Object.entries(state.texels).map(([side, texels]) => {
-    const at = 4 * (Math.floor(pointer[1] * texels.height) * texels.width + Math.floor(pointer[0] * texels.width));
-    const codes = texels.data.slice(at, at + 4);
-    const shown = isNormalMap() ? [codes[texels.x], codes[texels.y]] : codes.slice(0, texels.channels);
-    return `${side} ${texels.width < width ? "about " : ""}${shown.join(" ")}`;
-  });
-  byId("readout").textContent =
-    `${x + Math.floor(pointer[0] * width)}, ${y + Math.floor(pointer[1] * height)}: ${readings.join(", ")}`;
-}
+/** What is chosen. `pair` belongs to `entry`, `chain` to `pair`, and `mip` to `chain`'s `bundle`. */
+let state = {};
 
-/** Goes to the close-up, if the mip has one. */
-function goToWorst() {
-  const at = mipShown()?.max_at;
-  if (!at) return;
-  chooseShot(state.pair.shots.findLast((shot) => shot.mip === state.shot.mip), () => {
-    const [x, y, width, height] = state.shot.region;
-    const pointer = [(at.x - x + 0.5) / width, (at.y - y + 0.5) / height];
-    camera.set({ pointer, centre: pointer, zoom: Math.max(1, Math.max(width, height) / 32) });
-  });
-}
-
-// The words
-
-function markCurrent(node, current) {
-  if (current) node.setAttribute("aria-current", true);
-  else node.removeAttribute("aria-current");
-}
+// The list
 
 const verdictOf = ({ status, cause }) => (cause ? `${status}: ${cause}` : status);
 const number = (value, digits = 2) =>
   value === null ? "∞" : value.toLocaleString("en", { maximumFractionDigits: digits });
 
-function showHeading() {
-  const { entry } = state;
-  byId("path").textContent = entry.path;
-  Object.assign(byId("verdict"), { textContent: verdictOf(entry), className: `badge ${TONES[entry.status]}` });
-  byId("reason").textContent = entry.reason ?? "";
-  byId("evidence").textContent = entry.evidence;
-  for (const other of entries) markCurrent(other.link, other === entry);
-  entry.link.scrollIntoView({ block: "nearest" });
+/** Compression noise comes after any real change, however small. */
+const isNoise = ({ cause, edits }) => cause === "reencoded" && !edits;
+const mostHarmfulFirst = (a, b) =>
+  STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
+  isNoise(a) - isNoise(b) ||
+  b.harm.rank - a.harm.rank;
+
+function sizeOfChange({ cause, edits, harm: { degrees, codes, level } }) {
+  if (cause === "local-edit" && edits) return counted(edits, "edit");
+  const error = degrees ?? codes;
+  if (error === undefined) return "";
+  const amount = error < 0.1 ? "<0.1" : number(error, error < 10 ? 1 : 0);
+  return `${amount}${degrees === undefined ? " codes" : "°"}${level ? ` in mip ${level}` : ""}`;
 }
 
-function mipColumns({ mips }) {
+const itemOf = (entry) => ({
+  entry,
+  name: entry.folder.slice("pairs/".length),
+  title: entry.path,
+  detail: verdictOf(entry),
+  tone: TONES[entry.status],
+  figure: sizeOfChange(entry),
+});
+
+// The words
+
+function showAbout({ path, status, cause, reason, evidence }) {
+  fill(
+    byId("about"),
+    element("h1", { id: "path" }, path),
+    badge(verdictOf({ status, cause }), TONES[status]),
+    element(
+      "p",
+      { id: "evidence" },
+      reason && element("b", {}, ftex.sentence(reason), " "),
+      ftex.sentence(evidence),
+    ),
+  );
+}
+
+const resultOf = (mip) => state.pair.mips[mip.result];
+
+function labelOf(mip) {
+  const sides = Object.keys(SIDES).filter((side) => mip[side]),
+    { level, frame } = mip[sides[0]];
+  if (!resultOf(mip))
+    return sides.length > 1
+      ? `mip ${level}, not compared`
+      : `${sides[0]} mip ${level}, ${sizeOf(frame)}`;
+  const renumbered = mip.new.level === level ? "" : ` (now ${mip.new.level})`;
+  return `mip ${level}${renumbered}, ${sizeOf(frame)}${resultOf(mip).passed ? "" : ", fails"}`;
+}
+
+function columnsOf(result) {
+  const isNormalMap = state.pair.role === "normal";
   const angle = (title, key) => [title, (mip) => `${mip[key].toFixed(2)}°`];
-  const channel = (name) => [`${name.toUpperCase()}: PSNR, max`, ({ channels }) =>
-    `${number(channels[name].psnr_db, 1)} dB, ${channels[name].max_error}`];
-  const check = ({ name, value, limit, passed }) => element("span", { class: passed ? "muted" : "bad" },
-    `${name.replace("_", " ")} ${number(value)} (limit ${number(limit)})`);
-  const names = Object.keys(mips[0].channels);
+  const channel = (name) => [
+    `${name.toUpperCase()}: PSNR, max`,
+    ({ channels }) => `${number(channels[name].psnr_db, 1)} dB, ${channels[name].max_error}`,
+  ];
+  const check = ({ name, value, limit, passed }) =>
+    toned(
+      passed ? "muted" : "bad",
+      `${name.replace("_", " ")} ${number(value)} (limit ${number(limit)})`,
+    );
   return [
-    ["Mip", (mip) => ("layer" in mip ? `${mip.level} (layer ${mip.layer}, face ${mip.face})` : mip.level)],
-    ["Size", (mip) => `${mip.width}×${mip.height}`],
+    ["Mip", (mip) => mip.level],
+    ["Size", sizeOf],
     ["Changed", (mip) => number(mip.changed_texels)],
-    ...(isNormalMap() ? [angle("Mean", "mean_deg"), angle("p99", "p99_deg"), angle("Max", "max_deg")] : []),
-    ...names.slice(isNormalMap() ? 2 : 0).map(channel),
+    ...(isNormalMap
+      ? [angle("Mean", "mean_deg"), angle("p99", "p99_deg"), angle("Max", "max_deg")]
+      : []),
+    ...Object.keys(result.channels)
+      .slice(isNormalMap ? 2 : 0)
+      .map(channel),
     ["Limits", (mip) => mip.checks.map(check)],
   ];
 }
 
-function showMipTable() {
-  const { pair } = state, table = byId("mips");
-  table.replaceChildren();
-  if (!pair.mips.length) return;
-  const columns = mipColumns(pair), body = element("tbody");
-  pair.mips.forEach((mip, index) => {
-    const row = element("tr", {}, ...columns.map(([, cell]) => element("td", {}, ...[cell(mip)].flat())));
-    row.onclick = () => chooseShot(pair.shots.find((shot) => shot.mip === index));
-    body.append(row);
-  });
-  table.append(element("thead", {}, element("tr", {}, ...columns.map(([title]) => element("th", {}, title)))), body);
+function showFigures() {
+  const compared = state.bundle?.data.filter(resultOf) ?? [];
+  byId("details").hidden = !compared.length;
+  if (!compared.length) return;
+  const columns = columnsOf(resultOf(compared[0]));
+  const row = (mip) => {
+    const made = tableRow(columns.map(([, cell]) => cell(resultOf(mip))));
+    made.setAttribute("aria-current", mip === state.mip);
+    made.addEventListener("click", () => chooseMip(mip));
+    return made;
+  };
+  fill(
+    byId("mips"),
+    element(
+      "thead",
+      {},
+      tableRow(
+        columns.map(([title]) => title),
+        "th",
+      ),
+    ),
+    element("tbody", {}, compared.map(row)),
+  );
 }
 
-function showDetails() {
-  const { pair } = state;
-  if (!(state.view in views())) state.view = Object.keys(views())[0];
-  byId("views").replaceChildren(...Object.entries(views()).map(([value, title]) => element("button", { value }, title)));
-  byId("mip").replaceChildren(...pair.shots.map(({ label, mip, region }) =>
-    element("option", {}, `${label} (${region[2]}×${region[3]})${pair.mips[mip]?.passed === false ? ", fails" : ""}`)));
-  const steps = (isNormalMap() ? data.angleScale : data.codeScale).map(({ from, color }) =>
-    element("span", { style: `border-color: ${color}` }, from));
-  byId("scale").replaceChildren(...steps, isNormalMap() ? "degrees" : "codes");
-  showMipTable();
+function showControls() {
+  const { pair, chain, bundle, mip, place } = state;
+  const options = (select, items, label, chosen) => {
+    fill(
+      select,
+      items.map((item) => element("option", {}, label(item))),
+    );
+    select.selectedIndex = items.indexOf(chosen);
+  };
+  const nameOf = ({ layer, face }) =>
+    [layer !== undefined && `layer ${layer}`, face && `face ${face}`].filter(Boolean).join(", ");
+  options(byId("chain"), pair.chains, nameOf, chain);
+  options(byId("mip"), bundle.data, labelOf, mip);
+  byId("chain").hidden = !nameOf(chain);
+  const count = mip.edits?.length;
+  byId("next-place").hidden = !mip.worst;
+  byId("next-place").textContent = !count
+    ? "Go to the worst texel"
+    : count === 1
+      ? "Go to the edit"
+      : place < 0
+        ? `Go to the first of ${count} edits`
+        : `Edit ${place + 1} of ${count}: next`;
+}
+
+// The pictures
+
+async function loadSide(side, { mip, bundle, pair }) {
+  const texels = await ftex.Texels.load(mip[side], bundle.pictures),
+    { level, resampled } = mip[side];
+  const tagsDiffer = pair.differences.some(({ name }) => name === "color_space");
+  const sampled = ftex.showAsSampled(texels, pair.role, tagsDiffer);
+  const what = resampled ? "shrunk to" : `mip ${level},`;
+  return {
+    name: SIDES[side],
+    caption: `${pair[side].format}, ${what} ${sizeOf(texels.frame)}${sampled}`,
+    texels,
+  };
+}
+
+async function loadHeat({ mip, bundle, pair }) {
+  const colors = ftex.constants.heatColors;
+  if (mip.heat)
+    return { marks: await ftex.Marks.load(colors, mip.heat, bundle.pictures), unit: mip.heat.unit };
+  if (mip.result === undefined) return null;
+  const { frame } = mip.golden,
+    unchanged = { region: frame, image: { width: 1, height: 1, data: [0] } };
+  return {
+    marks: new ftex.Marks(colors, frame, [unchanged]),
+    unit: pair.role === "normal" ? "degrees" : "codes",
+  };
+}
+
+async function loadScene(chosen) {
+  const { mip } = chosen;
+  const sides = await Promise.all(
+    Object.keys(SIDES)
+      .filter((side) => mip[side])
+      .map((side) => loadSide(side, chosen)),
+  );
+  const exactAt = mip.edits?.length
+    ? ", except around the edits"
+    : mip.worst
+      ? ", except around the worst texel"
+      : "";
+  return {
+    sides,
+    heat: await loadHeat(chosen),
+    boxes: mip.edits?.map(({ box }) => box),
+    blocks: { side: 1, x: 0, y: 0 },
+    note: sides.some(({ texels }) => texels.isShrunk) && `shrunk${exactAt}`,
+  };
+}
+
+const extentOf = (mip) =>
+  (mip.golden ?? mip.new).frame.width + (mip.golden ?? mip.new).frame.height;
+const largestFirst = (a, b) => extentOf(b) - extentOf(a);
+
+/** Loads whatever a choice lacks. By default it is what does the most harm. */
+async function complete(choice, wanted) {
+  const { folder, harm } = choice.entry,
+    chosen = { ...choice, place: -1 };
+  const { chains } = (chosen.pair ??= (await loadBundle(`${folder}/pair.js`)).data);
+  const chainOf = (number) => chains.find((chain) => chain.number === Number(number));
+  chosen.chain ??= chainOf(wanted.surface) ?? chainOf(harm.chain) ?? chains[0];
+  if (!chosen.chain) return chosen;
+  chosen.bundle ??= await loadBundle(`${folder}/${chosen.chain.file}`);
+  const mips = chosen.bundle.data.sort(largestFirst),
+    compared = mips.filter((mip) => "result" in mip);
+  chosen.mip ??=
+    mips[Number(wanted.mip)] ??
+    compared.find((mip) => mip.golden.level === harm.level) ??
+    compared[0] ??
+    mips[0];
+  return { ...chosen, scene: await loadScene(chosen) };
+}
+
+function show(chosen) {
+  state = chosen;
+  const { pair, scene } = state;
+  showFigures();
+  if (!scene) return stage.clear("Neither side can be drawn.");
+  showControls();
+  const channels = Math.max(...scene.sides.map(({ texels }) => texels.format.channels));
+  stage.offer(ftex.viewsOf(pair.role === "normal", channels), address.settings.view);
+  stage.show(scene);
 }
 
 // Choosing
 
-function chooseShot(shot, then) {
-  const { pair } = state;
-  if (shot) load(async () => {
-    if (state.entry !== chosenEntry()) await openEntry(chosenEntry());
-    else if (state.pair === pair) await openShot(shot).then(then);
-  });
+function choose(choice, wanted = {}) {
+  state = choice;
+  stage.clear("Loading…");
+  showFigures();
+  loadLatest(
+    () => complete(choice, wanted),
+    show,
+    () => stage.clear("Its pictures are missing: keep the pairs folder beside this page."),
+  );
 }
 
-/** The address holds the pair, so that a link can point to one. */
-const chosenEntry = () => entries.find((entry) => entry.link.hash === location.hash) ?? entries[0];
-const openChosen = () => load(() => openEntry(chosenEntry()));
-
-function stepEntry(step) {
-  const listed = entries.filter((entry) => !entry.link.hidden);
-  const next = listed[listed.indexOf(chosenEntry()) + step];
-  if (!next) return;
-  history.replaceState(null, "", next.link.hash);
-  openChosen();
+function chooseMip(mip) {
+  if (!mip) return;
+  const { entry, pair, chain, bundle } = state;
+  address.update({ mip: bundle.data.indexOf(mip) });
+  choose({ entry, pair, chain, bundle, mip });
 }
 
-function choose(changes) {
-  Object.assign(state, changes);
-  paint();
+function chooseChain(chain) {
+  if (!chain) return;
+  address.update({ surface: chain.number });
+  choose({ entry: state.entry, pair: state.pair, chain }, address.settings);
 }
 
-const after = (items, item) => items[(items.indexOf(item) + 1) % items.length];
-const stepShot = (step) => chooseShot(state.pair.shots[state.pair.shots.indexOf(state.shot) + step]);
+function chooseItem(item, missingName) {
+  stage.camera.fit();
+  if (item) {
+    showAbout(item.entry);
+    return choose({ entry: item.entry }, address.settings);
+  }
+  state = {};
+  showFigures();
+  fill(byId("about"), missingName && element("h1", { id: "path" }, missingName));
+  const nothing = Object.values(data.summary).some(Boolean)
+    ? "No texture changed."
+    : "No texture was compared.";
+  stage.clear(
+    missingName
+      ? "This pair is not in the report: it did not change, or was not compared."
+      : nothing,
+  );
+  loadLatest(
+    () => null,
+    () => null,
+  );
+}
 
+function goToNextPlace() {
+  const { scene, mip } = state;
+  if (!scene || !mip.worst) return;
+  if (!mip.edits.length) return stage.goTo(mip.worst);
+  state.place = (state.place + 1) % mip.edits.length;
+  const { box, worst } = mip.edits[state.place];
+  stage.goTo(box, [worst.x, worst.y]);
+  showControls();
+}
+
+const beside = (items, item, step) => items?.[items.indexOf(item) + step];
 const KEYS = {
-  j: () => stepEntry(1),
-  k: () => stepEntry(-1),
-  "]": () => stepShot(1),
-  "[": () => stepShot(-1),
-  m: () => choose({ mode: after([...byId("modes").children].map((button) => button.value), state.mode) }),
-  v: () => choose({ view: after(Object.keys(views()), state.view) }),
-  w: goToWorst,
+  "[": () => chooseMip(beside(state.bundle?.data, state.mip, -1)),
+  "]": () => chooseMip(beside(state.bundle?.data, state.mip, 1)),
+  ",": () => chooseChain(beside(state.pair?.chains, state.chain, -1)),
+  ".": () => chooseChain(beside(state.pair?.chains, state.chain, 1)),
+  m: () => stage.scene && stage.cycle("mode"),
+  v: () => stage.scene && stage.cycle("view"),
+  w: goToNextPlace,
 };
 
-function listen() {
-  addEventListener("hashchange", openChosen);
-  addEventListener("keydown", (event) => {
-    const key = ftex.plainKey(event);
-    if (event.defaultPrevented || event.target === byId("filter") || !key) return;
-    if (key.toLowerCase() in KEYS) KEYS[key.toLowerCase()]();
-    else if (![first, second, heat].find((viewer) => viewer.container.clientWidth)?.zoomByKey(key)) return;
-    event.preventDefault();
-  });
-  camera.addEventListener("change", showReadout);
-  byId("modes").onclick = ({ target }) => target.value && choose({ mode: target.value });
-  byId("views").onclick = ({ target }) => target.value && choose({ view: target.value });
-  byId("mip").onchange = ({ target }) => chooseShot(state.pair.shots[target.selectedIndex]);
-  byId("swipe").oninput = () => first.draw();
-  byId("worst").onclick = goToWorst;
-  byId("fit").onclick = () => camera.fit();
-  byId("filter").oninput = ({ target }) => {
-    const words = target.value.toLowerCase().split(/\s+/);
-    for (const entry of entries) {
-      const text = `${entry.path} ${verdictOf(entry)}`.toLowerCase();
-      entry.link.hidden = !words.every((word) => text.includes(word));
-    }
-  };
-  setInterval(() => {
-    if (modeShown() !== "blink") return;
-    state.blinked = !state.blinked;
-    arrange();
-  }, BLINK_MS);
-}
-
-const counts = Object.entries(data.summary).filter(([, count]) => count);
-document.title = `ftex-diff: ${counts.map(([status, count]) => `${number(count)} ${status}`).join(", ")}`;
-byId("summary").append(...counts.map(([status, count]) =>
-  element("span", { class: `badge ${TONES[status]}` }, `${number(count)} ${status}`)));
-byId("theme").onclick = ftex.toggleTheme;
-for (const entry of entries) {
-  entry.link = element("a", { href: `#${entry.folder.slice("pairs/".length)}` },
-    entry.path, element("small", { class: TONES[entry.status] }, verdictOf(entry)));
-  byId("pairs").append(entry.link);
-}
-if (entries.length) {
-  listen();
-  openChosen();
-} else {
-  main.remove();
-  Object.assign(byId("nothing"), { hidden: false, textContent: counts.length ? "No texture changed." : "No texture was compared." });
-}
+const counts = Object.entries(data.summary)
+  .filter(([, count]) => count)
+  .map(([status, count]) => [`${number(count)} ${status}`, TONES[status]]);
+document.title = `ftex-diff: ${counts.map(([text]) => text).join(", ")}`;
+fill(
+  byId("summary"),
+  counts.map((count) => badge(...count)),
+);
+ftex.addHelp([
+  ["J K", "next or previous pair"],
+  ["[ ]", "larger or smaller mip"],
+  [", .", "previous or next face or layer"],
+  ["W", "go to the next edit, or the worst texel"],
+  ["M V", "next way to compare, next view"],
+  ...ftex.Stage.HELP,
+]);
+ftex.onKeys((key) => KEYS[key]);
+byId("chain").addEventListener("change", ({ target }) =>
+  chooseChain(state.pair?.chains[target.selectedIndex]),
+);
+byId("mip").addEventListener("change", ({ target }) =>
+  chooseMip(state.bundle?.data[target.selectedIndex]),
+);
+byId("next-place").addEventListener("click", goToNextPlace);
+const items = data.pairs.sort(mostHarmfulFirst).map(itemOf);
+new ftex.Listing(document.querySelector("nav"), [{ items }], chooseItem).followAddress();

@@ -4,12 +4,11 @@
 #include <string.h>
 
 #include "inspect/container/export.h"
-#include "inspect/dump/job.h"
-#include "inspect/project/project.h"
+#include "inspect/dump/open.h"
 #include "support/base/json.h"
+#include "support/cli/batch.h"
 #include "support/cli/process.h"
 #include "support/cli/progress.h"
-#include "support/os/parallel.h"
 
 enum { SCHEMA_VERSION = 1 };
 
@@ -27,8 +26,8 @@ typedef struct batch {
     ftex_tree tree;
     ftex_assets assets; /* one for each file, unless --role decides */
     ftex_output_names names;
-    result *results;
-    ftex_progress progress;
+    ftex_overwrite_guard guard;
+    ftex_budget budget;
     size_t printed, damaged, served, troubled;
 } batch;
 
@@ -54,24 +53,14 @@ static bool choose_chain(ftex_dump_job *job)
     return true;
 }
 
-static bool measure(ftex_dump_job *job, bool histograms, ftex_error *error)
-{
-    const ftex_texture *texture = job->texture;
-    job->statistics = ftex_alloc_zeroed(texture->mip_count, sizeof *job->statistics);
-    for (uint32_t level = 0; level < texture->mip_count; level++) {
-        const ftex_surface *mip = ftex_job_mip(job, level);
-        if (mip->sound && !ftex_gather_statistics(texture, mip, &job->identity, histograms,
-                                                  &job->statistics[level], error))
-            return false;
-    }
-    return true;
-}
-
 static void export_texture(ftex_dump_job *job)
 {
     const ftex_dump_request *request = job->request;
     ftex_error error;
-    bool written =
+    ftex_file_info info;
+    /* The image may lie in a file of its own, which is then an input too. */
+    bool written = request->has_image && ftex_os_stat(request->export_path, &info, &error)
+            ? FTEX_FAIL(&error, "it exists, and with --image only a new file is exported") :
         ftex_export(job->texture, job->path, request->export_path, request->export_format, &error);
     ftex_job_record_output(job, ftex_copy(request->export_path), written, &error);
 }
@@ -109,20 +98,13 @@ static void add_list(ftex_dump_job *job, const char *key, const char *label,
 }
 
 /* Fails only if the file cannot be read. */
-static bool do_job(ftex_dump_job *job, const ftex_asset *asset, ftex_error *error)
+static bool do_job(ftex_dump_job *job, ftex_error *error)
 {
     const ftex_dump_request *request = job->request;
-    job->texture = ftex_texture_open(job->path, error);
-    if (!job->texture)
-        return false;
-    const ftex_asset *informant;
-    ftex_role_claim role =
-        asset ? ftex_project_role(asset, job->texture->format, &informant) : request->role;
-    if (!ftex_identify(job->texture, job->path, role, &job->identity, error))
-        return false;
     bool has_chain = choose_chain(job), histograms = request->json || request->html;
     bool tables = has_chain && wants_tables(request);
-    if ((tables || histograms) && !measure(job, histograms, error))
+    if ((tables || histograms) &&
+        !ftex_job_measure(job, job->chain, histograms, &job->figures, error))
         return false;
     if (request->json) {
         job->json = ftex_dump_json(job);
@@ -138,17 +120,19 @@ static bool do_job(ftex_dump_job *job, const ftex_asset *asset, ftex_error *erro
     return true;
 }
 
-static void dump_file(void *context, size_t index)
+static void *dump_file(void *context, size_t index)
 {
     batch *state = context;
     const ftex_found *file = &state->search.files[index];
     ftex_dump_job job = {.request = state->request,
                          .names = &state->names,
+                         .guard = &state->guard,
                          .index = index,
                          .path = file->path,
                          .named = file->named};
     ftex_error error;
-    if (!do_job(&job, state->assets.count ? state->assets.items[index] : NULL, &error)) {
+    const ftex_asset *asset = state->assets.count ? state->assets.items[index] : NULL;
+    if (!ftex_job_open(&job, asset, &state->budget, &error) || !do_job(&job, &error)) {
         ftex_job_fail(&job, file->path, &error);
         if (state->request->json) {
             job.json = cJSON_CreateObject();
@@ -156,38 +140,32 @@ static void dump_file(void *context, size_t index)
             ftex_json_add_text(job.json, "error", error.message);
         }
     }
-    state->results[index] =
-        (result){.printed = job.json ? ftex_json_take_line(job.json) : job.text.data,
-                 .troubles = job.troubles,
-                 .damaged = job.texture && ftex_texture_is_damaged(job.texture),
-                 .served = job.outputs.count || !job.skipped.count};
-    ftex_strings_free(&job.outputs);
-    ftex_strings_free(&job.skipped);
-    free(job.statistics);
-    ftex_texture_close(job.texture);
+    result *done = ftex_alloc(sizeof *done);
+    *done = (result){.printed = job.json ? ftex_json_take_line(job.json) : job.text.data,
+                     .troubles = job.troubles,
+                     .damaged = job.texture && ftex_texture_is_damaged(job.texture),
+                     .served = job.outputs.count || !job.skipped.count};
+    ftex_job_close(&job, &state->budget);
+    return done;
 }
 
-static void print_result(void *context, size_t index)
+static void print_result(void *context, size_t index, void *finished)
 {
+    (void)index;
     batch *state = context;
-    result *done = &state->results[index];
-    if (done->printed || done->troubles.count)
-        ftex_progress_hide(&state->progress);
+    result *done = finished;
     if (done->printed) {
+        ftex_progress_clear();
         if (state->printed++)
             fputs(state->request->json ? ",\n" : "\n", state->stream);
         fputs(done->printed, state->stream);
     }
-    if (done->troubles.count)
-        fflush(state->stream);
-    for (size_t i = 0; i < done->troubles.count; i++)
-        ftex_complain("%s", done->troubles.items[i]);
-    state->troubled += done->troubles.count > 0;
+    state->troubled += ftex_complain_of_each(&done->troubles) > 0;
     state->damaged += done->damaged;
     state->served += done->served;
     free(done->printed);
     ftex_strings_free(&done->troubles);
-    ftex_progress_step(&state->progress);
+    free(done);
 }
 
 static void find_files(batch *state)
@@ -201,11 +179,10 @@ static void find_files(batch *state)
             ftex_output_names_add(&state->names, &state->search,
                                   arguments->paths.count > 1 ? path : NULL);
     }
-    if (writes)
-        ftex_output_names_settle(&state->names, &state->search);
-    for (size_t i = 0; i < state->search.problems.count; i++)
-        ftex_complain("%s", state->search.problems.items[i]);
-    state->troubled = state->search.problems.count;
+    ftex_output_names_settle(&state->names);
+    for (size_t i = 0; writes && i < state->search.count; i++)
+        ftex_guard_protect(&state->guard, state->search.files[i].path);
+    state->troubled = ftex_complain_of_each(&state->search.problems);
 }
 
 /* So that a texture has the role here that its material or sidecar gives it in ftex-lint. */
@@ -253,11 +230,7 @@ static int dump_files(batch *state)
     const size_t count = state->search.count;
     if (state->request->json)
         fprintf(state->stream, "{\"schema\":%d,\"files\":[\n", SCHEMA_VERSION);
-    state->results = ftex_alloc_zeroed(count, sizeof *state->results);
-    state->progress = ftex_progress_start(count, state->request->arguments.quiet);
-    ftex_parallel_in_order(count, dump_file, print_result, state);
-    ftex_progress_hide(&state->progress);
-    free(state->results);
+    ftex_run_batch(count, dump_file, print_result, state, state->request->arguments.quiet);
     print_totals(state);
 
     if (state->troubled)
@@ -266,7 +239,6 @@ static int dump_files(batch *state)
         return FTEX_EXIT_FINDINGS;
     if (state->served)
         return FTEX_EXIT_PASSED;
-    fflush(state->stream);
     ftex_complain(count ? "the options apply to none of the textures" : "no texture found");
     return FTEX_EXIT_TROUBLE;
 }
@@ -279,9 +251,12 @@ static bool is_standard_output(const char *destination)
 int ftex_dump(const ftex_dump_request *request)
 {
     bool piped = is_standard_output(request->out) || is_standard_output(request->html);
-    batch state = {.request = request, .stream = piped ? stderr : stdout};
+    batch state = {.request = request,
+                   .stream = piped ? stderr : stdout,
+                   .search.takes_standard_input = true,
+                   .budget = FTEX_BUDGET_INIT};
     find_files(&state);
-    if (!request->role.role)
+    if (!request->role.role && !request->has_image)
         read_project(&state);
     const size_t count = state.search.count;
     bool fits = has_room("out", request->out, true, count) &&
@@ -290,7 +265,8 @@ int ftex_dump(const ftex_dump_request *request)
     int status = fits ? dump_files(&state) : FTEX_EXIT_TROUBLE;
     ftex_project_free(&state.tree);
     free(state.assets.items);
-    ftex_output_names_free(&state.names);
+    ftex_strings_free(&state.names);
+    ftex_guard_free(&state.guard);
     ftex_search_free(&state.search);
     return status;
 }

@@ -1,407 +1,351 @@
 /* ftex-dump's page. `file` is the texture's entry in the JSON report, with what html.c adds. */
-const { data: file, element } = ftex;
-const byId = (id) => document.getElementById(id);
-const sound = file.mips.filter((mip) => mip.sound);
-const channelNames = Object.keys(sound[0].channels);
-const isNormalMap = file.role === "normal";
-const hasModes = "modes" in sound[0];
-const RESERVED = file.mode_colors.length - 1;
+const { data: file, address, byId, element, fill, fact, counted, sizeOf, Texels } = ftex;
+const main = document.querySelector("main");
+const FACES = ["+x", "-x", "+y", "-y", "+z", "-z"];
 const THUMBNAIL = 88; // canvas pixels
 
-const grouped = (count) => count.toLocaleString("en");
-const percent = (share) => (share > 0 && share < 1e-4 ? "<0.01%" : `${(100 * share).toFixed(2)}%`);
-const signedText = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(3);
-const cssColor = (rgb) => "#" + rgb.toString(16).padStart(6, "0");
-const swatch = (color) => element("span", { class: "swatch", style: `background: ${color}` });
-const muted = (text) => element("span", { class: "muted" }, text);
-const modeName = (mode) => (mode === RESERVED ? "reserved" : `mode ${mode}`);
+const isNormalMap = file.role === "normal";
+const stage = new ftex.Stage(byId("stage"), file.start);
+const loadLatest = ftex.latestOnly(main);
 
-function byteSize(bytes) {
-  const power = Math.floor(Math.log2(bytes) / 10);
-  return power ? `${(bytes / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB` : `${bytes} B`;
-}
+/** `chain` is a number. `mips` are that chain's, once loaded, and `mip` is one of them. */
+const state = { chain: 0, level: 0, mips: [], mip: null, place: -1, hasVectors: false };
 
-function fillTable(id, rows) {
-  const row = (cells) =>
-    element("tr", {}, ...cells.map((cell) => element("td", {}, ...[cell].flat())));
-  byId(id).replaceChildren(...rows.map(row));
-}
+// Views
 
-/** Groups of views, each {name: [label, key, caption]}. */
-function listViews() {
-  const vectors = {
-    normal: ["Normal", "n", "X, Y and the rebuilt Z as red, green and blue"],
-    lit: ["Lit", "l", "If bumps look like dents, green is flipped"],
-    x: ["X", "x", "X: white leans right"],
-    y: ["Y", "y", "Y: white leans up"],
-    z: ["Z", "z", "Z, rebuilt: white faces the viewer"],
-  };
-  const channels = { rgb: ["Colour", "c", "The codes that a sampler reads, without alpha"] };
-  if (channelNames.length === 4) channels.rgba = ["Blend", "", "The colours, blended by alpha"];
-  for (const name of channelNames)
-    channels[name[0]] = [name[0].toUpperCase(), name[0], `The ${name} channel`];
+function offerViews(mip) {
+  const wanted = [address.settings.view, file.start.view];
   const marks = [
     isNormalMap && "Red: outside the unit disc",
-    hasModes && "Magenta: a reserved block",
-  ];
+    mip.modes && "Magenta: a reserved block",
+  ].filter(Boolean);
   const checks = {};
-  if (isNormalMap || hasModes) checks.invalid = ["Invalid", "i", marks.filter(Boolean).join(" · ")];
-  if (hasModes)
-    checks.modes = ["Modes", "m", "Each block's BC7 mode; the key is in the side panel"];
-  const wantsVectors = isNormalMap || file.start.view in vectors;
-  return [wantsVectors ? vectors : {}, channels, checks].filter(
-    (group) => Object.keys(group).length,
+  if (marks.length)
+    checks.invalid = { label: "Invalid", key: "i", caption: marks.join(" · "), paints: "dim" };
+  if (mip.modes)
+    checks.modes = {
+      label: "Modes",
+      key: "m",
+      caption: "Each block's mode; the key is in the side panel",
+      paints: "rgb",
+    };
+  if (file.mip_count > 1)
+    checks.parent = {
+      label: "Parent",
+      key: "p",
+      caption: "Each mip against the one above it",
+      paints: isNormalMap ? "normal" : "rgb",
+    };
+  state.hasVectors = isNormalMap || file.start.view in ftex.viewsOf(true)[0];
+  const groups = [...ftex.viewsOf(state.hasVectors, mip.texels.channels), checks];
+  stage.offer(
+    groups.filter((group) => Object.keys(group).length),
+    ...wanted,
+    "rgb",
   );
 }
 
-const viewGroups = listViews();
-const views = Object.assign({}, ...viewGroups);
-const state = {
-  mip: file.mips[file.start.mip],
-  view: file.start.view in views ? file.start.view : "rgb",
-};
-const viewer = new ftex.Viewer(byId("viewer"));
-const picture = element("canvas");
-const light = ftex.lightControl(byId("light"), () => choose({ view: "lit" }), file.start);
+const marksOf = (mip) => (mip.marks ??= ftex.invalidMarks(mip, isNormalMap));
+const placesOf = (mip) => (mip.places ??= ftex.markedPlaces(marksOf(mip)));
 
-// Pictures
-
-async function load(mip) {
-  mip.texels = await ftex.loadTexels(mip.texels);
-  for (const view of ["modes", "invalid"])
-    if (view in mip) mip[view] = await ftex.loadPicture(mip[view]);
-  mip.thumbnail = shrink(mip);
+function againstParent(mip) {
+  const parent = state.mips[mip.level - 1];
+  return parent?.texels && (mip.againstParent ??= ftex.compareWithParent(mip, parent, isNormalMap));
 }
 
-const isShrunk = ({ texels, region }) =>
-  texels.width !== region.width || texels.height !== region.height;
-
-/** A small copy of a mip's pictures by point samples, which is quick to paint while the light moves. */
-function shrink(mip) {
-  const scale = Math.min(1, (2 * THUMBNAIL) / Math.max(mip.texels.width, mip.texels.height));
-  const sample = (image) => {
-    const small = new ImageData(Math.ceil(image.width * scale), Math.ceil(image.height * scale));
-    const from = new Int32Array(image.data.buffer),
-      to = new Int32Array(small.data.buffer);
-    for (let i = 0; i < to.length; i++)
-      to[i] =
-        from[
-          Math.floor(Math.floor(i / small.width) / scale) * image.width +
-            Math.floor((i % small.width) / scale)
-        ];
-    return small;
-  };
-  const { width, height, data } = sample(mip.texels);
-  return {
-    texels: { ...mip.texels, width, height, data },
-    modes: mip.modes && sample(mip.modes),
-    canvas: element("canvas"),
-  };
-}
-
-function modeAt(modes, index) {
-  const [red, green, blue] = modes.data.subarray(4 * index);
-  return file.mode_colors.indexOf((red << 16) | (green << 8) | blue);
-}
-
-function paintView({ texels, modes, invalid }, view, canvas) {
-  const ready = { modes, invalid }[view];
-  if (ready) {
-    Object.assign(canvas, { width: ready.width, height: ready.height });
-    canvas.getContext("2d").putImageData(ready, 0, 0);
-    return canvas;
-  }
-  ftex.paint(texels, view === "invalid" && !isNormalMap ? "dim" : view, light, canvas);
-  if (view === "invalid" && modes) markReserved(modes, canvas.getContext("2d"));
-  return canvas;
-}
-
-function markReserved(modes, context) {
-  const image = context.getImageData(0, 0, modes.width, modes.height);
-  const from = new Int32Array(modes.data.buffer),
-    to = new Int32Array(image.data.buffer);
-  const magenta = 0xff000000 | file.mode_colors[RESERVED];
-  for (let i = 0; i < to.length; i++) if (from[i] === magenta) to[i] = magenta;
-  context.putImageData(image, 0, 0);
+/** `pictures` is the mip, or its small copies. */
+function layersOf(mip, pictures = mip) {
+  if (stage.view === "modes") return [pictures.modes];
+  return stage.view === "invalid" ? [pictures.texels, marksOf(mip)] : [pictures.texels];
 }
 
 function drawThumbnail(mip) {
-  const small = paintView(mip.thumbnail, state.view, mip.thumbnail.canvas);
   const context = mip.button.firstChild.getContext("2d"),
-    scale = THUMBNAIL / Math.max(small.width, small.height);
-  const width = small.width * scale,
-    height = small.height * scale;
+    { frame } = mip.texels;
+  const scale = THUMBNAIL / Math.max(frame.width, frame.height);
+  const place = ftex.placeAt(
+    frame,
+    (THUMBNAIL - frame.width * scale) / 2,
+    (THUMBNAIL - frame.height * scale) / 2,
+    scale,
+  );
+  const heat = stage.view === "parent" && againstParent(mip)?.marks;
   context.clearRect(0, 0, THUMBNAIL, THUMBNAIL);
-  context.imageSmoothingEnabled = scale < 1;
-  context.drawImage(small, (THUMBNAIL - width) / 2, (THUMBNAIL - height) / 2, width, height);
+  ftex.drawLayers(context, heat ? [heat] : layersOf(mip, mip.small), place, stage.look);
 }
 
-// The texel pointed at
+// The scene
 
-/** From a place in the upright picture to a place in the mip as it is stored. */
-function storedPlace([x, y]) {
-  const { region, texels } = state.mip;
-  const along = (at, pixels, start, length, reversed) =>
-    start + Math.floor(((reversed ? pixels - 1 - at : at) * length) / pixels);
+/** From a texel of the upright picture to the same one as it is stored, or back. */
+const flipper =
+  ({ width, height }) =>
+  ([x, y]) => [
+    file.orientation[0] === "l" ? width - 1 - x : x,
+    file.orientation[1] === "u" ? height - 1 - y : y,
+  ];
+
+function describeBlock(mip, texel) {
+  const block = flipper(mip)(texel).map((at) => Math.floor(at / file.block_side));
+  const reading = mip.modes?.read(...texel);
+  const [red, green, blue] = reading?.codes ?? [];
+  const mode =
+    reading?.exact && ftex.modeName(file.mode_colors.indexOf((red << 16) | (green << 8) | blue));
+  return [file.block_side > 1 && fact("block", block.join(",")), mode && element("span", {}, mode)];
+}
+
+function countInvalid(mip) {
+  const counts = [
+    isNormalMap && `${counted(mip.outside_disc_texels, "texel")} outside`,
+    mip.modes && counted(mip.reserved_blocks, "reserved block"),
+  ];
+  return `${counts.filter(Boolean).join(" and ")} in ${mip.sound ? "the whole mip" : "the rows that survive"}`;
+}
+
+function notesOn(mip, parent) {
+  const {
+    frame,
+    parts: [{ image }],
+    isShrunk,
+  } = mip.texels;
   return [
-    along(x, texels.width, region.x, region.width, file.orientation[0] === "l"),
-    along(y, texels.height, region.y, region.height, file.orientation[1] === "u"),
+    stage.view === "invalid" && countInvalid(mip),
+    stage.view === "parent" &&
+      (parent
+        ? `${parent.meanError.toFixed(1)} codes apart on average`
+        : `mip ${mip.level} has none to compare with`),
+    !mip.sound &&
+      `the stripes are the ${counted(mip.height - mip.surviving_rows, "row")} that the file has lost`,
+    (frame.width < mip.width || frame.height < mip.height) && `cropped to ${sizeOf(frame)}`,
+    isShrunk && `shrunk to ${sizeOf(image)}; use --crop for exact texels`,
   ];
 }
 
-function describeVector(xCode, yCode) {
-  // The signed scale has a true zero, at code 128.
-  const exact = (code) =>
-    file.signed ? 127.5 + (127.5 * (code - 127 - (code >= 128))) / 127 : code;
-  const vector = ftex.vector(exact(xCode), exact(yCode));
-  const tilt = (Math.acos(vector[2]) * 180) / Math.PI;
-  return [
-    element("span", {}, muted("vector "), vector.map(signedText).join(" ")),
-    ftex.isOutsideDisc(xCode, yCode)
-      ? element("span", { class: "bad" }, "outside the unit disc")
-      : element("span", {}, muted("tilt "), `${tilt.toFixed(1)}°`),
-  ];
+function sceneOf(mip) {
+  const flip = flipper(mip),
+    [x, y] = flip([0, 0]);
+  const parent = stage.view === "parent" && againstParent(mip);
+  const own = { texels: mip.texels, layers: layersOf(mip) };
+  return {
+    sides: parent
+      ? [
+          { name: `Mip ${mip.level - 1}`, caption: parent.how, texels: parent.expected },
+          { ...own, name: `Mip ${mip.level}` },
+        ]
+      : [own],
+    heat: parent && { marks: parent.marks, unit: "codes" },
+    // Blocks start at the first stored texel, which may be the last of the picture.
+    blocks: !mip.texels.isShrunk && { side: file.block_side, x: x && x + 1, y: y && y + 1 },
+    flip,
+    facts: (texel) => describeBlock(mip, texel),
+    note: notesOn(mip, parent).filter(Boolean).join(" · "),
+  };
 }
 
-function describeTexel(index, codes) {
+function labelNextMark() {
+  const button = byId("next-mark");
+  button.hidden = stage.view !== "invalid";
+  if (button.hidden) return;
+  const count = placesOf(state.mip).length;
+  button.disabled = !count;
+  button.textContent = !count
+    ? "No marks"
+    : state.place < 0
+      ? `Go to the first of ${counted(count, "place")}`
+      : `Place ${state.place + 1} of ${count}: next`;
+}
+
+function goToNextMark() {
+  if (!state.mip || !byId("view-invalid")) return;
+  stage.chooseView("invalid");
+  const places = placesOf(state.mip);
+  if (!places.length) return;
+  state.place = (state.place + 1) % places.length;
+  const [x, y] = places[state.place];
+  stage.goTo({ x, y, width: 1, height: 1 });
+  labelNextMark();
+}
+
+function render() {
+  if (!state.mip) return;
+  labelNextMark();
+  stage.show(sceneOf(state.mip));
+}
+
+let thumbnailsShown = "";
+
+function onDraw() {
   const { mip } = state,
-    place = storedPlace(viewer.texel);
-  const fact = (label, value) => element("span", {}, muted(`${label} `), value);
-  const facts = [fact(isShrunk(mip) ? "average near" : "texel", place.join(","))];
-  if (!isNormalMap) facts.unshift(swatch(`rgb(${codes.slice(0, 3)})`));
-  if (file.block_side > 1)
-    facts.push(fact("block", place.map((at) => Math.floor(at / file.block_side)).join(",")));
-  if (hasModes && !isShrunk(mip))
-    facts.push(element("span", {}, modeName(modeAt(mip.modes, index))));
-  facts.push(
-    ...channelNames.map((name, c) => fact(name[0].toUpperCase(), String(codes[c]).padEnd(3))),
-  );
-  if ("normal" in views) facts.push(...describeVector(codes[mip.texels.x], codes[mip.texels.y]));
-  return facts;
-}
-
-function showPointer() {
-  const { texels, region } = state.mip,
-    { texel } = viewer;
-  const index = texel && texel[1] * texels.width + texel[0];
-  const codes = texel && [...texels.data.subarray(4 * index, 4 * index + 4)];
-  const hint = muted("Point at a texel to read it. Scroll to zoom, drag to pan.");
-  byId("readout").replaceChildren(...(texel ? describeTexel(index, codes) : [hint]));
-  byId("zoom-actual").textContent =
-    `${Math.round((100 * viewer.place().scale * texels.width) / region.width)}%`;
-  channelNames.forEach((name, c) =>
-    drawHistogram(byId(`histogram-${name}`), name, state.mip.channels[name].histogram, codes?.[c]),
-  );
-  if ("normal" in views) drawScatter(byId("scatter"), texels, codes);
-}
-
-// The side panel
-
-function showMeasurements() {
-  const { mip } = state,
-    { x, y } = mip.texels;
-  byId("channels").replaceChildren(
-    ...channelNames.flatMap((name, c) => {
-      const { min, max, mean, spread } = mip.channels[name];
-      const component = !isNormalMap ? "" : c === x ? " (X)" : c === y ? " (Y)" : "";
-      const numbers =
-        min === max
-          ? `always ${min}`
-          : `${min}..${max}, mean ${mean.toFixed(1)} ± ${spread.toFixed(1)}`;
-      return [
-        element("div", { class: "channel" }, element("b", {}, name + component), numbers),
-        element("canvas", {
-          id: `histogram-${name}`,
-          role: "img",
-          "aria-label": `Histogram of ${name}`,
-        }),
-      ];
-    }),
-  );
-  if (isNormalMap)
-    fillTable("vectors", [
-      [muted("Mean tilt"), `${mip.mean_tilt_deg.toFixed(1)}°`],
-      [
-        muted("Outside the unit disc"),
-        element(
-          "span",
-          { class: mip.outside_disc_texels ? "bad" : "" },
-          percent(mip.outside_disc_share),
-        ),
-      ],
-    ]);
-  if (hasModes) {
-    const counts = [...mip.bc7_modes, mip.reserved_blocks],
-      total = counts.reduce((a, b) => a + b);
-    const row = (count, mode) => [
-      [swatch(cssColor(file.mode_colors[mode])), ` ${modeName(mode)}`],
-      grouped(count),
-      percent(count / total),
-    ];
-    fillTable(
-      "modes",
-      counts.map(row).filter((_, mode) => counts[mode]),
-    );
-  }
-  fillTable("storage", [
-    [muted(`Mip ${mip.level} offset`), grouped(mip.offset)],
-    [muted(`Mip ${mip.level} bytes`), grouped(mip.size)],
-    [muted("File"), byteSize(file.file_size)],
-    [muted("VRAM"), byteSize(file.vram_bytes)],
-    [muted("VRAM as RGBA8"), byteSize(file.rgba8_vram_bytes)],
-  ]);
+    { mark } = stage.camera;
+  ftex.drawCharts(mip, mark && mip.texels.read(...ftex.texelAt(mip.texels.frame, mark))?.codes);
+  const shown = [state.chain, stage.view, stage.light.azimuth, stage.light.elevation].join();
+  if (shown !== thumbnailsShown) state.mips.filter(({ texels }) => texels).forEach(drawThumbnail);
+  thumbnailsShown = shown;
 }
 
 // Choosing
 
-const next = { ...state }; // becomes the state at the next frame
-let shownMip = null,
-  framePending = false;
-
-function render() {
-  const { mip, view } = state,
-    { region } = mip;
-  if (mip !== shownMip) showMeasurements();
-  shownMip = mip;
-  for (const other of sound) other.button.setAttribute("aria-pressed", other === mip);
-  for (const name in views) byId(`view-${name}`).setAttribute("aria-pressed", name === view);
-  byId("light-angles").textContent = `azimuth ${light.azimuth}°, elevation ${light.elevation}°`;
-  byId("caption").textContent = [
-    views[view][2],
-    (region.width < mip.width || region.height < mip.height) &&
-      `cropped to ${Object.values(region)}`,
-    isShrunk(mip) &&
-      `shrunk to ${mip.texels.width}×${mip.texels.height}; use --crop for exact texels`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-  // The grid counts from the picture's top left corner, wherever that is in its block.
-  const [x, y] = storedPlace([0, 0]),
-    [across, down] = file.orientation;
-  viewer.blocks = isShrunk(mip)
-    ? null
-    : { side: file.block_side, x: across === "l" ? -x - 1 : x, y: down === "u" ? -y - 1 : y };
-  viewer.show(paintView(mip, view, picture));
-  sound.forEach(drawThumbnail);
-  showPointer();
+function showMip(mip) {
+  Object.assign(state, { mip, place: -1 });
+  ftex.press(byId("mips"), mip?.level);
+  stage.clear(mip ? "" : "Nothing of this picture can be read.");
+  if (mip) ftex.showPanel(mip, state.hasVectors);
+  else fill(document.querySelector("aside"));
+  render();
 }
 
-/** Paints at most once a frame, however fast the light is dragged. */
-function choose(changes) {
-  Object.assign(next, changes);
-  if (framePending) return;
-  framePending = true;
-  requestAnimationFrame(() => {
-    framePending = false;
-    Object.assign(state, next);
-    render();
-  });
+function chooseMip(mip) {
+  if (!mip) return;
+  state.level = mip.level;
+  address.update({ mip: mip.level });
+  mip.button.scrollIntoView({ block: "nearest", inline: "nearest" });
+  showMip(mip);
 }
 
 function stepMip(step) {
-  const mip = sound[sound.indexOf(next.mip) + step];
-  mip?.button.scrollIntoView({ block: "nearest" });
-  if (mip) choose({ mip });
+  const drawable = state.mips.filter(({ texels }) => texels);
+  chooseMip(drawable[drawable.indexOf(state.mip) + step]);
 }
 
-function zoomToActual() {
-  viewer.zoomBy(state.mip.region.width / state.mip.texels.width / viewer.place().scale);
+const pictureElements = document.getElementsByClassName("picture");
+
+async function loadMip(embedded) {
+  const mip = { ...embedded };
+  for (const layer of ["texels", "modes", "invalid"])
+    if (layer in mip)
+      mip[layer] = await Texels.load(mip[layer], (number) => pictureElements[number].textContent);
+  mip.small = {
+    texels: mip.texels?.sampled(2 * THUMBNAIL),
+    modes: mip.modes?.sampled(2 * THUMBNAIL),
+  };
+  mip.button = element(
+    "button",
+    { id: `mip-${mip.level}`, value: mip.level, click: () => chooseMip(mip) },
+    element("canvas", { width: THUMBNAIL, height: THUMBNAIL }),
+    element(
+      "span",
+      {},
+      `Mip ${mip.level}`,
+      element("small", {}, mip.sound ? sizeOf(mip) : mip.texels ? "cut off" : "damaged"),
+    ),
+  );
+  mip.button.disabled = !mip.texels;
+  return mip;
 }
 
-function onKey(event) {
-  const key = ftex.plainKey(event)?.toLowerCase();
-  if (!key || event.defaultPrevented) return;
-  const view = Object.keys(views).find((name) => views[name][1] === key);
-  const action = {
-    "[": () => stepMip(-1),
-    "]": () => stepMip(1),
-    0: zoomToActual,
-    "?": () => byId("help").togglePopover(),
-    t: ftex.toggleTheme,
-  }[key];
-  if (view) choose({ view });
-  else if (action) action();
-  else if (!viewer.zoomByKey(key)) return;
-  event.preventDefault();
+function showChain(chain) {
+  Object.assign(state, { chain, mips: [], mip: null });
+  thumbnailsShown = "";
+  ftex.press(byId("chains"), chain % file.face_count);
+  if (byId("layer")) byId("layer").selectedIndex = Math.floor(chain / file.face_count);
+  showBadges(file.chains[chain].convention);
+  fill(byId("mips"));
+  fill(document.querySelector("aside"));
+  stage.clear("Loading…");
+  const show = (mips) => {
+    state.mips = mips;
+    fill(
+      byId("mips"),
+      mips.map(({ button }) => button),
+    );
+    showMip([mips[state.level], ...mips].find((mip) => mip?.texels));
+  };
+  loadLatest(
+    () => Promise.all(file.chains[chain].mips.map(loadMip)),
+    show,
+    ({ message }) => stage.clear(ftex.sentence(message)),
+  );
 }
 
-function button(attributes, onClick, ...children) {
-  const made = element("button", attributes, ...children);
-  made.addEventListener("click", onClick);
-  return made;
+function chooseChain(chain) {
+  if (!(chain in file.chains)) return;
+  address.update({ surface: chain });
+  showChain(chain);
 }
 
-function buildHeader() {
-  const name = file.path.split("/").pop();
-  document.title = `${name} · ftex-dump`;
-  Object.assign(byId("name"), { textContent: name, title: file.path });
+// Building
+
+function showBadges(convention) {
   const badges = [
-    `${file.format} in ${file.container}`,
-    `${file.width}×${file.height}`,
+    file.container && `${file.format ?? "unknown format"} in ${file.container}`,
+    file.width && sizeOf(file),
     file.role_from ? `role: ${file.role}, from the ${file.role_from}` : "role unknown",
-    file.layer_count > 1 && `layer ${file.layer} of ${file.layer_count}`,
-    file.face && `face ${file.face}`,
+    convention && `convention: ${ftex.conventionOf(convention)}`,
     file.swizzle !== "rgba" && `swizzle ${file.swizzle}`,
     file.orientation !== "rd" && `stored ${file.orientation}, shown upright`,
     file.premultiplied && "premultiplied",
     file.supercompression,
   ];
-  byId("badges").append(
-    ...badges.filter(Boolean).map((text) => element("span", { class: "badge muted" }, text)),
-  );
-  byId("defects").append(
-    ...file.defects.map(({ rule, severity, message, cause }) =>
-      element(
-        "li",
-        { class: severity === "error" ? "bad" : "warn" },
-        element("b", {}, `${severity}[${rule}] `),
-        element("span", {}, cause ? `${message}: ${cause}` : message),
-      ),
-    ),
+  fill(
+    byId("badges"),
+    badges.filter(Boolean).map((text) => ftex.badge(text)),
   );
 }
 
-function buildControls() {
-  for (const mip of file.mips) {
-    const size = element("small", {}, mip.sound ? `${mip.width}×${mip.height}` : "damaged");
-    mip.button = button(
-      { id: `mip-${mip.level}` },
-      () => choose({ mip }),
-      element("canvas", { width: THUMBNAIL, height: THUMBNAIL }),
-      element("span", {}, `Mip ${mip.level}`, size),
+function buildHeader() {
+  const name = file.path === "-" ? "standard input" : file.path.split("/").pop();
+  const title = file.image
+    ? `${name}, image ${file.image.index} ${file.image.name ?? ""}`.trim()
+    : name;
+  document.title = `${title} · ftex-dump`;
+  Object.assign(byId("name"), { textContent: title, title: file.path });
+  showBadges();
+  const describe = ({ rule, severity, message, cause }) =>
+    element(
+      "li",
+      { class: severity === "error" ? "bad" : "warn" },
+      element("b", {}, `${severity}[${rule}] `),
+      element("span", {}, cause ? `${message}: ${cause}` : message),
     );
-    mip.button.disabled = !mip.sound;
-    byId("mips").append(mip.button);
-  }
-  for (const group of viewGroups) {
-    const buttons = Object.entries(group).map(([view, [label, key, caption]]) =>
-      button(
-        { id: `view-${view}`, title: key ? `${caption} (${key.toUpperCase()})` : caption },
-        () => choose({ view }),
-        label,
-      ),
-    );
-    byId("views").append(element("span", { class: "segments" }, ...buttons));
-  }
-  byId("light-section").hidden = byId("scatter-section").hidden = !("normal" in views);
-  byId("modes-section").hidden = !hasModes;
+  fill(byId("defects"), file.defects.map(describe));
+  ftex.addHelp([
+    ["[ ]", "larger or smaller mip"],
+    [", .", "previous or next face or layer"],
+    ["I M P", "invalid texels, modes, against the parent"],
+    ["W", "go to the next invalid texel"],
+    ...ftex.Stage.HELP,
+  ]);
 }
 
-function listen() {
-  byId("theme").addEventListener("click", ftex.toggleTheme);
-  byId("zoom-in").addEventListener("click", () => viewer.zoomBy(2));
-  byId("zoom-out").addEventListener("click", () => viewer.zoomBy(0.5));
-  byId("zoom-actual").addEventListener("click", zoomToActual);
-  byId("zoom-fit").addEventListener("click", () => viewer.camera.fit());
-  viewer.camera.addEventListener("change", showPointer);
-  addEventListener("theme", showPointer);
-  addEventListener("keydown", onKey);
+function buildChainControls() {
+  const faces = file.face_count,
+    faceOf = () => state.chain % faces;
+  const layers = Array.from({ length: file.layer_count }, (_, layer) =>
+    element("option", {}, `Layer ${layer}`),
+  );
+  const change = ({ target }) => chooseChain(target.selectedIndex * faces + faceOf());
+  const options = { ...FACES.map((label) => ({ label, caption: `Face ${label}` })) };
+  fill(
+    byId("chains"),
+    layers.length > 1 && element("select", { id: "layer", "aria-label": "Layer", change }, layers),
+    faces > 1 &&
+      ftex.segments("face", options, (face) => chooseChain(state.chain - faceOf() + Number(face))),
+  );
+}
+
+function start(drawable) {
+  offerViews(drawable);
+  buildChainControls();
+  stage.addEventListener("view", render);
+  stage.addEventListener("draw", onDraw);
+  addEventListener("theme", render);
+  byId("next-mark").addEventListener("click", goToNextMark);
+  const keys = {
+    "[": () => stepMip(-1),
+    "]": () => stepMip(1),
+    ",": () => chooseChain(state.chain - 1),
+    ".": () => chooseChain(state.chain + 1),
+    w: goToNextMark,
+  };
+  ftex.onKeys((key) => keys[key]);
+  const { mip = file.start.mip, surface } = address.settings;
+  state.level = Number(mip);
+  showChain(Number(surface) in file.chains ? Number(surface) : file.start.chain);
 }
 
 buildHeader();
-buildControls();
-await Promise.all(sound.map(load));
-render();
-listen();
-viewer.container.focus({ preventScroll: true, focusVisible: false });
-document.querySelector("main").setAttribute("aria-busy", false);
+const drawable = file.chains.flatMap(({ mips }) => mips).find(({ texels }) => texels);
+if (drawable) start(drawable);
+else {
+  stage.clear("Nothing of this file can be drawn.");
+  main.setAttribute("aria-busy", false);
+}

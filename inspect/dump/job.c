@@ -31,21 +31,44 @@ bool ftex_job_refuse(ftex_dump_job *job, const char *format, ...)
     return false;
 }
 
+bool ftex_job_measure(const ftex_dump_job *job, uint32_t chain, bool histograms,
+                      ftex_chain_figures *figures, ftex_error *error)
+{
+    const ftex_texture *texture = job->texture;
+    ftex_statistics *mips = ftex_alloc_zeroed(texture->mip_count, sizeof *mips);
+    for (uint32_t level = 0; level < texture->mip_count; level++) {
+        ftex_surface readable = ftex_chain(texture, chain)[level];
+        readable.height = ftex_readable_rows(texture, &readable);
+        if (readable.height && !ftex_gather_statistics(texture, &readable, &job->identity,
+                                                       histograms, &mips[level], error)) {
+            free(mips);
+            return false;
+        }
+    }
+    *figures = (ftex_chain_figures){.mips = mips};
+    return true;
+}
+
 bool ftex_job_choose_mip(ftex_dump_job *job, uint32_t *level)
 {
     const ftex_texture *texture = job->texture;
     const ftex_dump_request *request = job->request;
     if (texture->undecodable)
         return ftex_job_refuse(job, "%s cannot be decoded", texture->undecodable);
-    for (*level = request->mip; *level < texture->mip_count; ++*level) {
+    if (request->has_mip && texture->mip_count) {
+        *level = request->mip;
+        if (*level >= texture->mip_count)
+            return ftex_job_refuse(job, "there is no mip %" PRIu32 "; the last is %" PRIu32, *level,
+                                   texture->mip_count - 1);
+        return ftex_readable_rows(texture, ftex_job_mip(job, *level)) ||
+               ftex_job_refuse(job, "mip %" PRIu32 " cannot be read", *level);
+    }
+    for (*level = 0; *level < texture->mip_count; ++*level)
         if (ftex_job_mip(job, *level)->sound)
             return true;
-        if (request->has_mip)
-            return ftex_job_refuse(job, "mip %" PRIu32 " cannot be read", *level);
-    }
-    if (request->has_mip && texture->mip_count)
-        return ftex_job_refuse(job, "there is no mip %" PRIu32 "; the last is %" PRIu32,
-                               request->mip, texture->mip_count - 1);
+    for (*level = 0; *level < texture->mip_count; ++*level)
+        if (ftex_readable_rows(texture, ftex_job_mip(job, *level)))
+            return true;
     return ftex_job_refuse(job, "no mip can be read");
 }
 
@@ -58,35 +81,37 @@ static ftex_rect same_place(ftex_rect rect, const ftex_surface *from, const ftex
     return (ftex_rect){x, y, (uint32_t)right - x, (uint32_t)bottom - y};
 }
 
-bool ftex_job_previews(ftex_dump_job *job, uint32_t *chosen, ftex_preview mips[FTEX_MAX_MIPS])
+bool ftex_job_can_draw(ftex_dump_job *job, uint32_t *level)
 {
-    if (!ftex_job_choose_mip(job, chosen))
+    if (!ftex_job_choose_mip(job, level))
         return false;
     const ftex_dump_request *request = job->request;
     const ftex_texture *texture = job->texture;
-    if (request->view == FTEX_VIEW_MODES && texture->format->codec != FTEX_BC7)
-        return ftex_job_refuse(job, "only BC7 has modes, and this is %s", texture->format->name);
+    if (request->view == FTEX_VIEW_MODES && !ftex_mode_count(texture->format))
+        return ftex_job_refuse(job, "only BC7 and UASTC have modes, and this is %s", texture->format->name);
     const ftex_rect crop = request->crop;
     const ftex_surface *cropped = ftex_job_mip(job, request->mip);
     if (crop.x + crop.width > cropped->width || crop.y + crop.height > cropped->height)
         return ftex_job_refuse(job,
                                "the crop leaves mip %" PRIu32 ", which is %" PRIu32 "x%" PRIu32,
                                request->mip, cropped->width, cropped->height);
-
-    for (uint32_t level = 0; level < texture->mip_count; level++) {
-        ftex_preview *preview = &mips[level];
-        *preview = ftex_preview_of(texture, &job->identity, job->chain, level);
-        preview->light = request->light;
-        if (request->has_view)
-            preview->view = request->view;
-        if (crop.width)
-            ftex_preview_crop(preview, same_place(crop, cropped, preview->surface));
-    }
     return true;
 }
 
-/* wall.png is the first name that comes to mind for a preview of wall.ftex, and may be its source.
- */
+ftex_preview ftex_job_preview(const ftex_dump_job *job, uint32_t chain, uint32_t level)
+{
+    const ftex_dump_request *request = job->request;
+    ftex_preview preview = ftex_preview_of(job->texture, &job->identity, chain, level);
+    preview.light = request->light;
+    if (request->has_view)
+        preview.view = request->view;
+    if (request->crop.width)
+        ftex_preview_crop(
+            &preview, same_place(request->crop, ftex_job_mip(job, request->mip), preview.surface));
+    return preview;
+}
+
+/* wall.png comes to mind first for a preview of wall.ftex, and may be its source. */
 static bool holds_other_image(const char *path)
 {
     ftex_input input;
@@ -102,26 +127,25 @@ char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const ch
 {
     const ftex_dump_request *request = job->request;
     ftex_text all_tags = {0};
+    if (request->has_image)
+        ftex_text_printf(&all_tags, ".image%" PRIu32, request->image);
     if (request->has_layer)
         ftex_text_printf(&all_tags, ".layer%" PRIu32, request->layer);
     if (request->has_face)
         ftex_text_printf(&all_tags, ".face%s", ftex_face_name(request->face));
     ftex_text_add(&all_tags, tags);
     char *joined = ftex_text_take(&all_tags);
-    ftex_error error;
-    char *path = ftex_output_names_path(job->names, job->index, destination, joined, part,
-                                        extension, &error);
+    char *path = ftex_output_path(job->names, job->index, destination, joined, part, extension);
     free(joined);
-    if (path && holds_other_image(path)) {
-        ftex_error_set(&error,
-                       "%s is an image that ftex-dump did not draw, and will not be overwritten",
-                       ftex_path_name(path));
-        free(path);
-        path = NULL;
-    }
-    if (!path)
-        ftex_job_fail(job, destination, &error);
-    return path;
+    ftex_error error;
+    bool allowed = ftex_guard_allows(job->guard, path, &error);
+    if (allowed && holds_other_image(path))
+        allowed = FTEX_FAIL(
+            &error, "it is an image that ftex-dump did not draw, and will not be overwritten");
+    if (allowed)
+        return path;
+    ftex_job_record_output(job, path, false, &error);
+    return NULL;
 }
 
 void ftex_job_record_output(ftex_dump_job *job, char *path, bool written, const ftex_error *error)

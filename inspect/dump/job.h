@@ -7,18 +7,27 @@
 #include "inspect/dump/output_names.h"
 #include "inspect/dump/request.h"
 #include "inspect/dump/statistics.h"
+#include "support/cli/overwrite.h"
+
+/* What is measured of one face of one layer. */
+typedef struct ftex_chain_figures {
+    ftex_statistics *mips; /* owned; by level, of the rows that can be read */
+} ftex_chain_figures;
 
 typedef struct ftex_dump_job {
     const ftex_dump_request *request;
     const ftex_output_names *names;
+    const ftex_overwrite_guard *guard;
     size_t index; /* in the search */
     const char *path;
     bool named; /* given by the user, not found in a folder */
 
     ftex_texture *texture;
+    char *image_name;     /* owned; what a model calls it, or NULL */
+    uint64_t image_bytes; /* taken from the run's budget while it is open */
     ftex_identity identity;
     uint32_t chain;
-    ftex_statistics *statistics; /* by level, for the sound ones; NULL if nothing needs them */
+    ftex_chain_figures figures; /* of that chain; zeroed if nothing needs them */
 
     ftex_text text;
     cJSON *json;
@@ -39,15 +48,21 @@ bool ftex_job_fail(ftex_dump_job *job, const char *path, const ftex_error *error
  * and it is not damaged, since then the request is at fault. Returns false. */
 FTEX_PRINTF(2, 3) bool ftex_job_refuse(ftex_dump_job *job, const char *format, ...);
 
-/* The level that --mip names, else the first sound one. Refuses one that is missing or damaged. */
+bool ftex_job_measure(const ftex_dump_job *job, uint32_t chain, bool histograms,
+                      ftex_chain_figures *figures, ftex_error *error);
+
+/* The level that --mip names; else the first sound one; else the first with a row that survives.
+ * Refuses one that is missing or lost. */
 bool ftex_job_choose_mip(ftex_dump_job *job, uint32_t *level);
 
-/* Chooses a mip, and describes every mip as the request wants it drawn, --max-size aside.
- * Refuses a view or a crop that does not fit the texture. */
-bool ftex_job_previews(ftex_dump_job *job, uint32_t *chosen, ftex_preview mips[FTEX_MAX_MIPS]);
+/* The same, and refuses a view or a crop that does not fit the texture. */
+bool ftex_job_can_draw(ftex_dump_job *job, uint32_t *level);
 
-/* ftex_output_names_path, with the layer and face among the tags. On NULL, the trouble is recorded.
- */
+/* After that: a mip as the request wants it drawn, --max-size aside. */
+ftex_preview ftex_job_preview(const ftex_dump_job *job, uint32_t chain, uint32_t level);
+
+/* ftex_output_path, with the image, layer and face among the tags. NULL, with the trouble recorded, if an
+ * input or somebody's image is there. */
 char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const char *tags,
                            const char *part, const char *extension);
 
@@ -56,10 +71,12 @@ void ftex_job_record_output(ftex_dump_job *job, char *path, bool written, const 
 
 /* summary.c: into `text`. */
 void ftex_dump_heading(ftex_dump_job *job); /* the header's facts, and the defects */
-void ftex_dump_tables(ftex_dump_job *job);  /* needs the statistics */
+void ftex_dump_tables(ftex_dump_job *job);  /* needs the figures */
 
 /* json.c: all of that, and histograms, as a new object. */
 cJSON *ftex_dump_json(const ftex_dump_job *job);
+void ftex_dump_add_chain(cJSON *object, const ftex_dump_job *job, uint32_t chain,
+                         const ftex_chain_figures *figures);
 
 /* probe.c and upload.c: into `json` if there is one, else into `text`. */
 void ftex_dump_block(ftex_dump_job *job);
@@ -69,7 +86,7 @@ void ftex_dump_upload(ftex_dump_job *job);
 /* pictures.c: --out and --show. */
 void ftex_dump_pictures(ftex_dump_job *job);
 
-/* html.c: needs the statistics. */
+/* html.c: needs the figures. */
 void ftex_dump_page(ftex_dump_job *job);
 
 #endif

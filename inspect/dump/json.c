@@ -35,20 +35,23 @@ static void add_statistics(cJSON *mip, const ftex_dump_job *job, const ftex_stat
         ftex_json_add_count(mip, "outside_disc_texels", statistics->vectors.outside);
         ftex_json_add_rounded(mip, "outside_disc_share", ftex_share_outside(statistics), 9);
     }
-    if (job->texture->format->codec == FTEX_BC7) {
-        uint32_t modes[FTEX_BC7_MODES];
-        for (unsigned mode = 0; mode < FTEX_BC7_MODES; mode++)
-            modes[mode] = (uint32_t)statistics->modes.blocks[mode];
-        add_counts(mip, "bc7_modes", modes, FTEX_BC7_MODES);
-        ftex_json_add_count(mip, "reserved_blocks", statistics->modes.blocks[FTEX_BC7_RESERVED]);
+    const unsigned mode_count = ftex_mode_count(job->texture->format);
+    if (mode_count) {
+        uint32_t modes[FTEX_MOST_MODES];
+        for (unsigned mode = 0; mode < mode_count; mode++)
+            modes[mode] = (uint32_t)statistics->modes[mode];
+        add_counts(mip, job->texture->format->codec == FTEX_BC7 ? "bc7_modes" : "uastc_modes", modes, mode_count);
+        ftex_json_add_count(mip, "reserved_blocks", statistics->modes[mode_count]);
     }
 }
 
-static void add_mips(cJSON *file, const ftex_dump_job *job)
+void ftex_dump_add_chain(cJSON *object, const ftex_dump_job *job, uint32_t chain,
+                         const ftex_chain_figures *figures)
 {
-    cJSON *mips = cJSON_AddArrayToObject(file, "mips");
+    cJSON *mips = cJSON_AddArrayToObject(object, "mips");
     for (uint32_t level = 0; level < job->texture->mip_count; level++) {
-        const ftex_surface *surface = ftex_job_mip(job, level);
+        const ftex_surface *surface = &ftex_chain(job->texture, chain)[level];
+        const uint32_t rows = ftex_readable_rows(job->texture, surface);
         cJSON *mip = ftex_json_add_element(mips);
         ftex_json_add_count(mip, "level", level);
         ftex_json_add_count(mip, "width", surface->width);
@@ -56,8 +59,10 @@ static void add_mips(cJSON *file, const ftex_dump_job *job)
         ftex_json_add_count(mip, "offset", surface->offset);
         ftex_json_add_count(mip, "size", surface->size);
         cJSON_AddBoolToObject(mip, "sound", surface->sound);
-        if (surface->sound)
-            add_statistics(mip, job, &job->statistics[level]);
+        if (rows && !surface->sound)
+            ftex_json_add_count(mip, "surviving_rows", rows);
+        if (rows)
+            add_statistics(mip, job, &figures->mips[level]);
     }
 }
 
@@ -105,6 +110,11 @@ cJSON *ftex_dump_json(const ftex_dump_job *job)
     const uint32_t faces = FTEX_MAX(texture->face_count, 1);
     cJSON *file = cJSON_CreateObject();
     ftex_json_add_text(file, "path", job->path);
+    if (job->request->has_image) {
+        cJSON *image = cJSON_AddObjectToObject(file, "image");
+        ftex_json_add_count(image, "index", job->request->image);
+        ftex_json_add_text(image, "name", job->image_name);
+    }
     add_header(file, texture);
     ftex_json_add_count(file, "layer", job->chain / faces);
     ftex_json_add_text(file, "face", faces > 1 ? ftex_face_name(job->chain % faces) : NULL);
@@ -118,6 +128,6 @@ cJSON *ftex_dump_json(const ftex_dump_job *job)
         ftex_json_add_count(file, "rgba8_vram_bytes", ftex_texture_rgba8_vram(texture));
     }
     add_defects(file, texture);
-    add_mips(file, job);
+    ftex_dump_add_chain(file, job, job->chain, &job->figures);
     return file;
 }

@@ -15,6 +15,7 @@ enum {
     VIEW,
     LIGHT,
     MIP,
+    IMAGE,
     LAYER,
     FACE,
     CROP,
@@ -37,6 +38,7 @@ static const ftex_option options[] = {
               "what to draw (default: normal for normal maps, else raw)"},
     [LIGHT] = {"light", "AZIMUTH,ELEVATION", "for the lit view, in degrees; 90,0 is the top edge"},
     [MIP] = {"mip", "N|all", "which mip (default: the first that can be read)"},
+    [IMAGE] = {"image", "N", "which image of a .gltf or .glb"},
     [LAYER] = {"layer", "N", "which layer of an array"},
     [FACE] = {"face", FTEX_FACE_CHOICES, "which face of a cube; 0 to 5 work too"},
     [CROP] = {"crop", "X,Y,W,H", "draw only these texels"},
@@ -109,8 +111,9 @@ static const ftex_format *parse_format(const char *value)
         return format;
     static ftex_text names;
     for (size_t i = 0; i < ftex_format_count; i++)
-        ftex_text_printf(&names, "%s%s", i ? "|" : "", ftex_formats[i].name);
-    ftex_usage_error("--as takes %s, not '%s'", names.data, value);
+        if (ftex_is_compressed(&ftex_formats[i]) && (ftex_formats[i].dxgi || ftex_formats[i].vulkan))
+            ftex_text_printf(&names, "%s|", ftex_formats[i].name);
+    ftex_usage_error("--as takes %srgba8_srgb and the like, not '%s'", names.data, value);
 }
 
 static void apply(void *settings, size_t index, const char *value)
@@ -145,6 +148,10 @@ static void apply(void *settings, size_t index, const char *value)
         request->all_mips = strcmp(value, "all") == 0;
         request->has_mip = !request->all_mips;
         request->mip = request->has_mip ? parse_integer(option, value, 0, FTEX_MAX_MIPS - 1) : 0;
+        break;
+    case IMAGE:
+        request->has_image = true;
+        request->image = parse_integer(option, value, 0, INT32_MAX);
         break;
     case LAYER:
         request->has_layer = true;
@@ -213,7 +220,7 @@ static void check_combination(ftex_dump_request *request)
 static const ftex_command command = {
     .name = "ftex-dump",
     .operands = "PATH...",
-    .summary = "Describes and draws compressed textures: .ftex, .dds and .ktx2.",
+    .summary = "Describes and draws textures: .ftex, .dds, .ktx2, images, and those inside a model.",
     .options = options,
     .option_count = FTEX_COUNT(options),
     .epilogue = "Examples:\n"
@@ -221,6 +228,9 @@ static const ftex_command command = {
                 "  ftex-dump wall.ftex --html wall.html           explore it in a browser\n"
                 "  ftex-dump wall.ftex --show --view lit          a flipped green shows as dents\n"
                 "  ftex-dump wall.ftex --sheet --out mips.png     find the one bad level\n"
+                "  ftex-dump wall.png --show --view lit           light a master before it is encoded\n"
+                "  ftex-dump scene.glb --image 2 --out wall.png   an image inside a model\n"
+                "  git show HEAD:wall.ftex | ftex-dump -          read standard input\n"
                 "  ftex-dump assets --out previews/               a picture of every texture\n"
                 "  ftex-dump wall.ftex --export wall.dds          open it in other tools\n"
                 "\n"

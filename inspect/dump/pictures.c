@@ -96,13 +96,15 @@ void ftex_dump_pictures(ftex_dump_job *job)
     const ftex_dump_request *request = job->request;
     const uint32_t count = job->texture->mip_count;
     uint32_t chosen;
-    ftex_preview mips[FTEX_MAX_MIPS];
-    if (!ftex_job_previews(job, &chosen, mips))
+    if (!ftex_job_can_draw(job, &chosen))
         return;
+    ftex_preview mips[FTEX_MAX_MIPS] = {0};
+    for (uint32_t level = 0; level < count; level++)
+        mips[level] = ftex_job_preview(job, job->chain, level);
     if (request->sheet)
         write_sheet(job, mips);
-    for (uint32_t level = chosen; level < (request->all_mips ? count : chosen + 1); level++) {
-        if (!mips[level].surface->sound)
+    for (uint32_t level = 0; level < count; level++) {
+        if (request->all_mips ? !mips[level].readable_rows : level != chosen)
             continue;
         if (request->out && !request->sheet)
             write_mip(job, level, mips[level]);

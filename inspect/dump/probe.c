@@ -3,8 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "inspect/codec/bc1_to_5.h"
 #include "inspect/codec/bc7.h"
+#include "inspect/codec/etc1s.h"
 #include "inspect/codec/reference.h"
+#include "inspect/codec/uastc.h"
 #include "inspect/dump/job.h"
 #include "inspect/texture/normal.h"
 #include "inspect/texture/reader.h"
@@ -84,14 +87,62 @@ static void explain_bc1(cJSON *block, const uint8_t *bytes, bool allow_three_col
     cJSON_AddItemToObject(block, "indices", byte_array(fields.index, BLOCK_TEXELS));
 }
 
-static void explain(cJSON *block, const ftex_format *format, const uint8_t *bytes)
+static void explain_uastc(cJSON *block, const uint8_t *bytes)
+{
+    const ftex_uastc_block fields = ftex_uastc_unpack(bytes);
+    if (fields.mode == FTEX_UASTC_INVALID) {
+        cJSON_AddStringToObject(block, "mode", "reserved");
+        return;
+    }
+    cJSON_AddNumberToObject(block, "mode", fields.mode);
+    if (!fields.index_bits) /* a solid colour, which the texels show */
+        return;
+    if (fields.subsets > 1) {
+        cJSON_AddNumberToObject(block, "partition", fields.pattern);
+        cJSON_AddItemToObject(block, "subsets", byte_array(fields.subset, BLOCK_TEXELS));
+    }
+    cJSON_AddItemToObject(block, "endpoints", color_array(fields.endpoints, 2 * fields.subsets, FTEX_CHANNELS));
+    cJSON_AddNumberToObject(block, "index_bits", fields.index_bits);
+    cJSON_AddItemToObject(block, "indices", byte_array(fields.index[0], BLOCK_TEXELS));
+    if (fields.planes > 1)
+        add_prefixed(block, ftex_channel_name(fields.second_channel), "indices", byte_array(fields.index[1], BLOCK_TEXELS));
+}
+
+static void explain_etc1s(cJSON *block, const uint8_t *bytes, bool has_alpha)
+{
+    const ftex_etc1s_block color = ftex_etc1s_unpack(bytes);
+    cJSON_AddItemToObject(block, "base", byte_array(color.base, sizeof color.base));
+    cJSON_AddNumberToObject(block, "intensity", color.intensity);
+    cJSON_AddItemToObject(block, "palette", color_array(color.palette, 4, 3));
+    cJSON_AddItemToObject(block, "indices", byte_array(color.index, BLOCK_TEXELS));
+    if (!has_alpha)
+        return;
+    const ftex_etc1s_block alpha = ftex_etc1s_unpack(bytes + FTEX_ETC1S_BYTES);
+    uint8_t palette[4];
+    for (size_t i = 0; i < sizeof palette; i++)
+        palette[i] = alpha.palette[i][FTEX_GREEN];
+    cJSON_AddItemToObject(block, "alpha_palette", byte_array(palette, sizeof palette));
+    cJSON_AddItemToObject(block, "alpha_indices", byte_array(alpha.index, BLOCK_TEXELS));
+}
+
+static void add_bytes(cJSON *block, const uint8_t *bytes, size_t count)
 {
     char hex[3 * 16 + 1];
-    for (size_t i = 0; i < format->block_bytes; i++)
+    for (size_t i = 0; i < count; i++)
         snprintf(hex + 3 * i, 4, " %02x", bytes[i]);
     cJSON_AddStringToObject(block, "bytes", hex + 1);
+}
 
+static void explain(cJSON *block, const ftex_format *format, const uint8_t *bytes)
+{
     const ftex_codec codec = format->codec;
+    /* No file holds an ETC1S block as bytes: it is put together from BasisLZ's codebooks. */
+    if (codec == FTEX_ETC1S || codec == FTEX_ETC1S_ALPHA)
+        explain_etc1s(block, bytes, codec == FTEX_ETC1S_ALPHA);
+    else
+        add_bytes(block, bytes, format->block_bytes);
+    if (codec == FTEX_UASTC)
+        explain_uastc(block, bytes);
     if (codec == FTEX_BC7)
         explain_bc7(block, bytes);
     if (codec == FTEX_BC1 || codec == FTEX_BC2 || codec == FTEX_BC3)
@@ -163,11 +214,14 @@ static bool aim(ftex_dump_job *job, probe *at)
     uint64_t columns = ftex_divide_up(at->surface->width, at->side);
     uint64_t rows = ftex_divide_up(at->surface->height, at->side);
     at->rect = (ftex_rect){at->spot.x * at->side, at->spot.y * at->side, 1, 1};
-    return (at->spot.x < columns && at->spot.y < rows) ||
-           ftex_job_refuse(job,
-                           "there is no %s %" PRIu32 ",%" PRIu32 ": the last of mip %" PRIu32
-                           " is %" PRIu64 ",%" PRIu64,
-                           at->kind, at->spot.x, at->spot.y, at->level, columns - 1, rows - 1);
+    if (at->spot.x >= columns || at->spot.y >= rows)
+        return ftex_job_refuse(job,
+                               "there is no %s %" PRIu32 ",%" PRIu32 ": the last of mip %" PRIu32
+                               " is %" PRIu64 ",%" PRIu64,
+                               at->kind, at->spot.x, at->spot.y, at->level, columns - 1, rows - 1);
+    return at->rect.y < ftex_readable_rows(job->texture, at->surface) ||
+           ftex_job_refuse(job, "the file ends before %s %" PRIu32 ",%" PRIu32 " of mip %" PRIu32,
+                           at->kind, at->spot.x, at->spot.y, at->level);
 }
 
 /* Takes over `fields`. */
@@ -205,7 +259,7 @@ void ftex_dump_block(ftex_dump_job *job)
     if (ftex_read_blocks(&reader, texture, at.surface, at.rect, &blocks, &error)) {
         cJSON *fields = cJSON_CreateObject();
         add_pair(fields, "first_texel", at.rect.x, at.rect.y);
-        if (at.surface->input == &texture->file)
+        if (at.surface->input == &texture->file && !texture->traits.is_image)
             cJSON_AddNumberToObject(
                 fields, "offset",
                 (double)(at.surface->start +

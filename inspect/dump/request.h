@@ -27,8 +27,8 @@ typedef struct ftex_dump_request {
     bool json;
     ftex_role_claim role;
 
-    bool has_layer, has_face, has_mip, all_mips;
-    uint32_t layer, face, mip;
+    bool has_image, has_layer, has_face, has_mip, all_mips;
+    uint32_t image, layer, face, mip;
 
     bool has_view, has_light;
     ftex_view view;

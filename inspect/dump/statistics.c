@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "inspect/codec/bc7.h"
 #include "inspect/measure/tally.h"
 #include "inspect/texture/reader.h"
 #include "support/os/parallel.h"
@@ -44,13 +43,12 @@ static void count_codes(const uint8_t *row, size_t count, split_histogram tables
         tables[0][row[i]]++;
 }
 
-static void count_modes(const ftex_blocks *blocks, ftex_mode_census *census)
+static void count_modes(const ftex_blocks *blocks, uint64_t *modes)
 {
-    if (blocks->format->codec != FTEX_BC7)
-        return;
+    const ftex_codec_info *codec = ftex_codec_of(blocks->format);
     size_t size = ftex_surface_bytes(blocks->format, blocks->width, blocks->height);
-    for (size_t at = 0; at < size; at += 16)
-        census->blocks[ftex_bc7_mode_of(blocks->data + at)]++;
+    for (size_t at = 0; codec->mode_count && at < size; at += blocks->format->block_bytes)
+        modes[codec->mode_of(blocks->data + at)]++;
 }
 
 static void add_strip(const gathering *work, const ftex_planes *texels, ftex_statistics *slab,
@@ -92,7 +90,7 @@ static bool gather_slab(void *context, size_t index, ftex_error *error)
         if (!ftex_read_blocks(&reader, work->texture, work->surface, strip, &blocks, error))
             break;
         ftex_planes texels = ftex_sample_blocks(&reader, work->texture, &blocks);
-        count_modes(&blocks, &slab->modes);
+        count_modes(&blocks, slab->modes);
         add_strip(work, &texels, slab, tables);
     }
     ftex_reader_free(&reader);
@@ -114,8 +112,8 @@ static void merge(ftex_statistics *into, const ftex_statistics *from)
     }
     into->vectors.tilt += from->vectors.tilt;
     into->vectors.outside += from->vectors.outside;
-    for (unsigned mode = 0; mode <= FTEX_BC7_RESERVED; mode++)
-        into->modes.blocks[mode] += from->modes.blocks[mode];
+    for (unsigned mode = 0; mode <= FTEX_MOST_MODES; mode++)
+        into->modes[mode] += from->modes[mode];
 }
 
 bool ftex_gather_statistics(const ftex_texture *texture, const ftex_surface *surface,

@@ -11,10 +11,10 @@ typedef struct ftex_statistics {
     ftex_code_tally channel[FTEX_CHANNELS]; /* the live ones */
     uint32_t histogram[FTEX_CHANNELS][256]; /* if asked for */
     ftex_tilt_tally vectors;                /* for a normal map */
-    ftex_mode_census modes;
+    uint64_t modes[FTEX_MOST_MODES + 1]; /* blocks, by what the codec's mode_of gives */
 } ftex_statistics;
 
-/* Reads every texel of a sound surface. */
+/* Reads every texel of a surface whose rows can all be read. */
 bool ftex_gather_statistics(const ftex_texture *texture, const ftex_surface *surface,
                             const ftex_identity *identity, bool histograms,
                             ftex_statistics *statistics, ftex_error *error);

@@ -107,6 +107,12 @@ void ftex_dump_heading(ftex_dump_job *job)
         return;
     style(job, BOLD);
     ftex_text_add_printable(&job->text, job->path);
+    if (job->request->has_image)
+        ftex_text_printf(&job->text, ", image %" PRIu32, job->request->image);
+    if (job->image_name) {
+        ftex_text_add(&job->text, ": ");
+        ftex_text_add_printable(&job->text, job->image_name);
+    }
     style(job, PLAIN);
     ftex_text_add(&job->text, "\n");
     if (texture->container && !quiet) {
@@ -171,11 +177,15 @@ static void add_table(ftex_dump_job *job, columns shown)
         ftex_text_printf(text, "  %3" PRIu32, level);
         if (shown.placement)
             ftex_text_printf(text, " %11s %10" PRIu64 " %10" PRIu64, size, mip->offset, mip->size);
-        if (mip->sound) {
-            add_measurements(text, &job->statistics[level], shown);
-        } else if (!job->texture->undecodable) {
+        const uint32_t rows = ftex_readable_rows(job->texture, mip);
+        if (rows)
+            add_measurements(text, &job->figures.mips[level], shown);
+        if (!mip->sound && !job->texture->undecodable) {
             style(job, RED);
-            ftex_text_add(text, "   cannot be read");
+            if (rows)
+                ftex_text_printf(text, "   only %" PRIu32 " rows survive", rows);
+            else
+                ftex_text_add(text, "   cannot be read");
             style(job, PLAIN);
         }
         ftex_text_add(text, "\n");
@@ -184,27 +194,28 @@ static void add_table(ftex_dump_job *job, columns shown)
 
 static void add_modes(ftex_dump_job *job)
 {
-    uint64_t blocks[FTEX_BC7_MODES + 1] = {0}, total = 0;
+    const ftex_format *format = job->texture->format;
+    uint64_t blocks[FTEX_MOST_MODES + 1] = {0}, total = 0;
     for (uint32_t level = 0; level < job->texture->mip_count; level++)
-        for (unsigned mode = 0; mode <= FTEX_BC7_RESERVED; mode++) {
-            blocks[mode] += job->statistics[level].modes.blocks[mode];
-            total += job->statistics[level].modes.blocks[mode];
+        for (unsigned mode = 0; mode <= FTEX_MOST_MODES; mode++) {
+            blocks[mode] += job->figures.mips[level].modes[mode];
+            total += job->figures.mips[level].modes[mode];
         }
     if (!total)
         return;
     ftex_text *text = &job->text;
     style(job, FAINT);
-    ftex_text_printf(text, "\n  %8s %11s %6s", "BC7 mode", "blocks", "share");
+    ftex_text_printf(text, "\n  %5s mode %11s %6s", ftex_codec_of(format)->name, "blocks", "share");
     style(job, PLAIN);
-    for (unsigned mode = 0; mode <= FTEX_BC7_RESERVED; mode++) {
+    for (unsigned mode = 0; mode <= FTEX_MOST_MODES; mode++) {
         if (!blocks[mode])
             continue;
         double share = (double)blocks[mode] / (double)total;
-        ftex_text_printf(text, "\n  %8s %11s %5.1f%% ",
-                         mode == FTEX_BC7_RESERVED ? "reserved" : ftex_grouped(mode).text,
+        ftex_text_printf(text, "\n  %10s %11s %5.1f%% ",
+                         mode == ftex_mode_count(format) ? "reserved" : ftex_grouped(mode).text,
                          ftex_grouped(blocks[mode]).text, 100 * share);
         /* The bars are also the key to the modes view. */
-        uint32_t color = ftex_mode_colors[mode];
+        uint32_t color = ftex_mode_color(format, mode);
         if (job->request->arguments.color)
             ftex_text_printf(text, "\033[38;2;%" PRIu32 ";%" PRIu32 ";%" PRIu32 "m", color >> 16,
                              color >> 8 & 255, color & 255);
@@ -221,7 +232,7 @@ void ftex_dump_tables(ftex_dump_job *job)
         return;
     bool measured = false;
     for (uint32_t level = 0; level < job->texture->mip_count; level++)
-        measured |= ftex_job_mip(job, level)->sound;
+        measured |= job->figures.mips[level].texels > 0;
     unsigned channels = measured ? ftex_live_channels(job->texture) : 0;
     bool vectors = measured && job->identity.role == FTEX_ROLE_NORMAL;
     /* More than two channels would not fit in 100 columns beside the rest. */

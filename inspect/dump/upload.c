@@ -30,9 +30,10 @@ static void place(ftex_upload_api api, const ftex_format *format, const ftex_sur
                   uint64_t end, uint64_t row[COLUMNS])
 {
     bool d3d12 = api == FTEX_UPLOAD_D3D12;
-    row[OFFSET] =
-        ftex_round_up(end, d3d12 ? D3D12_PLACEMENT_ALIGNMENT
-                                 : FTEX_MAX(format->block_bytes, VULKAN_OFFSET_ALIGNMENT));
+    uint64_t vulkan_alignment = format->block_bytes;
+    while (vulkan_alignment % VULKAN_OFFSET_ALIGNMENT)
+        vulkan_alignment *= 2;
+    row[OFFSET] = ftex_round_up(end, d3d12 ? D3D12_PLACEMENT_ALIGNMENT : vulkan_alignment);
     row[GAP] = row[OFFSET] - end;
     row[ROW_BYTES] = ftex_row_pitch(format, mip->width);
     row[ROW_PITCH] = ftex_round_up(row[ROW_BYTES], d3d12 ? D3D12_PITCH_ALIGNMENT : 1);
@@ -91,6 +92,12 @@ void ftex_dump_upload(ftex_dump_job *job)
         return;
     }
     const ftex_upload_api api = job->request->upload;
+    const ftex_format *format = texture->format;
+    const bool is_basis = ftex_is_compressed(format) && !format->dxgi && !format->vulkan;
+    if (is_basis || (api == FTEX_UPLOAD_D3D12 && D3D12_PITCH_ALIGNMENT % format->block_bytes)) {
+        ftex_job_refuse(job, "%s has to be converted to another format before it is uploaded", format->name);
+        return;
+    }
     layout buffer = {.api = api == FTEX_UPLOAD_D3D12 ? "d3d12" : "vulkan"};
     for (uint32_t chain = 0; chain < ftex_chain_count(texture); chain++)
         for (uint32_t level = 0; level < texture->mip_count; level++) {

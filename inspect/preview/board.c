@@ -8,7 +8,7 @@
 
 #include "inspect/image/png_writer.h"
 
-enum { PAPER = 0x1B1E24, INK = 0xE8EAEE, HATCH = 0x7A2E2E, MARK = 0xFFE000, MARK_EDGE = 0x000000 };
+enum { PAPER = 0x1B1E24, INK = 0xE8EAEE, MARK = 0xFFE000, MARK_EDGE = 0x000000 };
 enum { SMALLEST_CELL = 8, SMALL_CELL = 256, LARGE_CELL = 512, LINE_HEIGHT = 12, GAP = 8 };
 
 typedef struct panel {
@@ -90,13 +90,6 @@ static bool draw_panel(const ftex_picture *picture, uint32_t left, uint32_t top,
 {
     ftex_preview preview = item->preview;
     preview.opaque = true;
-    if (!preview.surface->sound) {
-        for (uint32_t y = 0; y < preview.height; y++)
-            for (uint32_t x = 0; x < preview.width; x++)
-                ftex_picture_fill(picture, left + x, top + y, 1, 1,
-                                  (x + y) % 24 < 6 ? HATCH : PAPER);
-        return true;
-    }
     /* A frame that is neither black nor white shows up an edge that is. */
     outline(picture, (ftex_rect){left, top, preview.width, preview.height}, 0, 1, 0x6B7280);
     if (!paste(picture, left, top, &preview, error))

@@ -12,8 +12,8 @@ void ftex_picture_fill(const ftex_picture *picture, int64_t left, int64_t top, i
 void ftex_picture_write_text(const ftex_picture *picture, uint32_t x, uint32_t y, uint32_t room,
                              uint32_t zoom, const char *text);
 
-/* Draws mips 0 to `count` - 1, each at the same size. A surface that is not sound gets a hatched
- * panel. No side of the picture is longer than `longest`; it fails if that leaves no room. */
+/* Draws mips 0 to `count` - 1, each at the same size. No side of the picture is longer than
+ * `longest`; it fails if that leaves no room. */
 bool ftex_draw_sheet(ftex_picture *picture, const char *title, const ftex_preview *mips,
                      uint32_t count, uint32_t longest, ftex_error *error);
 

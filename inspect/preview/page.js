@@ -1,37 +1,221 @@
 "use strict";
-/* What all pages share: the embedded data and the theme. views.js and viewer.js add to it. */
+/* What all pages share: their data, elements, words, keys, address and theme. The other scripts of
+ * this folder add to it. */
+/* exported ftex */
 const ftex = (() => {
-  const readJson = (id) => JSON.parse(document.getElementById(id).textContent);
-  const constants = readJson("page-constants");
+  const byId = (id) => document.getElementById(id);
+  const readJson = (id) => JSON.parse(byId(id).textContent);
   const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-  const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-  /** Makes an element. Strings among the children become text, never markup. */
+  // Elements
+
+  /** Makes an element. Strings among the children become text, never markup, and false or null
+   *  nothing. An attribute that is a function is a listener. */
   function element(tag, attributes = {}, ...children) {
     const made = document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    made.append(...children);
-    return made;
+    for (const [name, value] of Object.entries(attributes))
+      if (typeof value === "function") made.addEventListener(name, value);
+      else made.setAttribute(name, value);
+    return fill(made, ...children);
   }
 
-  /** The character or name of a key, or null if the press belongs to the browser. */
-  function plainKey(event) {
-    return event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
+  function fill(parent, ...children) {
+    const made = document.createDocumentFragment();
+    for (const child of children.flat(2)) if (child || child === 0) made.append(child);
+    parent.replaceChildren(made);
+    return parent;
   }
 
-  // The theme follows the system's until toggled. The window gets a "theme" event when it changes.
+  const toned = (tone, ...children) => element("span", { class: tone }, ...children);
+  const muted = (...children) => toned("muted", ...children);
+  const badge = (text, tone = "muted") => toned(`badge ${tone}`, text);
+  const fact = (label, ...value) => element("span", {}, muted(`${label} `), ...value);
+  const swatch = (color) => element("span", { class: "swatch", style: `background: ${color}` });
+  const tableRow = (cells, tag = "td") =>
+    element(
+      "tr",
+      {},
+      cells.map((cell) => element(tag, {}, cell)),
+    );
 
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)"),
-    root = document.documentElement;
+  /** Buttons joined into one control, from {value: {label, key, caption}}. */
+  function segments(prefix, options, onChoose) {
+    const button = ([value, { label, key, caption = label }]) => {
+      const title = key ? `${caption} (${key.toUpperCase()})` : caption;
+      return element(
+        "button",
+        { id: `${prefix}-${value}`, value, title, click: () => onChoose(value) },
+        label,
+      );
+    };
+    return toned("segments", Object.entries(options).map(button));
+  }
 
-  function setTheme(dark) {
-    root.dataset.theme = dark ? "dark" : "light";
+  /** Shows which of the buttons inside an element has this value. */
+  function press(parent, value) {
+    for (const button of parent.querySelectorAll("button"))
+      button.setAttribute("aria-pressed", button.value === String(value));
+  }
+
+  // Words
+
+  const grouped = (count) => count.toLocaleString("en");
+  const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+  const percent = (share) =>
+    share > 0 && share < 1e-4 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
+  const sizeOf = ({ width, height }) => `${width}×${height}`;
+  const cssColor = (rgb) => "#" + rgb.toString(16).padStart(6, "0");
+  const CONVENTIONS = { opengl: "green up (OpenGL)", directx: "green down (DirectX)" };
+  const conventionOf = (name) => CONVENTIONS[name] ?? name;
+
+  /** A first word that is a name, such as wall.ftex, keeps its case. */
+  const sentence = (text) =>
+    (/[.!?]$/.test(text) ? text : `${text}.`).replace(
+      /^[a-z]+[ ,:]/,
+      (word) => word[0].toUpperCase() + word.slice(1),
+    );
+
+  function byteSize(bytes) {
+    const power = Math.floor(Math.log2(bytes) / 10);
+    return power > 0
+      ? `${(bytes / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`
+      : `${bytes} B`;
+  }
+
+  // Keys
+
+  const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+  /** A key's name, or its character in lower case; null if the press belongs to the browser. Many
+   *  keyboards type symbols with AltGr, which arrives as Ctrl and Alt, or with a Mac's Option. */
+  function plainKey({ key, ctrlKey, altKey, metaKey }) {
+    const isSymbol = /^[^\p{L}\p{N}]$/u.test(key);
+    if (metaKey || (altKey ? !isSymbol : ctrlKey)) return null;
+    return key.length === 1 ? key.toLowerCase() : key;
+  }
+
+  /** Acts on keys wherever the focus is, unless a control there uses them. `actionOf` gives a
+   *  key's function, if it has one. */
+  function onKeys(actionOf) {
+    addEventListener("keydown", (event) => {
+      const key = plainKey(event);
+      const isTaken = event.target.matches?.(key in ARROWS ? "input, select" : "input");
+      const action = key && !isTaken && !event.defaultPrevented && actionOf(key);
+      if (!action) return;
+      event.preventDefault();
+      action(event);
+    });
+  }
+
+  // The address, #NAME?KEY=VALUE, holds what is shown, so that a reload or a link brings it back.
+
+  const address = {
+    get name() {
+      return location.hash.slice(1).split("?")[0];
+    },
+    get settings() {
+      return Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
+    },
+    /** A setting of null is removed. */
+    update(changes, name = this.name) {
+      const settings = Object.entries({ ...this.settings, ...changes }).filter(
+        ([, value]) => value !== null,
+      );
+      const hash = `#${name}${settings.length ? "?" : ""}${new URLSearchParams(settings)}`;
+      if (hash !== (location.hash || "#")) history.replaceState(null, "", hash);
+    },
+  };
+
+  // The theme follows the system's until it is toggled. The window gets a "theme" event.
+
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const root = document.documentElement;
+
+  function applyTheme() {
+    root.dataset.theme = address.settings.theme ?? (prefersDark.matches ? "dark" : "light");
     dispatchEvent(new Event("theme"));
   }
 
-  const toggleTheme = () => setTheme(root.dataset.theme !== "dark");
-  prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
-  setTheme(prefersDark.matches);
+  function toggleTheme() {
+    address.update({ theme: root.dataset.theme === "dark" ? "light" : "dark" });
+    applyTheme();
+  }
 
-  return { data: readJson("page-data"), constants, ARROWS, clamp, element, plainKey, toggleTheme };
+  prefersDark.addEventListener("change", applyTheme);
+  applyTheme();
+
+  /** Ends the page's header with the theme's button, and one that lists [keys, meaning] rows. */
+  function addHelp(rows) {
+    const row = ([keys, meaning]) =>
+      tableRow([keys.split(" ").map((key) => element("kbd", {}, key)), meaning]);
+    const table = element("table", {}, [...rows, ["T", "light or dark"]].map(row));
+    const help = element("div", { id: "help", popover: "" }, element("h2", {}, "Keys"), table);
+    document
+      .querySelector("header")
+      .append(
+        toned(
+          "push segments",
+          element(
+            "button",
+            { id: "help-button", popovertarget: "help", title: "Keys (?)" },
+            "Keys",
+          ),
+          element(
+            "button",
+            { id: "theme", title: "Light or dark (T)", click: toggleTheme },
+            "Theme",
+          ),
+        ),
+      );
+    document.body.append(help);
+    onKeys((key) => ({ t: toggleTheme, "?": () => help.togglePopover() })[key]);
+  }
+
+  /** Returns a function of (load, show, fail) that shows only what was asked for last. Loads run
+   *  one at a time, those that were overtaken are skipped, and `busy` is aria-busy meanwhile. */
+  function latestOnly(busy) {
+    let queue = Promise.resolve(),
+      latest = 0;
+    return (load, show, fail) => {
+      const turn = ++latest;
+      const unlessOvertaken = (step) => (value) => turn === latest && step(value);
+      busy.setAttribute("aria-busy", true);
+      queue = queue
+        .then(unlessOvertaken(load))
+        .then(unlessOvertaken(show), unlessOvertaken(fail))
+        .catch(reportError)
+        .then(unlessOvertaken(() => busy.setAttribute("aria-busy", false)));
+    };
+  }
+
+  return {
+    data: readJson("page-data"),
+    constants: readJson("page-constants"),
+    byId,
+    clamp,
+    element,
+    fill,
+    toned,
+    muted,
+    badge,
+    fact,
+    swatch,
+    tableRow,
+    segments,
+    press,
+    grouped,
+    counted,
+    percent,
+    sizeOf,
+    cssColor,
+    conventionOf,
+    sentence,
+    byteSize,
+    ARROWS,
+    plainKey,
+    onKeys,
+    address,
+    addHelp,
+    latestOnly,
+  };
 })();

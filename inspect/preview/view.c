@@ -3,22 +3,47 @@
 #include <limits.h>
 #include <string.h>
 
-#include "inspect/codec/bc7.h"
+#include "inspect/compare/comparison.h"
 #include "inspect/preview/paint.h"
 #include "inspect/texture/normal.h"
 #include "inspect/texture/reader.h"
 
 enum { STRIP_TEXELS = 32 << 10 };
 
-/* The Okabe-Ito palette, which the colour-blind can tell apart too. */
-const uint32_t ftex_mode_colors[FTEX_BC7_MODES + 1] = {
-    0xCC79A7, 0xE69F00, 0xF0E442, 0x009E73, 0x56B4E9, 0xD55E00, 0x0072B2, 0xDDDDDD, 0xFF00FF};
+uint32_t ftex_mode_color(const ftex_format *format, unsigned mode)
+{
+    /* The Okabe-Ito palette, which the colour-blind can tell apart too; then darker and paler. */
+    static const uint32_t colors[FTEX_MOST_MODES] = {
+        0xCC79A7, 0xE69F00, 0xF0E442, 0x009E73, 0x56B4E9, 0xD55E00, 0x0072B2, 0xDDDDDD, 0x555555,
+        0x70385A, 0x7A5400, 0x807A1C, 0x004F3A, 0x0B2F5C, 0x6B2200, 0xF3CFE3, 0xFFDDA0, 0x96E6CC, 0xBFE3F8};
+    return mode < ftex_mode_count(format) ? colors[mode] : 0xFF00FF;
+}
 
 const char *ftex_view_name(ftex_view view)
 {
     static const char *const names[] = {"normal", "raw", "rgba", "lit", "x",       "y",    "z",
                                         "r",      "g",   "b",    "a",   "invalid", "modes"};
     return names[view];
+}
+
+static bool is_cut_short(const ftex_texture *texture)
+{
+    for (size_t i = 0; i < texture->defect_count; i++)
+        if (texture->defects[i].kind == FTEX_DEFECT_TRUNCATED)
+            return true;
+    return false;
+}
+
+uint32_t ftex_readable_rows(const ftex_texture *texture, const ftex_surface *surface)
+{
+    if (surface->sound)
+        return surface->height;
+    if (!texture->format || texture->supercompression || !is_cut_short(texture) ||
+        surface->start >= texture->file.size)
+        return 0;
+    uint64_t block_rows =
+        (texture->file.size - surface->start) / ftex_row_pitch(texture->format, surface->width);
+    return (uint32_t)FTEX_MIN(block_rows * ftex_block_height(texture->format), surface->height);
 }
 
 ftex_preview ftex_preview_of(const ftex_texture *texture, const ftex_identity *identity,
@@ -31,6 +56,7 @@ ftex_preview ftex_preview_of(const ftex_texture *texture, const ftex_identity *i
                             .layout = identity->layout,
                             .is_normal_map = identity->role == FTEX_ROLE_NORMAL,
                             .light = FTEX_DEFAULT_LIGHT};
+    preview.readable_rows = ftex_readable_rows(texture, preview.surface);
     preview.view = preview.is_normal_map ? FTEX_VIEW_NORMAL
                    : rearranged          ? FTEX_VIEW_RGBA
                                          : FTEX_VIEW_RAW;
@@ -57,6 +83,13 @@ void ftex_preview_limit(ftex_preview *preview, uint32_t longest)
 {
     if (preview->width > longest || preview->height > longest)
         ftex_preview_scale(preview, longest);
+}
+
+ftex_rect ftex_preview_upright(const ftex_preview *preview, ftex_rect rect)
+{
+    const ftex_traits *traits = &preview->texture->traits;
+    return ftex_flip_rect(rect, preview->surface->width, preview->surface->height,
+                          traits->right_to_left, traits->bottom_up);
 }
 
 static bool flips_rows(const ftex_preview *preview)
@@ -136,14 +169,15 @@ static bool load_strip(band_state *work, uint32_t y, ftex_error *error)
     return true;
 }
 
-/* Colours the BC7 blocks, on a row of the strip, whose mode is `least` or more. */
+/* Colours the blocks, on a row of the strip, whose mode is `least` or more. */
 static void paint_modes(const band_state *work, uint32_t row, unsigned least)
 {
+    const ftex_format *format = work->blocks.format;
     const uint8_t *block = work->blocks.data + row / 4 * work->blocks.pitch;
-    for (uint32_t x = 0; x < work->strip.width; x += 4, block += 16) {
-        unsigned mode = ftex_bc7_mode_of(block);
+    for (uint32_t x = 0; x < work->strip.width; x += 4, block += format->block_bytes) {
+        unsigned mode = ftex_codec_of(format)->mode_of(block);
         for (unsigned c = 0; mode >= least && c < 3; c++)
-            memset(work->painted.channel[c] + x, (uint8_t)(ftex_mode_colors[mode] >> (16 - 8 * c)),
+            memset(work->painted.channel[c] + x, (uint8_t)(ftex_mode_color(format, mode) >> (16 - 8 * c)),
                    4);
     }
 }
@@ -187,8 +221,8 @@ static void paint_row(const band_state *work, uint32_t row, const uint8_t *rows[
     case FTEX_VIEW_INVALID:
         work->painter->mark_outside(x, y, preview->is_normal_map ? FTEX_OUTSIDE_DISC : INT_MAX,
                                     painted[0], painted[1], painted[2], count);
-        if (work->blocks.format->codec == FTEX_BC7)
-            paint_modes(work, row, FTEX_BC7_RESERVED);
+        if (ftex_mode_count(work->blocks.format))
+            paint_modes(work, row, ftex_mode_count(work->blocks.format));
         break;
     default:
         rows[0] = ftex_planes_row(&work->texels, preview->view - FTEX_VIEW_R, row);
@@ -259,23 +293,36 @@ static void mirror(uint8_t *row, uint32_t width, unsigned channels)
         }
 }
 
+/* Row `y` of the stripes that stand for texels which the file has lost. */
+static void draw_stripes(uint8_t *row, uint32_t y, uint32_t width, unsigned channels)
+{
+    static const uint8_t red[FTEX_CHANNELS] = {0x7A, 0x2E, 0x2E, 0xFF};
+    static const uint8_t dark[FTEX_CHANNELS] = {0x1B, 0x1E, 0x24, 0xFF};
+    for (uint32_t x = 0; x < width; x++)
+        memcpy(row + (size_t)x * channels, (x + y) % 24 < 6 ? red : dark, channels);
+}
+
 /* `band` is counted as the rows are stored. */
 static bool draw_band(band_state *work, span band, uint8_t *pixels, ftex_error *error)
 {
     const ftex_preview *preview = work->preview;
     const ftex_rect region = preview->region;
     span last = rescale((span){band.start + band.count - 1, 1}, preview->height, region.height);
-    work->end = region.y + last.start + last.count;
+    work->end = FTEX_MIN(region.y + last.start + last.count, preview->readable_rows);
     const uint8_t *rows[FTEX_CHANNELS];
     for (uint32_t i = 0, previous = 0; i < band.count; i++) {
         span source = rescale((span){band.start + i, 1}, preview->height, region.height);
+        size_t place = flips_rows(preview) ? band.count - 1 - i : i;
+        uint8_t *out = pixels + place * preview->width * work->channels;
+        if (region.y + source.start + source.count > preview->readable_rows) {
+            draw_stripes(out, band.start + i, preview->width, work->channels);
+            continue;
+        }
         bool repeated = i > 0 && source.start == previous;
         if (!repeated && !(work->columns ? resized_row(work, source, rows, error)
                                          : view_row(work, source.start, rows, error)))
             return false;
         previous = source.start;
-        size_t place = flips_rows(preview) ? band.count - 1 - i : i;
-        uint8_t *out = pixels + place * preview->width * work->channels;
         work->painter->interleave(rows, work->channels, out, preview->width);
         if (flips_columns(preview))
             mirror(out, preview->width, work->channels);
@@ -306,7 +353,7 @@ static bool draw(const void *subject, uint32_t top, uint32_t count, uint8_t *pix
                        .light = {(float)(cos(azimuth) * cos(elevation)),
                                  (float)(sin(azimuth) * cos(elevation)), (float)sin(elevation)},
                        .painted = ftex_planes_reserve(&painted, widest, 2)};
-    if (preview->width != preview->region.width || preview->height != preview->region.height)
+    if (ftex_preview_is_resized(preview))
         prepare_to_resize(&work);
     span band = {flips_rows(preview) ? preview->height - top - count : top, count};
     bool drawn = draw_band(&work, band, pixels, error);

@@ -20,8 +20,8 @@ typedef enum ftex_view {
     FTEX_VIEW_G,
     FTEX_VIEW_B,
     FTEX_VIEW_A,
-    FTEX_VIEW_INVALID, /* red outside the unit disc, magenta in reserved blocks */
-    FTEX_VIEW_MODES,   /* for BC7 only */
+    FTEX_VIEW_INVALID, /* red outside the unit disc, magenta in blocks of no mode */
+    FTEX_VIEW_MODES,   /* for BC7 and UASTC */
 } ftex_view;
 
 const char *ftex_view_name(ftex_view view);
@@ -34,13 +34,23 @@ typedef struct ftex_light {
 /* From high on the picture, since that is where the eye assumes light to come from. */
 #define FTEX_DEFAULT_LIGHT ((ftex_light){110, 40})
 
-/* As 0xRRGGBB; the last is for reserved blocks. */
-extern const uint32_t ftex_mode_colors[FTEX_BC7_MODES + 1];
+static inline unsigned ftex_mode_count(const ftex_format *format)
+{
+    return ftex_codec_of(format)->mode_count;
+}
+
+/* As 0xRRGGBB. `mode` is as the codec's mode_of gives it; an invalid block is magenta. */
+uint32_t ftex_mode_color(const ftex_format *format, unsigned mode);
+
+/* How many rows of a surface can be read, from the first stored: all of a sound one, and of one
+ * that the end of the file cuts off, those that survive. */
+uint32_t ftex_readable_rows(const ftex_texture *texture, const ftex_surface *surface);
 
 /* What to draw. Start from ftex_preview_of and change any field. */
 typedef struct ftex_preview {
     const ftex_texture *texture;
     const ftex_surface *surface;
+    uint32_t readable_rows; /* the others are drawn as red stripes */
     ftex_layout layout;
     bool is_normal_map;
     ftex_view view;
@@ -63,10 +73,18 @@ void ftex_preview_scale(ftex_preview *preview, uint32_t longest);
 /* Shrinks the picture if a side is longer than this. */
 void ftex_preview_limit(ftex_preview *preview, uint32_t longest);
 
+static inline bool ftex_preview_is_resized(const ftex_preview *preview)
+{
+    return preview->width != preview->region.width || preview->height != preview->region.height;
+}
+
+/* Turns a rectangle of the surface from the stored order to the upright picture, or back. */
+ftex_rect ftex_preview_upright(const ftex_preview *preview, ftex_rect rect);
+
 /* The pixels of the picture that show a part of the region: at least one. */
 ftex_rect ftex_preview_locate(const ftex_preview *preview, ftex_rect part);
 
-/* Borrows the preview, whose surface must be sound. Drawing fails only if it cannot be read. */
+/* Borrows the preview. Drawing fails only if the file cannot be read. */
 ftex_drawing ftex_preview_drawing(const ftex_preview *preview);
 
 #endif

@@ -1,13 +1,18 @@
-/* Zooming and panning. */
+/* Zooming, panning and pointing. */
 {
-  const { element, plainKey, clamp, ARROWS } = ftex;
+  const { element, clamp } = ftex;
 
-  /** Where one or more viewers look. Places are fractions of the picture, so they outlast a change
-   *  of mip. Fires "change". */
+  /** Where one or more viewers look. Places are fractions of the frame, so they suit pictures of
+   *  any size. Fires "change". */
   class Camera extends EventTarget {
-    zoom = 1; // 1 fits the picture
+    zoom = 1; // 1 fits the frame
     centre = [0.5, 0.5];
-    pointer = null; // the place pointed at, if any
+    pointer = null; // the place under the mouse
+    pin = null; // a place that stays marked
+
+    get mark() {
+      return this.pin ?? this.pointer;
+    }
 
     set(changes) {
       Object.assign(this, changes);
@@ -20,152 +25,211 @@
     }
   }
 
-  /** Shows a canvas or image in an element, with sharp texels. Wheel, pinch, + and - zoom; a drag
-   *  pans; F fits; arrow keys move the marked texel. Viewers that share a camera move together. */
-  class Viewer {
-    static MARGIN = 16;
-    static LARGEST_TEXEL = 128; // in CSS pixels, like the next
-    static GRID_FROM = 10;
+  const texelAt = (frame, [across, down]) => [
+    frame.x + Math.floor(across * frame.width),
+    frame.y + Math.floor(down * frame.height),
+  ];
+  const placeOf = (frame, [x, y]) => [
+    (x + 0.5 - frame.x) / frame.width,
+    (y + 0.5 - frame.y) / frame.height,
+  ];
 
-    /** Texels per block and the picture's offset in its block, {side, x, y}, for the grid. */
-    blocks = null;
-    /** Called after each draw with the 2D context, in CSS pixels, and place(). */
-    overlay = null;
+  /** Strokes a rectangle so that it shows on any colour. */
+  function outline(context, rect, color) {
+    for (const [strokeStyle, lineWidth] of [
+      ["#000", 3],
+      [color, 1.5],
+    ])
+      Object.assign(context, { strokeStyle, lineWidth }).strokeRect(...rect);
+  }
 
-    #canvas = element("canvas");
-    #picture = null;
-    #touches = new Map();
+  /** Grows a rectangle about its middle to at least this side, and then by a margin. */
+  function grown([left, top, width, height], least, margin) {
+    const across = Math.max(least - width, 0) / 2 + margin,
+      down = Math.max(least - height, 0) / 2 + margin;
+    return [left - across, top - down, width + 2 * across, height + 2 * down];
+  }
 
-    constructor(container, camera = new Camera()) {
-      Object.assign(this, { container, camera });
-      container.classList.add("viewer");
-      container.tabIndex = 0;
-      container.setAttribute("role", "application");
-      container.prepend(this.#canvas);
-      camera.addEventListener("change", () => this.draw());
-      new ResizeObserver(() => camera.set({})).observe(container);
-      container.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
-      container.addEventListener("keydown", (event) => this.#onKey(event));
-      container.addEventListener("dblclick", (event) => this.zoomBy(2, this.#local(event)));
-      container.addEventListener("pointermove", (event) => this.#onMove(event));
-      container.addEventListener("pointerdown", (event) => {
-        container.setPointerCapture(event.pointerId);
-        this.#touches.set(event.pointerId, this.#local(event));
-        this.#onMove(event);
-      });
-      container.addEventListener("lostpointercapture", (event) =>
-        this.#touches.delete(event.pointerId),
+  /** Red stripes, for texels that a file has lost. */
+  function stripes(context) {
+    const tile = element("canvas", { width: 24, height: 24 }),
+      pen = tile.getContext("2d");
+    for (let i = 0; i < 24 * 24; i++) {
+      const x = i % 24,
+        y = (i - x) / 24;
+      Object.assign(pen, { fillStyle: (x + y) % 24 < 6 ? "#7a2e2e" : "#1b1e24" }).fillRect(
+        x,
+        y,
+        1,
+        1,
       );
     }
+    return context.createPattern(tile, "repeat");
+  }
 
-    /** Takes null to show nothing. */
-    show(picture) {
-      this.#picture = picture;
-      this.draw();
+  let lostPattern = null;
+
+  /** Draws layers of one frame. See Layer.draw for `place` and `look`. */
+  function drawLayers(context, layers, place, look) {
+    const [{ frame, parts }] = layers;
+    if (parts[0].region.height < frame.height) {
+      context.fillStyle = lostPattern ??= stripes(context);
+      context.fillRect(...place.rectOf(frame));
+    }
+    for (const layer of layers) layer.draw(context, place, look);
+  }
+
+  /** Where a frame lies when its corner is at left, top and a texel's side is `scale`. */
+  function placeAt(frame, left, top, scale) {
+    const rectOf = ({ x, y, width, height }) => {
+      const from = [left + (x - frame.x) * scale, top + (y - frame.y) * scale];
+      const [a, b, c, d] = [...from, from[0] + width * scale, from[1] + height * scale].map(
+        Math.round,
+      );
+      return [a, b, Math.max(c - a, 1), Math.max(d - b, 1)];
+    };
+    return { left, top, scale, width: frame.width * scale, height: frame.height * scale, rectOf };
+  }
+
+  /** Shows a frame with sharp texels. The wheel and a pinch zoom, a drag pans, and a click pins.
+   *  Viewers that share a camera move together. */
+  class Viewer {
+    static MARGIN = 8; // in CSS pixels, like the next three
+    static LARGEST_TEXEL = 128;
+    static GRID_FROM = 10;
+    static CLICK_REACH = 4;
+
+    /** {frame, draw(context, place), boxes, blocks}, or null. Boxes are outlined. `blocks` is
+     *  {side, x, y}: the texels of a block, and the corner of one. */
+    subject = null;
+
+    #canvas = element("canvas");
+    #touches = new Map();
+    #pressedAt = null;
+
+    constructor(camera, label) {
+      this.camera = camera;
+      this.container = element(
+        "div",
+        {
+          class: "viewer",
+          tabindex: 0,
+          role: "application",
+          "aria-label": label,
+          dblclick: (event) => this.zoomBy(2, this.#local(event)),
+          pointerdown: (event) => this.#onPress(event),
+          pointermove: (event) => this.#onMove(event),
+          pointerup: (event) => this.#onRelease(event),
+          lostpointercapture: (event) => this.#touches.delete(event.pointerId),
+        },
+        this.#canvas,
+      );
+      this.container.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     }
 
-    /** Where the picture lies, in CSS pixels; `scale` is one texel's side. */
+    get room() {
+      return [this.container.clientWidth, this.container.clientHeight];
+    }
+
     place(zoom = this.camera.zoom) {
-      const { clientWidth, clientHeight } = this.container;
-      const { width, height } = this.#picture ?? { width: 1, height: 1 };
-      const room = (side) => Math.max(side - 2 * Viewer.MARGIN, 1);
-      const scale = zoom * Math.min(room(clientWidth) / width, room(clientHeight) / height);
-      return {
-        scale,
-        left: Math.round(clientWidth / 2 - this.camera.centre[0] * width * scale),
-        top: Math.round(clientHeight / 2 - this.camera.centre[1] * height * scale),
-        width: width * scale,
-        height: height * scale,
-      };
+      const { frame } = this.subject,
+        [across, down] = this.room,
+        [u, v] = this.camera.centre;
+      const inside = (side) => Math.max(side - 2 * Viewer.MARGIN, 1);
+      const scale = zoom * Math.min(inside(across) / frame.width, inside(down) / frame.height);
+      const left = Math.round(across / 2 - u * frame.width * scale);
+      return placeAt(frame, left, Math.round(down / 2 - v * frame.height * scale), scale);
     }
 
-    /** The [x, y] of the texel pointed at, or null. */
-    get texel() {
-      const { pointer } = this.camera,
-        picture = this.#picture;
-      if (!pointer || !picture) return null;
-      return [Math.floor(pointer[0] * picture.width), Math.floor(pointer[1] * picture.height)];
+    #pointOf([across, down]) {
+      const { left, top, width, height } = this.place();
+      return [left + across * width, top + down * height];
     }
 
-    /** Keeps still the point `anchor` of the element, by default its middle. */
+    #placeAtPoint([x, y]) {
+      const { left, top, width, height } = this.place();
+      const place = [(x - left) / width, (y - top) / height];
+      return place.every((part) => part >= 0 && part < 1) ? place : null;
+    }
+
+    #sees(place) {
+      return this.#pointOf(place).every((at, i) => at >= 0 && at <= this.room[i]);
+    }
+
+    /** Pans as little as will bring the whole of the texel at a place into sight. */
+    reveal(place) {
+      const { width, height, scale } = this.place();
+      const centre = [width, height].map((side, i) => {
+        const sight = Math.max(this.room[i] / 2 - scale / 2 - Viewer.MARGIN, 0) / side;
+        return clamp(this.camera.centre[i], place[i] - sight, place[i] + sight);
+      });
+      this.camera.set({ centre });
+    }
+
+    /** Keeps still a point of the element: by default the marked texel, else the middle. A pin
+     *  that was in sight stays so. */
     zoomBy(factor, anchor) {
-      const { camera, container } = this,
-        before = this.place(),
+      const { camera, room } = this,
+        { pin, mark } = camera;
+      const { width, height } = this.place(),
         fitted = this.place(1).scale;
+      const keepsPin = pin && (!anchor || this.#sees(pin));
+      const still = anchor ?? this.#pointOf(mark && this.#sees(mark) ? mark : camera.centre);
       const zoom = clamp(
         camera.zoom * factor,
         Math.min(0.5, 1 / fitted),
         Math.max(1, Viewer.LARGEST_TEXEL / fitted),
       );
-      const middle = [container.clientWidth / 2, container.clientHeight / 2];
-      const slide = 1 - camera.zoom / zoom,
-        sides = [before.width, before.height];
-      const centre = camera.centre.map(
-        (part, i) => part + (((anchor ?? middle)[i] - middle[i]) / sides[i]) * slide,
+      const slide = 1 - camera.zoom / zoom;
+      const centre = [width, height].map(
+        (side, i) => camera.centre[i] + ((still[i] - room[i] / 2) / side) * slide,
       );
-      camera.set({ zoom, centre });
-    }
-
-    /** Draws a picture where the shown one lies; for overlays too. */
-    drawPicture(context, picture) {
-      const { left, top, width, height } = this.place();
-      context.imageSmoothingEnabled = width * devicePixelRatio < picture.width;
-      context.imageSmoothingQuality = "medium";
-      context.drawImage(picture, left, top, width, height);
+      camera.set({ zoom, centre: zoom <= 1 ? [0.5, 0.5] : centre });
+      if (keepsPin) this.reveal(pin);
     }
 
     draw() {
       const canvas = this.#canvas,
         context = canvas.getContext("2d");
-      canvas.width = Math.round(this.container.clientWidth * devicePixelRatio);
-      canvas.height = Math.round(this.container.clientHeight * devicePixelRatio);
-      if (!this.#picture) return;
+      [canvas.width, canvas.height] = this.room.map((side) => Math.round(side * devicePixelRatio));
+      if (!this.subject || !canvas.width) return;
       context.scale(devicePixelRatio, devicePixelRatio);
-      const place = this.place();
-      this.drawPicture(context, this.#picture);
-      this.overlay?.(context, place);
-      if (place.scale >= Viewer.GRID_FROM && this.blocks) this.#drawGrid(context, place);
-      if (this.texel) this.#drawMarker(context, place);
+      const { frame, draw, boxes = [], blocks } = this.subject,
+        place = this.place();
+      draw(context, place);
+      if (place.scale >= Viewer.GRID_FROM && blocks) this.#drawGrid(context, place);
+      for (const box of boxes) outline(context, grown(place.rectOf(box), 8, 3), "#3de0ff");
+      const { mark, pin } = this.camera;
+      if (!mark) return;
+      const [x, y] = texelAt(frame, mark);
+      outline(
+        context,
+        grown(place.rectOf({ x, y, width: 1, height: 1 }), 7, 0),
+        pin ? "#ffc93c" : "#fff",
+      );
     }
 
     #drawGrid(context, { left, top, width, height, scale }) {
-      const { side, x, y } = this.blocks;
+      const { frame, blocks } = this.subject;
       const lines = (start, length, room, offset, drawAt) => {
         const last = Math.min(length, room - start) / scale;
         for (let i = Math.max(1, Math.ceil(-start / scale)); i < last - 0.01; i++) {
-          context.fillStyle = side > 1 && (i + offset) % side === 0 ? "#0007" : "#0002";
+          context.fillStyle =
+            blocks.side > 1 && (i + offset) % blocks.side === 0 ? "#0007" : "#0002";
           drawAt(Math.round(start + i * scale));
         }
       };
-      lines(left, width, this.container.clientWidth, x, (at) =>
+      lines(left, width, this.room[0], frame.x - blocks.x, (at) =>
         context.fillRect(at, top, 1, height),
       );
-      lines(top, height, this.container.clientHeight, y, (at) =>
+      lines(top, height, this.room[1], frame.y - blocks.y, (at) =>
         context.fillRect(left, at, width, 1),
       );
     }
 
-    #drawMarker(context, { left, top, scale }) {
-      const side = Math.max(scale, 7),
-        inset = (scale - side) / 2,
-        [x, y] = this.texel;
-      for (const [strokeStyle, lineWidth] of [
-        ["#000", 3],
-        ["#fff", 1],
-      ]) {
-        Object.assign(context, { strokeStyle, lineWidth });
-        context.strokeRect(
-          Math.round(left + x * scale + inset) + 0.5,
-          Math.round(top + y * scale + inset) + 0.5,
-          side,
-          side,
-        );
-      }
-    }
-
-    #local(event) {
+    #local({ clientX, clientY }) {
       const box = this.container.getBoundingClientRect();
-      return [event.clientX - box.left, event.clientY - box.top];
+      return [clientX - box.left, clientY - box.top];
     }
 
     #onWheel(event) {
@@ -175,70 +239,41 @@
       this.zoomBy(2 ** clamp(-pixels / (event.ctrlKey ? 60 : 240), -1, 1), this.#local(event));
     }
 
+    #onPress(event) {
+      if (event.button) return;
+      this.container.setPointerCapture(event.pointerId);
+      this.#pressedAt = this.#touches.size ? null : this.#local(event);
+      this.#touches.set(event.pointerId, this.#local(event));
+    }
+
+    /** A click pins a texel; one on the pin, or beside the picture, takes the pin out. */
+    #onRelease(event) {
+      if (!this.#pressedAt) return;
+      this.#pressedAt = null;
+      const { frame } = this.subject,
+        place = this.#placeAtPoint(this.#local(event));
+      const pin = place && placeOf(frame, texelAt(frame, place));
+      this.camera.set({ pin: String(pin) === String(this.camera.pin) ? null : pin });
+    }
+
     #onMove(event) {
-      const now = this.#local(event),
+      const { camera } = this,
+        now = this.#local(event),
         before = this.#touches.get(event.pointerId);
-      const { left, top, width, height } = this.place();
-      if (!before || (before[0] === now[0] && before[1] === now[1])) {
-        const pointer = [(now[0] - left) / width, (now[1] - top) / height];
-        this.camera.set({
-          pointer: pointer.every((part) => part >= 0 && part < 1) ? pointer : null,
-        });
-        return;
-      }
-      const other = [...this.#touches].find(([id]) => id !== event.pointerId)?.[1];
+      const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+      if (!before) return camera.set({ pointer: this.#placeAtPoint(now) });
+      if (this.#pressedAt && distance(now, this.#pressedAt) <= Viewer.CLICK_REACH) return;
+      this.#pressedAt = null;
       this.#touches.set(event.pointerId, now);
-      if (other) {
-        const reach = (point) => Math.hypot(point[0] - other[0], point[1] - other[1]) || 1;
-        this.zoomBy(reach(now) / reach(before), other);
-      } else {
-        const [u, v] = this.camera.centre;
-        this.camera.set({
-          centre: [u - (now[0] - before[0]) / width, v - (now[1] - before[1]) / height],
-        });
-      }
-    }
-
-    /** Moves the marked texel, and follows it out of sight. */
-    #step(direction, stride) {
-      const { camera, container } = this,
-        { width, height } = this.place();
-      const texels = [this.#picture.width, this.#picture.height];
-      const pointer = (camera.pointer ?? camera.centre).map(
-        (part, i) =>
-          (clamp(Math.floor(part * texels[i]) + direction[i] * stride, 0, texels[i] - 1) + 0.5) /
-          texels[i],
-      );
-      const sight = [container.clientWidth / 2 / width, container.clientHeight / 2 / height];
-      const centre = camera.centre.map((part, i) =>
-        Math.abs(pointer[i] - part) > sight[i] ? pointer[i] : part,
-      );
-      camera.set({ pointer, centre });
-    }
-
-    #onKey(event) {
-      const key = plainKey(event);
-      if (key in ARROWS && this.#picture)
-        this.#step(
-          ARROWS[key],
-          event.shiftKey ? Math.max(4, Math.round(64 / this.place().scale)) : 1,
-        );
-      else if (!this.zoomByKey(key)) return;
-      event.preventDefault();
-    }
-
-    /** Acts on +, - and F, and says whether the key was one of them. */
-    zoomByKey(key) {
-      const { left, top, width, height } = this.place(),
-        { pointer } = this.camera;
-      const anchor = pointer && [left + pointer[0] * width, top + pointer[1] * height];
-      if (key === "+" || key === "=") this.zoomBy(2, anchor);
-      else if (key === "-") this.zoomBy(0.5, anchor);
-      else if (key?.toLowerCase() === "f") this.camera.fit();
-      else return false;
-      return true;
+      const other = [...this.#touches].find(([id]) => id !== event.pointerId)?.[1];
+      if (other)
+        return this.zoomBy((distance(now, other) || 1) / (distance(before, other) || 1), other);
+      const { width, height } = this.place();
+      camera.set({
+        centre: [width, height].map((side, i) => camera.centre[i] - (now[i] - before[i]) / side),
+      });
     }
   }
 
-  Object.assign(ftex, { Camera, Viewer });
+  Object.assign(ftex, { Camera, Viewer, drawLayers, placeAt, texelAt, placeOf });
 }

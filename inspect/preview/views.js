@@ -1,35 +1,7 @@
-/* Loading embedded texels, painting them in any view, and the light of the lit view. */
+/* The ways to look at texels, and painting them. They match ftex-dump's PNG files. */
 {
-  const { element, plainKey, clamp, constants, ARROWS } = ftex;
+  const { element, constants } = ftex;
   const RADIANS = Math.PI / 180;
-
-  /** Decodes a picture from ftex_page_add_picture to ImageData. */
-  async function loadPicture(number) {
-    const image = new Image();
-    await new Promise((resolve, reject) => {
-      image.onload = resolve;
-      image.onerror = () => reject(new Error(`picture ${number} is damaged`));
-      image.src =
-        "data:image/png;base64," + document.getElementById(`picture-${number}`).textContent;
-    });
-    const { width, height } = image;
-    const context = element("canvas", { width, height }).getContext("2d", {
-      willReadFrequently: true,
-    });
-    context.drawImage(image, 0, 0);
-    return context.getImageData(0, 0, width, height);
-  }
-
-  /** Decodes an object from ftex_page_add_texels to {width, height, data, channels, x, y}.
-   *  `data` is RGBA, and `x` and `y` are the channels that hold a normal's components. */
-  async function loadTexels(embedded) {
-    const { width, height, data } = await loadPicture(embedded.rgb);
-    if ("alpha" in embedded) {
-      const alpha = (await loadPicture(embedded.alpha)).data;
-      for (let i = 0; i < data.length; i += 4) data[i + 3] = alpha[i];
-    }
-    return { ...embedded, width, height, data };
-  }
 
   /** The vector of two codes, with Z rebuilt. Outside the unit disc it is longer than 1. */
   function vector(xCode, yCode) {
@@ -49,18 +21,27 @@
     ];
   }
 
+  /** The sRGB curve and its inverse, on codes. */
+  const CURVES = {
+    toLinear: (code) =>
+      code <= 10.31 ? code / 12.92 : 255 * ((code / 255 + 0.055) / 1.055) ** 2.4,
+    toSrgb: (code) =>
+      code <= 0.798 ? code * 12.92 : 255 * (1.055 * (code / 255) ** (1 / 2.4) - 0.055),
+  };
+
+  // Pixels are 32-bit words, red lowest.
+
   const rgb = (red, green, blue) => 0xff000000 | (blue << 16) | (green << 8) | red;
   const grey = (level) => rgb(level, level, level);
+  const pixelOf = (color) => rgb(color >> 16, (color >> 8) & 255, color & 255);
   const zCode = (x, y) => Math.floor(vector(x, y)[2] * 127.5 + 128);
 
-  /** The views of a normal, each a pixel for two codes. They match ftex-dump's PNG files. */
-  const NORMAL_VIEWS = {
+  const PIXEL_OF_NORMAL = {
     normal: (x, y) => rgb(x, y, zCode(x, y)),
     x: (x) => grey(x),
     y: (x, y) => grey(y),
     z: (x, y) => grey(zCode(x, y)),
     dim: (x, y) => grey((x + y) >> 2),
-    invalid: (x, y) => (isOutsideDisc(x, y) ? rgb(255, 0, 0) : NORMAL_VIEWS.dim(x, y)),
     lit(xCode, yCode, toLight) {
       const [x, y, z] = vector(xCode, yCode);
       const facing =
@@ -74,21 +55,25 @@
   /** A view's pixel for each pair of codes. It lasts until the next call. */
   function tableOf(view, light) {
     const toLight = lightDirection(light),
-      key = `${view} ${toLight}`,
-      pixelOf = NORMAL_VIEWS[view];
+      key = `${view} ${toLight}`;
     if (key !== latest.key)
       for (let i = 0; i < latest.table.length; i++)
-        latest.table[i] = pixelOf(i & 255, i >> 8, toLight);
+        latest.table[i] = PIXEL_OF_NORMAL[view](i & 255, i >> 8, toLight);
     latest.key = key;
     return latest.table;
   }
 
+  /** A canvas multiplies by alpha itself. */
+  function undoPremultiplying(bytes) {
+    for (let i = 0; i < bytes.length; i += 4)
+      for (let c = 0; c < 3; c++) bytes[i + c] = (255 * bytes[i + c]) / bytes[i + 3];
+  }
+
   const scratch = new WeakMap(); // each canvas's ImageData, so that a drag allocates nothing
 
-  /** Paints texels into a canvas, which it returns. The view is a key of NORMAL_VIEWS, one of
-   *  r, g, b and a, "rgb" or "rgba". `light` is {azimuth, elevation}. */
-  function paint(texels, view, light = constants, canvas = element("canvas")) {
-    const { width, height, data } = texels;
+  /** Paints RGBA codes, {width, height, data}, into a canvas, which it returns. `format` says which
+   *  channels are `x` and `y`, and whether they are `premultiplied`. */
+  function paint({ width, height, data }, format, view, light, canvas = element("canvas")) {
     if (!scratch.has(canvas) || canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
       scratch.set(canvas, new ImageData(width, height));
@@ -96,10 +81,10 @@
     const image = scratch.get(canvas);
     const from = new Int32Array(data.buffer),
       to = new Int32Array(image.data.buffer);
-    if (view in NORMAL_VIEWS) {
+    if (view in PIXEL_OF_NORMAL) {
       const table = tableOf(view, light),
-        xShift = 8 * texels.x,
-        yShift = 8 * texels.y;
+        xShift = 8 * format.x,
+        yShift = 8 * format.y;
       for (let i = 0; i < to.length; i++)
         to[i] = table[((from[i] >> xShift) & 255) | (((from[i] >> yShift) & 255) << 8)];
     } else if (view.length === 1) {
@@ -108,74 +93,48 @@
     } else {
       const opaque = view === "rgb" ? rgb(0, 0, 0) : 0;
       for (let i = 0; i < to.length; i++) to[i] = from[i] | opaque;
+      if (!opaque && format.premultiplied) undoPremultiplying(image.data);
     }
     canvas.getContext("2d").putImageData(image, 0, 0);
     return canvas;
   }
 
-  /** Turns a canvas into a lit ball on which the light is dragged, or moved by arrow keys.
-   *  Returns the light, {azimuth, elevation}, which it changes before each call of `onChange`. */
-  function lightControl(canvas, onChange, { azimuth, elevation } = constants) {
-    const SIDE = 144,
-      light = { azimuth, elevation };
-    const ball = { width: SIDE, height: SIDE, x: 0, y: 1, data: new Uint8Array(4 * SIDE * SIDE) };
-    for (let i = 0; i < SIDE * SIDE; i++)
-      ball.data.set([((i % SIDE) * 256) / SIDE, 255 - (Math.floor(i / SIDE) * 256) / SIDE], 4 * i);
+  const CHANNELS = ["red", "green", "blue", "alpha"];
 
-    function draw() {
-      const context = paint(ball, "lit", light, canvas).getContext("2d"),
-        [x, y] = lightDirection(light);
-      Object.assign(context, { fillStyle: "#ffc93c", strokeStyle: "#000", lineWidth: 2 });
-      context.beginPath();
-      context.arc(((1 + x) * SIDE) / 2, ((1 - y) * SIDE) / 2, 10, 0, 2 * Math.PI);
-      context.fill();
-      context.stroke();
-      canvas.setAttribute("aria-valuenow", light.azimuth);
-      canvas.setAttribute(
-        "aria-valuetext",
-        `azimuth ${light.azimuth}°, elevation ${light.elevation}°`,
-      );
-    }
-
-    function move(toAzimuth, toElevation) {
-      light.azimuth = (Math.round(toAzimuth) + 720) % 360;
-      light.elevation = clamp(Math.round(toElevation), 0, 90);
-      draw();
-      onChange(light);
-    }
-
-    function drag(event) {
-      const box = canvas.getBoundingClientRect();
-      const x = (2 * (event.clientX - box.left)) / box.width - 1,
-        y = 1 - (2 * (event.clientY - box.top)) / box.height;
-      move(Math.atan2(y, x) / RADIANS, Math.acos(Math.min(Math.hypot(x, y), 0.99)) / RADIANS);
-    }
-
-    canvas.classList.add("light");
-    canvas.tabIndex = 0;
-    for (const [name, value] of [
-      ["role", "slider"],
-      ["aria-label", "Light"],
-      ["aria-valuemax", 359],
-    ])
-      canvas.setAttribute(name, value);
-    canvas.addEventListener("pointerdown", (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      drag(event);
-    });
-    canvas.addEventListener(
-      "pointermove",
-      (event) => canvas.hasPointerCapture(event.pointerId) && drag(event),
-    );
-    canvas.addEventListener("keydown", (event) => {
-      const step = ARROWS[plainKey(event)];
-      if (!step) return;
-      event.preventDefault();
-      move(light.azimuth - 15 * step[0], light.elevation - 5 * step[1]);
-    });
-    draw();
-    return light;
+  /** The views that suit a texture, in groups of {name: {label, key, caption}}. */
+  function viewsOf(hasVectors, channels) {
+    const vectors = {
+      normal: {
+        label: "Normal",
+        key: "n",
+        caption: "X, Y and the rebuilt Z as red, green and blue",
+      },
+      lit: { label: "Lit", key: "l", caption: "The surface under one light" },
+      x: { label: "X", key: "x", caption: "X: white leans right" },
+      y: { label: "Y", key: "y", caption: "Y: white leans up" },
+      z: { label: "Z", key: "z", caption: "Z, rebuilt: white faces the viewer" },
+    };
+    const codes = {
+      rgb: { label: "Colour", key: "c", caption: "Red, green and blue, without alpha" },
+    };
+    if (channels === 4) codes.rgba = { label: "Blend", caption: "The colours, blended by alpha" };
+    for (const name of CHANNELS.slice(0, channels))
+      codes[name[0]] = {
+        label: name[0].toUpperCase(),
+        key: name[0],
+        caption: `The ${name} channel`,
+      };
+    return hasVectors ? [vectors, codes] : [codes];
   }
 
-  Object.assign(ftex, { loadPicture, loadTexels, vector, isOutsideDisc, paint, lightControl });
+  Object.assign(ftex, {
+    CHANNELS,
+    CURVES,
+    vector,
+    isOutsideDisc,
+    lightDirection,
+    pixelOf,
+    paint,
+    viewsOf,
+  });
 }

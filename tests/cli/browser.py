@@ -3,6 +3,7 @@
 FTEX_SCREENSHOTS names a folder that Browser.screenshot saves into.
 """
 
+import base64
 import io
 import os
 import shutil
@@ -32,7 +33,6 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--force-color-profile=srgb",
-    "--window-size=1400,950",
 ]
 
 
@@ -40,12 +40,22 @@ class Browser:
     def __init__(self, driver):
         self.driver = driver
 
-    def open(self, path, dark=False):
+    def open(self, path, dark=False, address="", width=1280):
         """Loads a file, and waits until its script has cleared or never set aria-busy."""
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})
         self.driver.get("about:blank")
-        self.driver.get(Path(path).resolve().as_uri())
+        self.resize(width)
+        self.driver.get(Path(path).resolve().as_uri() + address)
+        self.settle()
+
+    def resize(self, width):
+        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        self.settle()
+
+    def reload(self):
+        self.driver.refresh()
         self.settle()
 
     def wait(self, condition):
@@ -59,13 +69,31 @@ class Browser:
     def settle(self):
         """Waits until nothing is aria-busy and a frame has been drawn."""
         self.wait(lambda: not self.find_all("[aria-busy=true]"))
-        self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+        self.driver.execute_async_script(
+            "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))"
+        )
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)
 
     def find_all(self, selector):
         return self.driver.find_elements("css selector", selector)
+
+    def text(self, selector):
+        """What an element shows, with single spaces."""
+        return " ".join(self.find(selector).text.split())
+
+    def texts(self, selector):
+        """The text of each element that matches and is not hidden, on screen or not."""
+        shown = "[...document.querySelectorAll(arguments[0])].filter(e => !e.closest('[hidden]'))"
+        return self.evaluate(f"{shown}.map(e => e.textContent)", selector)
+
+    def is_whole_on_screen(self, selector):
+        """Whether every element that matches lies within the window."""
+        boxes = "[...document.querySelectorAll(arguments[0])].map(e => e.getBoundingClientRect())"
+        inside = "b.left >= 0 && b.top >= 0 && b.bottom <= innerHeight + 0.5"
+        width = "document.documentElement.clientWidth"
+        return self.evaluate(f"{boxes}.every(b => {inside} && b.right <= {width} + 0.5)", selector)
 
     def evaluate(self, expression, *args):
         return self.driver.execute_script(f"return {expression}", *args)
@@ -81,6 +109,28 @@ class Browser:
         """Types into whatever has the focus."""
         self.actions().send_keys(*keys).perform()
         self.settle()
+
+    def point(self, selector, x, y):
+        """Moves the pointer to an offset from an element's middle."""
+        self.actions().move_to_element_with_offset(self.find(selector), x, y).perform()
+        self.settle()
+
+    def drag(self, selector, x, y):
+        self.actions().drag_and_drop_by_offset(self.find(selector), x, y).perform()
+        self.settle()
+
+    def go_to(self, x, y):
+        """Pins a texel, and returns the readout."""
+        self.find("#go-to").clear()
+        self.find("#go-to").send_keys(f"{x},{y}{ENTER}")
+        self.settle()
+        return self.text("#readout")
+
+    def drawn(self, figure="#first"):
+        """The RGBA of all that a figure's viewer has drawn, without the empty margin."""
+        url = self.evaluate(f"document.querySelector('{figure} canvas').toDataURL()")
+        canvas = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
+        return np.array(canvas.crop(canvas.getbbox())).astype(int)
 
     def turn_wheel(self, selector, x, y, pixels):
         """Scrolls with the pointer at an offset from an element's middle."""

@@ -3,63 +3,114 @@
 import json
 import shutil
 
+import containers
 import numpy as np
 import pytest
+from browser import DOWN, END, RIGHT, TAB
 from PIL import Image
-from textures import bumps, picture, write_ftex
+from textures import bumps, encode, mip_chain, picture, wrap_ftex, write_ftex
 from tools import needs_posix, report, run
 
-FIRST, SECOND, HEAT = "#first .viewer", "#second .viewer", "#heat .viewer"
+FIRST, SECOND, HEAT = "#first", "#second", "#heat"
 
 
 def flipped(image):
     return image ^ np.uint8([0, 255, 0, 0])
 
 
+def edited(image, *edits):
+    """Each edit is (x, y, side, channel, code)."""
+    copy = image.copy()
+    for x, y, side, channel, code in edits:
+        copy[y : y + side, x : x + side, channel] = code
+    return copy
+
+
+def with_noise(image):
+    """As another encoder might leave it: nearly every texel is a code or two off."""
+    noise = np.random.default_rng(1).integers(-1, 2, image.shape) * [1, 1, 0, 0]
+    return np.clip(image + noise, 0, 255).astype(np.uint8)
+
+
+def steep_and_flat():
+    """Steep on the left, where one code is many degrees; flat on the right."""
+    image = np.full((256, 2048, 4), 128, np.uint8)
+    image[:, :512, 0] = 254
+    return image
+
+
+def write_rgba(path, chains, **options):
+    height, width = chains[0][0].shape[:2]
+    levels = [[mip.tobytes() for mip in chain] for chain in chains]
+    path.write_bytes(containers.ktx2("rgba8_unorm", width, height, levels, **options))
+
+
+def write_pairs(golden, new):
+    wide, small = np.tile(bumps(256, 256), (8, 8, 1)), bumps()
+    last_changed = mip_chain(small)
+    last_changed[-1] = edited(last_changed[-1], (0, 0, 1, 1, 255))
+    faint = (300, 1700, 8, 1, wide[1700:1708, 300:308, 1] + 3)
+    pairs = {
+        "edit.ftex": ([wide], [edited(wide, (1500, 100, 8, 0, 250), faint)]),
+        "walls/flip #1.ftex": (small, flipped(small)),
+        "lost.ftex": (small, edited(small, (0, 0, 128, 1, 255))),
+        "last_mip.ftex": (small, last_changed),
+        "noise.ftex": (small, with_noise(small)),
+        "resized.ftex": (small, mip_chain(small)[1:]),
+        "same.ftex": (small, small),
+        "cut.ftex": (small, small),
+    }
+    for name, (before, after) in pairs.items():
+        write_ftex(golden / name, before)
+        write_ftex(new / name, after)
+    (new / "cut.ftex").write_bytes(b"FTEX")
+    for folder, fmt in (golden, "bc7_unorm"), (new, "bc7_srgb"):
+        (folder / "srgb_normal.ftex").write_bytes(wrap_ftex([encode(small, fmt)], 128, 128, fmt))
+    for folder, image in (golden, picture()), (new, picture() | np.uint8([0, 0, 7, 0])):
+        write_ftex(folder / "paint.ftex", image, "bc7_srgb")
+    for folder, image in (golden, small), (new, edited(small, (0, 0, 64, 3, 40))):
+        write_rgba(folder / "alpha_normal.ktx2", [[image]])
+    among_noise = with_noise(edited(steep_and_flat(), (1800, 100, 16, 1, 140)))
+    for folder, image in (golden, steep_and_flat()), (new, among_noise):
+        write_ftex(folder / "hidden.ftex", [image])
+    for folder, green in (golden, 0), (new, 90):
+        layers = [[np.full((2, 2, 4), [n, green, 0, 255], np.uint8)] for n in range(120)]
+        write_rgba(folder / "layers.ktx2", layers)
+    faces = [mip_chain(np.full((4, 4, 4), 10 * n, np.uint8)) for n in range(6)]
+    write_rgba(new / "added.ktx2", faces, cube=True)
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     root = tmp_path_factory.mktemp("report")
-    wide = bumps(2048, 320)
-    edited = wide.copy()
-    edited[100:108, 1500:1508, 0] = 250
-    pairs = {
-        "edit.ftex": (wide, edited, "bc5_unorm"),
-        "walls/flip #1.ftex": (bumps(), flipped(bumps()), "bc5_unorm"),
-        "paint.ftex": (picture(), picture() | np.uint8([0, 0, 7, 0]), "bc7_srgb"),
-        "same.ftex": (bumps(), bumps(), "bc5_unorm"),
-    }
-    for name, (golden, new, fmt) in pairs.items():
-        write_ftex(root / "golden" / name, golden, fmt)
-        write_ftex(root / "new" / name, new, fmt)
-    write_ftex(root / "new/added.ftex", bumps(32, 16))
-    (root / "new/cut.ftex").write_bytes(b"FTEX")
+    write_pairs(root / "golden", root / "new")
     _, printed = report("diff", root / "golden", root / "new", "--report", root / "out")
     assert json.loads((root / "out/report.json").read_bytes()) == printed
     return root / "out"
 
 
+@pytest.fixture
+def visit(browser, folder):
+    def opened(name="", **options):
+        browser.open(folder / "index.html", address=f"#{name}", **options)
+
+    return opened
+
+
 def listed(browser):
-    return browser.evaluate(
-        "[...document.querySelectorAll('#pairs > a:not([hidden])')].map(a => a.firstChild.data)"
-    )
-
-
-def choose(browser, name):
-    browser.find_all("#pairs > a")[listed(browser).index(name)].click()
-    browser.wait(lambda: browser.find("#path").text == name)
-    browser.settle()
+    return browser.texts("#list .title")
 
 
 def middle(pixels, across=0.5):
     y, x = pixels.shape[0] // 2, int(pixels.shape[1] * across)
-    return pixels[y - 20 : y + 20, x - 20 : x + 20].astype(int)
+    return pixels[y - 20 : y + 20, x - 20 : x + 20, :3].astype(int)
 
 
 def test_heat_maps_mark_the_change_above_a_labelled_scale(folder):
     heat = np.array(Image.open(folder / "pairs/edit.ftex/mip0.png"))
-    rows, columns = np.nonzero(heat[:320].any(2))
+    rows, columns = np.nonzero(heat[:1024].any(2))
     assert (rows.min(), rows.max(), columns.min(), columns.max()) == (100, 107, 1500, 1507)
-    assert len(np.unique(heat[320:].reshape(-1, 3), axis=0)) == 12  # ten steps, paper and ink
+    assert len(np.unique(heat[2048:].reshape(-1, 3), axis=0)) == 12  # ten steps, paper and ink
     assert not (folder / "pairs/same.ftex").exists()
 
 
@@ -78,72 +129,170 @@ def test_a_report_that_cannot_be_written_is_trouble(folder):
     assert run("diff", golden, golden, "--report", golden / "same.ftex/out").returncode == 2
 
 
-def test_pairs_are_listed_worst_first_and_can_be_filtered(browser, folder):
-    browser.open(folder / "index.html")
-    names = ["cut.ftex", "walls/flip #1.ftex", "paint.ftex", "edit.ftex", "added.ftex"]
-    assert listed(browser) == names
-    assert "truncated" in browser.find("#evidence").text
+def test_pairs_are_listed_by_harm_with_their_size_of_change(browser, visit):
+    visit()
+    names = listed(browser)
+    sizes = dict(zip(names, browser.texts("#list .figure"), strict=True))
+    assert names[:3] == ["cut.ftex", "lost.ftex", "srgb_normal.ftex"]
+    assert names.index("walls/flip #1.ftex") < names.index("last_mip.ftex")
+    assert names[-2:] == ["noise.ftex", "added.ktx2"]
+    assert 45 < float(sizes["srgb_normal.ftex"].removesuffix("°")) < 60
+    assert sizes["last_mip.ftex"].endswith("° in mip 7") and sizes["edit.ftex"] == "2 edits"
+    assert sizes["paint.ftex"].endswith(" codes")
     for name in names[1:]:
         browser.press("j")
-        assert browser.find("#path").text == name
-        browser.screenshot("diff-" + name[:4])
+        assert browser.text("#path") == name and browser.text("#message") == ""
+        browser.screenshot("diff-" + name[:5])
     browser.find("#filter").send_keys("green")
     assert listed(browser) == ["walls/flip #1.ftex"]
 
 
-def test_side_by_side_swipe_and_blink(browser, folder):
-    browser.open(folder / "index.html", dark=True)
-    choose(browser, "walls/flip #1.ftex")
-    golden, new = middle(browser.pixels(FIRST)), middle(browser.pixels(SECOND))
-    assert np.corrcoef(golden[..., 1].flat, new[..., 1].flat)[0, 1] < -0.8
-    assert middle(browser.pixels(HEAT)).any()
+def test_a_wrong_tag_is_shown_as_it_is_sampled(browser, visit):
+    visit("srgb_normal.ftex")
+    assert "as sampled" in browser.text("#second figcaption")
+    assert browser.drawn(SECOND)[..., 0].mean() < browser.drawn(FIRST)[..., 0].mean() - 50
 
-    browser.click("[value=swipe]")
-    split = browser.pixels(FIRST)
+
+def test_side_by_side_swipe_and_blink(browser, visit):
+    visit("walls/flip%20%231.ftex", dark=True)
+    golden, new = browser.drawn(FIRST), browser.drawn(SECOND)
+    assert np.corrcoef(middle(golden)[..., 1].flat, middle(new)[..., 1].flat)[0, 1] < -0.8
+    browser.click("#mode-swipe")
+    split = browser.drawn()
     browser.screenshot("diff-swipe")
-    sides = []
-    for position in 1, 0:
-        browser.evaluate(f"(swipe.value = {position}, swipe.oninput())")
-        sides.append(browser.pixels(FIRST))
-    assert (middle(split, 0.45) == middle(sides[0], 0.45)).all()
-    assert (middle(split, 0.55) == middle(sides[1], 0.55)).all()
-    assert (middle(sides[0]) != middle(sides[1])).any()
-
-    browser.click("[value=blink]")
+    browser.drag("#swipe", 400, 0)
+    all_golden = browser.drawn()
+    browser.drag("#swipe", -800, 0)
+    all_new = browser.drawn()
+    assert (middle(split, 0.4) == middle(all_golden, 0.4)).all()
+    assert (middle(split, 0.6) == middle(all_new, 0.6)).all()
+    assert (middle(all_golden) != middle(all_new)).any()
+    browser.click("#mode-blink")
     for caption in "New", "Golden":
-        browser.wait(lambda c=caption: browser.find("#first figcaption").text.startswith(c))
+        browser.wait(lambda c=caption: browser.text("#first figcaption").startswith(c))
 
 
-def test_lit_view_and_mip_choice(browser, folder):
-    browser.open(folder / "index.html")
-    choose(browser, "walls/flip #1.ftex")
-    browser.click("[value=lit]")
-    lit = middle(browser.pixels(FIRST))
-    assert (lit[..., 0] == lit[..., 2]).all()
-    assert lit.std() > 5
-    browser.screenshot("diff-lit")
-    browser.find_all("#mip option")[-1].click()
+def test_lit_view_and_mip_choice(browser, visit):
+    visit("lost.ftex")
+    browser.click("#view-lit")
+    lit = middle(browser.drawn())
+    assert (lit[..., 0] == lit[..., 2]).all() and lit.std() > 5
+    browser.click("#mip option:last-child")
+    assert middle(browser.drawn()).std() == 0  # one texel
+    assert "(limit 0)" in browser.texts("#mips tr[aria-current=true]")[0]
+
+
+def test_each_edit_is_found_and_seen_at_texel_size(browser, visit):
+    visit("edit.ftex")
+    assert browser.drawn().shape[1] > 450, "the pictures do not get the room"
+    browser.click("#mode-heat")
+    heat = browser.drawn(HEAT)
+    side = len(heat)
+    for x, y in (1504, 104), (304, 1704):
+        row, column = y * side // 2048, x * side // 2048
+        assert heat[row - 1 : row + 2, column - 1 : column + 2, 0].max() > 100
+    browser.click("#next-place")
+    assert "texel 150" in browser.text("#readout") and "New R 250 " in browser.text("#readout")
+    browser.press("1w")
+    assert "texel 30" in browser.text("#readout") and "average" not in browser.text("#readout")
+    assert int(browser.text("#zoom-actual")[:-1]) >= 800
+    assert (middle(browser.drawn(SECOND)) != middle(browser.drawn(FIRST))).any()
+    browser.screenshot("diff-edit")
+    assert "average" in browser.go_to(1000, 1000)
+
+
+def test_an_edit_is_found_among_the_noise_of_a_new_encode(browser, visit, folder):
+    pairs = json.loads((folder / "report.json").read_bytes())["pairs"]
+    pair = next(pair for pair in pairs if pair["path"] == "hidden.ftex")
+    assert pair["mips"][0]["max_at"]["x"] < 512, "the largest angle is meant to be noise"
+    visit("hidden.ftex")
+    assert browser.text("#next-place") == "Go to the edit"
+    browser.press("w")
+    assert "texel 18" in browser.text("#readout") and "average" not in browser.text("#readout")
+
+
+def test_whatever_changed_can_be_viewed(browser, visit):
+    visit("alpha_normal.ktx2")
+    browser.press("a")
+    assert browser.find("#view-lit") and browser.drawn(SECOND)[9, 9, 0] == 40
+    browser.press("4")
+    assert browser.drawn(HEAT)[30, 30, 0] > 200 and "codes" in browser.text("#scale")
+
+    visit("resized.ftex")
+    browser.press("[")
+    assert browser.text("#first figcaption") == "Golden bc5_unorm, mip 0, 128×128"
+
+    visit("added.ktx2")
+    browser.click("#chain option:last-child")
+    browser.press("]]")
+    assert "R 50 " in browser.go_to(0, 0) and "1×1" in browser.text("#first figcaption")
+
+    visit("cut.ftex")
+    assert "truncated" in browser.text("#evidence") and browser.find("#view-lit")
+
+    visit("layers.ktx2")
+    browser.click("#chain option:last-child")
+    assert "New R 119 G 90" in browser.go_to(0, 0)
+
+
+def test_nothing_is_shown_under_another_name(browser, visit):
+    visit("lost.ftex")
+    browser.go_to(3, 3)
+    browser.press("]")
+    assert "texel 3" not in browser.text("#readout") and "pinned" not in browser.text("#readout")
+    browser.press(RIGHT)
+    while_loading = browser.evaluate(
+        """(document.querySelector('#list a[href="#paint.ftex"]').click(),
+            [path.textContent, message.textContent, document.querySelectorAll('figure:not([hidden])').length])"""
+    )
+    assert while_loading == ["paint.ftex", "Loading…", 0]
     browser.settle()
-    assert middle(browser.pixels(FIRST)).std() == 0  # one texel
-    assert "(limit 0)" in browser.find("#mips tr[aria-current]").get_attribute("textContent")
+    assert "pinned" not in browser.text("#readout")
+    assert "bc7_srgb, mip 0" in browser.text("#first figcaption")
+    browser.evaluate("location.hash = 'same.ftex'")
+    browser.wait(lambda: "not in the report" in browser.text("#message"))
+    assert browser.text("#path") == "same.ftex"
+    assert not browser.find_all("figure:not([hidden]), #list [aria-current]")
 
 
-def test_the_worst_texel_of_a_large_mip_is_shown_exactly(browser, folder):
-    browser.open(folder / "index.html")
-    choose(browser, "edit.ftex")
-    browser.click("#worst")
-    assert "close-up" in browser.find("#mip option:checked").text
-    readout = browser.find("#readout").text
-    assert readout.startswith("150")
-    assert "new 250 " in readout
-    browser.screenshot("diff-worst")
+def test_missing_pictures_are_said_to_be_missing(browser, folder, tmp_path):
+    browser.open(shutil.copy(folder / "index.html", tmp_path))
+    assert "keep the pairs folder" in browser.text("#message")
+    assert all("pair.js" in complaint for complaint in browser.complaints())
+
+
+def test_the_list_is_one_tab_stop_that_follows_the_choice(browser, visit):
+    visit("lost.ftex")
+    browser.click("#filter")
+    browser.press(TAB, DOWN)
+    browser.press("j")
+    focused = "document.activeElement.querySelector('.title')?.textContent"
+    assert browser.evaluate(focused) == browser.text("#path") == listed(browser)[3]
+    browser.press(END)
+    assert browser.evaluate(focused) == "added.ktx2"
+    assert len(browser.find_all("#list [tabindex='0']")) == 1
+    browser.press(TAB)
+    assert browser.evaluate("Boolean(document.activeElement.closest('main'))")
+
+
+def test_a_reload_keeps_the_choice_and_a_narrow_page_fits(browser, visit):
+    visit("lost.ftex")
+    browser.press("]l2")
+    browser.reload()
+    assert browser.text("#mip option:checked").startswith("mip 1")
+    assert browser.find("#swipe").is_displayed() and browser.find("#light").is_displayed()
+    browser.press(RIGHT)
+    for width in 360, 960:
+        browser.resize(width)
+        assert browser.is_whole_on_screen("#readout span")
+        browser.screenshot(f"diff-{width}")
 
 
 def test_a_clean_run_says_so(browser, folder, tmp_path):
     golden = folder.parent / "golden"
     assert run("diff", golden, golden, "--report", tmp_path).returncode == 0
     browser.open(tmp_path / "index.html")
-    assert browser.find("#nothing").text == "No texture changed."
+    assert browser.text("#message") == "No texture changed."
 
 
 @needs_posix
@@ -153,8 +302,9 @@ def test_names_stay_text(browser, tmp_path):
     write_ftex(tmp_path / "new" / name, bumps(16, 16, seed=2))
     run("diff", tmp_path / "golden", tmp_path / "new", "--report", tmp_path / "out")
     browser.open(tmp_path / "out/index.html")
-    assert browser.find("#path").text == name
-    assert middle(browser.pixels(HEAT)).any()
+    browser.click("#list a")
+    browser.reload()
+    assert browser.text("#path") == name and middle(browser.drawn()).any()
 
 
 def test_a_thousand_pairs_load_one_at_a_time(browser, tmp_path):
@@ -164,7 +314,6 @@ def test_a_thousand_pairs_load_one_at_a_time(browser, tmp_path):
             shutil.copy(first, first.with_stem(f"{i:03}"))
     run("diff", tmp_path / "golden", tmp_path / "new", "--report", tmp_path / "out")
     assert (tmp_path / "out/index.html").stat().st_size < 500_000
-    browser.open(tmp_path / "out/index.html")
-    assert len(listed(browser)) == 1000
-    choose(browser, "999.ftex")
-    assert middle(browser.pixels(HEAT)).any()
+    browser.open(tmp_path / "out/index.html", address="#999.ftex")
+    assert len(listed(browser)) == 1000 and browser.is_whole_on_screen("#list [aria-current]")
+    assert middle(browser.drawn()).any()

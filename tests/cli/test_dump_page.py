@@ -1,19 +1,18 @@
 """ftex-dump's page, in a real browser. Any complaint in the console fails a test."""
 
-import base64
-import io
 import re
 import shutil
 
 import containers
 import numpy as np
 import pytest
-from browser import DOWN, LEFT, RIGHT, TAB, UP
+from browser import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP
 from PIL import Image
-from textures import wrap_ftex
+from textures import bumps, mip_chain, wrap_ftex
 from tools import DEMO, ROOT, needs_posix, report, run
 
 NORMAL = DEMO / "good/bricks_normal.ftex"
+VIEWER = "#first .viewer"
 
 
 @pytest.fixture
@@ -26,30 +25,24 @@ def visit(browser, tmp_path):
 
 
 def pressed(browser):
-    return [button.get_attribute("id") for button in browser.find_all("[aria-pressed=true]")]
-
-
-def readout(browser):
-    return " ".join(browser.find("#readout").text.split())
+    buttons = browser.find_all("[aria-pressed=true]")
+    return [button.get_attribute("id") for button in buttons if button.is_displayed()]
 
 
 def texel_read(browser):
-    return [int(part) for part in re.search(r"texel (\d+),(\d+)", readout(browser)).groups()]
-
-
-def point(browser, x, y):
-    browser.actions().move_to_element_with_offset(browser.find("#viewer"), x, y).perform()
-    browser.settle()
+    return [int(at) for at in re.search(r"texel (\d+),(\d+)", browser.text("#readout")).groups()]
 
 
 def shown_texels(browser, side):
-    """The middle of the viewer's canvas, at one pixel to a texel."""
+    """The picture at one pixel to a texel."""
     browser.press("0")
-    url = browser.evaluate("document.querySelector('#viewer canvas').toDataURL()")
-    canvas = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
-    shown = np.array(canvas.crop(canvas.getbbox()).convert("RGB")).astype(int)
+    shown = browser.drawn()[..., :3]
     assert shown.shape == (side, side, 3)
     return shown
+
+
+def count_of(color, pixels):
+    return (pixels[..., :3] == color).all(2).sum()
 
 
 def assert_views_equal_the_pngs(browser, folder, path, keys):
@@ -75,35 +68,35 @@ def test_bc7_views_equal_the_pngs_under_any_alpha(browser, visit, tmp_path):
     visit(path)
     keys = {"c": "raw", "a": "a", "i": "invalid", "m": "modes"}
     assert_views_equal_the_pngs(browser, tmp_path, path, keys)
-    assert "reserved 64" in " ".join(browser.find("#modes").text.split())
+    assert "reserved 64" in browser.text("#mode-counts")
     browser.screenshot("dump-modes")
 
 
 def test_the_pointer_reads_what_texel_prints(browser, visit):
     visit(NORMAL)
-    point(browser, -90, 40)
+    browser.point(VIEWER, -90, 40)
     x, y = texel_read(browser)
     texel = report("dump", NORMAL, "--texel", f"{x},{y}")[1]["files"][0]["texel"]
     assert x < 128 < y
-    assert "R {} G {}".format(*texel["codes"]) in readout(browser)
-    assert f"{texel['vector'][2]:+.3f}" in readout(browser)
+    assert "R {} G {}".format(*texel["codes"]) in browser.text("#readout")
+    assert f"{texel['vector'][2]:+.3f}" in browser.text("#readout")
     browser.screenshot("dump-light")
 
 
 def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans(browser, visit):
     visit(NORMAL)
-    viewer, fitted = browser.find("#viewer"), browser.find("#zoom-actual").text
-    point(browser, 100, 50)
+    fitted = browser.text("#zoom-actual")
+    browser.point(VIEWER, 100, 50)
     before = texel_read(browser)
     for _ in range(4):
-        browser.turn_wheel("#viewer", 100, 50, -240)
+        browser.turn_wheel(VIEWER, 100, 50, -240)
     browser.wait(lambda: int(browser.find("#zoom-actual").text[:-1]) > 8 * int(fitted[:-1]))
-    point(browser, 101, 50)
+    browser.point(VIEWER, 101, 50)
     assert np.abs(np.subtract(texel_read(browser), before)).max() <= 1
-    row = browser.pixels("#viewer")[50]
+    row = browser.pixels(VIEWER)[50]
     assert (row[1:] == row[:-1]).all(1).mean() > 0.85, "texels are not sharp"
-    browser.actions().drag_and_drop_by_offset(viewer, -300, 0).perform()
-    point(browser, 100, 50)
+    browser.drag(VIEWER, -300, 0)
+    browser.point(VIEWER, 100, 50)
     assert texel_read(browser)[0] > before[0] + 3
     browser.click("#zoom-fit")
     assert browser.find("#zoom-actual").text == fitted
@@ -117,10 +110,19 @@ def test_the_keyboard_reaches_everything(browser, visit):
     assert pressed(browser) == ["mip-3", "view-x"]
     assert texel_read(browser) == [18, 15]
     assert "92..165" in browser.find("#channels").text
-    browser.press(TAB, LEFT, DOWN)
-    if browser.evaluate("document.activeElement.id") != "light":  # a panel that scrolls is a stop
-        browser.press(TAB, LEFT, DOWN)
-    assert browser.find("#light-angles").text == "azimuth 125°, elevation 35°"
+    browser.click("#view-lit")
+    browser.press(RIGHT)
+    assert texel_read(browser) == [19, 15], "arrow keys stop after a click on a button"
+    for _ in range(12):
+        if browser.evaluate("document.activeElement.id") != "light":
+            browser.press(TAB)
+    browser.press(LEFT, DOWN)
+    assert browser.find("#light").get_attribute("aria-valuetext") == "azimuth 125°, elevation 35°"
+    assert texel_read(browser) == [19, 15]
+    for modifiers, mip in (3, "mip-4"), (1, "mip-5"), (2, "mip-5"):  # AltGr, Option, Ctrl
+        press = {"type": "keyDown", "key": "]", "modifiers": modifiers}
+        browser.driver.execute_cdp_cmd("Input.dispatchKeyEvent", press)
+        assert pressed(browser)[0] == mip
     browser.press("?")
     assert browser.find("#help").is_displayed()
 
@@ -128,8 +130,10 @@ def test_the_keyboard_reaches_everything(browser, visit):
 def test_dragging_the_light_relights(browser, visit):
     visit(NORMAL, "--light", "90,30")
     from_above = shown_texels(browser, 256)
-    browser.actions().drag_and_drop_by_offset(browser.find("#light"), 0, 30).perform()
-    browser.settle()
+    assert "Lit from the top. If bumps look like dents" in browser.text("#caption")
+    browser.drag("#light", 0, 26)
+    assert "Lit from the bottom" in browser.text("#caption")
+    assert "dents" not in browser.text("#caption")
     assert abs(int(browser.find("#light").get_attribute("aria-valuenow")) - 270) < 5
     assert np.corrcoef(from_above.ravel(), shown_texels(browser, 256).ravel())[0, 1] < -0.5
 
@@ -157,8 +161,11 @@ def test_a_cropped_bottom_up_texture_reads_stored_places(browser, visit, tmp_pat
     visit(path, "--crop", "3,5,6,2", "--role", "normal")
     browser.press(UP * 2, LEFT * 6)
     assert texel_read(browser) == [3, 6]
+    scopes = dict(zip(["scatter", "normals", "channels"], browser.texts("aside h2 > span")[:3], strict=True))
+    assert scopes == {"scatter": "the crop only", "normals": "whole mip", "channels": "whole mip"}
+    assert "texel 3,6" in browser.go_to(3, 6)
     texel = report("dump", path, "--texel", "3,6", "--role", "normal")[1]["files"][0]["texel"]
-    assert f"{texel['vector'][0]:+.3f}".replace("-", "−") in readout(browser)
+    assert f"{texel['vector'][0]:+.3f}".replace("-", "−") in browser.text("#readout")
 
 
 def test_damage_and_shrinking_are_stated(browser, visit, tmp_path):
@@ -166,11 +173,127 @@ def test_damage_and_shrinking_are_stated(browser, visit, tmp_path):
     path.write_bytes(NORMAL.read_bytes()[:83000])
     visit(path, "--max-size", "128", "--view", "invalid")
     assert "error[truncated]" in browser.find("#defects").text
-    assert len(browser.find_all("nav button:disabled")) == 7
+    assert len(browser.find_all("nav button:disabled")) == 6
     assert "shrunk" in browser.find("#caption").text
     browser.screenshot("dump-damaged")
-    browser.press("]]")
-    assert pressed(browser)[0] == "mip-1" and "shrunk" not in browser.find("#caption").text
+    browser.press("]]]")
+    assert pressed(browser)[0] == "mip-2" and "shrunk" not in browser.find("#caption").text
+
+
+def test_a_file_cut_inside_mip_0_shows_the_rows_that_survive(browser, visit, tmp_path):
+    visit(DEMO / "good/rivets_normal.ftex")
+    whole = shown_texels(browser, 256)
+    visit(DEMO / "broken/rivets_normal.ftex")
+    cut = shown_texels(browser, 256)
+    assert (cut[:232] == whole[:232]).all() and cut[232:, :, 2].max() < 64
+    assert "truncated" in browser.text("#defects") and "24 rows" in browser.text("#caption")
+    assert "cut off" in browser.go_to(5, 240)
+    for content, rule in (NORMAL.read_bytes()[:40], "truncated"), (b"hello", "wrong-file-type"):
+        (tmp_path / "stub.ftex").write_bytes(content)
+        visit(tmp_path / "stub.ftex")
+        assert browser.text("h1") == "stub.ftex" and rule in browser.text("#defects")
+        assert "Nothing" in browser.text("#message")
+
+
+def test_a_page_holds_every_face_and_layer_and_a_reload_keeps_the_choice(browser, visit, tmp_path):
+    path = tmp_path / "cubes.ktx2"
+    chains = [[bytes([10 * n, level, 0, 255]) * (4 >> level) ** 2 for level in range(3)] for n in range(12)]
+    path.write_bytes(containers.ktx2("rgba8_unorm", 4, 4, chains, cube=True))
+    visit(path, "--face", "-x")
+    assert "R 10 G 0" in browser.go_to(0, 0)
+    browser.click("#face-4")
+    browser.click("#layer option:last-child")
+    browser.click("#mip-1")
+    browser.press(".gt")
+    assert "always 110" in browser.text("#channels")
+    browser.screenshot("dump-cube")
+    browser.reload()
+    assert pressed(browser) == ["face-5", "mip-1", "view-g"]
+    assert "R 110 G 1" in browser.go_to(1, 1)
+    assert browser.pixels("header").mean() < 80
+
+
+@pytest.mark.parametrize("options", [[], ["--max-size", "512"]])
+def test_lone_invalid_texels_show_at_fit_and_are_visited(browser, visit, tmp_path, options):
+    image = np.full((1024, 2048, 2), 128, np.uint8)
+    image[100, 1500] = image[900, 40] = 255
+    path = tmp_path / "lone.dds"
+    path.write_bytes(containers.dds("rg8_unorm", 2048, 1024, [[image.tobytes()]]))
+    visit(path, "--view", "invalid", "--role", "normal", *options)
+    assert count_of((255, 0, 0), browser.drawn()) >= 2
+    assert "2 texels outside in the whole mip" in browser.text("#caption")
+    for place in [1500, 100], [40, 900], [1500, 100]:
+        browser.click("#next-mark")
+        assert texel_read(browser) == place
+        assert count_of((255, 0, 0), browser.drawn()) > 100
+
+
+def test_a_mip_is_shown_against_its_parent(browser, visit, tmp_path):
+    mips = mip_chain(bumps(64, 64), Image.LANCZOS)
+    mips[1][:8, :8, 1] = 20
+    path = tmp_path / "a_normal.dds"
+    path.write_bytes(containers.dds("rgba8_unorm", 64, 64, [[mip.tobytes() for mip in mips]]))
+    visit(path, "--mip", "1")
+    browser.press("p4")
+    heat = browser.drawn("#heat")[..., 0]
+    quarter = len(heat) // 4 - 2
+    assert np.median(heat[:quarter, :quarter]) > 240 and np.median(heat[quarter:]) < 100
+    browser.press("1")
+    assert "Mip 0 shrunk by a Lanczos filter" in browser.text("#first figcaption")
+    browser.screenshot("dump-parent")
+    browser.press("[")
+    assert "none to compare" in browser.text("#caption")
+
+
+def test_a_pin_stays_put_and_in_sight(browser, visit):
+    visit(NORMAL)
+    browser.point(VIEWER, 280, -280)
+    browser.actions().click().perform()
+    browser.point(VIEWER, -100, 100)
+    x, y = texel_read(browser)
+    assert "pinned" in browser.text("#readout") and x > 230 and y < 26
+    for _ in range(3):
+        browser.click("#zoom-in")
+        browser.turn_wheel(VIEWER, -200, 200, -120)
+    browser.settle()
+    pin = browser.drawn()
+    assert ((pin[..., 0] > 180) & (pin[..., 2] < 80)).sum() > 50, "the pin is out of sight"
+    assert "pinned texel 13,17 block 3,4 R 139 G 116" in browser.go_to(13, 17)
+    assert "13,17" in browser.go_to(256, 0)
+    assert "to 255,255" in browser.find("#go-to").get_attribute("validationMessage")
+    browser.go_to(1, 1)
+    browser.press(ESCAPE, ENTER)
+    assert "pinned" not in browser.text("#readout")
+
+
+def test_the_readout_is_whole_at_any_width(browser, visit):
+    visit(DEMO / "good/bricks_orm.ftex", "--role", "normal")
+    browser.press(RIGHT)
+    for width in 360, 480, 800, 960, 1280:
+        browser.resize(width)
+        assert "mode" in browser.text("#readout") and "vector" in browser.text("#readout")
+        assert browser.is_whole_on_screen("#readout > *"), width
+        browser.screenshot(f"dump-{width}")
+
+
+def test_premultiplied_colours_are_multiplied_only_once(browser, visit, tmp_path):
+    data = bytearray(containers.dds("rgba8_unorm", 4, 4, [[bytes([100, 50, 0, 128]) * 16]]))
+    data[144] = 2  # DDS_ALPHA_MODE_PREMULTIPLIED
+    (tmp_path / "a.dds").write_bytes(data)
+    visit(tmp_path / "a.dds", "--view", "rgba")
+    assert "premultiplied" in browser.text("#badges")
+    assert np.abs(browser.drawn()[20, 20] - [199, 100, 0, 128]).max() <= 2
+
+
+def test_uastc_has_every_view(browser, visit, tmp_path):
+    path = ROOT / "tests/data/basis/uastc-all-modes.ktx2"
+    visit(path)
+    assert len(browser.find_all("#mode-counts tr")) >= 19
+    browser.press("m0")
+    run("dump", path, "--view", "modes", "--out", tmp_path / "modes.png")
+    assert (browser.drawn()[..., :3] == np.array(Image.open(tmp_path / "modes.png"))).all()
+    mode = report("dump", path, "--block", "1,1")[1]["files"][0]["block"]["mode"]
+    assert f"mode {mode} " in browser.go_to(5, 5)
 
 
 @needs_posix

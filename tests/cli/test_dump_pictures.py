@@ -204,11 +204,23 @@ def test_what_does_not_apply_is_skipped_in_a_folder(tmp_path):
     assert run("dump", CASES / "clean-bc5", "--view", "modes", "--out", tmp_path).returncode == 2
 
 
+def test_the_rows_that_survive_are_drawn(tmp_path):
+    pictures = {}
+    for state, status in ("good", 0), ("broken", 1):
+        path = tmp_path / f"{state}.png"
+        assert run("dump", DEMO / state / "rivets_normal.ftex", "--out", path).returncode == status
+        pictures[state] = np.array(Image.open(path))
+    assert (pictures["broken"][:232] == pictures["good"][:232]).all()
+    assert len(np.unique(pictures["broken"][232:].reshape(-1, 3), axis=0)) == 2  # stripes
+
+
 def test_an_input_is_never_overwritten(tmp_path):
-    path = shutil.copy(NORMAL, tmp_path / "texture.png")
-    result = run("dump", path, "--out", path)
-    assert result.returncode == 2 and "is an input" in result.stderr
-    assert path.read_bytes() == NORMAL.read_bytes()
+    path = tmp_path / "drawn.png"
+    run("dump", NORMAL, "--out", path)
+    drawn = path.read_bytes()
+    result = run("dump", path, "--view", "lit", "--out", path)
+    assert result.returncode == 2 and "drawn.png" in result.stderr
+    assert path.read_bytes() == drawn
 
 
 @needs_posix

@@ -7,11 +7,15 @@ import containers
 import jsonschema
 import numpy as np
 import pytest
+from PIL import Image
+from projects import glb
 from textures import bumps, picture, read_ftex, read_levels, wrap_ftex, write_ftex
 from tools import CASES, DEMO, ROOT, report, run
 
 NORMAL = DEMO / "good/bricks_normal.ftex"
+CHANNELS = ["red", "green", "blue", "alpha"]
 GPU = ROOT / "tests/data/gpu"
+BASIS = ROOT / "tests/data/basis"
 CONTAINERS = ROOT / "tests/data/containers"
 
 
@@ -30,7 +34,7 @@ def every_mode(tmp_path):
 
 def test_reports_follow_the_schema(tmp_path):
     schema = json.loads((ROOT / "docs/ftex-dump.schema.json").read_text())
-    folders = [CONTAINERS, DEMO / "broken", CASES / "bad-header", CASES / "lfs-pointer"]
+    folders = [CONTAINERS, BASIS, DEMO / "broken", CASES / "bad-header", CASES / "lfs-pointer"]
     options = ["--block", "0,0", "--texel", "0,0", "--upload", "d3d12", "--out", tmp_path]
     status, document = report("dump", *folders, *options)
     assert status == 1
@@ -89,13 +93,16 @@ def test_a_damaged_file_is_described_as_far_as_it_goes(tmp_path):
     result = run("dump", path)
     assert result.returncode == 1
     assert "error[truncated]" in result.stdout and "31..221" in result.stdout
-    assert result.stdout.count("cannot be read") == 7
+    assert result.stdout.count("cannot be read") == 6
+    assert "only 12 rows survive" in result.stdout
     assert run("dump", "-q", path, NORMAL).stdout.count("\n") == 2
 
 
 def test_a_file_that_cannot_be_decoded_is_described_but_not_drawn(tmp_path):
-    assert "UASTC" in dump(CONTAINERS / "uastc.ktx2")["undecodable"]
-    result = run("dump", CONTAINERS / "uastc.ktx2", "--out", tmp_path / "a.png")
+    path = tmp_path / "sky.dds"
+    path.write_bytes(containers.dds("bc6h", 4, 4, [[bytes(16)]]))
+    assert "BC6H" in dump(path)["undecodable"]
+    result = run("dump", path, "--out", tmp_path / "a.png")
     assert result.returncode == 2 and "cannot be decoded" in result.stderr
 
 
@@ -140,6 +147,87 @@ def test_a_bc3_blocks_fields_give_its_texels(tmp_path):
     block = dump(path, "--block", "1,1")["block"]
     pairs = zip(block["indices"], block["alpha_indices"], strict=True)
     assert [[*block["palette"][c], block["alpha_palette"][a]] for c, a in pairs] == block["texels"]
+
+
+def test_a_uastc_blocks_fields_give_its_texels():
+    path, seen = BASIS / "uastc-all-modes.ktx2", set()
+    assert all(dump(path)["mips"][0]["uastc_modes"])
+    assert "UASTC mode" in run("dump", path).stdout
+    weights = {1: [0, 64], 2: [0, 21, 43, 64], 3: [0, 9, 18, 27, 37, 46, 55, 64]}
+    for place in range(48):
+        block = dump(path, "--block", f"{place % 16},{place // 16}")["block"]
+        if block.get("index_bits") not in weights:
+            continue
+        planes = [block.get(f"{name}_indices", block["indices"]) for name in CHANNELS]
+        weight = np.take(weights[block["index_bits"]], np.transpose(planes))
+        ends = 257 * np.reshape(block["endpoints"], (-1, 2, 4))[block.get("subsets", [0] * 16)]
+        texels = (ends[:, 0] * (64 - weight) + ends[:, 1] * weight + 32) >> 14
+        assert texels[:, : len(block["texels"][0])].tolist() == block["texels"]
+        seen |= block.keys()
+    assert "subsets" in seen and any(key.endswith("_indices") for key in seen)
+
+
+def test_an_etc1s_blocks_fields_give_its_texels():
+    block = dump(BASIS / "etc1s-alpha.ktx2", "--block", "3,2")["block"]
+    pairs = zip(block["indices"], block["alpha_indices"], strict=True)
+    assert [[*block["palette"][c], block["alpha_palette"][a]] for c, a in pairs] == block["texels"]
+    assert "bytes" not in block and "offset" not in block
+    result = run("dump", BASIS / "etc1s-alpha.ktx2", "--upload", "vulkan")
+    assert result.returncode == 2 and "converted" in result.stderr
+
+
+def test_a_probe_reaches_only_the_rows_that_survive():
+    cut, whole = DEMO / "broken/rivets_normal.ftex", DEMO / "good/rivets_normal.ftex"
+    file = report("dump", cut, "--texel", "9,231")[1]["files"][0]
+    assert file["texel"] == dump(whole, "--texel", "9,231")["texel"]
+    assert sum(file["mips"][0]["channels"]["red"]["histogram"]) == 256 * 232
+    assert "the file ends before texel 9,232" in run("dump", cut, "--texel", "9,232").stdout
+
+
+@pytest.mark.parametrize("extension", ["png", "tga", "bmp"])
+def test_an_image_is_lit_and_never_overwritten(tmp_path, extension):
+    master = tmp_path / f"wall_normal.{extension}"
+    Image.fromarray(bumps()[..., :3]).save(master)
+    before = master.read_bytes()
+    file = dump(master, "--view", "lit", "--light", "90,0", "--out", tmp_path)
+    assert (file["container"], file["role"], file["mip_count"]) == (extension, "normal", 1)
+    lit = np.array(Image.open(file["outputs"][0]), int)
+    assert np.abs(lit - np.maximum(2 * bumps()[..., 1].astype(int) - 255, 0)).max() <= 2
+    (tmp_path / "link.html").hardlink_to(master)
+    for option, name in ("--out", master.name), ("--html", "link.html"):
+        assert run("dump", master, option, tmp_path / name).returncode == 2
+    assert master.read_bytes() == before
+
+
+def test_a_models_image_is_chosen_by_number(tmp_path):
+    inside = (BASIS / "uastc-two-channel.ktx2").read_bytes()
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"byteLength": len(inside)}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(inside)}],
+        "images": [{"uri": "own.dds"}, {"name": "wall", "bufferView": 0, "mimeType": "image/ktx2"}],
+        "textures": [{"extensions": {"KHR_texture_basisu": {"source": 1}}}],
+        "materials": [{"normalTexture": {"index": 0}}],
+    }
+    path, own = tmp_path / "scene.glb", tmp_path / "own.dds"
+    path.write_bytes(glb(model, inside))
+    file = dump(path, "--image", "1", "--out", tmp_path)
+    assert (file["image"], file["role_from"]) == ({"index": 1, "name": "wall"}, "material")
+    assert file["mips"] == dump(BASIS / "uastc-two-channel.ktx2", "--role", "normal")["mips"]
+    assert file["outputs"][0].endswith("scene.glb.image1.png")
+    for options in [], ["--image", "2"]:
+        result = run("dump", path, *options)
+        assert result.returncode == 2 and "--image N, from 0 to 1: 0, 1 wall" in result.stderr
+    run("dump", DEMO / "good/bricks_orm.ftex", "--export", own)
+    assert run("dump", path, "--image", "0", "--export", own, "--as", "bc7_srgb").returncode == 2
+    assert dump(path, "--image", "0")["format"] == "bc7_unorm"
+
+
+def test_standard_input(tmp_path):
+    with NORMAL.open("rb") as stream:
+        status, document = report("dump", "-", "--out", tmp_path, stdin=stream)
+    assert status == 0 and document["files"][0]["mips"] == dump(NORMAL)["mips"]
+    assert (tmp_path / "stdin.png").exists()
 
 
 def test_a_texel_has_codes_and_a_vector():
@@ -200,6 +288,7 @@ def test_export_mends_a_tag_and_spares_the_input(tmp_path):
         ("--show --view modes", "only BC7"),
         ("--block 64,0", "63,63"),
         ("--texel 0,1 --mip 8", "is 0,0"),
+        ("--image 0", ".glb"),
         ("--layer 1", "no layer 1"),
         ("--face -Y", "not a cube"),
     ],
