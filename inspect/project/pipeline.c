@@ -1,64 +1,79 @@
-/* The two keys are plain strings in a plain table, so an INI parser can read them. Lines that it
- * cannot parse belong to other keys, and are passed over. */
+/* Reads the two keys, which are plain strings in a plain table, and passes over every other line.
+ */
 #include "inspect/project/pipeline.h"
 
-#include <ini.h>
 #include <string.h>
 
 #include "support/base/text.h"
 
 enum { LARGEST_FILE = 1 << 20 };
 
-typedef struct reading {
-    const char *rest; /* of the text */
-    uint32_t line;
-    ftex_mapping *mapping;
-    ftex_fault *fault;
-} reading;
-
-/* In INI an indented line continues the one before, which in TOML it does not. */
-static char *next_line(char *line, int room, void *context)
+/* A dotted name, with no quotes or blanks left in it. Owned. */
+static char *join_name(const char *table, const char *name, size_t length)
 {
-    reading *state = context;
-    if (!*state->rest)
-        return NULL;
-    const char *start = state->rest + strspn(state->rest, " \t");
-    size_t length = strcspn(start, "\r\n");
-    snprintf(line, (size_t)room, "%.*s\n", (int)FTEX_MIN(length, (size_t)room - 2), start);
-    state->rest = start + length + (start[length] == '\r');
-    state->rest += *state->rest == '\n';
-    state->line++;
-    return line;
+    ftex_text joined = {0};
+    ftex_text_printf(&joined, "%.100s%s", table, table[0] ? "." : "");
+    for (size_t i = 0; i < length; i++)
+        if (!strchr("\"' \t", name[i]))
+            ftex_text_add_bytes(&joined, name + i, 1);
+    return joined.data;
 }
 
-static int take_key(void *context, const char *section, const char *name, const char *value)
+static bool take_path(const char *value, char **path)
 {
-    reading *state = context;
-    char *key = ftex_sprintf("%s%s%s", section, section[0] ? "." : "", name), *end = key;
-    for (const char *at = key; *at; at++)
-        if (!strchr("\"' \t", *at))
-            *end++ = *at;
-    *end = '\0';
-    char **folder = !strcmp(key, "pipeline.source_dir")   ? &state->mapping->source_dir
-                    : !strcmp(key, "pipeline.output_dir") ? &state->mapping->output_dir
-                                                          : NULL;
-    const char *close = value[0] == '"' || value[0] == '\'' ? strchr(value + 1, value[0]) : NULL;
-    bool is_inline = !strcmp(key, "pipeline") && strstr(value, "_dir");
-    if (is_inline || (folder && (!close || close[1] == value[0] || strstr(value, "\\u")))) {
-        state->fault->kind = FTEX_FAULT_BEYOND_US;
-        state->fault->line = state->line;
-        ftex_error_set(&state->fault->error,
-                       "line %u: source_dir and output_dir are read only as plain quoted paths, "
-                       "each on a line of its own under [pipeline]",
-                       (unsigned)state->line);
-    } else if (folder) {
-        free(*folder);
-        *folder = ftex_copy_part(value + 1, (size_t)(close - value - 1));
-        for (char *at = *folder; (at = strchr(at, '\\'));)
-            *at = '/';
+    value += strspn(value, " \t");
+    const char *end = value[0] == '"' || value[0] == '\'' ? strchr(value + 1, value[0]) : NULL;
+    if (!end || end[1] == value[0])
+        return false;
+    ftex_text text = {0};
+    for (const char *at = value + 1; at < end; at++) {
+        if (*at == '\\' && value[0] == '"' && *++at != '\\') {
+            free(text.data);
+            return false;
+        }
+        ftex_text_add_bytes(&text, *at == '\\' ? "/" : at, 1);
     }
-    free(key);
+    free(*path);
+    *path = ftex_text_take(&text);
     return true;
+}
+
+/* False if the line sets one of the two keys in a way that is not read. */
+static bool read_line(const char *line, char **table, ftex_mapping *mapping)
+{
+    line += strspn(line, " \t");
+    const char *value = strchr(line, '=');
+    if (line[0] == '[') {
+        free(*table);
+        *table = join_name("", line + 1, strcspn(line + 1, "]"));
+    }
+    if (line[0] == '[' || line[0] == '#' || !value)
+        return true;
+    char *key = join_name(*table, line, (size_t)(value++ - line));
+    bool is_read = !strcmp(key, "pipeline.source_dir") ? take_path(value, &mapping->source_dir)
+                   : !strcmp(key, "pipeline.output_dir")
+                       ? take_path(value, &mapping->output_dir)
+                       : strcmp(key, "pipeline") != 0 || !strstr(value, "_dir");
+    free(key);
+    return is_read;
+}
+
+static void read_lines(char *text, ftex_mapping *mapping, ftex_fault *fault)
+{
+    char *table = ftex_copy("");
+    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (uint32_t number = 1; *text && !fault->kind; number++) {
+        char *line = text, *end = line + strcspn(line, "\r\n");
+        text = end + (*end == '\r');
+        text += *text == '\n';
+        *end = '\0';
+        if (!read_line(line, &table, mapping))
+            (void)FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US,
+                              "line %u: source_dir and output_dir are read only as plain quoted "
+                              "paths, each on a line of its own",
+                              (unsigned)number);
+    }
+    free(table);
 }
 
 bool ftex_parse_pipeline(const ftex_input *input, void *result, ftex_fault *fault)
@@ -69,13 +84,12 @@ bool ftex_parse_pipeline(const ftex_input *input, void *result, ftex_fault *faul
     size_t size = (size_t)input->size;
     char *text = ftex_alloc_zeroed(size + 1, 1);
     ftex_mapping *mapping = result;
-    reading state = {text, 0, mapping, fault};
     if (size && !ftex_input_read(input, 0, text, size, &fault->error))
         fault->kind = FTEX_FAULT_UNREADABLE;
     else if (strlen(text) < size)
         (void)FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it is not UTF-8 text; save it as UTF-8");
     else
-        ini_parse_stream(next_line, &state, take_key, &state);
+        read_lines(text, mapping, fault);
     free(text);
     mapping->source_dir = mapping->source_dir ? mapping->source_dir : ftex_copy("assets/raw");
     mapping->output_dir = mapping->output_dir ? mapping->output_dir : ftex_copy("assets/processed");
