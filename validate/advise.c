@@ -141,8 +141,10 @@ static void settle_encoding(const ftex_case *known, ftex_finding *finding)
         remedy->by = FTEX_BY_FIX;
 }
 
-static char *words_for_blocks(const ftex_remedy *remedy)
+static char *words_for_blocks(const ftex_texture *texture, const ftex_remedy *remedy)
 {
+    if (ftex_retag_drops_sign(texture, remedy))
+        return ftex_copy("make the blocks' endpoints unsigned, since a .ftex has no signed format");
     switch (remedy->kind) {
     case FTEX_REMEDY_REWRAP:
         return ftex_copy("write the file again around the same blocks");
@@ -182,7 +184,7 @@ static void settle(const ftex_case *known, ftex_finding *finding)
     } else if (kind == FTEX_REMEDY_ENCODE || (!is_lossless && has_usable_source(known))) {
         settle_encoding(known, finding);
     } else {
-        finding->fix = words_for_blocks(remedy);
+        finding->fix = words_for_blocks(known->texture, remedy);
         bool is_of_normals = known->verdict->identity.role == FTEX_ROLE_NORMAL;
         if ((is_lossless || is_of_normals) && can_apply(known, finding))
             remedy->by = is_lossless ? FTEX_BY_FIX : FTEX_BY_UNSAFE_FIX;

@@ -18,7 +18,7 @@ from containers import ZLIB, ZSTANDARD, dds, ktx2, patch
 from PIL import Image
 from projects import copy_case, fmat, put, sidecar, verdict
 from test_failures import faults
-from textures import bumps, encode, mip_chain, picture, read_ftex, read_levels, write_ftex
+from textures import bumps, encode, mip_chain, picture, read_ftex, read_levels, wrap_ftex, write_ftex
 from tools import CASES, CORPUS, DEMO, command, needs_corpus, needs_posix, plain_build_only, report, run
 
 __all__ = ["faults"]  # a fixture
@@ -298,6 +298,15 @@ def test_a_retag_changes_the_tag_alone(tmp_path):
         put(tmp_path / name, before)
     assert fix("--fix", "--role", "normal")[0] == 0
     assert changed({name: after for name, (_, after) in files.items()}, contents(tmp_path)) == []
+
+
+def test_signed_blocks_in_a_ftex_are_made_unsigned(tmp_path):
+    expected = read_ftex(write_ftex(tmp_path / "wall.ftex", bumps()))
+    signed = [signed_blocks(level) for level in chain_of(bumps())]
+    path = put(tmp_path / "wall.ftex", wrap_ftex(signed, 128, 128, "bc5_unorm"))
+    assert fix() == (0, ["normal-signed"])
+    for mip, good in zip(read_ftex(path), expected, strict=True):
+        assert abs(mip.astype(int) - good).max() <= 1
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,18 @@ static void green_is_inverted_exactly_for_every_pair_of_endpoints(void **state)
     }
 }
 
+static void dropping_the_sign_moves_no_texel_by_more_than_a_code(void **state)
+{
+    (void)state;
+    for (unsigned pair = 0; pair < 65536; pair++) {
+        const uint8_t before[16] = {(uint8_t)pair, (uint8_t)(pair >> 8), 0x88, 0xC6, 0xFA};
+        uint8_t after[16];
+        ftex_bc5_drop_sign(memcpy(after, before, 16), 16);
+        for (unsigned i = 0; i < 8; i++)
+            assert_true(abs(texel_of(after, false, i) - texel_of(before, true, i)) <= (i > 1));
+    }
+}
+
 /* Each block has a range of its own, from 0 to 255, and some reach either extreme. */
 static ftex_texture *noise_image(uint64_t seed, uint32_t width, uint32_t height, unsigned widest)
 {
@@ -53,9 +65,7 @@ static ftex_texture *noise_image(uint64_t seed, uint32_t width, uint32_t height,
         unsigned range = next_random(&block) % (widest + 1);
         rgba[i] = (uint8_t)(next_random(&block) % (256 - range) + rgba[i] % (range + 1));
     }
-    ftex_texture *image = ftex_texture_of_texels(rgba, width, height, false);
-    image->traits.is_image = true;
-    return image;
+    return ftex_texture_of_texels(rgba, ftex_format_named("rgba8_unorm"), width, height);
 }
 
 static ftex_texture *repaired(const ftex_texture *texture, ftex_remedy remedy,
@@ -284,7 +294,7 @@ static bool keeps_its_promise(const ftex_texture *texture, const ftex_remedy *re
         if (!is_old && ftex_defect_is_error(result->defects[i].kind))
             fail_msg("%s: %s", ftex_remedy_kind_name(remedy->kind), result->defects[i].message);
     }
-    if (result && remedy->format)
+    if (result && remedy->format && !ftex_retag_drops_sign(texture, remedy))
         assert_ptr_equal(result->format, remedy->format);
     ftex_texture_close(result);
     return promised;
@@ -339,7 +349,8 @@ static void a_retag_and_its_reverse_give_the_same_file(void **state)
         ftex_error error;
         /* A legacy header cannot name BC7, and has several names for one format. */
         bool is_legacy = !texture->traits.states_color_space;
-        if (!is_legacy && ftex_can_repair(texture, &there, &error)) {
+        if (!is_legacy && !ftex_retag_drops_sign(texture, &there) &&
+            ftex_can_repair(texture, &there, &error)) {
             ftex_texture *changed = repaired(texture, there, NULL);
             ftex_texture *restored = repaired(changed, back, NULL);
             assert_int_equal(restored->file.size, size);
@@ -351,7 +362,7 @@ static void a_retag_and_its_reverse_give_the_same_file(void **state)
         ftex_texture_close(texture);
         free(bytes);
     }
-    assert_true(retagged >= 30);
+    assert_true(retagged >= 20);
 }
 
 static void an_image_under_a_textures_name_is_never_replaced(void **state)
@@ -370,6 +381,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(green_is_inverted_exactly_for_every_pair_of_endpoints),
+        cmocka_unit_test(dropping_the_sign_moves_no_texel_by_more_than_a_code),
         cmocka_unit_test(every_processor_and_thread_count_gives_the_same_bytes),
         cmocka_unit_test(blocks_beat_their_smallest_and_largest_codes_as_endpoints),
         cmocka_unit_test(the_edge_of_a_black_background_is_exact),

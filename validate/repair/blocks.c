@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "inspect/codec/bits.h"
+
 enum { CHANNEL_BYTES = 8, BLOCK_BYTES = 16 };
 
 /* The endpoints are negated and change places, which keeps their order and so the block's mode.
@@ -36,5 +38,16 @@ void ftex_bc5_swap_channels(uint8_t *blocks, size_t size)
         memcpy(red, block, CHANNEL_BYTES);
         memcpy(block, block + CHANNEL_BYTES, CHANNEL_BYTES);
         memcpy(block + CHANNEL_BYTES, red, CHANNEL_BYTES);
+    }
+}
+
+/* The endpoints keep their order, but for -127 and -128, which become equal. */
+void ftex_bc5_drop_sign(uint8_t *blocks, size_t size)
+{
+    for (uint8_t *block = blocks; block < blocks + size; block += CHANNEL_BYTES) {
+        if ((int8_t)block[0] == -127 && (int8_t)block[1] == -128)
+            memset(block + 2, 0, CHANNEL_BYTES - 2);
+        block[0] = ftex_unsigned_of((int8_t)block[0]);
+        block[1] = ftex_unsigned_of((int8_t)block[1]);
     }
 }

@@ -259,7 +259,8 @@ FTEX_INLINE void merge_columns(const float *restrict sums, uint32_t width, unsig
                                uint8_t *restrict x, uint8_t *restrict y)
 {
     const float against_zero = 1e-6F; /* opposite vectors on the horizon cancel */
-    for (size_t i = 0; i < FTEX_MAX(width / 2, 1); i++) {
+    const size_t count = FTEX_MAX(width / 2, 1);
+    for (size_t i = 0; i < count; i++) {
         float mean[SUMS] = {0};
         for (unsigned tap = 0; tap < taps; tap++) {
             float share = ftex_shrink_share(width, taps, (uint32_t)i, tap);

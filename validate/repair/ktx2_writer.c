@@ -29,8 +29,8 @@ typedef struct writer {
 
 bool ftex_ktx2_can_retag(const ftex_texture *texture, const ftex_format *format, ftex_error *why)
 {
-    bool fits = ftex_is_basis(texture) ? format->codec == texture->format->codec : format->vulkan;
-    return fits || FTEX_FAIL(why, "this KTX2 header cannot say %s", format->name);
+    return ftex_is_basis(texture) || format->vulkan ||
+           FTEX_FAIL(why, "this KTX2 header cannot say %s", format->name);
 }
 
 static size_t entry_at(uint32_t level)

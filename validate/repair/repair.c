@@ -107,6 +107,19 @@ static bool can_rebuild_mips(const ftex_texture *texture, const ftex_remedy *rem
     return is_plain_bc5(texture, why) && can_take_blocks(texture, remedy, why);
 }
 
+bool ftex_retag_drops_sign(const ftex_texture *texture, const ftex_remedy *remedy)
+{
+    return remedy->kind == FTEX_REMEDY_RETAG && texture && texture->format && is_ftex(texture) &&
+           texture->format->codec == FTEX_BC5 && remedy->format == ftex_format_named("bc5_snorm");
+}
+
+static bool can_retag(const ftex_texture *texture, const ftex_remedy *remedy, ftex_error *why)
+{
+    if (!remedy->format)
+        return FTEX_FAIL(why, "nothing says which format it should be");
+    return ftex_retag_drops_sign(texture, remedy) || ftex_can_retag(texture, remedy->format, why);
+}
+
 static bool can_rewrap(const ftex_remedy *remedy, ftex_error *why)
 {
     return remedy->defect == FTEX_DEFECT_MIP_LAYOUT ||
@@ -136,8 +149,7 @@ bool ftex_can_repair(const ftex_texture *texture, const ftex_remedy *remedy, fte
     case FTEX_REMEDY_REWRAP:
         return can_rewrap(remedy, why);
     case FTEX_REMEDY_RETAG:
-        return remedy->format ? ftex_can_retag(texture, remedy->format, why)
-                              : FTEX_FAIL(why, "nothing says which format it should be");
+        return can_retag(texture, remedy, why);
     case FTEX_REMEDY_INVERT_GREEN:
     case FTEX_REMEDY_SWAP_XY:
         return is_plain_bc5(texture, why);
@@ -187,13 +199,15 @@ static bool copy_surface(const ftex_surface *from, const ftex_texture *blocks,
     return ftex_input_read(from->input, from->start, room_for(blocks, to), (size_t)to->size, error);
 }
 
-static bool turn_vectors(const ftex_texture *texture, const ftex_remedy *remedy,
-                         ftex_texture *blocks, ftex_error *error)
+static bool edit_blocks(const ftex_texture *texture, const ftex_remedy *remedy,
+                        ftex_texture *blocks, ftex_error *error)
 {
     for (uint32_t i = 0; i < ftex_surface_count(texture); i++)
         if (!copy_surface(&texture->surfaces[i], blocks, &blocks->surfaces[i], error))
             return false;
     const size_t size = (size_t)blocks->file.size;
+    if (remedy->kind == FTEX_REMEDY_RETAG)
+        ftex_bc5_drop_sign(blocks->file.owned, size);
     if (remedy->kind == FTEX_REMEDY_SWAP_XY)
         ftex_bc5_swap_channels(blocks->file.owned, size);
     if (remedy->kind == FTEX_REMEDY_INVERT_GREEN || remedy->inverts_green)
@@ -260,7 +274,7 @@ static bool write_blocks(const ftex_texture *texture, const ftex_remedy *remedy,
                 : remedy->kind == FTEX_REMEDY_REBUILD_MIPS ? rebuild_mips(texture, blocks, error)
                 : remedy->kind == FTEX_REMEDY_UNSWIZZLE
                     ? unswizzle(texture, remedy->layout, blocks, error)
-                    : turn_vectors(texture, remedy, blocks, error);
+                    : edit_blocks(texture, remedy, blocks, error);
     if (is_ftex(texture) && (!has_shape(texture, &shape) || find_damage(texture, false)))
         made = made && ftex_export_to_memory(blocks, ".ftex", file, error);
     else
@@ -280,6 +294,8 @@ bool ftex_repair(const ftex_texture *texture, const ftex_remedy *remedy, const f
                    ? ftex_rewrite(texture, &(ftex_changes){.packs = true}, file, error)
                    : ftex_mend_fields(texture, remedy->defect, file, error);
     case FTEX_REMEDY_RETAG:
+        if (ftex_retag_drops_sign(texture, remedy))
+            return write_blocks(texture, remedy, NULL, file, error);
         return ftex_rewrite(texture, &(ftex_changes){.format = remedy->format}, file, error);
     case FTEX_REMEDY_ENCODE:
         if (!source || !source->format || ftex_is_compressed(source->format))

@@ -9,6 +9,10 @@
  * header. `texture` is NULL for a .ftex that is missing. */
 bool ftex_can_repair(const ftex_texture *texture, const ftex_remedy *remedy, ftex_error *why);
 
+/* Whether it is a retag to bc5_snorm of a .ftex, which has no such tag: the blocks are then made
+ * unsigned instead. */
+bool ftex_retag_drops_sign(const ftex_texture *texture, const ftex_remedy *remedy);
+
 /* `source` is for FTEX_REMEDY_ENCODE alone: a normal map's image, from ftex_load. It is resized to
  * the size that the remedy or else the texture states. After success, close `file`. Only linting
  * it shows whether the remedy was the right one. */

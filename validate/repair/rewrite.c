@@ -32,12 +32,19 @@ static bool read_retagged_head(const ftex_texture *texture, const ftex_format *f
     return format->ftex || FTEX_FAIL(error, "a .ftex file cannot hold %s", format->name);
 }
 
+/* Their blocks have one size, so that writers mistake one for the other. */
+static bool is_bc5_or_bc7(const ftex_format *format)
+{
+    return format->codec == FTEX_BC5 || format->codec == FTEX_BC7;
+}
+
 bool ftex_can_retag(const ftex_texture *texture, const ftex_format *format, ftex_error *why)
 {
-    const ftex_footprint now = ftex_footprint_of(texture->format), then = ftex_footprint_of(format);
-    if (memcmp(&now, &then, sizeof now) != 0)
-        return FTEX_FAIL(why, "%s cannot become %s without encoding it again",
-                         texture->format->name, format->name);
+    const ftex_format *present = texture->format;
+    if (ftex_format_retagged(present, format->srgb, format->is_signed) != format &&
+        !(is_bc5_or_bc7(present) && is_bc5_or_bc7(format)))
+        return FTEX_FAIL(why, "%s cannot become %s without encoding it again", present->name,
+                         format->name);
     if (is_in(texture, "ktx2"))
         return ftex_ktx2_can_retag(texture, format, why);
     ftex_head head;

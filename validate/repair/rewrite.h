@@ -12,7 +12,8 @@ typedef struct ftex_changes {
     bool packs;                 /* whether gaps and trailing bytes go */
 } ftex_changes;
 
-/* Whether the texture's header has a way to name the format. */
+/* Whether the format differs only in its colour space or sign, or is BC5 for BC7 or the reverse,
+ * and the texture's header has a way to name it. */
 bool ftex_can_retag(const ftex_texture *texture, const ftex_format *format, ftex_error *why);
 
 /* The header must be sound, and so must the surfaces unless there are new blocks. */
