@@ -52,7 +52,7 @@ TOOLS += $(BUILD)/$(1)$(EXE)
 $(BUILD)/$(1)$(EXE): $(BUILD)/$(2)/main.o $(ARCHIVE)
 	$$(LINK)
 endef
-$(eval $(call tool,ftex-lint,$(if $(wildcard validate/lint/main.c),validate/lint,validate)))
+$(eval $(call tool,ftex-lint,validate/lint))
 $(eval $(call tool,ftex-dump,inspect/dump))
 $(eval $(call tool,ftex-diff,golden))
 

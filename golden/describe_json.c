@@ -13,6 +13,11 @@ static void add_side(cJSON *json, const char *key, const ftex_pair *pair, unsign
     }
     cJSON *side = cJSON_AddObjectToObject(json, key);
     ftex_json_add_text(side, "path", pair->paths.path[s]);
+    if (pair->paths.model[s]) {
+        cJSON *image = cJSON_AddObjectToObject(side, "image");
+        ftex_json_add_count(image, "index", pair->paths.image[s]);
+        ftex_json_add_text(image, "name", file->name[0] ? file->name : NULL);
+    }
     if (file->condition != FTEX_USABLE)
         return;
     const ftex_texture *texture = file->texture;

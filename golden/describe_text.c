@@ -193,6 +193,12 @@ char *ftex_pair_text(const ftex_pair *pair, bool table, bool color)
     ftex_text text = {0};
     ftex_text_add(&text, color ? "\033[1m" : "");
     ftex_text_add_leading_path(&text, pair->paths.name);
+    const unsigned named = pair->paths.model[FTEX_NEW] ? FTEX_NEW : FTEX_GOLDEN;
+    if (pair->paths.model[named] && pair->side[named].name[0]) {
+        ftex_text_add(&text, " (");
+        ftex_text_add_printable(&text, pair->side[named].name);
+        ftex_text_add(&text, ")");
+    }
     ftex_text_printf(&text, ": %s%s", color ? tint : "", ftex_status_name(pair->status));
     if (pair->cause)
         ftex_text_printf(&text, "[%s]", ftex_cause_name(pair->cause));

@@ -1,6 +1,7 @@
 #include "golden/diff.h"
 
 #include "golden/describe.h"
+#include "golden/open_pair.h"
 #include "golden/pairing.h"
 #include "golden/report.h"
 #include "golden/update.h"
@@ -65,17 +66,18 @@ static void *work_on_pair(void *context, size_t index)
 {
     diff_run *run = context;
     const ftex_diff_settings *settings = run->settings;
-    ftex_pair pair;
-    ftex_compare_pair(&pair, run->list.pairs[index], &run->context);
+    ftex_open_pair open;
+    ftex_pair_open(&open, run->list.pairs[index], &run->context);
+    const ftex_pair *pair = &open.pair;
     pair_output *output = ftex_alloc(sizeof *output);
-    *output =
-        (pair_output){.status = pair.status, .cause = pair.cause, .cause_words = pair.cause_words};
-    describe(run, &pair, output);
+    *output = (pair_output){
+        .status = pair->status, .cause = pair->cause, .cause_words = pair->cause_words};
+    describe(run, pair, output);
     if (settings->update)
-        run->actions[index] = ftex_action_for(&pair, settings->prune, settings->force);
-    if (settings->report_folder && pair.status != FTEX_SAME)
-        draw(run, &pair, output);
-    ftex_pair_free(&pair);
+        run->actions[index] = ftex_action_for(pair, settings->prune, settings->force);
+    if (settings->report_folder && pair->status != FTEX_SAME)
+        draw(run, pair, output);
+    ftex_pair_close(&open, &run->context);
     return output;
 }
 

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "inspect/image/load.h"
 #include "inspect/image/resample.h"
 #include "support/os/parallel.h"
 
@@ -43,29 +42,12 @@ static bool was_cut_down(const ftex_pair_file *a, const ftex_pair_file *b)
            ftex_live_channels(a->texture) > ftex_live_channels(b->texture);
 }
 
-/* Goldens are seldom kept with their materials, so either side's project speaks for both. */
-static ftex_role_claim role_in_project(const ftex_pair *pair, ftex_roles *roles)
-{
-    ftex_role_claim best = roles->stated;
-    for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        const ftex_pair_file *side = &pair->side[s];
-        if (side->condition != FTEX_USABLE || side->is_image)
-            continue;
-        ftex_role_claim claim =
-            ftex_roles_ask(roles, pair->paths.are_copies ? pair->paths.name : pair->paths.path[s],
-                           side->texture->format);
-        if (claim.from > best.from || (claim.from == best.from && claim.role > best.role))
-            best = claim;
-    }
-    return best;
-}
-
 static bool identify(ftex_pair *pair, ftex_role_claim stated, ftex_error *error)
 {
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
         ftex_pair_file *side = &pair->side[s];
         if (side->condition == FTEX_USABLE &&
-            !ftex_identify(side->texture, pair->paths.path[s], stated, &side->identity, error))
+            !ftex_identify(side->texture, side->name, stated, &side->identity, error))
             return false;
     }
     ftex_pair_file *first = &pair->side[FTEX_GOLDEN], *second = &pair->side[FTEX_NEW];
@@ -83,7 +65,7 @@ static bool identify(ftex_pair *pair, ftex_role_claim stated, ftex_error *error)
     }
     /* Its layout is only worked out for a normal map. */
     ftex_role_claim normal = {.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_OPTION};
-    return ftex_identify(second->texture, pair->paths.name, normal, &second->identity, error);
+    return ftex_identify(second->texture, second->name, normal, &second->identity, error);
 }
 
 FTEX_PRINTF(1, 2) static ftex_number worded(const char *format, ...)
@@ -321,7 +303,8 @@ static bool find_problem(ftex_pair *pair)
     for (unsigned s = FTEX_SIDES; s-- > 0;) {
         const ftex_pair_file *side = &pair->side[s];
         pair->is_trouble |= side->condition == FTEX_INACCESSIBLE;
-        bool removed = !pair->paths.path[FTEX_NEW] && side->condition < FTEX_FOREIGN;
+        bool removed =
+            pair->side[FTEX_NEW].condition == FTEX_ABSENT && side->condition < FTEX_FOREIGN;
         if (side->condition > FTEX_USABLE && !removed && !pair->problem)
             pair->problem = ftex_sprintf("%s: %s", s == FTEX_NEW ? "the new file" : "the golden",
                                          side->why.message);
@@ -329,48 +312,24 @@ static bool find_problem(ftex_pair *pair)
     return pair->problem;
 }
 
-static void open_files(ftex_pair *pair)
+void ftex_compare_pair(ftex_pair *pair, ftex_role_claim role)
 {
-    ftex_input inputs[FTEX_SIDES];
-    bool located[FTEX_SIDES];
-    for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        located[s] = ftex_pair_file_locate(&pair->side[s], pair->paths.path[s], &inputs[s]);
-        pair->image_bytes += located[s] ? ftex_load_cost(&inputs[s], pair->paths.path[s]) : 0;
-    }
-    if (pair->image_bytes)
-        ftex_budget_take(pair->budget, pair->image_bytes);
-    for (unsigned s = 0; s < FTEX_SIDES; s++)
-        if (located[s])
-            ftex_pair_file_load(&pair->side[s], inputs[s], pair->paths.path[s]);
-}
-
-void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, ftex_pair_context *context)
-{
-    *pair =
-        (ftex_pair){.paths = paths, .tolerance = context->tolerance, .budget = &context->budget};
     const ftex_pair_file *golden = &pair->side[FTEX_GOLDEN], *new = &pair->side[FTEX_NEW];
-    ftex_roles *roles = &context->roles;
-    open_files(pair);
     if (pair->tolerance.preset == FTEX_PRESET_UNSET)
         pair->tolerance.preset = has_image(pair) ? FTEX_ENCODE : FTEX_EXACT;
-    /* Working out a small file's role takes longer than reading it. */
-    bool bytes_suffice = golden->condition == FTEX_UNDECODABLE ||
-                         (golden->condition == FTEX_USABLE && !has_image(pair) &&
-                          !context->measure_copies && golden->texture->file.memory);
-    if (bytes_suffice && new->condition == golden->condition &&
-        ftex_inputs_are_equal(&golden->texture->file, &new->texture->file))
+    if (golden->condition == FTEX_UNDECODABLE && new->condition == FTEX_UNDECODABLE &&
+        golden->texture->file.size &&ftex_inputs_are_equal(&golden->texture->file,
+                                                           &new->texture->file))
         return;
-    pair->status = FTEX_UNREADABLE;
+    /* Even if one side is unreadable, the other is drawn by its role. */
     ftex_error error;
-    if (find_problem(pair)) {
-        identify(pair, role_in_project(pair, roles),
-                 &error); /* so that a sound side is drawn right */
+    bool identified = identify(pair, role, &error);
+    pair->status = FTEX_UNREADABLE;
+    if (find_problem(pair))
         return;
-    }
     pair->status = golden->condition == FTEX_ABSENT ? FTEX_ADDED : FTEX_REMOVED;
     bool both = golden->condition == FTEX_USABLE && new->condition == FTEX_USABLE;
-    if (identify(pair, role_in_project(pair, roles), &error) &&
-        (!both || compare_contents(pair, &error)))
+    if (identified && (!both || compare_contents(pair, &error)))
         return;
     pair->status = FTEX_UNREADABLE;
     pair->problem = ftex_copy(error.message);
@@ -380,11 +339,7 @@ void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, ftex_pair_context
 
 void ftex_pair_free(ftex_pair *pair)
 {
-    for (unsigned s = 0; s < FTEX_SIDES; s++)
-        ftex_texture_close(pair->side[s].texture);
     ftex_texture_close(pair->shrunk);
-    if (pair->image_bytes)
-        ftex_budget_return(pair->budget, pair->image_bytes);
     free(pair->problem);
     free(pair->mips);
 }

@@ -4,9 +4,7 @@
 
 #include "golden/pair_file.h"
 #include "golden/pair_list.h"
-#include "golden/roles.h"
 #include "golden/tolerance.h"
-#include "inspect/image/budget.h"
 
 typedef enum ftex_status {
     FTEX_SAME,
@@ -48,20 +46,12 @@ typedef struct ftex_pair {
     ftex_comparison comparison; /* valid if there are mips */
     ftex_mip_result *mips;      /* by chain, then level */
     size_t mip_count;
-    ftex_budget *budget;
-    uint64_t image_bytes; /* taken from the budget */
 } ftex_pair;
 
-/* What the pairs of a run share, on any thread. */
-typedef struct ftex_pair_context {
-    ftex_tolerance tolerance;
-    ftex_roles roles;
-    ftex_budget budget;
-    bool measure_copies; /* else files of the same bytes may get neither a role nor mips */
-} ftex_pair_context;
+/* Fills in a pair that has only its sides and its tolerance so far. `role` may be zeroed. */
+void ftex_compare_pair(ftex_pair *pair, ftex_role_claim role);
 
-/* The files stay open until ftex_pair_free. A thread may have one pair open at a time. */
-void ftex_compare_pair(ftex_pair *pair, ftex_pair_paths paths, ftex_pair_context *context);
+/* Leaves the sides' textures open. */
 void ftex_pair_free(ftex_pair *pair);
 
 /* The pair's comparison, aimed at one of its mips. */

@@ -1,7 +1,5 @@
 #include "golden/pair_file.h"
 
-#include "inspect/image/load.h"
-
 /* A size that is no multiple of 4 is for the lint to object to: the texels are all there. */
 static ftex_condition condition_of(const ftex_texture *texture, ftex_error *why)
 {
@@ -25,17 +23,9 @@ static ftex_condition condition_of(const ftex_texture *texture, ftex_error *why)
     return whole ? FTEX_USABLE : FTEX_DAMAGED;
 }
 
-bool ftex_pair_file_locate(ftex_pair_file *file, const char *path, ftex_input *input)
+ftex_pair_file ftex_pair_file_of(ftex_texture *texture, const char *name)
 {
-    *file = (ftex_pair_file){.condition = path ? FTEX_INACCESSIBLE : FTEX_ABSENT};
-    return path && ftex_input_open(input, path, &file->why);
-}
-
-void ftex_pair_file_load(ftex_pair_file *file, ftex_input input, const char *name)
-{
-    file->texture = ftex_load(input, name, &file->why);
-    if (!file->texture)
-        return;
-    file->is_image = file->texture->traits.is_image;
-    file->condition = condition_of(file->texture, &file->why);
+    ftex_pair_file file = {.texture = texture, .name = name, .is_image = texture->traits.is_image};
+    file.condition = condition_of(texture, &file.why);
+    return file;
 }

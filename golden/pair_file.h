@@ -15,15 +15,13 @@ typedef enum ftex_condition {
 
 typedef struct ftex_pair_file {
     ftex_condition condition;
-    ftex_texture *texture; /* owned; may be NULL unless usable or undecodable */
+    ftex_texture *texture; /* may be NULL unless usable or undecodable */
+    const char *name;      /* which may hint at a role */
     bool is_image;
     ftex_identity identity; /* left for the caller */
     ftex_error why;         /* unless usable or absent */
 } ftex_pair_file;
 
-/* Opening takes two steps, so that the caller can make room for an image in between. The first
- * fails if `path` is NULL or cannot be read; the second takes over the input. */
-bool ftex_pair_file_locate(ftex_pair_file *file, const char *path, ftex_input *input);
-void ftex_pair_file_load(ftex_pair_file *file, ftex_input input, const char *name);
+ftex_pair_file ftex_pair_file_of(ftex_texture *texture, const char *name);
 
 #endif

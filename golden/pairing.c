@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "golden/models.h"
 #include "golden/trees.h"
 #include "support/base/path.h"
 
@@ -34,8 +35,14 @@ void ftex_pair_up(ftex_pair_list *list, const char *golden, const char *new,
         if (is_folder[s])
             paths[s] =
                 ftex_pair_list_keep(list, ftex_path_join(paths[s], ftex_path_name(paths[!s])));
-    ftex_pair_list_add(list,
-                       (ftex_pair_paths){.name = paths[FTEX_NEW], .path = {paths[0], paths[1]}});
+    const ftex_pair_paths pair = {.name = paths[FTEX_NEW], .path = {paths[0], paths[1]}};
+    list->are_models =
+        ftex_is_model_name(paths[FTEX_GOLDEN]) && ftex_is_model_name(paths[FTEX_NEW]);
+    if (list->are_models) {
+        ftex_pair_models(list, pair, false);
+        return;
+    }
+    ftex_pair_list_add(list, pair);
     ftex_file_info info;
     ftex_error error;
     if (creating && !ftex_os_stat(paths[FTEX_GOLDEN], &info, &error))
@@ -47,9 +54,9 @@ void ftex_pair_from_git(ftex_pair_list *list, const ftex_strings *arguments)
 {
     enum { NAME, OLD_FILE, NEW_FILE = 4, NEW_NAME = 7 };
     char *const *words = arguments->items;
-    ftex_pair_paths pair = {words[arguments->count > NEW_NAME ? NEW_NAME : NAME],
-                            {words[OLD_FILE], words[NEW_FILE]},
-                            true};
+    ftex_pair_paths pair = {.name = words[arguments->count > NEW_NAME ? NEW_NAME : NAME],
+                            .path = {words[OLD_FILE], words[NEW_FILE]},
+                            .are_copies = true};
     for (unsigned s = 0; s < FTEX_SIDES; s++)
         if (strcmp(pair.path[s], "/dev/null") == 0 || strcmp(pair.path[s], "nul") == 0)
             pair.path[s] = NULL;

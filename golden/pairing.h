@@ -4,8 +4,9 @@
 
 #include "golden/pair_list.h"
 
-/* Takes two trees, two files, or a file and the folder that holds its namesake. What cannot be
- * listed is left in the searches' problems. Only when `creating` may the golden be missing. */
+/* Takes two trees, two models, two files, or a file and the folder that holds its namesake. What
+ * cannot be listed is left in the searches' problems. Only when `creating` may the golden be
+ * missing. */
 void ftex_pair_up(ftex_pair_list *list, const char *golden, const char *new,
                   const ftex_strings *excludes, bool creating);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "golden/models.h"
 #include "inspect/image/image.h"
 #include "inspect/project/project.h"
 #include "support/base/path.h"
@@ -25,7 +26,7 @@ typedef struct matcher {
 
 static bool is_wanted(const char *name)
 {
-    return ftex_is_texture_name(name) || ftex_is_image_name(name);
+    return ftex_is_texture_name(name) || ftex_is_image_name(name) || ftex_is_model_name(name);
 }
 
 static bool is_intermediate(ftex_tree *tree, const char *path)
@@ -138,22 +139,26 @@ static void add_pair(matcher *match, const ftex_found *golden, const ftex_found 
         ftex_pair_list_add(match->list, pair);
 }
 
+static bool is_compared(const ftex_found *file, bool only_images)
+{
+    return (only_images ? ftex_is_image_name : ftex_is_texture_name)(file->relative);
+}
+
 static void pair_files(matcher *match, bool with_sources, bool only_images)
 {
     const listing *golden = &match->side[FTEX_GOLDEN], *new = &match->side[FTEX_NEW];
     match->is_paired = ftex_alloc_zeroed(golden->search->count, sizeof *match->is_paired);
     for (size_t i = 0; i < new->search->count; i++) {
         const ftex_found *file = &new->search->files[i];
-        if (!only_images && !ftex_is_texture_name(file->relative))
-            continue;
         const ftex_found *namesake = ftex_table_get(&golden->by_name, file->relative);
-        add_pair(match, namesake || !with_sources ? namesake : source_of(match, file->relative),
-                 file);
+        if (is_compared(file, only_images) || (namesake && ftex_is_model_name(file->relative)))
+            add_pair(match, namesake || !with_sources ? namesake : source_of(match, file->relative),
+                     file);
     }
     /* A source that became no texture pairs with its copy, if it has one. */
     for (size_t i = 0; i < golden->search->count; i++) {
         const ftex_found *file = &golden->search->files[i];
-        bool counts = only_images || ftex_is_texture_name(file->relative) ||
+        bool counts = is_compared(file, only_images) ||
                       (with_sources && source_of(match, file->relative) == file);
         if (counts && !match->is_paired[i])
             add_pair(match, file, NULL);
@@ -164,6 +169,21 @@ static void pair_files(matcher *match, bool with_sources, bool only_images)
 static int by_name(const void *a, const void *b)
 {
     return strcmp(((const ftex_pair_paths *)a)->name, ((const ftex_pair_paths *)b)->name);
+}
+
+/* Puts pairs of images in the place of each pair of models. */
+static void open_models(ftex_pair_list *list)
+{
+    ftex_pair_paths *files = list->pairs;
+    const size_t count = list->count;
+    list->pairs = NULL;
+    list->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (ftex_is_model_name(files[i].name))
+            ftex_pair_models(list, files[i], true);
+        else
+            ftex_pair_list_add(list, files[i]);
+    free(files);
 }
 
 void ftex_pair_trees(ftex_pair_list *list, const char *const folders[FTEX_SIDES],
@@ -185,6 +205,7 @@ void ftex_pair_trees(ftex_pair_list *list, const char *const folders[FTEX_SIDES]
     pair_files(&match, list->golden_holds_sources, only_images);
     if (list->count)
         qsort(list->pairs, list->count, sizeof *list->pairs, by_name);
+    open_models(list);
     ftex_table_free(&match.sources);
     for (unsigned s = 0; s < FTEX_SIDES; s++)
         ftex_table_free(&match.side[s].by_name);

@@ -5,7 +5,8 @@
 #include "golden/pair_list.h"
 
 /* Textures pair by relative path. If GOLDEN holds the images that NEW's textures were made from,
- * they pair by that path less its extension. Only when `creating` may GOLDEN be missing. */
+ * they pair by that path less its extension. A model that both trees have gives its embedded
+ * images. Only when `creating` may GOLDEN be missing. */
 void ftex_pair_trees(ftex_pair_list *list, const char *const folders[FTEX_SIDES],
                      const ftex_strings *excludes, bool creating);
 

@@ -15,6 +15,8 @@ void ftex_refuse_unsafe_update(const ftex_pair_list *list)
     if (list->golden_holds_sources)
         ftex_usage_error("--update needs a folder of goldens, but %s holds source images",
                          list->golden_folder);
+    if (list->are_models)
+        ftex_usage_error("--update replaces no model; copy it yourself");
     if (!list->golden_file)
         return;
     const char *golden = list->golden_file, *new = list->pairs->path[FTEX_NEW];
@@ -49,6 +51,9 @@ static bool looks_like_a_mistake(const ftex_pair *pair)
 
 ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
 {
+    /* A model holds more than its images, and we have not compared the rest. */
+    if (pair->paths.model[FTEX_GOLDEN] || pair->paths.model[FTEX_NEW])
+        return pair->status >= FTEX_CHANGED ? FTEX_LEAVE_MODEL : FTEX_KEEP;
     if (pair->status == FTEX_REMOVED)
         return prune ? FTEX_PRUNE : FTEX_KEEP;
     /* A damaged golden is repaired, but a file that is no texture is someone else's. */
@@ -130,10 +135,10 @@ static bool accept(const update *state, size_t index, ftex_error *error)
 {
     const ftex_pair_list *list = state->list;
     const ftex_pair_paths *paths = &list->pairs[index];
-    ftex_pair_file new;
-    ftex_input input;
-    if (ftex_pair_file_locate(&new, paths->path[FTEX_NEW], &input))
-        ftex_pair_file_load(&new, input, paths->path[FTEX_NEW]);
+    ftex_texture *texture = ftex_texture_open(paths->path[FTEX_NEW], error);
+    if (!texture)
+        return false;
+    const ftex_pair_file new = ftex_pair_file_of(texture, paths->name);
     *error = new.why;
     char *golden = list->golden_file ? ftex_copy(list->golden_file)
                                      : ftex_path_join(list->golden_folder, paths->name);
@@ -196,6 +201,8 @@ void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions,
     bool wants_pruning = false;
     for (size_t i = 0; i < list->count; i++) {
         wants_pruning |= actions[i] == FTEX_PRUNE;
+        if (actions[i] == FTEX_LEAVE_MODEL)
+            ftex_complain("%s: --update replaces no model; copy it yourself", list->pairs[i].name);
         if (actions[i] != FTEX_WITHHOLD)
             continue;
         ftex_complain("%s: not accepted, since the change looks like a mistake; --force accepts it",

@@ -7,7 +7,8 @@
 
 typedef enum ftex_action {
     FTEX_KEEP,
-    FTEX_WITHHOLD, /* it would be accepted, but looks like a mistake */
+    FTEX_LEAVE_MODEL, /* it is an image inside one */
+    FTEX_WITHHOLD,    /* it would be accepted, but looks like a mistake */
     FTEX_ACCEPT,
     FTEX_PRUNE,
 } ftex_action;

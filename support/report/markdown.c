@@ -80,7 +80,8 @@ static void add(ftex_report *report, const ftex_record *record)
         ftex_text_add(page, "\n");
         add_detail(page, "Found", remark->message, add_sentence);
         add_detail(page, "Cause", remark->cause, add_sentence);
-        add_detail(page, "Fix", remark->fix, add_code);
+        add_detail(page, "Fix", remark->fix, add_sentence);
+        add_detail(page, "Run", remark->command, add_code);
         add_detail(page, "Picture", remark->picture, add_code);
     }
 }

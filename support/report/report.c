@@ -94,6 +94,7 @@ char *ftex_remark_text(const ftex_remark *remark)
     add_line(&text, "", remark->message);
     add_line(&text, "\ncause: ", remark->cause);
     add_line(&text, "\nfix: ", remark->fix);
+    add_line(&text, "\nrun: ", remark->command);
     add_line(&text, "\npicture: ", remark->picture);
     return ftex_text_take(&text);
 }

@@ -33,8 +33,9 @@ typedef struct ftex_remark {
     ftex_level level;
     bool fails; /* the gate */
     const char *message;
-    const char *cause, *fix, *picture; /* may be NULL; the last is a path */
-    uint32_t line;                     /* 0 in a binary file */
+    const char *cause, *fix;       /* in words; may be NULL */
+    const char *command, *picture; /* for a shell, and a path; may be NULL */
+    uint32_t line;                 /* 0 in a binary file */
 } ftex_remark;
 
 /* One file that was looked at. Without remarks or trouble, it passed. */

@@ -30,7 +30,8 @@ const char *ftex_level_name(ftex_level level);
 
 bool ftex_record_fails(const ftex_record *record);
 
-/* The message, then a line each for the cause, the fix and the picture; printable and owned. */
+/* The message, then a line each for the cause, the fix, the command and the picture; printable and
+ * owned. */
 char *ftex_remark_text(const ftex_remark *remark);
 
 /* Names a remark from run to run: it does not change with the message's figures. */

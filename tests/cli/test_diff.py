@@ -312,7 +312,7 @@ def test_bad_images_are_unreadable_and_say_why(tmp_path):
         (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:1500])
     (tmp_path / "text.png").write_text("hello")
     causes = {"cmyk.jpg": "CMYK", "wide.png": "1 to 16384", "text.png": "not a PNG"}
-    for name, cause in {**causes, "cut.png": "damaged", "cut.jpg": "Premature end"}.items():
+    for name, cause in {**causes, "cut.png": "truncated", "cut.jpg": "truncated"}.items():
         result = pair(good, tmp_path / name)
         assert result["status"] == "unreadable"
         assert cause in result["error"]
