@@ -1,4 +1,4 @@
-# make            the three tools, in $(BUILD)
+# make            the three tools and libftex, in $(BUILD)
 # make test       unit and command-line tests
 # make bench      speed beside Pillow, as ratios
 # make sanitize   the tests under ASan and UBSan
@@ -7,17 +7,21 @@ CFLAGS     ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON     ?= /usr/bin/python3
 
+VERSION    := $(shell sed -n 's/.*FTEX_VERSION "\(.*\)"/\1/p' support/base/base.h)
+
 include libraries.mk
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wwrite-strings -Wvla -Wformat=2 -Wundef $(if $(WERROR),-Werror)
+# The tools and the shared library are made of the same objects.
+SHAREABLE := -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
 # Fused multiply-add would make results depend on the instruction set. The other two maths flags
 # change no result, and let loops with a square root be vectorised.
 PROJECT_CFLAGS = -std=c11 -I. -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
-                 -D_FILE_OFFSET_BITS=64 -pthread \
+                 -D_FILE_OFFSET_BITS=64 -pthread $(SHAREABLE) \
                  -ffp-contract=off -fno-math-errno -fno-trapping-math $(DEFINES) $(WARNINGS) $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK    = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+LINK    = $(CC) $(CFLAGS) $(LDFLAGS) $(PROGRAM_LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 # Each NAME.simd.c is compiled once per instruction set; see support/base/simd.h.
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
@@ -30,14 +34,15 @@ ISA_FLAGS_avx2   := -mavx2
 ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq
 KERNEL_CFLAGS    ?= -O3
 
-FOLDERS := support inspect validate golden
-SOURCES := $(sort $(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))
+FOLDERS := support inspect validate golden library
+SOURCES := $(sort $(filter-out library/examples/%,$(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c))))
 KERNELS := $(filter %.simd.c,$(SOURCES))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c %/main.c,$(SOURCES))) \
            $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 # The reference decoder stands in for the scalar build of the vector one.
 OBJECTS := $(filter-out $(BUILD)/inspect/codec/%.scalar.o,$(OBJECTS))
-ARCHIVE := $(BUILD)/libftex.a
+# All of our code, for the tools and the tests. scripts/library.mk makes the public library.
+ARCHIVE := $(BUILD)/everything.a
 
 UNIT_TESTS   := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
@@ -58,7 +63,7 @@ $(eval $(call tool,ftex-diff,golden))
 
 -include $(wildcard scripts/*.mk)
 
-all: $(TOOLS) $(ARCHIVE)
+all: $(TOOLS) library
 
 libraries:
 	@CC='$(CC) $(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' scripts/check-libraries $(PACKAGES)
@@ -67,12 +72,12 @@ $(ARCHIVE): $(OBJECTS)
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | libraries
+$(BUILD)/%.o: %.c Makefile | libraries
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
 define kernel
-$(BUILD)/%.$(1).o: %.simd.c | libraries
+$(BUILD)/%.$(1).o: %.simd.c Makefile | libraries
 	@mkdir -p $$(@D)
 	$$(COMPILE) $$(KERNEL_CFLAGS) $$(ISA_FLAGS_$(1)) -DFTEX_KERNEL_ISA=$(1) -c -o $$@ $$<
 endef

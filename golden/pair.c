@@ -158,8 +158,11 @@ static bool plan_mips(ftex_pair *pair, ftex_error *error)
     uint32_t skipped = matching_level(larger, smaller);
     const bool resized = skipped > 0;
     if (resized && subjects[large].is_image) {
-        ftex_resampling how = {smaller->width, smaller->height,     larger->width,
-                               larger->height, FTEX_FILTER_LANCZOS, FTEX_BLEND_CODES};
+        const ftex_resampling how = {.width = smaller->width,
+                                     .height = smaller->height,
+                                     .source_width = larger->width,
+                                     .source_height = larger->height,
+                                     .blend = FTEX_BLEND_CODES};
         larger = subjects[large].texture = pair->shrunk = ftex_try_resample(larger, &how, error);
         if (!larger)
             return false;

@@ -1,6 +1,6 @@
 # make fuzz       a short, seeded pass of each fuzz target. For a long one of some:
 #                 make fuzz FUZZ_TARGETS='dds lint' FUZZ_FLAGS=-max_total_time=600
-# make tsan       the tools on several threads, under ThreadSanitizer
+# make tsan       the tools and libftex on several threads, under ThreadSanitizer
 FUZZ_TARGETS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_FLAGS   ?= -seed=1 -runs=1000
 
@@ -20,5 +20,6 @@ fuzz: fuzzers
 
 tsan:
 	TSAN_OPTIONS='halt_on_error=1 exitcode=99 atexit_sleep_ms=0' FTEX_SANITIZED=1 \
-	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' KERNEL_CFLAGS= cli-test \
+	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' KERNEL_CFLAGS= unit-test cli-test \
+	    UNIT_TESTS=$(BUILD)/tsan/tests/library/api_test \
 	    PYTEST_FLAGS=tests/cli/test_threads.py

@@ -1,17 +1,23 @@
-# make install    the tools, manual pages and completions, under $(DESTDIR)$(PREFIX)
+# make install    the tools, libftex, manual pages and completions, under $(DESTDIR)$(PREFIX)
 # make uninstall  removes them
-# make dist       a source archive, a .deb and static programs, in $(BUILD)/dist
+# make dist       a source archive, a .deb and self-contained archives, in $(BUILD)/dist
 PREFIX       ?= /usr/local
 DIST_TARGETS ?= $(shell uname -m)
-VERSION       = $(shell sed -n 's/.*FTEX_VERSION "\(.*\)"/\1/p' support/base/base.h)
+INSTALL_LIBRARY = VERSION=$(VERSION) ABI=$(ABI) NEEDED='$(strip $(NEEDED))' packaging/install-library
 
-.PHONY: install uninstall dist
+.PHONY: install install-tools install-library uninstall dist
 
-install: $(TOOLS)
-	packaging/install $(VERSION) "$(DESTDIR)$(PREFIX)" $(TOOLS)
+install: install-tools install-library
+
+install-tools: $(TOOLS)
+	packaging/install-tools "$(DESTDIR)$(PREFIX)" $(TOOLS)
+
+install-library: library
+	$(INSTALL_LIBRARY) "$(DESTDIR)$(PREFIX)" $(SHARED_LIBRARY)
 
 uninstall:
-	packaging/install --remove "$(DESTDIR)$(PREFIX)" $(TOOLS)
+	packaging/install-tools --remove "$(DESTDIR)$(PREFIX)" $(TOOLS)
+	$(INSTALL_LIBRARY) --remove "$(DESTDIR)$(PREFIX)" $(SHARED_LIBRARY)
 
-dist: $(TOOLS)
+dist: all
 	+scripts/release/pack $(VERSION) $(BUILD)/dist source deb $(DIST_TARGETS)

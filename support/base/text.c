@@ -144,6 +144,17 @@ char *ftex_printable(const char *string)
     return text.data;
 }
 
+void ftex_copy_printable(char *to, size_t size, const char *string)
+{
+    char *printable = ftex_printable(string);
+    size_t length = strnlen(printable, size - 1);
+    while ((printable[length] & 0xC0) == 0x80)
+        length--;
+    memcpy(to, printable, length);
+    to[length] = '\0';
+    free(printable);
+}
+
 char *ftex_printable_lines(const char *lines)
 {
     ftex_text text = {0};

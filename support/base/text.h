@@ -35,6 +35,7 @@ char *ftex_text_take(ftex_text *text);
 char *ftex_copy(const char *string);
 char *ftex_copy_part(const char *string, size_t length);
 char *ftex_printable(const char *string);
+void ftex_copy_printable(char *to, size_t size, const char *string); /* cuts between characters */
 char *ftex_printable_lines(const char *lines); /* keeps line ends, and ends the last line */
 FTEX_PRINTF(1, 2) char *ftex_sprintf(const char *format, ...);
 FTEX_PRINTF(1, 0) char *ftex_vsprintf(const char *format, va_list arguments);

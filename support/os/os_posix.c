@@ -2,6 +2,7 @@
 #include "support/os/os.h"
 
 #ifndef _WIN32
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +24,8 @@
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #endif
+
+enum { READ_FLAGS = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC };
 
 static void (*interrupt_handler)(void);
 
@@ -217,7 +220,7 @@ FILE *ftex_os_create_held(const char *path, int *hold, ftex_error *error)
 
 void ftex_os_remove_unless_held(const char *path)
 {
-    int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int descriptor = open(path, READ_FLAGS | O_NOFOLLOW);
     if (descriptor < 0)
         return;
     if (flock(descriptor, LOCK_SH | LOCK_NB) == 0)
@@ -258,16 +261,35 @@ bool ftex_os_remove(const char *path)
     return unlink(path) == 0;
 }
 
+/* Merely opening a device can have effects, but looking first walks the path twice. No device is
+ * named like a texture, and a link to one is not followed here. */
+static bool open_plain_file(const char *path, int *descriptor, uint64_t *size)
+{
+    const char *extension = ftex_path_extension(path);
+    if (!extension[0] || !isalpha((uint8_t)extension[1]))
+        return false;
+    *descriptor = open(path, READ_FLAGS | O_NOFOLLOW);
+    struct stat status;
+    if (*descriptor >= 0 && fstat(*descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        *size = (uint64_t)status.st_size;
+        return true;
+    }
+    if (*descriptor >= 0)
+        close(*descriptor);
+    return false;
+}
+
 bool ftex_os_open(const char *path, int *descriptor, uint64_t *size, ftex_error *error)
 {
-    /* Merely opening a device can have effects, so look first. */
+    if (open_plain_file(path, descriptor, size))
+        return true;
     ftex_file_info info;
     if (!ftex_os_stat(path, &info, error))
         return false;
     if (info.kind != FTEX_FILE_REGULAR)
         return FTEX_FAIL(error, "not a regular file");
     *size = info.size;
-    *descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    *descriptor = open(path, READ_FLAGS);
     return *descriptor >= 0 || fail_with_errno(error);
 }
 

@@ -1,30 +1,13 @@
 """make install, and the manual pages and completions that it generates from the option tables."""
 
-import os
 import re
-import shutil
-import subprocess
 
 import pytest
-from tools import BUILD, ROOT, plain_build_only, run
+from installing import make, output_of
+from tools import plain_build_only, run
 
 pytestmark = plain_build_only
 TOOLS = ["lint", "dump", "diff"]
-
-
-def output_of(*words, **options):
-    if not shutil.which(words[0]):
-        pytest.skip(f"no {words[0]}")
-    result = subprocess.run(words, capture_output=True, text=True, timeout=120, **options)
-    assert (result.returncode, result.stderr) == (0, "")
-    return result.stdout
-
-
-def make(goal, stage):
-    folder = os.path.relpath(BUILD, ROOT)
-    words = ["make", "-s", goal, f"BUILD={folder}", f"DESTDIR={stage}", "PREFIX=/opt/my tools"]
-    output_of(*words, cwd=ROOT, env={**os.environ, "MAKEFLAGS": ""})
-    return stage / "opt/my tools"
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +24,7 @@ def test_uninstall_removes_what_was_installed_and_no_more(tmp_path):
     assert output_of(prefix / "bin/ftex-lint", "--version").startswith("ftex-lint ")
     (prefix / "bin/other").touch()
     make("uninstall", tmp_path)
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["other"]
+    assert [path.name for path in tmp_path.rglob("*") if not path.is_dir()] == ["other"]
 
 
 @pytest.mark.parametrize("tool", TOOLS)

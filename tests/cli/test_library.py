@@ -1,0 +1,106 @@
+"""libftex as it is installed, from outside the checkout. tests/library has the rest."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from installing import make, output_of
+from tools import CASES, DEMO, ROOT, plain_build_only, report, run
+
+pytestmark = plain_build_only
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    return make("install", tmp_path_factory.mktemp("stage"))
+
+
+@pytest.fixture
+def examples(prefix, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PKG_CONFIG_PATH", str(prefix / "lib/pkgconfig"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(prefix / "lib"))
+    return prefix / "share/doc/ftex-tools/library/examples"
+
+
+def compile_program(*words):
+    flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", "ftex"))
+    output_of(*words, *STRICT, "-o", "program", *flags)
+    return "./program"
+
+
+def assert_importer_works(program):
+    assert output_of(program, DEMO / "good/bricks_normal.ftex") == ""
+    inputs = [DEMO / f"project/bricks_normal.{ending}" for ending in ("ftex", "png")]
+    result = subprocess.run([program, *inputs], capture_output=True, text=True)
+    assert (result.returncode, "error[normal-y-constant]" in result.stdout) == (1, True)
+
+
+def test_the_importer_builds_with_pkg_config(examples):
+    assert_importer_works(compile_program("cc", "-std=c99", examples / "importer.c"))
+
+
+@pytest.mark.parametrize("target", ["ftex::ftex", "ftex::static"])
+def test_the_importer_builds_with_cmake(prefix, examples, tmp_path, target, monkeypatch):
+    monkeypatch.delenv("LD_LIBRARY_PATH")
+    recipe = shutil.copytree(examples, tmp_path / "source") / "CMakeLists.txt"
+    recipe.write_text(recipe.read_text().replace("ftex::ftex", target))
+    output_of("cmake", "-S", "source", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", "out", env={**os.environ, "MAKEFLAGS": ""})
+    assert_importer_works("out/importer")
+    is_shared = "libftex.so.0]" in output_of("readelf", "-d", "out/importer")
+    assert is_shared == (target == "ftex::ftex")
+
+
+def test_the_pipeline_step_mends_a_lost_y(examples):
+    inputs = [DEMO / f"project/bricks_normal.{ending}" for ending in ("ftex", "png")]
+    assert "mended" in output_of(sys.executable, examples / "pipeline_step.py", *inputs, "a.ftex")
+    assert run("lint", "a.ftex").returncode == 0
+    assert run("diff", inputs[1], "a.ftex").returncode == 0
+
+
+def symbols(library, *options):
+    listing = output_of("nm", "--format=just-symbols", *options, library)
+    return {name.split("@")[0] for name in listing.split()}
+
+
+def test_only_the_headers_functions_are_exported(prefix):
+    header = re.sub(r"/\*.*?\*/", "", (prefix / "include/ftex.h").read_text(), flags=re.S)
+    declared = set(re.findall(r"(ftex_\w+)\(", header))
+    assert 0 < len(declared) < 40
+    assert symbols(prefix / "lib/libftex.so", "--dynamic", "--defined-only") == declared
+    assert symbols(prefix / "lib/libftex.a", "--extern-only", "--defined-only") == declared
+
+
+def test_it_cannot_print_exit_or_handle_signals(prefix):
+    imported = symbols(prefix / "lib/libftex.so", "--dynamic", "--undefined-only")
+    forbidden = r"std(out|err)|_*(v?printf|puts|putchar|perror|[eE]xit|signal|sigaction)(_chk)?"
+    assert "malloc" in imported
+    assert [name for name in imported if re.fullmatch(forbidden, name)] == []
+
+
+@pytest.mark.parametrize("cases", [CASES.parent, ROOT.parent / "shared"], ids=["ours", "shared"])
+def test_its_findings_are_ftex_lints(examples, tmp_path, cases):
+    pattern = "**/*" if cases == CASES.parent else "*/cases/**/*"
+    textures = sorted(p for p in cases.glob(pattern) if p.suffix in (".ftex", ".dds", ".ktx2"))
+    if not textures:
+        pytest.skip("no ../shared")
+    # Each lies alone, so that no project has a say. Digits say nothing of a role.
+    paths = [f"textures/{number}/{texture.name}" for number, texture in enumerate(textures)]
+    for path, texture in zip(paths, textures, strict=True):
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).symlink_to(texture)
+    wanted = [
+        "\t".join([file["path"], *(finding[key] for key in ("rule", "severity", "message", "fix"))])
+        for file in report("lint", *paths)[1]["files"]
+        for finding in file["findings"]
+        if file["path"] in paths
+    ]
+    program = compile_program("c++", "-std=c++11", "-x", "c++", ROOT / "tests/library/findings.c")
+    assert len(wanted) > 50
+    assert sorted(output_of(program, *paths).splitlines()) == sorted(wanted)

@@ -1,0 +1,115 @@
+/* Fails each large allocation of libftex in turn. The linker sends our malloc calls through here.
+ */
+#include "library/ftex.h"
+
+#include <string.h>
+
+#include "tests/helpers/testing.h"
+
+enum { LARGE = 16 << 10 }; /* as ftex.h promises */
+
+static size_t countdown; /* the large allocation that takes this to 0 fails */
+static bool struck;
+
+static bool fails(size_t size)
+{
+    if (size < LARGE || !countdown || --countdown)
+        return false;
+    return struck = true;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return fails(size) ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return fails(count * size) ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return fails(size) ? NULL : __real_realloc(memory, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+typedef struct scenario {
+    const char *texture;
+    const char *other; /* to compare it with; if it is an image, also its source */
+} scenario;
+
+static ftex_Status decode(const ftex_Texture *texture, ftex_Error *error)
+{
+    static float out[3 * 1024 * 1024];
+    ftex_Status status =
+        ftex_decodeRgba8(texture, &(ftex_Region){.x = 1}, out, sizeof out, 0, error);
+    return status ? status : ftex_decodeNormals(texture, NULL, out, sizeof out, 0, error);
+}
+
+static ftex_Status use_everything(const scenario *files, ftex_Error *error)
+{
+    ftex_Texture *texture = NULL, *other = NULL;
+    ftex_Report *report = NULL;
+    ftex_Buffer mended = {0};
+    ftex_Comparison comparison;
+    ftex_Status status = ftex_openPath(&texture, files->texture, error);
+    status = status ? status : ftex_openPath(&other, files->other, error);
+    const ftex_CheckOptions options = {.source = strstr(files->other, ".png") ? other : NULL};
+    status = status ? status : decode(texture, error);
+    status = status ? status : ftex_checkTexture(texture, &options, &report, error);
+    status = status ? status : ftex_compareTextures(other, texture, NULL, &comparison, error);
+    status =
+        status ? status : ftex_repairTexture(texture, &options, ftex_RepairUnsafe, &mended, error);
+    ftex_freeBuffer(&mended);
+    ftex_freeReport(report);
+    ftex_closeTexture(other);
+    ftex_closeTexture(texture);
+    return status;
+}
+
+static void each_large_allocation_fails_as_an_error(void **state)
+{
+    size_t doomed = 0;
+    do {
+        ftex_Error error;
+        countdown = ++doomed;
+        struck = false;
+        ftex_Status status = use_everything(*state, &error);
+        countdown = 0;
+        if (status != (struck ? ftex_OutOfMemory : ftex_Ok))
+            fail_msg("large allocation %zu gave status %d: %s", doomed, status, error.message);
+    } while (struck);
+    assert_true(doomed > 1);
+}
+
+#define CASES "tests/data/cases/"
+#define BASIS "tests/data/basis/"
+
+int main(void)
+{
+    static scenario scenarios[] = {
+        {"demo/project/bricks_normal.ftex", "demo/project/bricks_normal.png"},
+        {"demo/project/bricks_orm.ftex", "demo/project/bricks_orm.png"},
+        {CASES "clean-bc5/bricks.ftex", "demo/project/bricks_normal.png"},
+        {CASES "project-stale/bricks/tex1.ftex", CASES "project-stale/bricks/tex1.png"},
+        {CASES "green-flipped/bricks.ftex", CASES "clean-bc7-normal/bricks.ftex"},
+        {CASES "mip-zeroed/bricks.ftex", CASES "clean-bc5/bricks.ftex"},
+        {CASES "mip-foreign/bricks.ftex", CASES "clean-bc5/bricks.ftex"},
+        {CASES "xxxy-in-bc7/bricks.ftex", CASES "clean-bc5/bricks.ftex"},
+        {CASES "bc5-tagged-bc7/bricks.ftex", CASES "clean-color/bricks.ftex"},
+        {BASIS "etc1s-large.ktx2", BASIS "uastc-alpha-zstd.ktx2"},
+        {"tests/data/containers/zstandard-cubes.ktx2", "tests/data/containers/zlib.ktx2"},
+    };
+    struct CMUnitTest tests[FTEX_COUNT(scenarios)];
+    for (size_t i = 0; i < FTEX_COUNT(scenarios); i++)
+        tests[i] = (struct CMUnitTest){.name = scenarios[i].texture,
+                                       .test_func = each_large_allocation_fails_as_an_error,
+                                       .initial_state = &scenarios[i]};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
