@@ -2,11 +2,22 @@
 
 import numpy as np
 import pytest
-from containers import dds
+from containers import dds, patch
 from materials import normal_maps
-from PIL import Image
-from projects import only_finding, put, sidecar, verdict
-from textures import bumps, encode_bc5, noise, normal_map, picture, resize, to_bytes, write_ftex
+from PIL import Image, ImageFilter
+from projects import lint, put, sidecar, verdict
+from textures import (
+    bumps,
+    encode,
+    encode_bc5,
+    noise,
+    normal_map,
+    picture,
+    resize,
+    to_blocks,
+    to_bytes,
+    write_ftex,
+)
 from tools import CORPUS, needs_corpus, report, run
 
 FLIP = np.uint8([0, 255, 0, 0])
@@ -60,10 +71,61 @@ def test_a_small_edit_is_placed(check, jpeg):
     assert finding["region"] == {"x": 200, "y": 96, "width": 8, "height": 8}
 
 
-def test_a_flip_of_grain_too_fine_for_the_reduced_jpeg_is_found(check):
+def filtered(image, how):
+    return np.array(Image.fromarray(image).filter(how))
+
+
+def chequered(image):
+    """Keeps the mean of every 2x2 cell, and so of a JPEG at any reduced scale."""
+    rows, columns = np.indices(image.shape[:2])
+    return to_bytes(image + np.int16([12, 12, 0, 0]) * (1 - 2 * ((rows + columns) % 2))[..., None])
+
+
+@pytest.mark.parametrize("jpeg", JPEGS)
+def test_a_change_of_fine_detail_shows_against_a_large_jpeg(check, jpeg):
+    rough = normal_map(noise(512, 512, 1, 8))
+    assert check(rough, lambda image: filtered(image, ImageFilter.GaussianBlur(2)), jpeg=jpeg)
+    assert check(normal_map(noise(512, 512, 1, 24)), chequered, jpeg=jpeg)
     grain = normal_map(noise(512, 512, 1, 1) * 0.05)
-    assert check(grain, jpeg="baseline") is None
-    assert "inverted" in words(check(grain, lambda image: image ^ FLIP, jpeg="baseline"))
+    assert check(grain, jpeg=jpeg) is None
+    assert "inverted" in words(check(grain, lambda image: image ^ FLIP, jpeg=jpeg))
+
+
+def inverted(*channels):
+    return lambda image: image ^ np.uint8([255 * (c in channels) for c in range(4)])
+
+
+@pytest.mark.parametrize(
+    ("fmt", "make", "said"),
+    [
+        ("bc5_unorm", inverted(0), "red (X) is inverted"),
+        ("bc5_unorm", inverted(0, 1), "X and Y are both inverted"),
+        ("bc5_unorm", lambda image: image[:, ::-1], "left and right"),
+        ("bc5_unorm", lambda image: inverted(0)(image[:, ::-1]), "left and right"),
+        ("bc5_unorm", lambda image: inverted(1)(image[::-1]), "reverse order"),
+        ("bc7_srgb", inverted(0), "red is inverted"),
+        ("bc7_srgb", inverted(2), "blue is inverted"),
+        ("bc7_srgb", inverted(3), "alpha is inverted"),
+        ("bc7_srgb", inverted(0, 1, 2), "negative"),
+        ("bc7_srgb", lambda image: image[..., [2, 1, 0, 3]], "red and blue"),
+        ("bc7_srgb", lambda image: image[..., [1, 0, 2, 3]], "red and green"),
+        ("bc7_srgb", lambda image: image[..., [0, 2, 1, 3]], "green and blue"),
+        ("bc7_srgb", lambda image: to_bytes(255 * (image / 255) ** [2.2, 2.2, 2.2, 1]), "gamma"),
+    ],
+)
+def test_each_mistake_is_named_as_itself(check, fmt, make, said):
+    image = bumps(128, 102) if fmt == "bc5_unorm" else picture(128, 102)
+    image[..., 3] = 200
+    finding = check(image, make, fmt)
+    assert said in finding["message"]
+    assert "DirectX" not in words(finding)
+
+
+def test_another_picture_is_given_no_cause(check):
+    stronger = normal_map(noise(128, 128, 5, 3) * 0.1)
+    weaker = normal_map(noise(128, 128, 6, 3) * 0.06)
+    assert "shows: normals differ" in check(stronger, lambda _: weaker)["message"]
+    assert "shows: texels" in check(picture(), lambda _: picture(seed=7), "bc7_srgb")["message"]
 
 
 def test_what_one_line_cannot_follow_is_noise(check):
@@ -85,24 +147,10 @@ def test_a_change_of_strength_is_found(check, jpeg, strength):
     assert "steeper or flatter" in words(finding)
 
 
-def test_a_fault_that_the_image_has_too_is_to_be_mended_there(tmp_path):
-    bent = to_bytes(255 * (bumps() / 255) ** 2.2)
-    Image.fromarray(bent).save(tmp_path / "a.png")
-    write_ftex(tmp_path / "a.ftex", bent)
-    assert only_finding(tmp_path, "a.ftex")["fix"].startswith("a.png has the same fault")
-
-
-def test_only_an_image_that_was_compared_is_edited_in_place(tmp_path):
-    Image.fromarray(bumps() ^ FLIP).save(tmp_path / "a.png")
-    write_ftex(tmp_path / "a.ftex", bumps() ^ FLIP)
-    assert only_finding(tmp_path, "a.ftex")["fix"].startswith("mogrify ")
-    assert only_finding(tmp_path, "--no-sources", "a.ftex")["fix"].startswith("basisu ")
-
-
 def test_a_preview_is_not_taken_for_the_source(tmp_path):
     write_ftex(tmp_path / "a.ftex", bumps())
     assert run("dump", "a.ftex", "--view", "lit", "--out", "a.png", cwd=tmp_path).returncode == 0
-    assert verdict(tmp_path, ".", notes=True) == (0, [("a.ftex", "not-checked")])
+    assert verdict(tmp_path, ".") == (0, [("a.ftex", "source-not-compared")])
 
 
 def test_other_encoders_may_take_alpha_or_a_height_map(tmp_path):
@@ -161,7 +209,251 @@ def test_padding_and_hidden_colour_are_no_mismatch(check):
     assert check(cutout, lambda _: picture(), "bc7_srgb") is not None
 
 
+def test_a_master_is_shrunk_as_the_pipeline_does_it(check):
+    def by_pillow(image):
+        return np.array(Image.fromarray(image).resize((125, 95), Image.LANCZOS))
+
+    assert check(bumps(500, 380), by_pillow) is None
+    assert "inverted" in words(check(bumps(500, 380), lambda image: by_pillow(image) ^ FLIP))
+    grille = picture(500, 380)
+    grille[::2] = 255, 255, 255, 0
+    assert check(grille, by_pillow, "bc7_srgb") is None
+
+
+def test_a_jpeg_that_was_decoded_small_gets_a_second_look(check):
+    stripes = picture(512, 512)
+    stripes[::2, :, :3] //= 8
+    assert check(stripes, lambda image: in_linear_light(image, 64), "bc7_srgb", "baseline") is None
+
+
+def test_vectors_may_be_renormalised_at_the_same_size(check):
+    short = to_bytes((normal_map(noise(128, 128, 1, 12) * 4) - 127.5) * [0.7, 0.7, 0.7, 1] + 127.5)
+    assert check(short, lambda image: renormalised(image, 128)) is None
+
+
+def test_a_tiny_image_may_be_padded_to_a_block(check):
+    flat = np.full((1, 1, 4), [200, 60, 30, 255], np.uint8)
+    assert check(flat, lambda image: np.tile(image, (4, 4, 1)), "bc7_srgb") is None
+    assert check(flat, lambda _: picture(4, 4), "bc7_srgb") is not None
+
+
+def encode_bc1(image, cut=None):
+    """Fits each block's main axis. Where `cut` is true, the texel is transparent."""
+    blocks = to_blocks(image)[..., :3].astype(float)
+    cut = np.zeros(image.shape[:2], bool) if cut is None else cut
+    clear = to_blocks(np.dstack([cut] * 4))[..., 0].astype(bool)
+    mean = blocks.mean(1, keepdims=True)
+    axis = np.linalg.svd(blocks - mean)[2][:, :1]
+    along = ((blocks - mean) * axis).sum(2, keepdims=True)
+    ends = mean + axis * np.stack([along.max(1), along.min(1)], 1)
+    ends = np.rint(np.clip(ends, 0, 255) * [31, 63, 31] / 255).astype(int)
+    codes = ends @ [2048, 32, 1]
+    turned = (codes[:, 0] < codes[:, 1]) != clear.any(1)
+    ends[turned], codes[turned] = ends[turned, ::-1], codes[turned, ::-1]
+    four = (codes[:, 0] > codes[:, 1])[:, None]
+    mix = np.where(four, [0, 1, 1 / 3, 2 / 3], [0, 1, 1 / 2, 1 / 2])[..., None]
+    palette = (ends[:, :1] * (1 - mix) + ends[:, 1:] * mix) * 255 / [31, 63, 31]
+    nearest = ((blocks[:, :, None] - palette[:, None]) ** 2).sum(3).argmin(2)
+    indices = np.where(clear, 3, nearest) @ 4 ** np.arange(16)
+    return np.stack([codes @ [1, 65536], indices], 1).astype("<u4").tobytes()
+
+
+@pytest.fixture
+def beside(tmp_path):
+    """Puts a DDS beside an image that only shares its name. Returns the source rules' finding."""
+
+    def compare(image, blocks, fmt="bc1_unorm", size=None, name="wall.png", **saving):
+        for old in tmp_path.iterdir():
+            old.unlink()
+        opaque = (image[..., 3] == 255).all()
+        Image.fromarray(image[..., :3] if opaque else image).save(tmp_path / name, **saving)
+        width, height = size or image.shape[1::-1]
+        put((tmp_path / name).with_suffix(".dds"), dds(fmt, width, height, [[blocks]]))
+        files = [file for path, file in lint(tmp_path, ".")[1].items() if path.endswith(".dds")]
+        found = [f for f in files[0]["findings"] if f["rule"].startswith("source-")]
+        return (found[0]["severity"], found[0]["message"]) if found else None
+
+    return compare
+
+
+def test_a_namesake_that_shows_other_art_is_a_note(beside):
+    severity, message = beside(picture(), encode_bc1(picture(seed=7)))
+    assert severity == "note" and "another picture" in message
+    dark = np.uint8([12, 12, 12, 1])
+    assert beside(picture() // dark, encode(picture(seed=7) // dark, "bc7"), "bc7_unorm")[0] == "note"
+    repainted = to_bytes(picture() + np.int16([20, 20, 20, 0]))
+    assert beside(picture(), encode_bc1(repainted))[0] == "note"
+
+
+def test_a_namesake_that_shows_nearly_the_same_is_the_source(beside):
+    assert beside(picture(), encode_bc1(moved(picture(), 40, 40, 16, 90)))[0] == "error"
+    assert beside(picture(), encode_bc1(picture()[:, ::-1]))[0] == "error"
+    lighter = to_bytes(picture() + np.int16([6, 6, 6, 0]))
+    assert beside(picture(), encode(lighter, "bc7"), "bc7_unorm")[0] == "error"
+
+
+@pytest.mark.parametrize("height", [128, 102])
+def test_a_namesake_may_be_the_other_way_up(beside, height):
+    def normals(texels):
+        return beside(bumps(128, height), encode_bc5(texels), "bc5_unorm", name="wall_normal.png")
+
+    upright = picture(128, height)
+    assert beside(upright, encode_bc1(upright[::-1])) is None
+    assert normals(bumps(128, height)[::-1]) is None
+    assert normals(bumps(128, height)[::-1] ^ FLIP) is None
+    assert "green (Y) is inverted" in normals(bumps(128, height) ^ FLIP)[1]
+    severity, message = beside(upright, encode_bc1(upright[::-1, :, [2, 1, 0, 3]]))
+    assert severity == "error" and "bottom-up: red and blue" in message
+    severity, message = beside(upright, encode_bc1(moved(upright[::-1], 40, 8, 16, 90)))
+    assert severity == "warning" and "at 40,8" in message
+
+
+def test_a_namesake_may_have_been_premultiplied(beside, check):
+    def multiplied(image):
+        return np.dstack([to_bytes(image[..., :3] * (image[..., 3:] / 255)), image[..., 3]])
+
+    glass = picture()
+    glass[..., 3] = 128
+    assert beside(glass, encode(multiplied(glass), "bc7"), "bc7_unorm") is None
+    assert check(glass, multiplied, "bc7_srgb") is not None
+
+
+def test_a_namesake_jpeg_may_be_a_copy_of_the_source(beside):
+    def against_jpeg(image, texels, name):
+        fmt = "bc5_unorm" if "normal" in name else "bc7_unorm"
+        return beside(image, encode(texels, fmt), fmt, name=name, quality=85, subsampling=2)
+
+    marked = picture()
+    marked[41:43, 21:70, :3] = 0, 0, 255
+    assert against_jpeg(marked, marked, "wall.jpg") is None
+    rough = normal_map(noise(128, 128, 1, 6) * 0.6)
+    assert against_jpeg(rough, rough, "wall_normal.jpg") is None
+    assert "green (Y) is inverted" in against_jpeg(rough, rough ^ FLIP, "wall_normal.jpg")[1]
+
+
+def test_three_hues_in_a_block_are_the_codecs_error(beside):
+    def confetti(seed):
+        hues = np.uint8([[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]])
+        return hues[np.random.default_rng(seed).integers(0, 3, (64, 64))]
+
+    assert beside(confetti(1), encode_bc1(confetti(1))) is None
+    assert beside(confetti(1), encode_bc1(confetti(2)))[0] == "note"
+    patched = np.full((64, 64, 4), 255, np.uint8)
+    patched[:8, :8] = confetti(1)[:8, :8]
+    assert beside(patched, encode_bc1(patched)) is None
+
+
+def test_blur_is_not_excused_as_the_codecs_error(beside):
+    grain = to_bytes(128 + noise(128, 128, 1, 1)[..., None] * [40, 40, 40, 0] + [0, 0, 0, 127])
+    soft = to_bytes((grain - 128.0) * [0.3, 0.3, 0.3, 1] + 128)
+    assert beside(grain, encode_bc1(soft)) is not None
+
+
+def test_a_hasty_bc1_encoder_may_ruin_one_block(beside):
+    def ruined(count):
+        return patch(encode_bc1(picture()), {8 * (100 + n): 0 for n in range(count)})
+
+    assert beside(picture(), ruined(1)) is None
+    assert beside(picture(), ruined(2))[0] == "error"
+
+
+def test_black_that_became_a_hole_is_a_warning(beside):
+    def with_holes(side):
+        image, cut = picture(), np.zeros((128, 128), bool)
+        cut[16 : 16 + side, 32 : 32 + side] = True
+        image[cut] = 0, 0, 0, 255
+        return beside(image, encode_bc1(image, cut))
+
+    severity, message = with_holes(20)
+    assert severity == "warning" and "400 texels that are opaque" in message
+    assert with_holes(4) is None
+
+
+def leaves(color):
+    image = picture()
+    image[..., :3] = color
+    image[..., 3] = to_bytes(128 + 300 * noise(128, 128, 3, 6))
+    return image
+
+
+@pytest.mark.parametrize("color", [0, (40, 160, 30)])
+def test_the_outline_of_a_cutout_counts(beside, color):
+    image = leaves(color)
+    for level in 1, 128, 255:
+        assert beside(image, encode_bc1(image, image[..., 3] < level)) is None
+    assert beside(image, encode_bc1(image)) is None
+    severity, message = beside(image, encode_bc1(image, image[:, ::-1, 3] < 128))
+    assert severity == "error" and "left and right" in message
+
+
+def test_a_shrunk_cutout_may_be_cut_by_another_filter(beside):
+    image = leaves((40, 160, 30))
+    image[..., 3] = 255 * (noise(128, 128, 3, 16) > 0)
+    image[1::8, 1::8, 3] = np.minimum(image[1::8, 1::8, 3], 254)
+    shrunk = image[::2, ::2]
+    assert beside(image, encode_bc1(shrunk, shrunk[..., 3] < 255), size=(64, 64)) is None
+
+
+def test_holes_are_told_from_a_moved_outline_when_alpha_holds_a_mask(beside):
+    image, cut = picture(), np.zeros((128, 128), bool)
+    cut[16:32, 32:48] = True
+    image[cut], image[64:, :, 3] = (0, 0, 0, 255), 0
+    assert beside(image, encode_bc1(image, cut))[0] == "warning"
+
+
+def loss_of(folder, image, texels, fmt, *args):
+    Image.fromarray(image).save(folder / "t.png")
+    write_ftex(folder / "t.ftex", [texels], fmt)
+    status, files = lint(folder, "t.ftex", *args)
+    found = [f["rule"] for f in files["t.ftex"]["findings"] if f["severity"] == "error"]
+    assert status == bool(found)
+    return files["t.ftex"]["source"], found
+
+
+def test_the_loss_is_that_of_ftex_diff_and_can_be_gated(tmp_path):
+    normals = bumps()
+    loss, found = loss_of(tmp_path, normals, normals, "bc5_unorm")
+    (mip,) = report("diff", tmp_path / "t.png", tmp_path / "t.ftex")[1]["pairs"][0]["mips"]
+    assert not found and loss["scale"] == 1
+    assert loss["mean_degrees"] == pytest.approx(mip["mean_deg"], abs=0.01)
+    assert loss["p99_degrees"] == pytest.approx(mip["p99_deg"], abs=0.01)
+    for factor, expected in (0.9, ["compression-loss"]), (1.1, []):
+        limit = "--max-mean", factor * loss["mean_degrees"], "--min-psnr", 99
+        assert loss_of(tmp_path, normals, normals, "bc5_unorm", *limit)[1] == expected
+    stale = loss_of(tmp_path, normals, bumps(seed=2), "bc5_unorm", "--max-mean", 0.01)
+    assert stale[1] == ["source-mismatch"]
+
+
+def test_the_loss_of_a_picture_leaves_out_what_is_hidden(tmp_path):
+    cutout = picture()
+    cutout[:64, :, 3] = 0
+    texels = cutout * (cutout[..., 3:] // 255)
+    loss, _ = loss_of(tmp_path, cutout, texels, "bc7_srgb")
+    assert loss["psnr"] > 35
+    for step, expected in (1, ["compression-loss"]), (-1, []):
+        limit = "--min-psnr", loss["psnr"] + step
+        assert loss_of(tmp_path, cutout, texels, "bc7_srgb", *limit)[1] == expected
+    shrunk = to_bytes(resize(picture(), 32, 32, Image.LANCZOS))
+    assert loss_of(tmp_path, picture(), shrunk, "bc7_srgb")[0]["scale"] == 0.25
+
+
+def test_a_baseline_waives_one_stale_picture_and_not_the_next(tmp_path):
+    def gate(seed, *args):
+        Image.fromarray(picture(seed=seed)).save(tmp_path / "t.png")
+        return run("lint", "t.ftex", *args, cwd=tmp_path).returncode
+
+    write_ftex(tmp_path / "t.ftex", picture(), "bc7_srgb")
+    for first, second in (3, 5), (5, 3):
+        gate(first, "--write-baseline", "known.json")
+        assert gate(first, "--baseline", "known.json") == 0
+        assert gate(second, "--baseline", "known.json") == 1
+
+
 @needs_corpus
-def test_real_jpegs_match():
+def test_real_jpegs_match_until_they_are_blurred(tmp_path):
     files = report("lint", CORPUS / "chess")[1]["files"]
     assert [f for file in files for f in file["findings"] if "source" in f["rule"]] == []
+    put(tmp_path / "Knight_normal.ftex", CORPUS / "chess/Knight_normal.ftex")
+    blurred = Image.open(CORPUS / "chess/Knight_normal.jpg").filter(ImageFilter.GaussianBlur(2))
+    blurred.save(tmp_path / "Knight_normal.jpg", quality=95)
+    assert verdict(tmp_path, ".") == (1, [("Knight_normal.ftex", "source-mismatch")])
