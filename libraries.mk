@@ -2,7 +2,7 @@
 # pkg-config name : Debian package
 PACKAGES := libcjson:libcjson-dev libutf8proc:libutf8proc-dev stb:libstb-dev \
             libdeflate:libdeflate-dev libzstd:libzstd-dev zlib:zlib1g-dev libpng:libpng-dev \
-            libjpeg:libjpeg-dev inih:libinih-dev
+            libjpeg:libjpeg-dev
 MODULES  := $(foreach package,$(PACKAGES),$(firstword $(subst :, ,$(package))))
 ifeq ($(shell $(PKG_CONFIG) --exists libisal 2>/dev/null && echo yes),yes)
 MODULES  += libisal
