@@ -21,7 +21,8 @@ typedef struct workspace {
     ftex_reader readers[FTEX_SIDES];
     ftex_difference difference;
     ftex_excess_table excess;
-    uint32_t *angle_counts; /* ANGLE_STEPS of them, if angles are measured; all 0 between tasks */
+    uint32_t *angle_counts; /* ANGLE_STEPS of them, if angles are measured; 0 over the floor between
+                               tasks */
     uint64_t angle_sum;
     uint16_t errors[]; /* of one row */
 } workspace;
@@ -183,18 +184,20 @@ static void merge_angles(measuring *work, workspace *space)
                (steps - work->steps_set) * sizeof(uint32_t));
         work->steps_set = steps;
     }
-    for (size_t step = 0; step < steps; step++)
+    for (size_t step = work->floor + 1; step < steps; step++) {
         work->angle_counts[step] += space->angle_counts[step];
-    memset(space->angle_counts, 0, steps * sizeof(uint32_t));
+        space->angle_counts[step] = 0;
+    }
     work->angle_sum += space->angle_sum;
     space->angle_sum = 0;
     /* Raises the floor to the step that over a hundredth of all texels have reached so far. */
     uint64_t reached = 0;
-    for (size_t step = work->steps_set - 1; step > work->floor; step--) {
-        reached += work->angle_counts[step];
-        if (reached > work->difference->texels / 100)
-            work->floor = (unsigned)step;
-    }
+    const uint64_t hundredth = work->difference->texels / 100;
+    size_t step = work->steps_set - 1;
+    for (const size_t floor = work->floor; step > floor; step--)
+        if ((reached += work->angle_counts[step]) > hundredth)
+            break;
+    work->floor = (unsigned)step;
 }
 
 static void merge(measuring *work, workspace *space)

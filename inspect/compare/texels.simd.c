@@ -173,44 +173,68 @@ static void texels(const ftex_comparison *comparison, const ftex_planes planes[F
 
 enum { ANGLES_AT_ONCE = 256 };
 
-typedef struct normals {
-    float x[ANGLES_AT_ONCE], y[ANGLES_AT_ONCE], z[ANGLES_AT_ONCE];
-} normals;
+typedef float floats __attribute__((vector_size(VEC_BYTES)));
+typedef int32_t ints __attribute__((vector_size(VEC_BYTES)));
 
-FTEX_INLINE void rebuild(const ftex_planes *planes, size_t left, uint32_t row, size_t count,
-                         normals *restrict out)
+#define floats_of(v) __builtin_convertvector((ints)(v), floats)
+#define root_of(v) VEC_OP(sqrt_ps)(v)
+
+/* Of two normals. Both the cross and the dot product need only the product of their Zs, which
+ * saves a square root. Each 32-bit word of `a` and `b` holds X and Y in 255ths, and of `b_turned`,
+ * Y and -X. */
+FTEX_INLINE void sine_and_cosine(vec a, vec b, vec b_turned, floats *sine, floats *cosine)
 {
-    const uint8_t *x = ftex_planes_row(planes, 0, row) + left,
-                  *y = ftex_planes_row(planes, 1, row) + left;
-    for (size_t i = 0; i < count; i++) {
-        out->x[i] = (float)ftex_component(x[i]);
-        out->y[i] = (float)ftex_component(y[i]);
-        out->z[i] = ftex_rebuild_z(x[i], y[i]);
-    }
+    const vec unit = vec_set32(FTEX_UNIT_SQUARED);
+    const vec a_flat = vec_dot16(a, a), b_flat = vec_dot16(b, b);
+    const floats a_z2 = floats_of(vec_sub32(vec_max_u32(a_flat, unit), a_flat));
+    const floats b_z2 = floats_of(vec_sub32(vec_max_u32(b_flat, unit), b_flat));
+    const floats dot = floats_of(vec_dot16(a, b)), twist = floats_of(vec_dot16(a, b_turned));
+    const floats z_product = root_of(a_z2 * b_z2);
+    *sine = root_of(floats_of(a_flat) * b_z2 + floats_of(b_flat) * a_z2 + twist * twist -
+                    (dot + dot) * z_product);
+    *cosine = dot + z_product;
 }
 
-/* In hundredths of a degree, from the cross and dot products: unlike an arc cosine, that is exact
- * near zero and needs no unit vectors. The polynomial is the arc tangent to 0.001 degrees. Each
- * slow step has its own loop, since one long chain of them would leave the processor waiting. */
+/* In hundredths of a degree. Unlike an arc cosine, this is exact near zero and needs no unit
+ * vectors. The polynomial is the arc tangent to 0.001 degrees. */
+FTEX_INLINE vec angle_of(floats sine, floats cosine)
+{
+    const ints sign = (ints)cosine & INT32_MIN;
+    const floats along = (floats)((ints)cosine ^ sign);
+    const floats t = (along - sine) / (along + sine), s = t * t;
+    const floats past_45 =
+        t * (5728.810F + s * (-1892.477F + s * (1032.132F + s * (-487.776F + s * 119.376F))));
+    return (vec) __builtin_convertvector(9000.5F - (floats)((ints)(4500 + past_45) ^ sign), ints);
+}
+
+FTEX_INLINE vec components_at(const uint8_t *codes)
+{
+    vec wide = vec_load_widened(codes);
+    return vec_sub16(vec_add16(wide, wide), vec_set16(255));
+}
+
+/* `count` is a multiple of VEC_BYTES. The slow steps have two loops, since one long chain of them
+ * would leave the processor waiting. */
 FTEX_INLINE void measure_angles(const ftex_planes *planes, size_t left, uint32_t row, size_t count,
                                 uint16_t *restrict out)
 {
-    normals a, b;
-    float sines[ANGLES_AT_ONCE], cosines[ANGLES_AT_ONCE];
-    rebuild(&planes[0], left, row, count, &a);
-    rebuild(&planes[1], left, row, count, &b);
-    for (size_t i = 0; i < count; i++) {
-        float x = a.y[i] * b.z[i] - a.z[i] * b.y[i], y = a.z[i] * b.x[i] - a.x[i] * b.z[i];
-        float z = a.x[i] * b.y[i] - a.y[i] * b.x[i];
-        sines[i] = sqrtf(x * x + y * y + z * z);
-        cosines[i] = a.x[i] * b.x[i] + a.y[i] * b.y[i] + a.z[i] * b.z[i];
+    enum { STEP = VEC_BYTES / 2 };
+    const uint8_t *codes[FTEX_SIDES][2];
+    for (unsigned i = 0; i < 4; i++)
+        codes[i / 2][i % 2] = ftex_planes_row(&planes[i / 2], i % 2, row) + left;
+    floats sines[ANGLES_AT_ONCE / STEP][2], cosines[ANGLES_AT_ONCE / STEP][2];
+    for (size_t i = 0; i < count / STEP; i++) {
+        vec ax = components_at(codes[0][0] + STEP * i), ay = components_at(codes[0][1] + STEP * i);
+        vec bx = components_at(codes[1][0] + STEP * i), by = components_at(codes[1][1] + STEP * i);
+        vec minus_bx = vec_sub16(vec_zero(), bx);
+        sine_and_cosine(vec_zip_low16(ax, ay), vec_zip_low16(bx, by), vec_zip_low16(by, minus_bx),
+                        &sines[i][0], &cosines[i][0]);
+        sine_and_cosine(vec_zip_high16(ax, ay), vec_zip_high16(bx, by),
+                        vec_zip_high16(by, minus_bx), &sines[i][1], &cosines[i][1]);
     }
-    for (size_t i = 0; i < count; i++) {
-        float t = (fabsf(cosines[i]) - sines[i]) / (fabsf(cosines[i]) + sines[i]), s = t * t;
-        float past_45 =
-            t * (5728.810F + s * (-1892.477F + s * (1032.132F + s * (-487.776F + s * 119.376F))));
-        out[i] = (uint16_t)(int)(9000.5F - copysignf(4500 + past_45, cosines[i]));
-    }
+    for (size_t i = 0; i < count / STEP; i++)
+        vec_store(out + STEP * i, VEC_OP(packs_epi32)(angle_of(sines[i][0], cosines[i][0]),
+                                                      angle_of(sines[i][1], cosines[i][1])));
 }
 
 static unsigned errors(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],

@@ -4,8 +4,6 @@
 
 #include "inspect/texture/texture.h"
 
-typedef enum ftex_filter { FTEX_FILTER_LANCZOS } ftex_filter;
-
 /* What the codes are averaged as. */
 typedef enum ftex_blend {
     FTEX_BLEND_CODES,
@@ -18,7 +16,6 @@ typedef enum ftex_blend {
 typedef struct ftex_resampling {
     uint32_t width, height;             /* of the result */
     double source_width, source_height; /* what it covers; the last texel may count in part */
-    ftex_filter filter;
     ftex_blend blend;
 } ftex_resampling;
 
