@@ -47,7 +47,7 @@ ARCHIVE := $(BUILD)/everything.a
 UNIT_TESTS   := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
 
-.PHONY: all test unit-test cli-test sanitize bench clean libraries print-cflags
+.PHONY: all tools test unit-test cli-test sanitize bench clean libraries print-cflags
 .DELETE_ON_ERROR:
 .SECONDARY:
 all:
@@ -63,7 +63,8 @@ $(eval $(call tool,ftex-diff,golden))
 
 -include $(wildcard scripts/*.mk)
 
-all: $(TOOLS) library
+tools: $(TOOLS)
+all: tools library
 
 libraries:
 	@CC='$(CC) $(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' scripts/check-libraries $(PACKAGES)
