@@ -27,7 +27,7 @@ const number = (value, digits = 2) =>
   value === null ? "∞" : value.toLocaleString("en", { maximumFractionDigits: digits });
 
 /** Compression noise comes after any real change, however small. */
-const isNoise = ({ cause, edits }) => cause === "reencoded" && !edits;
+const isNoise = ({ cause }) => cause === "reencoded";
 const mostHarmfulFirst = (a, b) =>
   STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
   isNoise(a) - isNoise(b) ||

@@ -27,7 +27,7 @@ typedef struct chain_bundle {
     const char *folder;
     uint32_t chain;
     const ftex_mip_result *compared; /* this chain's */
-    size_t compared_count, most_edits;
+    size_t compared_count, edit_count;
     ftex_picture_store pictures;
     cJSON *mips;
 } chain_bundle;
@@ -74,7 +74,8 @@ static bool add_places(chain_bundle *bundle, cJSON *json, const ftex_mip_result 
         const bool is_large = edit->box.width * edit->box.height > LARGEST_EXACT_EDIT;
         add_tiles_around(exact, is_large ? edit->worst : edit->box, width, height);
     }
-    bundle->most_edits = FTEX_MAX(bundle->most_edits, edits.count);
+    if (mip == bundle->compared)
+        bundle->edit_count += edits.count;
     free(edits.items);
     return true;
 }
@@ -238,7 +239,7 @@ static uint32_t chain_count(const ftex_pair *pair, unsigned side)
 }
 
 bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair, cJSON *chains,
-                              size_t *most_edits, ftex_error *error)
+                              size_t *edit_count, ftex_error *error)
 {
     const unsigned fuller = chain_count(pair, FTEX_NEW) > chain_count(pair, FTEX_GOLDEN);
     chain_bundle bundle = {.pair = pair, .folder = folder};
@@ -255,6 +256,6 @@ bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair, cJSON *
         written = write_bundle(&bundle, name, error);
         free(name);
     }
-    *most_edits = bundle.most_edits;
+    *edit_count = bundle.edit_count;
     return written;
 }

@@ -6,9 +6,9 @@
 
 #include "golden/pair.h"
 
-/* Writes them into `folder`, and lists the bundles in the array `chains`. `most_edits` receives
- * the number of edits in the mip that has the most. */
+/* Writes them into `folder`, and lists the bundles in the array `chains`. `edit_count` receives
+ * the number of edits in the first mips. */
 bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair, cJSON *chains,
-                              size_t *most_edits, ftex_error *error);
+                              size_t *edit_count, ftex_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* ftex-dump's page. `file` is the texture's entry in the JSON report, with what html.c adds. */
 const { data: file, address, byId, element, fill, fact, counted, sizeOf, Texels } = ftex;
 const main = document.querySelector("main");
-const FACES = ["+x", "-x", "+y", "-y", "+z", "-z"];
 const THUMBNAIL = 88; // canvas pixels
 
 const isNormalMap = file.role === "normal";
@@ -313,7 +312,7 @@ function buildChainControls() {
     element("option", {}, `Layer ${layer}`),
   );
   const change = ({ target }) => chooseChain(target.selectedIndex * faces + faceOf());
-  const options = { ...FACES.map((label) => ({ label, caption: `Face ${label}` })) };
+  const options = { ...ftex.FACES.map((label) => ({ label, caption: `Face ${label}` })) };
   fill(
     byId("chains"),
     layers.length > 1 && element("select", { id: "layer", "aria-label": "Layer", change }, layers),

@@ -203,21 +203,12 @@ static ftex_rect surroundings(ftex_rect region, const ftex_surface *surface)
                        width, height};
 }
 
-/* The part of a region that lies in the surface: a block may overhang it. */
-static ftex_rect clipped(ftex_rect region, const ftex_surface *surface)
-{
-    if (!region.height || region.x >= surface->width || region.y >= surface->height)
-        return (ftex_rect){0};
-    return (ftex_rect){region.x, region.y, FTEX_MIN(region.width, surface->width - region.x),
-                       FTEX_MIN(region.height, surface->height - region.y)};
-}
-
 bool ftex_write_marked_png(const char *path, const char *title, const ftex_texture *texture,
                            const ftex_identity *identity, uint32_t chain, uint32_t level,
                            ftex_rect region, ftex_error *error)
 {
     const ftex_preview whole = ftex_preview_of(texture, identity, chain, level);
-    region = clipped(region, whole.surface);
+    region = ftex_preview_clip(&whole, region);
     panel panels[4];
     uint32_t count = 0;
     if (level > 0 && whole.surface[-1].sound)

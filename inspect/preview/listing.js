@@ -81,7 +81,8 @@
         "a",
         { href: `#${item.name}`, tabindex: -1, click },
         toned("title", item.title),
-        element("small", {}, toned(item.tone, item.detail), toned("figure", item.figure)),
+        item.detail &&
+          element("small", {}, toned(item.tone, item.detail), toned("figure", item.figure)),
       );
       this.#links.set(item, link);
       return link;
@@ -133,7 +134,7 @@
       for (const { items, section } of this.groups) {
         for (const item of items)
           this.#links.get(item).hidden = !matches(
-            `${item.title} ${item.detail} ${item.words ?? ""}`,
+            `${item.title} ${item.detail ?? ""} ${item.words ?? ""}`,
           );
         section.hidden = items.every((item) => this.#links.get(item).hidden);
       }

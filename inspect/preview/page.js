@@ -65,6 +65,7 @@ const ftex = (() => {
     share > 0 && share < 1e-4 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
   const sizeOf = ({ width, height }) => `${width}×${height}`;
   const cssColor = (rgb) => "#" + rgb.toString(16).padStart(6, "0");
+  const FACES = ["+x", "-x", "+y", "-y", "+z", "-z"];
   const CONVENTIONS = { opengl: "green up (OpenGL)", directx: "green down (DirectX)" };
   const conventionOf = (name) => CONVENTIONS[name] ?? name;
 
@@ -212,6 +213,7 @@ const ftex = (() => {
     sentence,
     byteSize,
     ARROWS,
+    FACES,
     plainKey,
     onKeys,
     address,

@@ -85,6 +85,15 @@ void ftex_preview_limit(ftex_preview *preview, uint32_t longest)
         ftex_preview_scale(preview, longest);
 }
 
+ftex_rect ftex_preview_clip(const ftex_preview *preview, ftex_rect rect)
+{
+    const ftex_surface *surface = preview->surface;
+    if (!rect.height || rect.x >= surface->width || rect.y >= surface->height)
+        return (ftex_rect){0};
+    return (ftex_rect){rect.x, rect.y, FTEX_MIN(rect.width, surface->width - rect.x),
+                       FTEX_MIN(rect.height, surface->height - rect.y)};
+}
+
 ftex_rect ftex_preview_upright(const ftex_preview *preview, ftex_rect rect)
 {
     const ftex_traits *traits = &preview->texture->traits;

@@ -78,6 +78,9 @@ static inline bool ftex_preview_is_resized(const ftex_preview *preview)
     return preview->width != preview->region.width || preview->height != preview->region.height;
 }
 
+/* The part of a rectangle that lies in the surface, which a block may overhang; it may be empty. */
+ftex_rect ftex_preview_clip(const ftex_preview *preview, ftex_rect rect);
+
 /* Turns a rectangle of the surface from the stored order to the upright picture, or back. */
 ftex_rect ftex_preview_upright(const ftex_preview *preview, ftex_rect rect);
 

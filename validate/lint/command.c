@@ -3,6 +3,7 @@
 #include "support/base/json.h"
 #include "support/cli/batch.h"
 #include "support/cli/process.h"
+#include "support/cli/report_folder.h"
 #include "validate/lint/fix_pass.h"
 #include "validate/lint/print.h"
 #include "validate/lint/vram.h"
@@ -14,6 +15,8 @@ typedef struct lint_run {
     const ftex_job **jobs; /* of this shard */
     size_t job_count;
     bool wants_json, output_failed;
+    ftex_lint_page *page; /* NULL without --report */
+    ftex_report_folder report_folder;
     ftex_summary summary;
     ftex_run_totals conventions;
     ftex_strings examples; /* that those totals point to */
@@ -30,10 +33,29 @@ static void make_json(const lint_run *run, ftex_file_report *reports)
             report->json = ftex_json_take_line(ftex_file_report_json(report));
 }
 
+/* A report from --fix's pass has no pictures: that pass keeps every report until its end. */
+static void illustrate_late(const lint_run *run, const ftex_job *job, ftex_file_report *reports)
+{
+    bool lacks_pictures = false;
+    for (const ftex_file_report *report = reports; report; report = report->next)
+        lacks_pictures |=
+            report->is_texture && report->verdict.findings.count > report->illustrations.count;
+    ftex_file_report *again = lacks_pictures ? ftex_lint_job(&run->linter, job) : NULL;
+    for (ftex_file_report *from = again; from && reports;
+         from = from->next, reports = reports->next) {
+        const ftex_illustrations old = reports->illustrations;
+        reports->illustrations = from->illustrations;
+        from->illustrations = old;
+    }
+    ftex_file_report_free(again);
+}
+
 static void *lint_one(void *context, size_t index)
 {
     const lint_run *run = context;
     ftex_file_report *reports = ftex_fix_pass_report(&run->fixing, &run->linter, run->jobs[index]);
+    if (run->page && run->options->fix)
+        illustrate_late(run, run->jobs[index], reports);
     make_json(run, reports);
     return reports;
 }
@@ -63,6 +85,8 @@ static void publish_report(lint_run *run, ftex_file_report *report)
         ftex_destinations_print(destinations, FTEX_REPORT_JSON, separator, separator);
         ftex_destinations_print(destinations, FTEX_REPORT_JSON, report->json, report->json);
     }
+    if (run->page && ftex_is_shown(report))
+        ftex_lint_page_add(run->page, ftex_file_report_json(report), &report->illustrations);
     ftex_summary_add(&run->summary, report);
     count_convention(run, report);
     ftex_baseline_merge(&run->linter.baseline, &report->recorded);
@@ -92,11 +116,28 @@ static void begin_reports(lint_run *run)
     ftex_destinations *destinations = &run->options->destinations;
     const ftex_search *search = &run->linter.plan.search;
     const char *start = "{\"schema\":1,\"files\":[";
+    if (run->options->report_folder) {
+        run->report_folder = ftex_report_folder_open(
+            run->options->report_folder, FTEX_LINT_PAGE_SUBFOLDER, ftex_is_lint_page_file);
+        run->page = ftex_lint_page_new(&search->problems);
+    }
     ftex_destinations_open(destinations, run->options->format, FTEX_LINT_NAME);
     run->wants_json = ftex_destinations_want(destinations, FTEX_REPORT_JSON);
     ftex_destinations_print(destinations, FTEX_REPORT_JSON, start, start);
     run->summary.unreadable = ftex_complain_of_each(&search->problems);
     run->summary.skipped = search->skipped;
+}
+
+static void finish_page(lint_run *run)
+{
+    const char *folder = run->options->report_folder;
+    ftex_error error;
+    bool written =
+        ftex_lint_page_finish(run->page, folder, ftex_summary_json(&run->summary), &error);
+    ftex_report_folder_close(&run->report_folder, written);
+    if (!written)
+        ftex_complain("cannot write to %s: %s", folder, error.message);
+    run->output_failed |= !written;
 }
 
 static int end_reports(lint_run *run, int status)
@@ -173,6 +214,7 @@ int ftex_lint_command(ftex_lint_options *options)
     begin_reports(&run); /* a report that cannot be written stops the run before any repair */
     if (options->fix)
         ftex_fix_pass_run(&run.fixing, &run.linter);
+    run.linter.page = run.page;
     const ftex_plan *plan = &run.linter.plan;
     for (size_t i = 0; i < plan->job_count; i++)
         if (plan->jobs[i].in_shard)
@@ -182,6 +224,8 @@ int ftex_lint_command(ftex_lint_options *options)
     ftex_file_report *whole = ftex_lint_totals(&run.linter, &run.conventions);
     make_json(&run, whole);
     publish(&run, 0, whole);
+    if (run.page)
+        finish_page(&run);
     int status = exit_status(&run);
     if (options->new_baseline)
         status = write_baseline(&run, status);

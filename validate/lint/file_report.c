@@ -57,6 +57,7 @@ void ftex_file_report_free(ftex_file_report *report)
         ftex_findings_free(&report->verdict.findings);
         ftex_mending_free(&report->mending);
         ftex_strings_free(&report->previews);
+        ftex_illustrations_free(&report->illustrations);
         ftex_baseline_free(&report->recorded);
         free(report);
     }

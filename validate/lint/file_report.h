@@ -4,6 +4,7 @@
 
 #include "support/base/text.h"
 #include "validate/lint/baseline.h"
+#include "validate/page/report.h"
 #include "validate/repair/mend.h"
 
 /* The strings are owned, unless they are const. */
@@ -15,7 +16,8 @@ typedef struct ftex_file_report {
     bool is_skipped;  /* it was named, but is nothing that is linted */
     ftex_verdict verdict;
     ftex_strings previews; /* empty, or a path or NULL for each finding */
-    char *unwritten;       /* why a preview could not be written, or NULL */
+    char *unwritten;       /* why a preview or an illustration could not be made, or NULL */
+    ftex_illustrations illustrations; /* for --report */
 
     size_t mended;          /* lines of the baseline that are no longer needed */
     size_t baselined;       /* findings that it took out */

@@ -62,6 +62,11 @@ static void advise(item *it, const ftex_policy *policy)
     bool will_be_mended = report->mending.file.size && !report->is_dry_run;
     if (it->texture && plan->options->previews && !will_be_mended)
         ftex_write_previews(plan, it->job, it->texture, report);
+    ftex_error error;
+    if (it->texture && it->linter->page && !report->unwritten &&
+        !ftex_lint_page_illustrate(it->linter->page, it->texture, &it->known.context,
+                                   &report->verdict, &report->illustrations, &error))
+        report->unwritten = ftex_sprintf("cannot draw %s: %s", report->path, error.message);
 }
 
 /* From all that the rules saw to the finished report. */

@@ -9,11 +9,12 @@
 /* What is settled before the first job. */
 typedef struct ftex_linter {
     ftex_plan plan;
-    ftex_baseline baseline;  /* to read from, or else to add to */
-    char *baseline_folder;   /* absolute; NULL if there is no baseline */
-    ftex_run_totals vram;    /* if there is a budget */
-    const ftex_job *largest; /* gets the finding about it; may be NULL */
-    bool mends;              /* whether ftex_lint_job also carries out --fix */
+    ftex_baseline baseline;     /* to read from, or else to add to */
+    char *baseline_folder;      /* absolute; NULL if there is no baseline */
+    ftex_run_totals vram;       /* if there is a budget */
+    const ftex_job *largest;    /* gets the finding about it; may be NULL */
+    bool mends;                 /* whether ftex_lint_job also carries out --fix */
+    const ftex_lint_page *page; /* for which it illustrates the findings; may be NULL */
 } ftex_linter;
 
 /* A wrong config or baseline is a usage error. */

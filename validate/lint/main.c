@@ -13,6 +13,7 @@ enum {
     DRY_RUN,
     FORMAT,
     OUTPUT,
+    REPORT,
     PREVIEWS,
     FAIL_ON,
     RULE,
@@ -40,6 +41,7 @@ static const ftex_option options[] = {
     [DRY_RUN] = {"dry-run", NULL, "with --fix: only say what would change"},
     [FORMAT] = {"format", FTEX_REPORT_CHOICES_WITH_SHELL, "what to print (default: text)"},
     [OUTPUT] = {"output", "FORMAT=FILE", "also write a report to a file; repeatable"},
+    [REPORT] = {"report", "DIR", "write a page that shows each finding and every texture"},
     [PREVIEWS] = {"previews", "DIR", "write a picture of each fault in the texels"},
     [FAIL_ON] = {"fail-on", "warning|error", "the mildest finding that fails (default: error)"},
     [RULE] = {"rule", "ID=SEVERITY", "set a rule to error, warning, note or off"},
@@ -119,6 +121,9 @@ static void apply(void *context, size_t index, const char *value)
     case OUTPUT:
         ftex_destinations_add(&lint->destinations, value);
         break;
+    case REPORT:
+        lint->report_folder = value;
+        break;
     case PREVIEWS:
         lint->previews = value;
         break;
@@ -185,6 +190,7 @@ static const ftex_command command = {
                 "Examples:\n"
                 "  ftex-lint assets\n"
                 "  ftex-lint --fix assets\n"
+                "  ftex-lint --report report assets\n"
                 "  ftex-lint --format github --output sarif=lint.sarif --previews pictures assets\n"
                 "  ftex-lint --write-baseline baseline.json assets\n"
                 "  ftex-lint --explain normal-y-constant\n\n"
@@ -209,6 +215,11 @@ static void guard_outputs(const ftex_lint_options *lint)
     ftex_guard_protect(&guard, lint->baseline);
     for (size_t i = 0; i < lint->destinations.count; i++)
         ftex_guard_claim(&guard, lint->destinations.items[i].path);
+    if (lint->report_folder) {
+        char *index = ftex_path_join(lint->report_folder, "index.html");
+        ftex_guard_claim(&guard, index);
+        free(index);
+    }
     ftex_guard_free(&guard);
 }
 
@@ -226,8 +237,14 @@ static int check_usage_and_lint(ftex_lint_options *lint)
         (lint->settings.limits.max_mean > 0 || lint->settings.limits.min_psnr > 0))
         ftex_usage_error(
             "--max-mean and --min-psnr need the sources, which --no-sources leaves out");
+    char *json =
+        lint->report_folder ? ftex_sprintf("json=%s/report.json", lint->report_folder) : NULL;
+    if (json)
+        ftex_destinations_add(&lint->destinations, json);
     guard_outputs(lint);
-    return ftex_lint_command(lint);
+    int status = ftex_lint_command(lint);
+    free(json);
+    return status;
 }
 
 int main(int argc, char **argv)

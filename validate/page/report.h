@@ -1,0 +1,43 @@
+/* The folder that ftex-lint --report writes: index.html, and in pictures/ a bundle for each error
+ * and warning, which the page loads when it is chosen. */
+#ifndef FTEX_VALIDATE_PAGE_REPORT_H
+#define FTEX_VALIDATE_PAGE_REPORT_H
+
+#include <cJSON.h>
+
+#include "support/base/text.h"
+#include "validate/verdict.h"
+
+#define FTEX_LINT_PAGE_SUBFOLDER "pictures"
+
+typedef struct ftex_lint_page ftex_lint_page;
+
+/* The pictures of one texture's findings, in their order. Starts zeroed. */
+typedef struct ftex_illustrations {
+    struct ftex_illustration *items;
+    size_t count;
+} ftex_illustrations;
+
+/* `problems` are those of the search for files, each "PATH: cause". */
+ftex_lint_page *ftex_lint_page_new(const ftex_strings *problems);
+
+/* Any number of threads may call this, each while its texture is open and after ftex_advise. It
+ * fails only if the texture cannot be read. */
+bool ftex_lint_page_illustrate(const ftex_lint_page *page, const ftex_texture *texture,
+                               const ftex_context *context, const ftex_verdict *verdict,
+                               ftex_illustrations *illustrations, ftex_error *error);
+
+void ftex_illustrations_free(ftex_illustrations *illustrations);
+
+/* For each file in order, one at a time. Takes over its entry in the JSON report, and empties
+ * `illustrations`. */
+void ftex_lint_page_add(ftex_lint_page *page, cJSON *file, ftex_illustrations *illustrations);
+
+/* Writes the files. Takes over the JSON report's summary, and frees the page. */
+bool ftex_lint_page_finish(ftex_lint_page *page, const char *folder, cJSON *summary,
+                           ftex_error *error);
+
+/* Whether a file in the subfolder has a name that this report gives. */
+bool ftex_is_lint_page_file(const char *name);
+
+#endif

@@ -1,0 +1,174 @@
+/* The table of every texture. Rows are made as they are scrolled to, so that thousands open at once. */
+{
+  const { element, fill, muted, address, counted, byteSize } = ftex;
+  const ROWS_AT_A_TIME = 150;
+  const SEVERITIES = ["note", "warning", "error"];
+  const TONES = { error: "bad", warning: "warn", note: "muted" };
+
+  const nameOf = ({ path, image }) =>
+    (path === "-" ? "standard input" : path) +
+    (image ? `, image ${image.index} ${image.name ?? ""}`.trimEnd() : "");
+
+  /** An angle, or for colours the angle that as many codes would tilt a flat normal by. */
+  const lossOf = ({ source }) =>
+    source && (source.mean_degrees ?? 0.45 * 255 * 10 ** (-(source.psnr ?? Infinity) / 20));
+
+  function describeLoss({ source }) {
+    if (!source) return "";
+    const { mean_degrees: mean, p99_degrees: p99, psnr, scale } = source;
+    const amount =
+      mean !== undefined
+        ? [`${mean.toFixed(2)}°`, muted(`, p99 ${p99.toFixed(1)}°`)]
+        : psnr === null
+          ? "none"
+          : `${psnr.toFixed(1)} dB`;
+    return element(
+      "span",
+      { title: `Against ${source.path}` },
+      amount,
+      scale !== 1 && muted(` at ${Math.round(100 * scale)}%`),
+    );
+  }
+
+  function describeFindings({ findings, checked }) {
+    const link = ({ rule, severity, name }) =>
+      element("a", { href: `#${name}`, class: TONES[severity] }, rule);
+    return findings.length ? findings.map(link) : checked ? "" : muted("not checked");
+  }
+
+  /** `value` is what a column is sorted by. Those that are `descending` start with the worst. */
+  const COLUMNS = {
+    path: { title: "Texture", value: nameOf },
+    findings: {
+      title: "Findings",
+      descending: true,
+      cell: describeFindings,
+      value: ({ findings }) =>
+        Math.max(-1, ...findings.map(({ severity }) => SEVERITIES.indexOf(severity))),
+    },
+    role: { title: "Role", value: ({ role }) => role },
+    format: { title: "Format", value: ({ format }) => format },
+    size: {
+      title: "Size",
+      descending: true,
+      isNumber: true,
+      value: ({ width, height }) => width * height,
+      cell: (file) => file.width > 0 && ftex.sizeOf(file),
+    },
+    vram: {
+      title: "VRAM",
+      descending: true,
+      isNumber: true,
+      value: (file) => file.vram_bytes,
+      cell: (file) => file.vram_bytes > 0 && byteSize(file.vram_bytes),
+    },
+    convention: { title: "Convention", value: ({ convention }) => ftex.conventionOf(convention) },
+    loss: { title: "Loss against the source", descending: true, value: lossOf, cell: describeLoss },
+  };
+
+  const collator = new Intl.Collator("en", { numeric: true });
+
+  /** Textures with no value come last, either way round. */
+  function sorted(textures, { value }, descending) {
+    const order = ([a], [b]) =>
+      a == null || b == null
+        ? (a == null) - (b == null)
+        : (descending ? -1 : 1) * (typeof a === "string" ? collator.compare(a, b) : a - b);
+    return textures
+      .map((file) => [value(file), file])
+      .sort(order)
+      .map(([, file]) => file);
+  }
+
+  const classOf = ({ isNumber }) => (isNumber ? "number" : "");
+  const rowOf = (file) =>
+    element(
+      "tr",
+      {},
+      Object.values(COLUMNS).map((column) =>
+        element("td", { class: classOf(column) }, (column.cell ?? column.value)(file)),
+      ),
+    );
+
+  /** Each finding of the textures has the `name` by which an address chooses it. */
+  function showTextureTable(section, textures, totals) {
+    const head = element("tr"),
+      body = element("tbody"),
+      count = muted();
+    const filter = element("input", {
+      type: "search",
+      placeholder: "Filter by path, role, format or rule",
+      "aria-label": "Filter the table",
+      input: () => show(),
+    });
+    const more = element("button", { id: "more", click: () => addRows() }, "Show more");
+    const rows = element(
+      "div",
+      { id: "rows" },
+      element("table", {}, element("thead", {}, head), body),
+      more,
+    );
+    const { sort = "", order } = address.settings;
+    let sortBy = Object.hasOwn(COLUMNS, sort) ? sort : "findings",
+      descending = order !== "ascending",
+      listed = [];
+
+    function addRows() {
+      body.append(...listed.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME).map(rowOf));
+      more.hidden = body.rows.length === listed.length;
+    }
+
+    function show() {
+      const matches = ftex.matcherOf(filter);
+      const wordsOf = (file) =>
+        [
+          nameOf(file),
+          file.role,
+          file.format,
+          ftex.conventionOf(file.convention),
+          file.findings.map(({ rule }) => rule),
+        ].join(" ");
+      listed = sorted(
+        textures.filter((file) => matches(wordsOf(file))),
+        COLUMNS[sortBy],
+        descending,
+      );
+      for (const cell of head.cells) cell.removeAttribute("aria-sort");
+      head
+        .querySelector(`#sort-${sortBy}`)
+        .parentNode.setAttribute("aria-sort", descending ? "descending" : "ascending");
+      const vram = listed.reduce((sum, file) => sum + file.vram_bytes, 0);
+      fill(
+        count,
+        `${counted(listed.length, "texture")}, ${byteSize(vram)} of VRAM`,
+        listed.length === textures.length && totals,
+      );
+      fill(body);
+      rows.scrollTop = 0;
+      addRows();
+    }
+
+    function sortOn(name) {
+      descending = name === sortBy ? !descending : Boolean(COLUMNS[name].descending);
+      sortBy = name;
+      address.update({ sort: name, order: descending ? null : "ascending" });
+      show();
+    }
+
+    const heading = ([name, column]) =>
+      element(
+        "th",
+        { class: classOf(column) },
+        element("button", { id: `sort-${name}`, click: () => sortOn(name) }, column.title),
+      );
+    fill(head, Object.entries(COLUMNS).map(heading));
+    fill(section, element("div", { class: "bar" }, filter, count), rows);
+    new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && addRows(), {
+      root: rows,
+      rootMargin: "600px",
+    }).observe(more);
+    show();
+  }
+
+  Object.assign(ftex, { SEVERITIES, TONES, nameOf, showTextureTable });
+}
