@@ -26,9 +26,9 @@ ftex_bc1_block ftex_bc1_unpack(const uint8_t block[8], bool allow_three_colors);
 /* BC5 is two blocks of BC4, and has the same functions. */
 bool ftex_bc4_is_undefined(const ftex_format *format, const uint8_t *block);
 ftex_block_decoder ftex_decode_bc1, ftex_decode_bc2, ftex_decode_bc3, ftex_decode_bc4;
-FTEX_DECLARE_BATCH_DECODER(ftex_decode_bc1_batch)
-FTEX_DECLARE_BATCH_DECODER(ftex_decode_bc2_batch)
-FTEX_DECLARE_BATCH_DECODER(ftex_decode_bc3_batch)
-FTEX_DECLARE_BATCH_DECODER(ftex_decode_bc4_batch)
+FTEX_DECLARE_VECTOR_DECODER(ftex_bc1_decoder)
+FTEX_DECLARE_VECTOR_DECODER(ftex_bc2_decoder)
+FTEX_DECLARE_VECTOR_DECODER(ftex_bc3_decoder)
+FTEX_DECLARE_VECTOR_DECODER(ftex_bc4_decoder)
 
 #endif

@@ -1,139 +1,174 @@
 /* BC1 to BC5: a palette is built for each block, and one lookup turns indices into texels. */
 #include "inspect/codec/bc1_to_5.h"
 
-#include "inspect/codec/batch.h"
+#include "inspect/codec/rows.h"
 
-/* The weights of the two endpoints, as a pair of bytes. */
+/* The weights of the two endpoints, as a pair of bytes; and those of two palette entries. */
 #define MIX(first, second) ((first) | (second) << 8)
+#define ENTRIES(first, second) vec_set32((first) | (uint32_t)(second) << 16)
 
-/* Eight words per lane, for the half-block that starts at byte `at`. */
-FTEX_INLINE vec bc4_palette(vec block, unsigned at, bool is_signed)
+/* Both of BC4's palettes are in 35ths, so that one rounded multiplication serves. It is off by
+ * 0.063 at most, and no seventh or fifth lies nearer to a half than 0.071. */
+FTEX_INLINE vec bc4_entries(vec ends, vec eight, vec sevenths, vec fifths)
 {
-    vec ends = vec_lookup(block, vec_set16(bytes_at(8 * at)));
+    return vec_mul_round16(vec_dot_u8_s8(ends, vec_select(eight, sevenths, fifths)),
+                           vec_set16(32768 / 35));
+}
+
+/* Eight bytes for each block: in `palettes[0]` for a lane's first two, and then for its last two.
+ */
+FTEX_INLINE void bc4_palettes(vec first_words, bool is_signed, vec palettes[2])
+{
+    vec ends = own_bytes(first_words, 0x01000100);
     if (is_signed)
         ends = vec_xor(ends, vec_set8(128));
     vec eight = vec_greater16(vec_dot_u8_s8(ends, vec_set16(MIX(1, 255))), vec_zero());
     if (is_signed)
         ends = vec_sub_clamped_u8(ends, vec_set8(1));
 
-    /* Both palettes in 35ths, so that one rounded multiplication serves. It is off by 0.063 at
-     * most, and no seventh or fifth lies nearer to a half than 0.071. */
-    const vec sevenths = WORDS(MIX(35, 0), MIX(0, 35), MIX(30, 5), MIX(25, 10), MIX(20, 15),
-                               MIX(15, 20), MIX(10, 25), MIX(5, 30));
-    const vec fifths =
-        WORDS(MIX(35, 0), MIX(0, 35), MIX(28, 7), MIX(21, 14), MIX(14, 21), MIX(7, 28), 0, 0);
-    vec weights = vec_select(eight, sevenths, fifths);
-    vec palette = vec_mul_round16(vec_dot_u8_s8(ends, weights), vec_set16(32768 / 35));
-    if (is_signed)
-        palette = vec_sub16(palette, vec_greater16(palette, vec_set16(126)));
-    return vec_or(palette, vec_unless(eight, WORDS(0, 0, 0, 0, 0, 0, 0, 255)));
+    vec entries_2_3 = bc4_entries(ends, eight, ENTRIES(MIX(30, 5), MIX(25, 10)),
+                                  ENTRIES(MIX(28, 7), MIX(21, 14)));
+    vec entries_4_6 =
+        bc4_entries(ends, eight, ENTRIES(MIX(20, 15), MIX(10, 25)), ENTRIES(MIX(14, 21), 0));
+    vec entries_5_7 =
+        bc4_entries(ends, eight, ENTRIES(MIX(15, 20), MIX(5, 30)), ENTRIES(MIX(7, 28), 0));
+    vec halves[2] = {vec_or(vec_shift_right32(ends, 16), own_bytes(entries_2_3, 0x02008080)),
+                     vec_or(entries_4_6, vec_shift_left16(entries_5_7, 8))};
+    for (unsigned i = 0; i < 2 && is_signed; i++) /* from 0 up, the unsigned scale is one higher */
+        halves[i] =
+            vec_sub8(halves[i], vec_equal8(vec_max_u8(halves[i], vec_set8(127)), halves[i]));
+    halves[1] = vec_or(halves[1], vec_unless(eight, vec_set32(0xFF000000)));
+    palettes[0] = vec_zip_low32(halves[0], halves[1]);
+    palettes[1] = vec_zip_high32(halves[0], halves[1]);
 }
 
-FTEX_INLINE vec decode_channel(vec block, unsigned at, bool is_signed)
+/* For two whole blocks to a lane: both blocks' row `top`, and then their next. */
+FTEX_INLINE unsigned bc4_pair_word(unsigned i, unsigned top, bool wants_bytes)
 {
-    vec palette = bc4_palette(block, at, is_signed);
-    return vec_lookup(vec_pack_u8(palette, palette), spread_indices(block, 8 * at + 16, 3));
+    unsigned bit = i / 2 % 2 * 64 + 16 + 12 * (top + i / 4) + 6 * (i % 2);
+    return wants_bytes ? bytes_at(bit) : raise_by(bit, 6);
 }
 
-/* Widens the field of `width` bits at `shift` in both RGB565 endpoints, to a pair of bytes. */
-FTEX_INLINE vec bc1_channel(vec colors, unsigned shift, unsigned width)
+FTEX_INLINE vec bc4_row(const vec words[2], unsigned y, bool is_signed)
 {
+    const vec blocks[2] = {vec_zip_low32(words[0], words[1]), vec_zip_high32(words[0], words[1])};
+    vec palettes[2], rows[2];
+    bc4_palettes(words[0], is_signed, palettes);
+#pragma GCC unroll 2
+    for (unsigned i = 0; i < 2; i++) {
+        vec pairs = vec_mul16(vec_lookup(blocks[i], EACH_WORD(bc4_pair_word, y & 2, true)),
+                              EACH_WORD(bc4_pair_word, y & 2, false));
+        rows[i] =
+            vec_lookup(palettes[i], vec_or(split_pairs(pairs, 3),
+                                           WORDS(0, 0, 0x0808, 0x0808, 0, 0, 0x0808, 0x0808)));
+    }
+    return y % 2 ? vec_zip_high64(rows[0], rows[1]) : vec_zip_low64(rows[0], rows[1]);
+}
+
+/* One channel of both RGB565 endpoints. The multiplication repeats its top bits below it. */
+FTEX_INLINE vec bc1_ends(vec colors, unsigned channel)
+{
+    if (channel == FTEX_GREEN)
+        return vec_mul_high_u16(vec_and(colors, vec_set16(0x07E0)), vec_set16(0x2080));
     vec top =
-        vec_and(vec_shift_left16(colors, 16 - shift - width), vec_set16(0xFFFF << (16 - width)));
-    return vec_lookup(vec_or(top, vec_shift_right16(top, width)), vec_set16(0x0301));
+        channel == FTEX_RED ? vec_and(colors, vec_set16(0xF800)) : vec_shift_left16(colors, 11);
+    return vec_mul_high_u16(top, vec_set16(0x0108));
 }
 
-FTEX_INLINE void decode_colors(vec block, unsigned at, bool allow_three, vec texels[FTEX_CHANNELS])
+FTEX_INLINE void bc1_row(const vec words[2], unsigned y, bool allow_three,
+                         vec texels[FTEX_CHANNELS])
 {
-    vec first = vec_lookup(block, vec_set16(bytes_at(8 * at)));
-    vec second = vec_lookup(block, vec_set16(bytes_at(8 * at + 16)));
-    vec three = allow_three
-                    ? vec_greater16(vec_set16(1),
-                                    vec_min_u16(vec_sub_clamped_u16(first, second), vec_set16(1)))
-                    : vec_zero();
-    vec weights = vec_select(three, WORDS(MIX(6, 0), MIX(0, 6), MIX(3, 3), 0),
-                             WORDS(MIX(6, 0), MIX(0, 6), MIX(4, 2), MIX(2, 4)));
-    vec colors = vec_zip_low16(first, second), indices = spread_indices(block, 8 * at + 32, 2);
+    vec first = own_bytes(words[0], 0x01000100), second = own_bytes(words[0], 0x03020302);
+    vec three = allow_three ? vec_equal16(vec_min_u16(first, second), first) : vec_zero();
+    vec sixths = vec_select(three, ENTRIES(MIX(3, 3), 0), ENTRIES(MIX(4, 2), MIX(2, 4)));
+    vec indices = palette_indices(words[1], y);
 #pragma GCC unroll 3
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
-        vec ends = bc1_channel(colors, c == FTEX_RED ? 11 : c == FTEX_GREEN ? 5 : 0, 5 + c % 2);
-        vec sixths = vec_add16(vec_dot_u8_s8(ends, weights), vec_set16(3));
-        vec palette = vec_mul_high_u16(sixths, vec_set16(65536 / 6 + 1));
-        texels[c] = vec_lookup(vec_pack_u8(palette, palette), indices);
+        vec ends = bc1_ends(words[0], c);
+        vec between = vec_mul_round16(vec_dot_u8_s8(own_bytes(ends, 0x02000200), sixths),
+                                      vec_set16(32768 / 6 + 1));
+        texels[c] =
+            vec_lookup(own_bytes(vec_or(ends, vec_shift_left16(between, 8)), 0x03010200), indices);
     }
     texels[FTEX_ALPHA] =
-        vec_unless(vec_and(three, vec_equal8(indices, vec_set8(3))), vec_set8(255));
+        vec_lookup(vec_unless(vec_and(three, vec_set32(0xFF000000)), vec_set8(255)), indices);
 }
 
-FTEX_INLINE void decode_bc1(vec block, vec texels[FTEX_CHANNELS])
+FTEX_INLINE void decode_bc1_row(const vec words[4], unsigned y, vec texels[FTEX_CHANNELS])
 {
-    decode_colors(block, 0, true, texels);
+    bc1_row(words, y, true, texels);
 }
 
-FTEX_INLINE void decode_bc2(vec block, vec texels[FTEX_CHANNELS])
+FTEX_INLINE void decode_bc2_row(const vec words[4], unsigned y, vec texels[FTEX_CHANNELS])
 {
-    decode_colors(block, 8, false, texels);
-    vec alpha = spread_indices(block, 0, 4);
-    texels[FTEX_ALPHA] = vec_or(alpha, vec_shift_left16(alpha, 4));
+    bc1_row(words + 2, y, false, texels);
+    texels[FTEX_ALPHA] = vec_mul16(row_of_fields(words[y / 2], y % 2, 4), vec_set16(17));
 }
 
-FTEX_INLINE void decode_bc3(vec block, vec texels[FTEX_CHANNELS])
+FTEX_INLINE void decode_bc3_row(const vec words[4], unsigned y, vec texels[FTEX_CHANNELS])
 {
-    decode_colors(block, 8, false, texels);
-    texels[FTEX_ALPHA] = decode_channel(block, 0, false);
+    bc1_row(words + 2, y, false, texels);
+    texels[FTEX_ALPHA] = bc4_row(words, y, false);
 }
 
-FTEX_INLINE void decode_unsigned(vec block, vec texels[FTEX_CHANNELS])
+FTEX_INLINE void decode_unsigned_row(const vec words[4], unsigned y, vec texels[FTEX_CHANNELS])
 {
-    texels[FTEX_RED] = decode_channel(block, 0, false);
-    texels[FTEX_GREEN] = decode_channel(block, 8, false);
+    texels[FTEX_RED] = bc4_row(words, y, false);
+    texels[FTEX_GREEN] = bc4_row(words + 2, y, false);
 }
 
-FTEX_INLINE void decode_signed(vec block, vec texels[FTEX_CHANNELS])
+FTEX_INLINE void decode_signed_row(const vec words[4], unsigned y, vec texels[FTEX_CHANNELS])
 {
-    texels[FTEX_RED] = decode_channel(block, 0, true);
-    texels[FTEX_GREEN] = decode_channel(block, 8, true);
+    texels[FTEX_RED] = bc4_row(words, y, true);
+    texels[FTEX_GREEN] = bc4_row(words + 2, y, true);
 }
 
-size_t FTEX_PER_ISA(ftex_decode_bc1_batch)(const ftex_format *format, const uint8_t *blocks,
-                                           size_t count, ftex_batch *batch)
+FTEX_INLINE size_t decode_bc1(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
 {
-    if (format->channels == 3)
-        decode_in_order(decode_bc1, 8, 3, blocks, count, batch);
+    if (interleaved && blocks->format->channels == 3)
+        decode_rows((row_codec){decode_bc1_row, 8, 3}, blocks, out, interleaved);
     else
-        decode_in_order(decode_bc1, 8, 4, blocks, count, batch);
+        decode_rows((row_codec){decode_bc1_row, 8, 4}, blocks, out, interleaved);
     return 0;
 }
 
-size_t FTEX_PER_ISA(ftex_decode_bc2_batch)(const ftex_format *format, const uint8_t *blocks,
-                                           size_t count, ftex_batch *batch)
+FTEX_INLINE size_t decode_bc2(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
 {
-    (void)format;
-    decode_in_order(decode_bc2, 16, 4, blocks, count, batch);
+    decode_rows((row_codec){decode_bc2_row, 16, 4}, blocks, out, interleaved);
     return 0;
 }
 
-size_t FTEX_PER_ISA(ftex_decode_bc3_batch)(const ftex_format *format, const uint8_t *blocks,
-                                           size_t count, ftex_batch *batch)
+FTEX_INLINE size_t decode_bc3(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
 {
-    (void)format;
-    decode_in_order(decode_bc3, 16, 4, blocks, count, batch);
+    decode_rows((row_codec){decode_bc3_row, 16, 4}, blocks, out, interleaved);
     return 0;
 }
 
-size_t FTEX_PER_ISA(ftex_decode_bc4_batch)(const ftex_format *format, const uint8_t *blocks,
-                                           size_t count, ftex_batch *batch)
+static size_t count_undefined(const ftex_blocks *blocks)
 {
-    size_t invalid = 0;
+    const ftex_format *format = blocks->format;
+    size_t count = 0, row_bytes = ftex_row_pitch(format, blocks->width);
+    for (size_t row = 0, rows = ftex_blocks_down(format, blocks->height); row < rows; row++)
+        for (size_t at = 0; at < row_bytes; at += format->block_bytes)
+            count += ftex_bc4_is_undefined(format, blocks->data + row * blocks->pitch + at);
+    return count;
+}
+
+FTEX_INLINE size_t decode_bc4(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
+{
+    const ftex_format *format = blocks->format;
     if (format->is_signed && format->channels == 1)
-        decode_in_order(decode_signed, 8, 1, blocks, count, batch);
+        decode_rows((row_codec){decode_signed_row, 8, 1}, blocks, out, interleaved);
     else if (format->is_signed)
-        decode_in_order(decode_signed, 16, 2, blocks, count, batch);
+        decode_rows((row_codec){decode_signed_row, 16, 2}, blocks, out, interleaved);
     else if (format->channels == 1)
-        decode_in_order(decode_unsigned, 8, 1, blocks, count, batch);
+        decode_rows((row_codec){decode_unsigned_row, 8, 1}, blocks, out, interleaved);
     else
-        decode_in_order(decode_unsigned, 16, 2, blocks, count, batch);
-    for (size_t i = 0; format->is_signed && i < count; i++)
-        invalid += ftex_bc4_is_undefined(format, blocks + i * format->block_bytes);
-    return invalid;
+        decode_rows((row_codec){decode_unsigned_row, 16, 2}, blocks, out, interleaved);
+    return format->is_signed && !interleaved ? count_undefined(blocks) : 0;
 }
+
+DEFINE_DECODER(ftex_bc1_decoder, decode_bc1);
+DEFINE_DECODER(ftex_bc2_decoder, decode_bc2);
+DEFINE_DECODER(ftex_bc3_decoder, decode_bc3);
+DEFINE_DECODER(ftex_bc4_decoder, decode_bc4);

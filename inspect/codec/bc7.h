@@ -44,6 +44,6 @@ ftex_bc7_block ftex_bc7_unpack(const uint8_t block[16]);
 
 bool ftex_bc7_is_reserved(const ftex_format *format, const uint8_t *block);
 ftex_block_decoder ftex_decode_bc7;
-FTEX_DECLARE_BATCH_DECODER(ftex_decode_bc7_batch)
+FTEX_DECLARE_VECTOR_DECODER(ftex_bc7_decoder)
 
 #endif

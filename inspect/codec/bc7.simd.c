@@ -116,7 +116,7 @@ FTEX_INLINE vec index_bits(vec block, unsigned bit, unsigned width)
 FTEX_INLINE texel_words weights_of(vec bits, unsigned width)
 {
     return both_weights(
-        vec_lookup(vec_load_each_lane(ftex_bc7_weights[width]), spread_indices(bits, 0, width)));
+        vec_lookup(vec_load_each_lane(ftex_bc7_weights[width]), spread_indices(bits, width)));
 }
 
 FTEX_INLINE vec apply_partitions(unsigned m, const lane_blocks *lanes, vec *indices)
@@ -207,8 +207,8 @@ static void decode_sorted(unsigned variant, const uint8_t *source, const uint16_
 #undef DECODE_AS
 }
 
-size_t FTEX_PER_ISA(ftex_decode_bc7_batch)(const ftex_format *format, const uint8_t *blocks,
-                                           size_t count, ftex_batch *batch)
+static size_t decode_batch(const ftex_format *format, const uint8_t *blocks, size_t count,
+                           ftex_batch *batch)
 {
     (void)format;
     static pthread_once_t planned = PTHREAD_ONCE_INIT;
@@ -224,3 +224,10 @@ size_t FTEX_PER_ISA(ftex_decode_bc7_batch)(const ftex_format *format, const uint
     }
     return (size_t)(ends[FTEX_BC7_RESERVED] - lists[FTEX_BC7_RESERVED]);
 }
+
+static size_t decode(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
+{
+    return FTEX_PER_ISA(ftex_decode_in_batches)(decode_batch, blocks, out, interleaved);
+}
+
+DEFINE_DECODER(ftex_bc7_decoder, decode);

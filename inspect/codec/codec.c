@@ -23,7 +23,7 @@
  * hue, so where two meet, the error is all of the parent's range and twice what is left of it. */
 #define ETC1S_NOISE                                                                                \
     .flat_error = 5, .smooth_error = 8, .roughness = 2, .inheritance = 0.6, .mean_rounding = 1.5,  \
-    .blunder = 32, .fits_one_line = true, .separate_alpha = true
+    .blunder = 32, .fits_one_line = true, .one_hue = true, .separate_alpha = true
 
 /* Each channel has 8-bit endpoints of its own, or is stored as it is. */
 #define PER_CHANNEL_NOISE                                                                          \
@@ -34,40 +34,31 @@
     .flat_error = (step)-1, .smooth_error = (step), .roughness = 0.15, .inheritance = 0.07,        \
     .mean_rounding = (step) / 8.0
 
-#define LIST_BUILD(isa, name, unused) name##_##isa,
 #define DECODERS(name)                                                                             \
-    .decode = (name), .decode_batch = {NULL, FTEX_EACH_VECTOR_ISA(LIST_BUILD, name##_batch, )}
+    .decode = ftex_decode_##name,                                                                  \
+    .vector = {NULL, FTEX_EACH_VECTOR_ISA(FTEX_LIST_BUILD, , ftex_##name##_decoder)}
 
 #define BC4_INVALID                                                                                \
     .is_invalid = ftex_bc4_is_undefined, .invalid_what = "signed endpoints -127 and -128",         \
     .invalid_effect = "GPUs may decode them differently"
 
-#define FIELDS(...) .decode = ftex_decode_uncompressed, .fields = {__VA_ARGS__}
+#define FIELDS(...) DECODERS(uncompressed), .fields = {__VA_ARGS__}
 #define EXACT(name, ...) name, 1, 1, {PER_CHANNEL_NOISE}, FIELDS(__VA_ARGS__)
 
 const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
-    [FTEX_BC1] = {"BC1",
-                  4,
-                  4,
-                  {RGB565_NOISE, .flat_error = 3.5, .punch_through = true},
-                  DECODERS(ftex_decode_bc1)},
-    [FTEX_BC2] = {"BC2",
-                  4,
-                  4,
-                  {RGB565_NOISE, .flat_error = 7.5 /* 4 bits of alpha */},
-                  DECODERS(ftex_decode_bc2)},
-    [FTEX_BC3] = {"BC3",
-                  4,
-                  4,
-                  {RGB565_NOISE, .flat_error = 3.5, .separate_alpha = true},
-                  DECODERS(ftex_decode_bc3)},
-    [FTEX_BC4] = {"BC4", 4, 4, {PER_CHANNEL_NOISE}, DECODERS(ftex_decode_bc4), BC4_INVALID},
-    [FTEX_BC5] = {"BC5", 4, 4, {PER_CHANNEL_NOISE}, DECODERS(ftex_decode_bc4), BC4_INVALID},
+    [FTEX_BC1] =
+        {"BC1", 4, 4, {RGB565_NOISE, .flat_error = 3.5, .punch_through = true}, DECODERS(bc1)},
+    [FTEX_BC2] =
+        {"BC2", 4, 4, {RGB565_NOISE, .flat_error = 7.5 /* 4 bits of alpha */}, DECODERS(bc2)},
+    [FTEX_BC3] =
+        {"BC3", 4, 4, {RGB565_NOISE, .flat_error = 3.5, .separate_alpha = true}, DECODERS(bc3)},
+    [FTEX_BC4] = {"BC4", 4, 4, {PER_CHANNEL_NOISE}, DECODERS(bc4), BC4_INVALID},
+    [FTEX_BC5] = {"BC5", 4, 4, {PER_CHANNEL_NOISE}, DECODERS(bc4), BC4_INVALID},
     [FTEX_BC7] = {"BC7",
                   4,
                   4,
                   {FINE_LINE_NOISE},
-                  DECODERS(ftex_decode_bc7),
+                  DECODERS(bc7),
                   .mode_count = FTEX_BC7_MODES,
                   .mode_of = ftex_bc7_mode_of,
                   .is_invalid = ftex_bc7_is_reserved,
@@ -77,14 +68,14 @@ const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
                     4,
                     4,
                     {FINE_LINE_NOISE, .separate_alpha = true},
-                    DECODERS(ftex_decode_uastc),
+                    DECODERS(uastc),
                     .mode_count = FTEX_UASTC_MODES,
                     .mode_of = ftex_uastc_mode_of,
                     .is_invalid = ftex_uastc_is_invalid,
                     .invalid_what = "a reserved UASTC mode or pattern",
                     .invalid_effect = "a transcoder refuses the mip, or shows them in magenta"},
-    [FTEX_ETC1S] = {"ETC1S", 4, 4, {ETC1S_NOISE}, DECODERS(ftex_decode_etc1s)},
-    [FTEX_ETC1S_ALPHA] = {"ETC1S", 4, 4, {ETC1S_NOISE}, DECODERS(ftex_decode_etc1s)},
+    [FTEX_ETC1S] = {"ETC1S", 4, 4, {ETC1S_NOISE}, DECODERS(etc1s)},
+    [FTEX_ETC1S_ALPHA] = {"ETC1S", 4, 4, {ETC1S_NOISE}, DECODERS(etc1s)},
 
     [FTEX_R8] = {EXACT("R8", {0, 8})},
     [FTEX_RG8] = {EXACT("RG8", {0, 8}, {8, 8})},

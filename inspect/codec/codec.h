@@ -48,26 +48,22 @@ typedef struct ftex_noise_model {
     double mean_rounding; /* how far rounding alone moves the mean of a whole mip */
     double blunder;       /* by how much more a hasty encoder may miss a whole block */
     bool fits_one_line;   /* red, green and blue share a palette, so X and Y compete for it */
+    bool one_hue;         /* the texels of a block differ only in brightness */
     bool separate_alpha;  /* alpha has a palette of its own, and so suits X or Y */
     bool punch_through;   /* alpha is one bit, and a transparent texel's colour is of no account */
 } ftex_noise_model;
 
 struct ftex_format;
-struct ftex_batch;
+struct ftex_decoder;
 
 /* Writes a block's texels in row order, as R, G, B, A. Channels that the format lacks may be left
  * alone. Any bytes are safe. */
 typedef void ftex_block_decoder(const struct ftex_format *format, const uint8_t *block,
                                 uint8_t texels[16][4]);
 
-/* The same for many 4x4 blocks, in vectors; see batch.h. Returns how many are invalid. */
-typedef size_t ftex_batch_decoder(const struct ftex_format *format, const uint8_t *blocks,
-                                  size_t count, struct ftex_batch *batch);
-
-/* Declares each instruction set's build of a batch decoder. */
-#define FTEX_DECLARE_BATCH_DECODER(name)                                                           \
-    FTEX_EACH_VECTOR_ISA(FTEX_DECLARE_ONE_BATCH_DECODER, name, )
-#define FTEX_DECLARE_ONE_BATCH_DECODER(isa, name, unused) ftex_batch_decoder name##_##isa;
+/* Declares the builds of a decoder that a .simd.c file defines; see kernel.h. */
+#define FTEX_DECLARE_VECTOR_DECODER(name)                                                          \
+    FTEX_EACH_VECTOR_ISA(FTEX_DECLARE_BUILD, struct ftex_decoder, name)
 
 /* Where a channel lies in an uncompressed texel, which is little-endian. */
 typedef struct ftex_bit_field {
@@ -80,9 +76,9 @@ typedef struct ftex_codec_info {
     const char *name; /* "BC5" */
     uint8_t block_width, block_height;
     ftex_noise_model noise;
-    ftex_block_decoder *decode;                       /* the reference */
-    ftex_batch_decoder *decode_batch[FTEX_MOST_ISAS]; /* by instruction set; optional */
-    ftex_bit_field fields[4];                         /* of R, G, B and A, if uncompressed */
+    ftex_block_decoder *decode;                        /* the reference */
+    const struct ftex_decoder *vector[FTEX_MOST_ISAS]; /* by instruction set; NULL: the reference */
+    ftex_bit_field fields[4];                          /* of R, G, B and A, if uncompressed */
 
     /* If blocks have modes: how many, and a block's own, or `mode_count` if it is invalid. */
     unsigned mode_count;

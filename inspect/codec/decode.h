@@ -26,19 +26,26 @@ typedef struct ftex_decoder {
     void (*rgba)(const ftex_blocks *blocks, uint8_t *rgba, size_t stride);
 } ftex_decoder;
 
-FTEX_DISPATCH(ftex_decoder, ftex_decoder_build)
+/* Goes block by block through a codec's `decode`. */
+extern const ftex_decoder ftex_reference_decoder;
+
+static inline const ftex_decoder *ftex_decoder_of(const ftex_format *format)
+{
+    const ftex_decoder *vector = ftex_codec_of(format)->vector[ftex_isa()];
+    return vector ? vector : &ftex_reference_decoder;
+}
 
 /* Fills the planes of the format's channels, and may spoil the others. Returns how many of the
  * blocks are invalid. */
 static inline size_t ftex_decode_planes(const ftex_blocks *blocks, const ftex_planes *planes)
 {
-    return ftex_decoder_build()->planes(blocks, planes);
+    return ftex_decoder_of(blocks->format)->planes(blocks, planes);
 }
 
 /* Writes exactly width x height texels of four bytes, in rows `stride` bytes apart. */
 static inline void ftex_decode_rgba(const ftex_blocks *blocks, uint8_t *rgba, size_t stride)
 {
-    ftex_decoder_build()->rgba(blocks, rgba, stride);
+    ftex_decoder_of(blocks->format)->rgba(blocks, rgba, stride);
 }
 
 static inline bool ftex_block_is_invalid(const ftex_format *format, const uint8_t *block)

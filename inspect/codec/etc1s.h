@@ -21,6 +21,6 @@ typedef struct ftex_etc1s_block {
 ftex_etc1s_block ftex_etc1s_unpack(const uint8_t block[FTEX_ETC1S_BYTES]);
 
 ftex_block_decoder ftex_decode_etc1s;
-FTEX_DECLARE_BATCH_DECODER(ftex_decode_etc1s_batch)
+FTEX_DECLARE_VECTOR_DECODER(ftex_etc1s_decoder)
 
 #endif

@@ -1,46 +1,39 @@
-/* ETC1S: each texel's step is looked up once, and added to or taken from each channel. */
+/* ETC1S: a channel's palette is its base, less and plus the block's two steps. */
 #include "inspect/codec/etc1s.h"
 
-#include "inspect/codec/batch.h"
+#include "inspect/codec/rows.h"
 
-/* Decodes the block that starts at byte `at` of each lane. */
-FTEX_INLINE void decode_colors(vec block, unsigned at, vec texels[FTEX_CHANNELS])
+FTEX_INLINE vec channel_row(const vec words[2], unsigned y, unsigned channel)
 {
-    static const uint8_t is_large[16] = {1, 0, 0, 1};
-    vec indices = spread_indices(block, 8 * (at + FTEX_ETC1S_SELECTORS_AT), 2);
-    vec intensity = vec_and(vec_lookup(block, vec_set8(at + FTEX_ETC1S_INTENSITY_AT)), vec_set8(7));
+    vec intensity = vec_and(own_bytes(words[0], 0x01010101 * FTEX_ETC1S_INTENSITY_AT), vec_set8(7));
     vec which =
-        vec_add8(vec_add8(intensity, intensity), vec_lookup(vec_load_each_lane(is_large), indices));
-    vec steps = vec_lookup(vec_load_each_lane(ftex_etc1s_steps), which);
-    vec lighter = vec_greater8(indices, vec_set8(1));
+        vec_add8(vec_add8(intensity, intensity), vec_set32(0x01000001)); /* the outer are large */
+    vec steps = vec_lookup(vec_load_each_lane(ftex_etc1s_steps), which), darker = vec_set32(0xFFFF);
 
-    vec fives = vec_and(block, vec_set8(31));
+    vec fives = vec_and(words[0], vec_set8(31));
     vec bases =
         vec_or(vec_shift_left16(fives, 3), vec_and(vec_shift_right16(fives, 2), vec_set8(7)));
+    vec palette =
+        vec_add_clamped_u8(own_bytes(bases, 0x01010101 * channel), vec_unless(darker, steps));
+    return vec_lookup(vec_sub_clamped_u8(palette, vec_and(darker, steps)),
+                      palette_indices(words[1], y));
+}
+
+FTEX_INLINE void decode_row(const vec words[4], unsigned y, vec texels[FTEX_CHANNELS])
+{
+#pragma GCC unroll 3
     for (unsigned c = 0; c < FTEX_ALPHA; c++)
-        texels[c] = vec_sub_clamped_u8(
-            vec_add_clamped_u8(vec_lookup(bases, vec_set8(at + c)), vec_and(lighter, steps)),
-            vec_unless(lighter, steps));
+        texels[c] = channel_row(words, y, c);
+    texels[FTEX_ALPHA] = channel_row(words + 2, y, FTEX_GREEN);
 }
 
-FTEX_INLINE void decode_opaque(vec block, vec texels[FTEX_CHANNELS])
+FTEX_INLINE size_t decode(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
 {
-    decode_colors(block, 0, texels);
-}
-
-FTEX_INLINE void decode_with_alpha(vec block, vec texels[FTEX_CHANNELS])
-{
-    decode_colors(block, FTEX_ETC1S_BYTES, texels);
-    texels[FTEX_ALPHA] = texels[FTEX_GREEN];
-    decode_colors(block, 0, texels);
-}
-
-size_t FTEX_PER_ISA(ftex_decode_etc1s_batch)(const ftex_format *format, const uint8_t *blocks,
-                                             size_t count, ftex_batch *batch)
-{
-    if (format->channels == FTEX_CHANNELS)
-        decode_in_order(decode_with_alpha, 2 * FTEX_ETC1S_BYTES, 4, blocks, count, batch);
+    if (blocks->format->channels == FTEX_CHANNELS)
+        decode_rows((row_codec){decode_row, 2 * FTEX_ETC1S_BYTES, 4}, blocks, out, interleaved);
     else
-        decode_in_order(decode_opaque, FTEX_ETC1S_BYTES, 3, blocks, count, batch);
+        decode_rows((row_codec){decode_row, FTEX_ETC1S_BYTES, 3}, blocks, out, interleaved);
     return 0;
 }
+
+DEFINE_DECODER(ftex_etc1s_decoder, decode);

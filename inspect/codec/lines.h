@@ -90,6 +90,30 @@ FTEX_INLINE vec bits_from(vec block, unsigned bit, unsigned count)
     return vec_or(bits, vec_shift_left64(vec_zip_high64(block, block), 64 - bit));
 }
 
+FTEX_INLINE unsigned index_bytes(unsigned i, unsigned first, unsigned width)
+{
+    return bytes_at(first + i * width);
+}
+
+FTEX_INLINE unsigned index_raise(unsigned i, unsigned first, unsigned width)
+{
+    return raise_by(first + i * width, width);
+}
+
+/* Eight fields of up to 8 bits, the first at bit `first` of each lane, each at the top of a word.
+ */
+FTEX_INLINE vec raise_fields(vec bits, unsigned first, unsigned width)
+{
+    return vec_mul16(vec_lookup(bits, EACH_WORD(index_bytes, first, width)),
+                     EACH_WORD(index_raise, first, width));
+}
+
+/* Spreads the 16 fields of 1 to 4 bits at the start of each lane to one byte each. */
+FTEX_INLINE vec spread_indices(vec bits, unsigned width)
+{
+    return split_pairs(raise_fields(bits, 0, 2 * width), width);
+}
+
 /* Restores the later anchors' top bits, and returns each texel's subset offset. */
 FTEX_INLINE vec apply_plans(const partition_plan *const plans[VEC_LANES], unsigned subsets,
                             vec *indices)

@@ -41,4 +41,4 @@ static void decode_rgba(const ftex_blocks *blocks, uint8_t *rgba, size_t stride)
     decode(blocks, &interleaved, FTEX_CHANNELS);
 }
 
-const ftex_decoder ftex_decoder_build_scalar = {decode_planes, decode_rgba};
+const ftex_decoder ftex_reference_decoder = {decode_planes, decode_rgba};

@@ -66,32 +66,32 @@ static const uint8_t ftex_uastc_error_color[FTEX_CHANNELS] = {255, 0, 255, 255};
 
 /* Where a mode's fields lie, in the order in which they are stored. */
 
-static inline unsigned ftex_uastc_subset_count(const ftex_uastc_mode *mode)
+FTEX_INLINE unsigned ftex_uastc_subset_count(const ftex_uastc_mode *mode)
 {
     return ftex_uastc_pattern_sets[mode->patterns].subsets;
 }
 
 /* The pattern, or the channel that has the second plane. */
-static inline unsigned ftex_uastc_choice_start(const ftex_uastc_mode *mode)
+FTEX_INLINE unsigned ftex_uastc_choice_start(const ftex_uastc_mode *mode)
 {
     return mode->code_bits + mode->hint_bits;
 }
 
 /* With grey and alpha, the second plane is always alpha's. */
-static inline unsigned ftex_uastc_choice_bits(const ftex_uastc_mode *mode)
+FTEX_INLINE unsigned ftex_uastc_choice_bits(const ftex_uastc_mode *mode)
 {
     return mode->planes == 2 && mode->components > 2 ? 2
                                                      : ftex_uastc_pattern_sets[mode->patterns].bits;
 }
 
-static inline unsigned ftex_uastc_value_count(const ftex_uastc_mode *mode)
+FTEX_INLINE unsigned ftex_uastc_value_count(const ftex_uastc_mode *mode)
 {
     return 2 * ftex_uastc_subset_count(mode) * mode->components;
 }
 
 /* Which of those values is one end of a subset's line in a channel. */
-static inline unsigned ftex_uastc_value_of(const ftex_uastc_mode *mode, unsigned subset,
-                                           unsigned end, unsigned channel)
+FTEX_INLINE unsigned ftex_uastc_value_of(const ftex_uastc_mode *mode, unsigned subset, unsigned end,
+                                         unsigned channel)
 {
     unsigned component = mode->components == 2 ? channel / FTEX_ALPHA : channel;
     return 2 * (subset * mode->components + component) + end;
@@ -103,7 +103,7 @@ typedef struct ftex_uastc_digit {
     unsigned divisor;     /* its place value there */
 } ftex_uastc_digit;
 
-static inline unsigned ftex_uastc_digits_end(const ftex_uastc_mode *mode, unsigned count)
+FTEX_INLINE unsigned ftex_uastc_digits_end(const ftex_uastc_mode *mode, unsigned count)
 {
     unsigned bits = mode->radix == 3   ? (8 * count + 4) / 5
                     : mode->radix == 5 ? (7 * count + 2) / 3
@@ -111,7 +111,7 @@ static inline unsigned ftex_uastc_digits_end(const ftex_uastc_mode *mode, unsign
     return ftex_uastc_choice_start(mode) + ftex_uastc_choice_bits(mode) + bits;
 }
 
-static inline ftex_uastc_digit ftex_uastc_digit_of(const ftex_uastc_mode *mode, unsigned value)
+FTEX_INLINE ftex_uastc_digit ftex_uastc_digit_of(const ftex_uastc_mode *mode, unsigned value)
 {
     static const uint8_t powers[2][5] = {{1, 3, 9, 27, 81}, {1, 5, 25}};
     unsigned bundled = mode->radix == 3 ? 5 : 3, first = value - value % bundled;
@@ -122,7 +122,7 @@ static inline ftex_uastc_digit ftex_uastc_digit_of(const ftex_uastc_mode *mode, 
 }
 
 /* Of a value's low bits. The weights start where one more value would. */
-static inline unsigned ftex_uastc_value_start(const ftex_uastc_mode *mode, unsigned value)
+FTEX_INLINE unsigned ftex_uastc_value_start(const ftex_uastc_mode *mode, unsigned value)
 {
     return ftex_uastc_digits_end(mode, ftex_uastc_value_count(mode)) + value * mode->endpoint_bits;
 }
@@ -158,6 +158,6 @@ ftex_uastc_block ftex_uastc_unpack(const uint8_t block[16]);
 
 bool ftex_uastc_is_invalid(const ftex_format *format, const uint8_t *block);
 ftex_block_decoder ftex_decode_uastc;
-FTEX_DECLARE_BATCH_DECODER(ftex_decode_uastc_batch)
+FTEX_DECLARE_VECTOR_DECODER(ftex_uastc_decoder)
 
 #endif

@@ -109,10 +109,7 @@ FTEX_INLINE vec weights_of(vec indices, unsigned width)
 /* Mode 18's indices of 5 bits fit neither 64 bits nor a lookup. */
 FTEX_INLINE vec five_bit_weights(vec block, unsigned start)
 {
-    vec low = vec_mul16(vec_lookup(block, EACH_WORD(index_bytes, start - 1, 5)),
-                        EACH_WORD(index_raise, start - 1, 5));
-    vec high = vec_mul16(vec_lookup(block, EACH_WORD(index_bytes, start + 39, 5)),
-                         EACH_WORD(index_raise, start + 39, 5));
+    vec low = raise_fields(block, start - 1, 5), high = raise_fields(block, start - 1 + 8 * 5, 5);
     /* Texel 0 has 4 bits, and so was read with the bit before it. */
     low = vec_mul_high_u16(low, WORDS(16, 32, 32, 32, 32, 32, 32, 32));
     vec indices = vec_pack_u8(low, vec_shift_right16(high, 11));
@@ -160,7 +157,7 @@ FTEX_INLINE bool decode_lanes(unsigned m, const lane_blocks *lanes, unsigned cha
             }
             subset_offsets = apply_plans(chosen, subsets, &bits);
         }
-        vec indices = spread_indices(bits, 0, width * mode->planes),
+        vec indices = spread_indices(bits, width * mode->planes),
             mask = vec_set8((1U << width) - 1);
         first = weights_of(mode->planes == 2 ? vec_and(indices, mask) : indices, width);
         second = weights_of(vec_and(vec_shift_right16(indices, width), mask), width);
@@ -258,8 +255,8 @@ static size_t paint_invalid(const ftex_format *format, const uint8_t *blocks, si
     return invalid;
 }
 
-size_t FTEX_PER_ISA(ftex_decode_uastc_batch)(const ftex_format *format, const uint8_t *blocks,
-                                             size_t count, ftex_batch *batch)
+static size_t decode_batch(const ftex_format *format, const uint8_t *blocks, size_t count,
+                           ftex_batch *batch)
 {
     static pthread_once_t planned = PTHREAD_ONCE_INIT;
     pthread_once(&planned, make_plans);
@@ -274,3 +271,10 @@ size_t FTEX_PER_ISA(ftex_decode_uastc_batch)(const ftex_format *format, const ui
     }
     return any_invalid ? paint_invalid(format, blocks, count, batch) : 0;
 }
+
+static size_t decode(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
+{
+    return FTEX_PER_ISA(ftex_decode_in_batches)(decode_batch, blocks, out, interleaved);
+}
+
+DEFINE_DECODER(ftex_uastc_decoder, decode);

@@ -6,5 +6,6 @@
 
 /* Each channel is rounded to the nearest of 256 codes. */
 ftex_block_decoder ftex_decode_uncompressed;
+FTEX_DECLARE_VECTOR_DECODER(ftex_uncompressed_decoder)
 
 #endif

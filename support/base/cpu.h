@@ -16,6 +16,9 @@
 
 enum { FTEX_MOST_ISAS = 4 };
 
+/* For what a kernel needs folded to constants. */
+#define FTEX_INLINE static inline __attribute__((always_inline))
+
 /* The name of the instruction set at a position in that list, or NULL past its end. */
 const char *ftex_isa_name(size_t isa);
 

@@ -6,12 +6,11 @@
 #ifndef FTEX_SUPPORT_SIMD_H
 #define FTEX_SUPPORT_SIMD_H
 
-#include "support/base/base.h"
+#include "support/base/cpu.h"
 
 #define FTEX_JOIN_NOW(name, isa) name##_##isa
 #define FTEX_JOIN(name, isa) FTEX_JOIN_NOW(name, isa)
 #define FTEX_PER_ISA(name) FTEX_JOIN(name, FTEX_KERNEL_ISA)
-#define FTEX_INLINE static inline __attribute__((always_inline))
 
 #if defined(__AVX512BW__) && !defined(SIMDE_NO_NATIVE)
 #include <immintrin.h>
@@ -96,15 +95,17 @@ FTEX_INLINE void vec_store(void *to, vec v)
 }
 
 /* What differs between widths:
- *   vec_equal8, vec_greater8, vec_greater16   all ones where true; signed
+ *   vec_equal*, vec_greater*    all ones where true; signed
  *   vec_load_widened            half a vector of bytes, as 16-bit words in order
  *   vec_any                     whether any bit is set
  *   vec_load_each_lane          the same 16 bytes in every lane
  *   vec_gather, vec_scatter     each lane from or to its own address
  *   vec_order32                 puts in order the words left by transposing four vectors in lanes
+ *   vec_deal32                  undoes that: deals the words out to the lanes in turn
  *   vec_order64                 puts in order the bytes left by packing two vectors */
 #if VEC_LANES == 4
 #define vec_equal8(a, b) _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b))
+#define vec_equal16(a, b) _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b))
 #define vec_greater16(a, b) _mm512_movm_epi16(_mm512_cmpgt_epi16_mask(a, b))
 #define vec_greater8(a, b) _mm512_movm_epi8(_mm512_cmpgt_epi8_mask(a, b))
 #define vec_load_widened(from) _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)(from)))
@@ -113,6 +114,7 @@ FTEX_INLINE void vec_store(void *to, vec v)
 #define vec_order32(v)                                                                             \
     _mm512_permutexvar_epi32(                                                                      \
         _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), v)
+#define vec_deal32 vec_order32
 #define vec_order64(v) _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), v)
 
 FTEX_INLINE vec vec_gather(const uint8_t *const from[VEC_LANES])
@@ -132,6 +134,7 @@ FTEX_INLINE void vec_scatter(uint8_t *base, const size_t offsets[VEC_LANES], vec
 }
 #else
 #define vec_equal8 VEC_OP(cmpeq_epi8)
+#define vec_equal16 VEC_OP(cmpeq_epi16)
 #define vec_greater8 VEC_OP(cmpgt_epi8)
 #define vec_greater16 VEC_OP(cmpgt_epi16)
 #endif
@@ -141,6 +144,7 @@ FTEX_INLINE void vec_scatter(uint8_t *base, const size_t offsets[VEC_LANES], vec
 #define vec_any(v) (!_mm256_testz_si256(v, v))
 #define vec_load_each_lane(from) _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(from)))
 #define vec_order32(v) _mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
+#define vec_deal32(v) _mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7))
 #define vec_order64(v) _mm256_permute4x64_epi64(v, 0xD8)
 
 FTEX_INLINE vec vec_gather(const uint8_t *const from[VEC_LANES])
@@ -157,6 +161,7 @@ FTEX_INLINE void vec_scatter(uint8_t *base, const size_t offsets[VEC_LANES], vec
 #define vec_load_widened(from) vec_zip_low8(vec_load(from), vec_zero())
 #define vec_load_each_lane vec_load
 #define vec_order32(v) (v)
+#define vec_deal32(v) (v)
 #define vec_order64(v) (v)
 #define vec_gather(from) vec_load((from)[0])
 #define vec_scatter(base, offsets, v) vec_store((base) + (offsets)[0], v)
