@@ -189,17 +189,32 @@ bool ftex_check_mip_count(ftex_texture *texture, ftex_defect_kind kind, uint32_t
     return false;
 }
 
-void ftex_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layers, uint32_t faces)
+static void set_surfaces(ftex_texture *texture, ftex_surface *surfaces, uint32_t mips,
+                         uint32_t layers, uint32_t faces)
 {
-    size_t count = (size_t)mips * layers * faces;
     texture->mip_count = mips;
     texture->layer_count = layers;
     texture->face_count = faces;
-    texture->surfaces = ftex_alloc_zeroed(count, sizeof *texture->surfaces);
-    for (size_t i = 0; i < count; i++)
+    texture->surfaces = surfaces;
+    for (size_t i = 0; i < ftex_surface_count(texture); i++)
         texture->surfaces[i] = (ftex_surface){.width = ftex_mip_side(texture->width, i % mips),
                                               .height = ftex_mip_side(texture->height, i % mips),
                                               .input = &texture->file};
+}
+
+bool ftex_try_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layers, uint32_t faces,
+                            ftex_error *error)
+{
+    ftex_surface *surfaces = ftex_try_alloc(sizeof *surfaces * mips * layers * faces, error);
+    if (surfaces)
+        set_surfaces(texture, surfaces, mips, layers, faces);
+    return surfaces;
+}
+
+void ftex_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layers, uint32_t faces)
+{
+    set_surfaces(texture, ftex_alloc(sizeof(ftex_surface) * mips * layers * faces), mips, layers,
+                 faces);
 }
 
 /* Git's LF-to-CRLF conversion leaves no bare LF, which chance does once in 256 per LF. It shifts

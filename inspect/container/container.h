@@ -104,6 +104,10 @@ bool ftex_check_mip_count(ftex_texture *texture, ftex_defect_kind kind, uint32_t
                           uint32_t full, uint64_t offset);
 
 /* Sets the counts, already checked against their limits, and makes unsound surfaces for them. */
+bool ftex_try_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layers, uint32_t faces,
+                            ftex_error *error);
+
+/* The same for a few, such as one chain. */
 void ftex_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layers, uint32_t faces);
 
 /* For a file with defects that is longer than `proper_size` (0 if unknown): if a text conversion

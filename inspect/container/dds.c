@@ -121,7 +121,6 @@ static void mend_cube_count(ftex_texture *texture, const ftex_head *head, uint64
 /* Returns where the last one ends. */
 static uint64_t place_surfaces(ftex_texture *texture, ftex_footprint block, const dds_shape *shape)
 {
-    ftex_make_surfaces(texture, shape->mips, shape->layers, shape->faces);
     uint64_t end = shape->data_at;
     for (uint32_t i = 0; i < shape->mips * ftex_chain_count(texture); i++) {
         ftex_surface *surface = &texture->surfaces[i];
@@ -133,13 +132,12 @@ static uint64_t place_surfaces(ftex_texture *texture, ftex_footprint block, cons
     return end;
 }
 
-/* Returns the size that the file should have, or 0 if that cannot be told. */
-static uint64_t read_header(ftex_texture *texture, const ftex_head *head)
+static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *error)
 {
     bool dx10 = ftex_dds_is_dx10(head);
     dds_shape shape = {.layers = 1, .faces = 1, .data_at = dx10 ? DX10_SIZE : LEGACY_SIZE};
     if (!ftex_expect_bytes(texture, shape.data_at, "the header"))
-        return 0;
+        return true;
     check_required_fields(texture, head, dx10);
     ftex_footprint block;
     bool usable = ftex_dds_read_format(texture, head, &block);
@@ -150,11 +148,13 @@ static uint64_t read_header(ftex_texture *texture, const ftex_head *head)
         dx10 ? read_dx10_shape(texture, head, &shape) : read_legacy_shape(texture, head, &shape);
     if (!usable || !ftex_check_layers(texture, "the depth", shape.depth, DEPTH_AT) ||
         !ftex_check_layers(texture, "the array size", shape.layers, LAYERS_AT))
-        return 0;
+        return ftex_check_line_ends(texture, 0, error);
 
     ftex_check_shape(texture, shape.faces, shape.depth, WIDTH_AT, HEIGHT_AT);
     bool has_extra_levels = read_mip_count(texture, head, &shape);
     mend_cube_count(texture, head, chain_bytes(texture, block, &shape), &shape);
+    if (!ftex_try_make_surfaces(texture, shape.mips, shape.layers, shape.faces, error))
+        return false;
     texture->is_array = shape.layers > 1;
     uint64_t end = place_surfaces(texture, block, &shape);
     if (texture->undecodable && block.bytes)
@@ -163,12 +163,7 @@ static uint64_t read_header(ftex_texture *texture, const ftex_head *head)
     bool may_be_longer = has_extra_levels && ftex_chain_count(texture) == 1;
     if (block.bytes && ftex_expect_bytes(texture, end, "its blocks") && !may_be_longer)
         ftex_check_trailing_bytes(texture, end);
-    return end;
-}
-
-static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *error)
-{
-    return ftex_check_line_ends(texture, read_header(texture, head), error);
+    return ftex_check_line_ends(texture, end, error);
 }
 
 static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)

@@ -222,6 +222,8 @@ static bool read_fourcc(ftex_texture *texture, const ftex_head *head, ftex_footp
         texture->format = ftex_format_named(named->format);
         texture->traits.layout = is_variant ? variant->layout : named->layout;
         texture->traits.premultiplied = named->premultiplied;
+        texture->traits.may_hold_y_first =
+            has_code(head, FOURCC_AT, "ATI2") && !has_code(head, BITS_AT, "A2XY");
         return true;
     }
     uint32_t code = ftex_head_word(head, FOURCC_AT);
@@ -392,6 +394,8 @@ static uint32_t write_legacy(const ftex_texture *texture, ftex_layout layout, ft
         if (strcmp(named->format, name) == 0 && named->layout == in_name &&
             named->premultiplied == premultiplied) {
             memcpy(head->bytes + FOURCC_AT, named->fourcc, 4);
+            if (has_code(head, FOURCC_AT, "ATI2") && !texture->traits.may_hold_y_first)
+                memcpy(head->bytes + BITS_AT, "A2XY", 4);
             return FOURCC;
         }
     }

@@ -144,9 +144,8 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
     if (name_other_engine(texture, head))
         return true;
     texture->traits = (ftex_traits){.layout = FTEX_LAYOUT_RG,
-                                    .convention = FTEX_OPENGL,
-                                    .states_color_space = true,
-                                    .made_by_pipeline = true};
+
+                                    .states_color_space = true};
     if (!ftex_expect_bytes(texture, HEADER_SIZE, "the header"))
         return true;
     ftex_expect_word(texture, head, VERSION_AT, VERSION, "the version");

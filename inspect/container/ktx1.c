@@ -67,9 +67,9 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
         !ftex_check_layers(texture, "the layer count", layers, LAYERS_AT))
         return true;
     name_format(texture, field(head, FORMAT_AT));
-    ftex_make_surfaces(texture, FTEX_MIN(mips, FTEX_MAX_MIPS), layers,
-                       field(head, FACES_AT) == 6 ? 6 : 1);
-    return add_up_levels(texture, head, error);
+    uint32_t faces = field(head, FACES_AT) == 6 ? 6 : 1;
+    return ftex_try_make_surfaces(texture, FTEX_MIN(mips, FTEX_MAX_MIPS), layers, faces, error) &&
+           add_up_levels(texture, head, error);
 }
 
 static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)

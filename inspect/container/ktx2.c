@@ -302,7 +302,8 @@ static bool unpack_basis_lz(ktx2_file *file, bool *unpacked, ftex_error *error)
 static bool load_levels(ktx2_file *file, ftex_error *error)
 {
     ftex_texture *texture = file->texture;
-    ftex_make_surfaces(texture, file->table.count, file->layers, file->faces);
+    if (!ftex_try_make_surfaces(texture, file->table.count, file->layers, file->faces, error))
+        return false;
     for (uint32_t level = 0; level < file->table.count; level++)
         place_level(file, level, &texture->file, file->table.levels[level].offset);
     bool readable = texture->format && file->scheme == FTEX_SCHEME_NONE;

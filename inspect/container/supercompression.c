@@ -7,7 +7,6 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "support/cli/process.h"
 #include "support/os/os.h"
 
 /* A 2048x2048 block-compressed texture with its mips stays in memory. */
@@ -49,7 +48,7 @@ bool ftex_store_inflated(ftex_texture *texture, uint64_t at, const void *bytes, 
 typedef struct inflater {
     ZSTD_DCtx *zstandard; /* NULL for zlib */
     z_stream zlib;
-    bool at_end;
+    bool at_end, out_of_memory;
 } inflater;
 
 /* Returns the fault in the data, if any. */
@@ -57,8 +56,7 @@ static const char *advance(inflater *stream, ZSTD_inBuffer *in, ZSTD_outBuffer *
 {
     if (stream->zstandard) {
         size_t status = ZSTD_decompressStream(stream->zstandard, out, in);
-        if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
-            ftex_out_of_memory();
+        stream->out_of_memory = ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation;
         stream->at_end = status == 0;
         return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
     }
@@ -70,8 +68,7 @@ static const char *advance(inflater *stream, ZSTD_inBuffer *in, ZSTD_outBuffer *
     zlib->next_out = out->dst;
     zlib->avail_out = (uInt)out->size;
     int status = inflate(zlib, Z_NO_FLUSH);
-    if (status == Z_MEM_ERROR)
-        ftex_out_of_memory();
+    stream->out_of_memory = status == Z_MEM_ERROR;
     in->pos = in->size - zlib->avail_in;
     out->pos = out->size - zlib->avail_out;
     stream->at_end = status == Z_STREAM_END;
@@ -85,9 +82,9 @@ static bool pump(inflater *stream, ftex_texture *texture, const ftex_packed_leve
 {
     ftex_buffer packed = {0};
     ZSTD_inBuffer in = {0};
-    ZSTD_outBuffer out = {ftex_alloc(CHUNK), CHUNK, 0};
+    ZSTD_outBuffer out = {ftex_try_alloc(CHUNK, error), CHUNK, 0};
     uint64_t taken = 0;
-    bool working = true;
+    bool working = out.dst;
     while (working && !result->fault) {
         if (in.pos == in.size && taken < level->size) {
             in = (ZSTD_inBuffer){NULL, (size_t)FTEX_MIN(level->size - taken, CHUNK), 0};
@@ -123,11 +120,9 @@ static bool inflate_at_once(const ftex_packed_level *level, const uint8_t *packe
     if (level->scheme == FTEX_ZSTANDARD)
         return ZSTD_decompress(inflated, wanted, packed, size) == wanted;
     struct libdeflate_decompressor *zlib = libdeflate_alloc_decompressor();
-    if (!zlib)
-        ftex_out_of_memory();
-    bool whole = libdeflate_zlib_decompress_ex(zlib, packed, size, inflated, wanted, &used, NULL) ==
-                 LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(zlib);
+    bool whole = zlib && libdeflate_zlib_decompress_ex(zlib, packed, size, inflated, wanted, &used,
+                                                       NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(zlib); /* accepts NULL */
     return whole && used == size;
 }
 
@@ -149,12 +144,14 @@ bool ftex_inflate_level(ftex_texture *texture, const ftex_packed_level *level, u
     inflater stream = {0};
     if (level->scheme == FTEX_ZSTANDARD)
         stream.zstandard = ZSTD_createDCtx();
-    if (level->scheme == FTEX_ZSTANDARD ? !stream.zstandard : inflateInit(&stream.zlib) != Z_OK)
-        ftex_out_of_memory();
-    bool read = pump(&stream, texture, level, start, result, error);
+    stream.out_of_memory =
+        level->scheme == FTEX_ZSTANDARD ? !stream.zstandard : inflateInit(&stream.zlib) != Z_OK;
+    bool read = !stream.out_of_memory && pump(&stream, texture, level, start, result, error);
+    if (stream.out_of_memory)
+        ftex_error_set_out_of_memory(error, 0);
     if (stream.zstandard)
         ZSTD_freeDCtx(stream.zstandard);
     else
         inflateEnd(&stream.zlib);
-    return read;
+    return read && !stream.out_of_memory;
 }

@@ -2,14 +2,28 @@
 
 enum { PADDING = 64 };
 
-ftex_planes ftex_planes_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height)
+bool ftex_planes_try_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height,
+                             ftex_planes *planes, ftex_error *error)
 {
     /* An odd number of cache lines per row spreads a column over all cache sets. */
     size_t stride = (size_t)ftex_round_up(width, PADDING) | PADDING;
     size_t plane = stride * ftex_round_up(height, 4) + PADDING;
-    uint8_t *memory = ftex_buffer_reserve(buffer, FTEX_CHANNELS * plane + 4 * stride);
-    return (ftex_planes){
-        {memory, memory + plane, memory + 2 * plane, memory + 3 * plane}, stride, width, height};
+    uint8_t *memory = ftex_buffer_try_reserve(buffer, FTEX_CHANNELS * plane + 4 * stride, error);
+    if (memory)
+        *planes = (ftex_planes){{memory, memory + plane, memory + 2 * plane, memory + 3 * plane},
+                                stride,
+                                width,
+                                height};
+    return memory;
+}
+
+ftex_planes ftex_planes_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height)
+{
+    ftex_planes planes;
+    ftex_error error;
+    if (!ftex_planes_try_reserve(buffer, width, height, &planes, &error))
+        ftex_out_of_memory();
+    return planes;
 }
 
 ftex_planes ftex_planes_crop(const ftex_planes *planes, ftex_rect rect)

@@ -34,6 +34,10 @@ typedef struct ftex_planes {
 } ftex_planes;
 
 /* Lays planes out in a buffer, with the padding above. */
+bool ftex_planes_try_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height,
+                             ftex_planes *planes, ftex_error *error);
+
+/* The same for the commands, which end if memory runs out. */
 ftex_planes ftex_planes_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height);
 
 ftex_planes ftex_planes_crop(const ftex_planes *planes, ftex_rect rect);

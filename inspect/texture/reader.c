@@ -27,7 +27,9 @@ bool ftex_read_blocks(ftex_reader *reader, const ftex_texture *texture, const ft
         blocks->data = ftex_input_view(surface->input, start, span, &reader->blocks, error);
         return blocks->data;
     }
-    uint8_t *packed = ftex_buffer_reserve(&reader->blocks, rows * wanted);
+    uint8_t *packed = ftex_buffer_try_reserve(&reader->blocks, rows * wanted, error);
+    if (!packed)
+        return false;
     for (size_t row = 0; row < rows; row++)
         if (!ftex_input_read(surface->input, start + row * pitch, packed + row * wanted, wanted,
                              error))
@@ -88,13 +90,24 @@ size_t ftex_decode_live_channels(const ftex_texture *texture, const ftex_blocks 
     return invalid;
 }
 
+bool ftex_try_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
+                            const ftex_blocks *blocks, ftex_planes *planes, ftex_error *error)
+{
+    if (!ftex_planes_try_reserve(&reader->texels, blocks->width, blocks->height, planes, error))
+        return false;
+    ftex_decode_live_channels(texture, blocks, planes);
+    if (!texture->traits.swizzle[0])
+        fill_absent_channels(blocks->format, planes);
+    return true;
+}
+
 ftex_planes ftex_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
                                const ftex_blocks *blocks)
 {
-    ftex_planes planes = ftex_planes_reserve(&reader->texels, blocks->width, blocks->height);
-    ftex_decode_live_channels(texture, blocks, &planes);
-    if (!texture->traits.swizzle[0])
-        fill_absent_channels(blocks->format, &planes);
+    ftex_planes planes;
+    ftex_error error;
+    if (!ftex_try_sample_blocks(reader, texture, blocks, &planes, &error))
+        ftex_out_of_memory();
     return planes;
 }
 
@@ -105,9 +118,10 @@ bool ftex_read_texels(ftex_reader *reader, const ftex_texture *texture, const ft
              top = rect.y % ftex_block_height(texture->format);
     ftex_rect aligned = {rect.x - left, rect.y - top, rect.width + left, rect.height + top};
     ftex_blocks blocks;
-    if (!ftex_read_blocks(reader, texture, surface, aligned, &blocks, error))
+    ftex_planes planes;
+    if (!ftex_read_blocks(reader, texture, surface, aligned, &blocks, error) ||
+        !ftex_try_sample_blocks(reader, texture, &blocks, &planes, error))
         return false;
-    ftex_planes planes = ftex_sample_blocks(reader, texture, &blocks);
     *texels = ftex_planes_crop(&planes, (ftex_rect){left, top, rect.width, rect.height});
     return true;
 }

@@ -17,10 +17,14 @@ bool ftex_read_blocks(ftex_reader *reader, const ftex_texture *texture, const ft
                       ftex_rect rect, ftex_blocks *blocks, ftex_error *error);
 
 /* Decodes blocks into all four planes, as a sampler sees them: the swizzle is applied. */
+bool ftex_try_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
+                            const ftex_blocks *blocks, ftex_planes *planes, ftex_error *error);
+
+/* The same for the commands, which end if memory runs out. */
 ftex_planes ftex_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
                                const ftex_blocks *blocks);
 
-/* Both of the above, for any rectangle inside the surface. */
+/* Reads and decodes any rectangle inside the surface. */
 bool ftex_read_texels(ftex_reader *reader, const ftex_texture *texture, const ftex_surface *surface,
                       ftex_rect rect, ftex_planes *texels, ftex_error *error);
 

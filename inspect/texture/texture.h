@@ -52,15 +52,14 @@ typedef struct ftex_surface {
 } ftex_surface;
 
 typedef struct ftex_traits {
-    ftex_role role;             /* implied by the format or a flag */
-    ftex_layout layout;         /* how a reader will take the normals, if that is fixed */
-    ftex_convention convention; /* what is wanted unless the user says otherwise */
+    ftex_role role;     /* implied by the format or a flag */
+    ftex_layout layout; /* how a reader will take the normals, if that is fixed */
     bool states_color_space;
-    bool made_by_pipeline; /* basisu and forge_texture_tool make it, and the engine loads it */
     bool bottom_up, right_to_left;
     bool premultiplied;
-    bool is_image;   /* a PNG, JPEG, TGA or BMP: what a texture is made from */
-    char swizzle[5]; /* the source of R, G, B and A, each one of "rgba01"; empty for none */
+    bool may_hold_y_first; /* ATI's own 3Dc files do, and the header does not say that X is */
+    bool is_image;         /* a PNG, JPEG, TGA or BMP: what a texture is made from */
+    char swizzle[5];       /* the source of R, G, B and A, each one of "rgba01"; empty for none */
 } ftex_traits;
 
 /* What the header of a file from basisu proves about the flags that made it. */
