@@ -16,7 +16,7 @@ import pytest
 import zstandard
 from containers import ZLIB, ZSTANDARD, dds, ktx2, patch
 from PIL import Image
-from projects import copy_case, fmat, put, sidecar, verdict
+from projects import copy_case, fmat, only_finding, put, sidecar, verdict
 from test_failures import faults
 from textures import bumps, encode, mip_chain, picture, read_ftex, read_levels, wrap_ftex, write_ftex
 from tools import CASES, CORPUS, DEMO, command, needs_corpus, needs_posix, plain_build_only, report, run
@@ -357,6 +357,14 @@ def test_a_missing_texture_gets_the_size_that_its_sidecar_states(tmp_path, size)
     assert ours <= theirs + 0.1
 
 
+def test_a_missing_texture_is_made_where_its_sidecar_says(tmp_path):
+    normal_project(tmp_path, bumps())
+    meta = {"output": "wall.png"} | sidecar("packed/stone.ktx2", normal_map=True)
+    put(tmp_path / "wall.meta.json", meta)
+    assert fix() == (0, ["missing-texture"])
+    assert sorted(contents(tmp_path)) == ["packed/stone.ftex", "wall.meta.json", "wall.png"]
+
+
 def test_a_stale_texture_keeps_its_size_and_mip_count(tmp_path):
     path = write_ftex(normal_project(tmp_path, bumps()), mip_chain(bumps(64, 64, seed=2))[:3])
     assert fix("--fix", "--rule", "mip-chain-incomplete=off") == (0, ["source-mismatch"])
@@ -408,6 +416,16 @@ def test_an_unsound_source_is_not_encoded(tmp_path, source, exists):
     assert_nothing_changes(tmp_path, 1)
 
 
+def test_a_repair_that_brings_a_finding_is_dropped_with_the_reason(tmp_path):
+    write_ftex(normal_project(tmp_path, bumps()), bumps(seed=2))
+    put(tmp_path / "wall.ftex", (tmp_path / "wall.ftex").read_bytes()[:5000])
+    before = contents(tmp_path)
+    finding = only_finding(tmp_path, ".", "--fix", "--max-mean", "0.01")
+    assert (finding["rule"], finding["remedy"]["by"]) == ("truncated", "command")
+    assert finding["fix"].endswith("would have compression-loss")
+    assert contents(tmp_path) == before
+
+
 def test_a_fault_that_the_source_shares_is_not_mended_in_the_texture(tmp_path):
     write_ftex(normal_project(tmp_path, flipped(bumps())), flipped(bumps()))
     assert_nothing_changes(tmp_path, 1)
@@ -424,7 +442,7 @@ def test_a_namesake_is_no_source_for_a_dds(tmp_path):
 def test_colour_is_not_encoded(tmp_path):
     write_ftex(normal_project(tmp_path, picture()), picture(seed=5), "bc7_srgb")
     put(tmp_path / "wall.meta.json", sidecar("wall.ktx2"))
-    put(tmp_path / "model.fmat", fmat(base_color_texture="wall.png"))
+    put(tmp_path / "model.fmat", fmat(base_color="wall.png"))
     assert_nothing_changes(tmp_path, 1)
 
 
@@ -452,6 +470,19 @@ def test_mending_one_fault_keeps_another_that_is_accepted(tmp_path):
     put(path, good + bytes(9))
     assert fix("--fix", "--rule", "reserved-field=off") == (0, ["mip-layout"])
     assert path.read_bytes() == good
+
+
+def test_a_texture_outside_the_folder_given_is_mended_only_for_a_named_material(tmp_path):
+    put(tmp_path / ".ftex-lint.json", {})
+    textures = copy_case("project-srgb-data", tmp_path / "textures")
+    (textures / "model.fmat").unlink()
+    put(tmp_path / "models/model.fmat", fmat(occlusion="../textures/tex2.png"))
+    before = contents(tmp_path)
+    result = run("lint", "models", "--fix")
+    assert (result.returncode, contents(tmp_path)) == (1, before)
+    assert "outside the paths given" in result.stdout
+    assert run("lint", "models/model.fmat", "--fix").returncode == 0
+    assert changed(before, contents(tmp_path)) == ["textures/tex2.ftex"]
 
 
 def test_a_dry_run_says_what_a_run_then_does(tmp_path):
@@ -530,8 +561,8 @@ def test_a_link_that_leaves_the_paths_given_is_not_written_through(stale, tmp_pa
     folder, before, after = stale
     outside = shutil.move(folder / "tex1.ftex", tmp_path / "outside.ftex")
     (folder / "tex1.ftex").symlink_to(outside)
-    for options in (), ("--dry-run",):
-        result = run("lint", folder, "--fix", *options)
+    for arguments in [folder], [folder, "--dry-run"], [folder / "tex1.ftex"]:
+        result = run("lint", "--fix", *arguments)
         assert (result.returncode, contents(folder)) == (1, before)
         assert "link" in result.stdout
     os.rename(outside, folder / "kept.bin")

@@ -111,12 +111,12 @@ static result repair(const ftex_mend_request *request, const state *now, const f
     return made;
 }
 
-/* New blocks have no faults of their own, so any in their texels is the source's. */
+/* New blocks show what the source shows, so a fault in their picture is the source's. */
 static const ftex_finding *fault_of_source(const state *encoded)
 {
     const ftex_findings *findings = &encoded->verdict.findings;
     for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].severity > FTEX_NOTE && findings->items[i].in_texels)
+        if (findings->items[i].severity > FTEX_NOTE && findings->items[i].is_inherited)
             return &findings->items[i];
     return NULL;
 }
