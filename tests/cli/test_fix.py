@@ -18,8 +18,27 @@ from containers import ZLIB, ZSTANDARD, dds, ktx2, patch
 from PIL import Image
 from projects import copy_case, fmat, only_finding, put, sidecar, verdict
 from test_failures import faults
-from textures import bumps, encode, mip_chain, picture, read_ftex, read_levels, wrap_ftex, write_ftex
-from tools import CASES, CORPUS, DEMO, command, needs_corpus, needs_posix, plain_build_only, report, run
+from textures import (
+    bumps,
+    encode,
+    mip_chain,
+    picture,
+    read_ftex,
+    read_levels,
+    wrap_ftex,
+    write_ftex,
+)
+from tools import (
+    CASES,
+    CORPUS,
+    DEMO,
+    command,
+    needs_corpus,
+    needs_posix,
+    plain_build_only,
+    report,
+    run,
+)
 
 __all__ = ["faults"]  # a fixture
 SAMPLES = CORPUS.parent / "samples"

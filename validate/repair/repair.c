@@ -171,15 +171,16 @@ static ftex_texture *allocate_blocks(const ftex_texture *shape, ftex_error *erro
 {
     ftex_texture *blocks = ftex_alloc(sizeof *blocks);
     *blocks = *shape;
-    ftex_make_surfaces(blocks, shape->mip_count, shape->layer_count, shape->face_count);
+    bool has_surfaces = ftex_try_make_surfaces(blocks, shape->mip_count, shape->layer_count,
+                                               shape->face_count, error);
     size_t size = 0;
-    for (uint32_t i = 0; i < ftex_surface_count(blocks); i++) {
+    for (uint32_t i = 0; has_surfaces && i < ftex_surface_count(blocks); i++) {
         ftex_surface *surface = &blocks->surfaces[i];
         surface->start = size;
         surface->size = ftex_surface_bytes(shape->format, surface->width, surface->height);
         size += (size_t)surface->size;
     }
-    uint8_t *memory = ftex_try_alloc(size, error);
+    uint8_t *memory = has_surfaces ? ftex_try_alloc(size, error) : NULL;
     if (memory) {
         blocks->file = ftex_input_adopt(memory, size);
         return blocks;
