@@ -14,6 +14,7 @@ typedef struct item {
     const ftex_linter *linter;
     const ftex_job *job;
     ftex_texture *texture; /* NULL for a sidecar or material */
+    uint64_t cost;         /* what the texture has taken of the run's memory for images */
     ftex_job_context known;
     ftex_file_report *report;
 } item;
@@ -123,30 +124,48 @@ static void lint_project_file(item *it, ftex_scope scope)
     conclude(it);
 }
 
+/* Takes over the input. */
+static bool load(item *it, ftex_input input, const char *name)
+{
+    ftex_error error;
+    it->cost = ftex_load_cost(&input, name);
+    ftex_budget_take(it->linter->plan.image_memory, it->cost);
+    it->texture = ftex_load(input, name, &error);
+    if (!it->texture)
+        it->report->trouble = ftex_copy(error.message);
+    return it->texture;
+}
+
+static void unload(const item *it)
+{
+    ftex_texture_close(it->texture);
+    ftex_budget_return(it->linter->plan.image_memory, it->cost);
+}
+
 static ftex_file_report *lint_embedded(const ftex_linter *linter, const ftex_job *job,
                                        const ftex_model *model, size_t index)
 {
     const ftex_model_image *image = &model->images[index];
     ftex_fault fault = {0};
-    item it = {.linter = linter,
-               .job = job,
-               .texture = ftex_model_open_image(model, index, &fault),
-               .report = ftex_file_report_new(job->path)};
+    item it = {.linter = linter, .job = job, .report = ftex_file_report_new(job->path)};
     it.report->image = (int)index;
     it.report->image_name = image->name ? ftex_copy(image->name) : NULL;
+    ftex_input input;
+    const char *name = ftex_model_find_image(model, index, &input, &fault);
+    bool is_loaded = name && load(&it, input, name);
     ftex_job_context_make_embedded(&it.known, &linter->plan, job, image,
                                    it.texture ? it.texture->format : NULL);
-    it.known.context.fault = it.texture ? NULL : &fault;
-    if (it.texture)
+    it.known.context.fault = name ? NULL : &fault;
+    if (is_loaded)
         lint_texture(&it);
-    else
+    else if (!name)
         lint_project_file(&it, FTEX_EACH_MATERIAL);
     char *label = ftex_model_image_label(model, index);
     for (size_t i = 0; i < it.report->verdict.findings.count; i++)
         ftex_prefix_message(&it.report->verdict.findings.items[i], "in %s, ", label);
     free(label);
     ftex_job_context_free(&it.known);
-    ftex_texture_close(it.texture);
+    unload(&it);
     return it.report;
 }
 
@@ -166,28 +185,23 @@ static void lint_model_images(const ftex_linter *linter, const ftex_job *job,
 static void lint_texture_file(item *it)
 {
     const ftex_job *job = it->job;
-    ftex_budget *memory = it->linter->plan.image_memory;
     ftex_input input;
     ftex_error error;
     if (!ftex_open_operand(&input, job->path, &error)) {
         it->report->trouble = ftex_copy(error.message);
         return;
     }
-    uint64_t cost = ftex_load_cost(&input, job->path);
-    ftex_budget_take(memory, cost);
-    it->texture = ftex_load(input, job->path, &error);
-    if (!it->texture) {
-        it->report->trouble = ftex_copy(error.message);
-    } else if (!job->asset->kind && !it->texture->container && !ftex_is_standard_input(job->path)) {
-        it->report->is_skipped = true; /* such as the .psd that `*` took in */
-    } else {
+    if (load(it, input, job->path)) {
+        /* Such as the .psd that `*` took in. */
+        it->report->is_skipped =
+            !job->asset->kind && !it->texture->container && !ftex_is_standard_input(job->path);
         ftex_job_context_make(&it->known, &it->linter->plan, job, it->texture->format);
         if (it->texture->traits.is_image)
             it->known.context.origin = (ftex_origin){0};
-        lint_texture(it);
+        if (!it->report->is_skipped)
+            lint_texture(it);
     }
-    ftex_texture_close(it->texture);
-    ftex_budget_return(memory, cost);
+    unload(it);
 }
 
 ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job)

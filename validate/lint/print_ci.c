@@ -1,15 +1,5 @@
 #include "validate/lint/print.h"
 
-static char *fix_and_command(const ftex_finding *finding)
-{
-    char *fix = ftex_fix_with_option(finding);
-    if (!finding->remedy.command)
-        return fix;
-    char *both = ftex_sprintf("%s. Command: %s", fix, finding->remedy.command);
-    free(fix);
-    return both;
-}
-
 void ftex_record_file(const ftex_destinations *destinations, const ftex_file_report *reports,
                       ftex_severity fail_on)
 {
@@ -24,7 +14,7 @@ void ftex_record_file(const ftex_destinations *destinations, const ftex_file_rep
         for (size_t i = 0; i < report->verdict.findings.count; i++) {
             const ftex_finding *finding = &report->verdict.findings.items[i];
             const ftex_rule *rule = finding->rule;
-            ftex_strings_adopt(&fixes, fix_and_command(finding));
+            ftex_strings_adopt(&fixes, ftex_fix_with_option(finding));
             FTEX_PUSH(remarks, record.remark_count,
                       (ftex_remark){.topic = {rule->id, rule->what, rule->why, rule->fix},
                                     .level = (ftex_level)(finding->severity - FTEX_NOTE),
@@ -32,6 +22,7 @@ void ftex_record_file(const ftex_destinations *destinations, const ftex_file_rep
                                     .message = finding->message,
                                     .cause = finding->cause,
                                     .fix = fixes.items[fixes.count - 1],
+                                    .command = finding->remedy.command,
                                     .picture = ftex_preview_path(report, i),
                                     .line = finding->line});
         }
