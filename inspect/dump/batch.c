@@ -59,9 +59,11 @@ static void export_texture(ftex_dump_job *job)
     ftex_error error;
     ftex_file_info info;
     /* The image may lie in a file of its own, which is then an input too. */
-    bool written = request->has_image && ftex_os_stat(request->export_path, &info, &error)
-            ? FTEX_FAIL(&error, "it exists, and with --image only a new file is exported") :
-        ftex_export(job->texture, job->path, request->export_path, request->export_format, &error);
+    bool written =
+        request->has_image && ftex_os_stat(request->export_path, &info, &error)
+            ? FTEX_FAIL(&error, "it exists, and with --image only a new file is exported")
+            : ftex_export(job->texture, job->path, request->export_path, request->export_format,
+                          &error);
     ftex_job_record_output(job, ftex_copy(request->export_path), written, &error);
 }
 

@@ -1,6 +1,7 @@
 /* ftex-dump's page. `file` is the texture's entry in the JSON report, with what html.c adds. */
 const { data: file, address, byId, element, fill, fact, counted, sizeOf, Texels } = ftex;
 const main = document.querySelector("main");
+const CONVENTIONS = { opengl: "green up (OpenGL)", directx: "green down (DirectX)" };
 const THUMBNAIL = 88; // canvas pixels
 
 const isNormalMap = file.role === "normal";
@@ -268,7 +269,7 @@ function showBadges(convention) {
     file.container && `${file.format ?? "unknown format"} in ${file.container}`,
     file.width && sizeOf(file),
     file.role_from ? `role: ${file.role}, from the ${file.role_from}` : "role unknown",
-    convention && `convention: ${ftex.conventionOf(convention)}`,
+    convention && `convention: ${CONVENTIONS[convention] ?? convention}`,
     file.swizzle !== "rgba" && `swizzle ${file.swizzle}`,
     file.orientation !== "rd" && `stored ${file.orientation}, shown upright`,
     file.premultiplied && "premultiplied",

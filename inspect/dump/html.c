@@ -5,14 +5,15 @@
 
 extern const char ftex_embedded_inspect_dump_dump_html[], ftex_embedded_inspect_dump_dump_css[],
     ftex_embedded_inspect_dump_dump_js[], ftex_embedded_inspect_dump_charts_js[],
-    ftex_embedded_inspect_dump_invalid_js[], ftex_embedded_inspect_dump_parent_js[], ftex_embedded_inspect_dump_panel_js[];
+    ftex_embedded_inspect_dump_invalid_js[], ftex_embedded_inspect_dump_parent_js[],
+    ftex_embedded_inspect_dump_panel_js[];
 
-static const ftex_page_parts parts = {ftex_embedded_inspect_dump_dump_html,
-                                      ftex_embedded_inspect_dump_dump_css,
-                                      ftex_embedded_inspect_dump_dump_js,
-                                      {ftex_embedded_inspect_dump_charts_js,
-                                       ftex_embedded_inspect_dump_invalid_js, ftex_embedded_inspect_dump_parent_js,
-                                       ftex_embedded_inspect_dump_panel_js}};
+static const ftex_page_parts parts = {
+    ftex_embedded_inspect_dump_dump_html,
+    ftex_embedded_inspect_dump_dump_css,
+    ftex_embedded_inspect_dump_dump_js,
+    {ftex_embedded_inspect_dump_charts_js, ftex_embedded_inspect_dump_invalid_js,
+     ftex_embedded_inspect_dump_parent_js, ftex_embedded_inspect_dump_panel_js}};
 
 enum {
     /* Safari's largest canvas. A longer side would also make the page tens of megabytes larger. */

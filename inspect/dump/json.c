@@ -40,7 +40,8 @@ static void add_statistics(cJSON *mip, const ftex_dump_job *job, const ftex_stat
         uint32_t modes[FTEX_MOST_MODES];
         for (unsigned mode = 0; mode < mode_count; mode++)
             modes[mode] = (uint32_t)statistics->modes[mode];
-        add_counts(mip, job->texture->format->codec == FTEX_BC7 ? "bc7_modes" : "uastc_modes", modes, mode_count);
+        add_counts(mip, job->texture->format->codec == FTEX_BC7 ? "bc7_modes" : "uastc_modes",
+                   modes, mode_count);
         ftex_json_add_count(mip, "reserved_blocks", statistics->modes[mode_count]);
     }
 }

@@ -111,7 +111,8 @@ static const ftex_format *parse_format(const char *value)
         return format;
     static ftex_text names;
     for (size_t i = 0; i < ftex_format_count; i++)
-        if (ftex_is_compressed(&ftex_formats[i]) && (ftex_formats[i].dxgi || ftex_formats[i].vulkan))
+        if (ftex_is_compressed(&ftex_formats[i]) &&
+            (ftex_formats[i].dxgi || ftex_formats[i].vulkan))
             ftex_text_printf(&names, "%s|", ftex_formats[i].name);
     ftex_usage_error("--as takes %srgba8_srgb and the like, not '%s'", names.data, value);
 }
@@ -220,21 +221,23 @@ static void check_combination(ftex_dump_request *request)
 static const ftex_command command = {
     .name = "ftex-dump",
     .operands = "PATH...",
-    .summary = "Describes and draws textures: .ftex, .dds, .ktx2, images, and those inside a model.",
+    .summary =
+        "Describes and draws textures: .ftex, .dds, .ktx2, images, and those inside a model.",
     .options = options,
     .option_count = FTEX_COUNT(options),
-    .epilogue = "Examples:\n"
-                "  ftex-dump wall.ftex                            header, mips and statistics\n"
-                "  ftex-dump wall.ftex --html wall.html           explore it in a browser\n"
-                "  ftex-dump wall.ftex --show --view lit          a flipped green shows as dents\n"
-                "  ftex-dump wall.ftex --sheet --out mips.png     find the one bad level\n"
-                "  ftex-dump wall.png --show --view lit           light a master before it is encoded\n"
-                "  ftex-dump scene.glb --image 2 --out wall.png   an image inside a model\n"
-                "  git show HEAD:wall.ftex | ftex-dump -          read standard input\n"
-                "  ftex-dump assets --out previews/               a picture of every texture\n"
-                "  ftex-dump wall.ftex --export wall.dds          open it in other tools\n"
-                "\n"
-                "Exit status: 0 done, 1 a texture is damaged, 2 could not do the job.\n",
+    .epilogue =
+        "Examples:\n"
+        "  ftex-dump wall.ftex                            header, mips and statistics\n"
+        "  ftex-dump wall.ftex --html wall.html           explore it in a browser\n"
+        "  ftex-dump wall.ftex --show --view lit          a flipped green shows as dents\n"
+        "  ftex-dump wall.ftex --sheet --out mips.png     find the one bad level\n"
+        "  ftex-dump wall.png --show --view lit           light a master before it is encoded\n"
+        "  ftex-dump scene.glb --image 2 --out wall.png   an image inside a model\n"
+        "  git show HEAD:wall.ftex | ftex-dump -          read standard input\n"
+        "  ftex-dump assets --out previews/               a picture of every texture\n"
+        "  ftex-dump wall.ftex --export wall.dds          open it in other tools\n"
+        "\n"
+        "Exit status: 0 done, 1 a texture is damaged, 2 could not do the job.\n",
     .apply = apply,
 };
 

@@ -16,10 +16,11 @@ static bool ask_for_image(const ftex_model *model, ftex_error *error)
     size_t listed = 0;
     for (; listed < model->image_count && list.length < LONGEST_LIST; listed++) {
         const char *name = model->images[listed].name;
-        ftex_text_printf(&list, "%s%zu%s%s", listed ? ", " : "", listed, name ? " " : "", name ? name : "");
+        ftex_text_printf(&list, "%s%zu%s%s", listed ? ", " : "", listed, name ? " " : "",
+                         name ? name : "");
     }
-    ftex_error_set(error, "choose an image with --image N, from 0 to %zu: %s%s", model->image_count - 1, list.data,
-                   listed < model->image_count ? ", ..." : "");
+    ftex_error_set(error, "choose an image with --image N, from 0 to %zu: %s%s",
+                   model->image_count - 1, list.data, listed < model->image_count ? ", ..." : "");
     free(list.data);
     return false;
 }
@@ -46,10 +47,12 @@ static bool open_from_model(ftex_dump_job *job, ftex_error *error)
     ftex_model model;
     ftex_fault fault = {0};
     ftex_role_claim role = job->request->role;
-    bool opened = ftex_model_open(&model, job->path, &fault) ? open_model_image(job, &model, &role, error)
-                                                             : FTEX_FAIL(error, "%s", fault.error.message);
+    bool opened = ftex_model_open(&model, job->path, &fault)
+                      ? open_model_image(job, &model, &role, error)
+                      : FTEX_FAIL(error, "%s", fault.error.message);
     ftex_model_free(&model);
-    return opened && ftex_identify(job->texture, job->image_name ? job->image_name : "", role, &job->identity, error);
+    return opened && ftex_identify(job->texture, job->image_name ? job->image_name : "", role,
+                                   &job->identity, error);
 }
 
 bool ftex_job_open(ftex_dump_job *job, const ftex_asset *asset, ftex_budget *budget,
@@ -68,7 +71,8 @@ bool ftex_job_open(ftex_dump_job *job, const ftex_asset *asset, ftex_budget *bud
     if (!job->texture)
         return false;
     const ftex_asset *informant;
-    ftex_role_claim role = asset ? ftex_project_role(asset, job->texture->format, &informant) : job->request->role;
+    ftex_role_claim role =
+        asset ? ftex_project_role(asset, job->texture->format, &informant) : job->request->role;
     return ftex_identify(job->texture, job->path, role, &job->identity, error);
 }
 

@@ -101,11 +101,13 @@ static void explain_uastc(cJSON *block, const uint8_t *bytes)
         cJSON_AddNumberToObject(block, "partition", fields.pattern);
         cJSON_AddItemToObject(block, "subsets", byte_array(fields.subset, BLOCK_TEXELS));
     }
-    cJSON_AddItemToObject(block, "endpoints", color_array(fields.endpoints, 2 * fields.subsets, FTEX_CHANNELS));
+    cJSON_AddItemToObject(block, "endpoints",
+                          color_array(fields.endpoints, 2 * fields.subsets, FTEX_CHANNELS));
     cJSON_AddNumberToObject(block, "index_bits", fields.index_bits);
     cJSON_AddItemToObject(block, "indices", byte_array(fields.index[0], BLOCK_TEXELS));
     if (fields.planes > 1)
-        add_prefixed(block, ftex_channel_name(fields.second_channel), "indices", byte_array(fields.index[1], BLOCK_TEXELS));
+        add_prefixed(block, ftex_channel_name(fields.second_channel), "indices",
+                     byte_array(fields.index[1], BLOCK_TEXELS));
 }
 
 static void explain_etc1s(cJSON *block, const uint8_t *bytes, bool has_alpha)

@@ -95,7 +95,8 @@ void ftex_dump_upload(ftex_dump_job *job)
     const ftex_format *format = texture->format;
     const bool is_basis = ftex_is_compressed(format) && !format->dxgi && !format->vulkan;
     if (is_basis || (api == FTEX_UPLOAD_D3D12 && D3D12_PITCH_ALIGNMENT % format->block_bytes)) {
-        ftex_job_refuse(job, "%s has to be converted to another format before it is uploaded", format->name);
+        ftex_job_refuse(job, "%s has to be converted to another format before it is uploaded",
+                        format->name);
         return;
     }
     layout buffer = {.api = api == FTEX_UPLOAD_D3D12 ? "d3d12" : "vulkan"};

@@ -80,7 +80,7 @@
       const link = element(
         "a",
         { href: `#${item.name}`, tabindex: -1, click },
-        toned("title", item.title),
+        toned("title", ftex.pathLabel(item.title)),
         item.detail &&
           element("small", {}, toned(item.tone, item.detail), toned("figure", item.figure)),
       );

@@ -38,6 +38,13 @@ const ftex = (() => {
       cells.map((cell) => element(tag, {}, cell)),
     );
 
+  /** A path whose name stands out, and whose lines break between its parts where they can. */
+  function pathLabel(path) {
+    const parts = (text) => text.split(/(?<=[/_])/).flatMap((part) => [part, element("wbr")]);
+    const nameAt = path.lastIndexOf("/") + 1;
+    return [muted(parts(path.slice(0, nameAt))), toned("name", parts(path.slice(nameAt)))];
+  }
+
   /** Buttons joined into one control, from {value: {label, key, caption}}. */
   function segments(prefix, options, onChoose) {
     const button = ([value, { label, key, caption = label }]) => {
@@ -66,8 +73,6 @@ const ftex = (() => {
   const sizeOf = ({ width, height }) => `${width}×${height}`;
   const cssColor = (rgb) => "#" + rgb.toString(16).padStart(6, "0");
   const FACES = ["+x", "-x", "+y", "-y", "+z", "-z"];
-  const CONVENTIONS = { opengl: "green up (OpenGL)", directx: "green down (DirectX)" };
-  const conventionOf = (name) => CONVENTIONS[name] ?? name;
 
   /** A first word that is a name, such as wall.ftex, keeps its case. */
   const sentence = (text) =>
@@ -202,6 +207,7 @@ const ftex = (() => {
     fact,
     swatch,
     tableRow,
+    pathLabel,
     segments,
     press,
     grouped,
@@ -209,7 +215,6 @@ const ftex = (() => {
     percent,
     sizeOf,
     cssColor,
-    conventionOf,
     sentence,
     byteSize,
     ARROWS,

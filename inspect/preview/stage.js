@@ -322,6 +322,7 @@
         panes = this.#panes(),
         mode = this.#modeShown;
       this.container.classList.toggle("empty", !scene);
+      parts.pictures.style.setProperty("--panes", mode === "side" ? (scene?.sides.length ?? 1) : 1);
       const fit = (count) =>
         bestFit(panes[0].frame, count, parts.pictures.clientWidth, parts.pictures.clientHeight);
       if (panes[0] && panes[2] && fit(3).scale < 0.9 * fit(2).scale) panes.pop();

@@ -14,8 +14,9 @@ uint32_t ftex_mode_color(const ftex_format *format, unsigned mode)
 {
     /* The Okabe-Ito palette, which the colour-blind can tell apart too; then darker and paler. */
     static const uint32_t colors[FTEX_MOST_MODES] = {
-        0xCC79A7, 0xE69F00, 0xF0E442, 0x009E73, 0x56B4E9, 0xD55E00, 0x0072B2, 0xDDDDDD, 0x555555,
-        0x70385A, 0x7A5400, 0x807A1C, 0x004F3A, 0x0B2F5C, 0x6B2200, 0xF3CFE3, 0xFFDDA0, 0x96E6CC, 0xBFE3F8};
+        0xCC79A7, 0xE69F00, 0xF0E442, 0x009E73, 0x56B4E9, 0xD55E00, 0x0072B2,
+        0xDDDDDD, 0x555555, 0x70385A, 0x7A5400, 0x807A1C, 0x004F3A, 0x0B2F5C,
+        0x6B2200, 0xF3CFE3, 0xFFDDA0, 0x96E6CC, 0xBFE3F8};
     return mode < ftex_mode_count(format) ? colors[mode] : 0xFF00FF;
 }
 
@@ -186,8 +187,8 @@ static void paint_modes(const band_state *work, uint32_t row, unsigned least)
     for (uint32_t x = 0; x < work->strip.width; x += 4, block += format->block_bytes) {
         unsigned mode = ftex_codec_of(format)->mode_of(block);
         for (unsigned c = 0; mode >= least && c < 3; c++)
-            memset(work->painted.channel[c] + x, (uint8_t)(ftex_mode_color(format, mode) >> (16 - 8 * c)),
-                   4);
+            memset(work->painted.channel[c] + x,
+                   (uint8_t)(ftex_mode_color(format, mode) >> (16 - 8 * c)), 4);
     }
 }
 

@@ -53,8 +53,8 @@
   const latest = { key: "", table: new Int32Array(65536) };
 
   /** A view's pixel for each pair of codes. It lasts until the next call. */
-  function tableOf(view, light) {
-    const toLight = lightDirection(light),
+  function tableOf(view, { azimuth, elevation }, isGreenDown) {
+    const toLight = lightDirection({ azimuth: isGreenDown ? -azimuth : azimuth, elevation }),
       key = `${view} ${toLight}`;
     if (key !== latest.key)
       for (let i = 0; i < latest.table.length; i++)
@@ -72,7 +72,7 @@
   const scratch = new WeakMap(); // each canvas's ImageData, so that a drag allocates nothing
 
   /** Paints RGBA codes, {width, height, data}, into a canvas, which it returns. `format` says which
-   *  channels are `x` and `y`, and whether they are `premultiplied`. */
+   *  channels are `x` and `y`, whether they are `premultiplied`, and if it `isGreenDown`. */
   function paint({ width, height, data }, format, view, light, canvas = element("canvas")) {
     if (!scratch.has(canvas) || canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
@@ -82,7 +82,7 @@
     const from = new Int32Array(data.buffer),
       to = new Int32Array(image.data.buffer);
     if (view in PIXEL_OF_NORMAL) {
-      const table = tableOf(view, light),
+      const table = tableOf(view, light, format.isGreenDown),
         xShift = 8 * format.x,
         yShift = 8 * format.y;
       for (let i = 0; i < to.length; i++)

@@ -36,6 +36,21 @@ FLAGS = [
 ]
 
 
+def wait_for(condition):
+    """Waits until a function of no arguments returns something true, and returns that."""
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the browser never got there"
+        time.sleep(0.02)
+    return result
+
+
+def canvas_pixels(url):
+    """The RGBA of all that a canvas has drawn, without the empty margin."""
+    canvas = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
+    return np.array(canvas.crop(canvas.getbbox())).astype(int)
+
+
 class Browser:
     def __init__(self, driver):
         self.driver = driver
@@ -58,17 +73,9 @@ class Browser:
         self.driver.refresh()
         self.settle()
 
-    def wait(self, condition):
-        """Waits until a function of no arguments returns something true, and returns that."""
-        deadline = time.monotonic() + 60
-        while not (result := condition()):
-            assert time.monotonic() < deadline, "the page never got there"
-            time.sleep(0.02)
-        return result
-
     def settle(self):
         """Waits until nothing is aria-busy and a frame has been drawn."""
-        self.wait(lambda: not self.find_all("[aria-busy=true]"))
+        wait_for(lambda: not self.find_all("[aria-busy=true]"))
         self.driver.execute_async_script(
             "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))"
         )
@@ -127,10 +134,9 @@ class Browser:
         return self.text("#readout")
 
     def drawn(self, figure="#first"):
-        """The RGBA of all that a figure's viewer has drawn, without the empty margin."""
-        url = self.evaluate(f"document.querySelector('{figure} canvas').toDataURL()")
-        canvas = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
-        return np.array(canvas.crop(canvas.getbbox())).astype(int)
+        return canvas_pixels(
+            self.evaluate(f"document.querySelector('{figure} canvas').toDataURL()")
+        )
 
     def turn_wheel(self, selector, x, y, pixels):
         """Scrolls with the pointer at an offset from an element's middle."""

@@ -6,7 +6,7 @@ import shutil
 import containers
 import numpy as np
 import pytest
-from browser import DOWN, END, RIGHT, TAB
+from browser import DOWN, END, RIGHT, TAB, wait_for
 from PIL import Image
 from textures import bumps, encode, mip_chain, picture, wrap_ftex, write_ftex
 from tools import needs_posix, report, run
@@ -169,7 +169,7 @@ def test_side_by_side_swipe_and_blink(browser, visit):
     assert (middle(all_golden) != middle(all_new)).any()
     browser.click("#mode-blink")
     for caption in "New", "Golden":
-        browser.wait(lambda c=caption: browser.text("#first figcaption").startswith(c))
+        wait_for(lambda c=caption: browser.text("#first figcaption").startswith(c))
 
 
 def test_lit_view_and_mip_choice(browser, visit):
@@ -250,7 +250,7 @@ def test_nothing_is_shown_under_another_name(browser, visit):
     assert "pinned" not in browser.text("#readout")
     assert "bc7_srgb, mip 0" in browser.text("#first figcaption")
     browser.evaluate("location.hash = 'same.ftex'")
-    browser.wait(lambda: "not in the report" in browser.text("#message"))
+    wait_for(lambda: "not in the report" in browser.text("#message"))
     assert browser.text("#path") == "same.ftex"
     assert not browser.find_all("figure:not([hidden]), #list [aria-current]")
 

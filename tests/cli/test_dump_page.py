@@ -6,7 +6,7 @@ import shutil
 import containers
 import numpy as np
 import pytest
-from browser import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP
+from browser import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, wait_for
 from PIL import Image
 from textures import bumps, mip_chain, wrap_ftex
 from tools import DEMO, ROOT, needs_posix, report, run
@@ -90,7 +90,7 @@ def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans(browser, visit):
     before = texel_read(browser)
     for _ in range(4):
         browser.turn_wheel(VIEWER, 100, 50, -240)
-    browser.wait(lambda: int(browser.find("#zoom-actual").text[:-1]) > 8 * int(fitted[:-1]))
+    wait_for(lambda: int(browser.find("#zoom-actual").text[:-1]) > 8 * int(fitted[:-1]))
     browser.point(VIEWER, 101, 50)
     assert np.abs(np.subtract(texel_read(browser), before)).max() <= 1
     row = browser.pixels(VIEWER)[50]
@@ -161,7 +161,9 @@ def test_a_cropped_bottom_up_texture_reads_stored_places(browser, visit, tmp_pat
     visit(path, "--crop", "3,5,6,2", "--role", "normal")
     browser.press(UP * 2, LEFT * 6)
     assert texel_read(browser) == [3, 6]
-    scopes = dict(zip(["scatter", "normals", "channels"], browser.texts("aside h2 > span")[:3], strict=True))
+    scopes = dict(
+        zip(["scatter", "normals", "channels"], browser.texts("aside h2 > span")[:3], strict=True)
+    )
     assert scopes == {"scatter": "the crop only", "normals": "whole mip", "channels": "whole mip"}
     assert "texel 3,6" in browser.go_to(3, 6)
     texel = report("dump", path, "--texel", "3,6", "--role", "normal")[1]["files"][0]["texel"]
@@ -197,7 +199,10 @@ def test_a_file_cut_inside_mip_0_shows_the_rows_that_survive(browser, visit, tmp
 
 def test_a_page_holds_every_face_and_layer_and_a_reload_keeps_the_choice(browser, visit, tmp_path):
     path = tmp_path / "cubes.ktx2"
-    chains = [[bytes([10 * n, level, 0, 255]) * (4 >> level) ** 2 for level in range(3)] for n in range(12)]
+    chains = [
+        [bytes([10 * n, level, 0, 255]) * (4 >> level) ** 2 for level in range(3)]
+        for n in range(12)
+    ]
     path.write_bytes(containers.ktx2("rgba8_unorm", 4, 4, chains, cube=True))
     visit(path, "--face", "-x")
     assert "R 10 G 0" in browser.go_to(0, 0)

@@ -14,6 +14,7 @@ typedef struct scene {
     ftex_preview is, beside; /* each is missing if it has no texture */
     const char *beside_is, *turn;
     bool has_wrong_tag;
+    ftex_convention convention; /* by which the game lights it */
     uint32_t level;
     ftex_rect region;      /* upright; may be empty */
     ftex_texture *made;    /* owned; the mended texture, or the source image */
@@ -63,13 +64,25 @@ static ftex_texture *load_source(scene *shown, const ftex_source *source)
     return ftex_load(borrowed, name, &unreadable);
 }
 
+/* Not one that shows another picture, or is a height map. A damaged texture cannot tell. */
+static bool has_its_source(const ftex_texture *texture, const ftex_source *source,
+                           const ftex_verdict *verdict)
+{
+    const ftex_source_verdict match = verdict->source.verdict;
+    const bool was_compared =
+        verdict->has_source && (match == FTEX_SOURCE_MATCHES || match == FTEX_SOURCE_DIFFERS);
+    return source->image &&
+           (was_compared || (source->is_known && ftex_texture_is_damaged(texture)));
+}
+
 /* What a new encode would give, its source shows better, and for any format. */
 static void choose_beside(scene *shown, const ftex_texture *texture, const ftex_context *context,
-                          const ftex_identity *identity, const ftex_finding *finding)
+                          const ftex_verdict *verdict, const ftex_finding *finding)
 {
+    const ftex_identity *identity = &verdict->identity;
     const ftex_remedy *remedy = &finding->remedy;
-    const bool shows_source = context->origin.source.image && !finding->is_inherited &&
-                              remedy->kind == FTEX_REMEDY_ENCODE;
+    const bool shows_source = remedy->kind == FTEX_REMEDY_ENCODE &&
+                              has_its_source(texture, &context->origin.source, verdict);
     const bool looks_the_same =
         remedy->kind == FTEX_REMEDY_REWRAP && !ftex_texture_is_damaged(texture);
     ftex_error why;
@@ -139,25 +152,28 @@ static bool write_bundle(const scene *shown, uint32_t longest, ftex_text *bundle
     ftex_json_add_rect(data, "region", shown->region, true);
     ftex_json_add_text(data, "turn", shown->turn);
     cJSON_AddBoolToObject(data, "has_wrong_tag", shown->has_wrong_tag);
+    cJSON_AddBoolToObject(data, "has_vectors",
+                          shown->is.is_normal_map || shown->beside.is_normal_map);
+    cJSON_AddBoolToObject(data, "is_green_down", shown->convention == FTEX_DIRECTX);
     bool written = add_layers(shown, longest, &store, data, error);
     ftex_bundle_end(&store, data);
     return written;
 }
 
 bool ftex_illustrate(const ftex_texture *texture, const ftex_context *context,
-                     const ftex_identity *identity, const ftex_finding *finding, unsigned first,
+                     const ftex_verdict *verdict, const ftex_finding *finding, unsigned first,
                      ftex_illustration *illustration, ftex_error *error)
 {
     *illustration = (ftex_illustration){0};
-    scene shown = {0};
-    choose_mip(&shown, texture, identity, finding);
+    scene shown = {.convention = verdict->wanted ? verdict->wanted : verdict->convention};
+    choose_mip(&shown, texture, &verdict->identity, finding);
     if (shown.is.texture) {
         shown.turn = turn_for(texture, finding);
         shown.has_wrong_tag =
             finding->remedy.format && finding->remedy.format->srgb != texture->format->srgb;
     }
     if (!shown.turn)
-        choose_beside(&shown, texture, context, identity, finding);
+        choose_beside(&shown, texture, context, verdict, finding);
     const ftex_preview *sized = shown.is.texture ? &shown.is : &shown.beside;
     bool written = true;
     for (unsigned size = first; written && sized->texture && size < FTEX_ILLUSTRATION_SIZES;

@@ -15,7 +15,7 @@ typedef struct ftex_illustration {
 
 /* Makes the bundles from number `first` on. Fails only if the texture cannot be read. */
 bool ftex_illustrate(const ftex_texture *texture, const ftex_context *context,
-                     const ftex_identity *identity, const ftex_finding *finding, unsigned first,
+                     const ftex_verdict *verdict, const ftex_finding *finding, unsigned first,
                      ftex_illustration *illustration, ftex_error *error);
 
 /* Frees the bundles before number `end`. */

@@ -52,7 +52,7 @@ bool ftex_lint_page_illustrate(const ftex_lint_page *page, const ftex_texture *t
         ftex_alloc_zeroed(findings->count, sizeof(ftex_illustration)), findings->count};
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].severity > FTEX_NOTE &&
-            !ftex_illustrate(texture, context, &verdict->identity, &findings->items[i], page->size,
+            !ftex_illustrate(texture, context, verdict, &findings->items[i], page->size,
                              &illustrations->items[i], error)) {
             ftex_illustrations_free(illustrations);
             return false;

@@ -154,15 +154,20 @@ async function loadSides({ file, finding }) {
     };
     sides.push({ name: "As it should be", ...titles[shown.beside_is], texels: beside });
   }
-  return { sides, region: shown.region };
+  for (const { texels } of sides) texels.format.isGreenDown = shown.is_green_down;
+  return { sides, shown };
 }
 
-function showPictures({ role }, { sides, region: place }) {
-  region = place;
+function showPictures({ sides, shown }) {
+  region = shown.region;
   byId("next-place").hidden = !region;
   const channels = Math.max(...sides.map(({ texels }) => texels.format.channels));
-  stage.offer(ftex.viewsOf(role === "normal", channels), address.settings.view, "lit");
-  const note = sides[0].texels.isShrunk && `shrunk; ftex-dump --html shows every texel`;
+  stage.offer(ftex.viewsOf(shown.has_vectors, channels), address.settings.view, "lit");
+  const notes = [
+    shown.is_green_down && "lit as DirectX has it, with green down",
+    sides[0].texels.isShrunk && "shrunk; ftex-dump --html shows every texel",
+  ];
+  const note = notes.filter(Boolean).join(" · ");
   stage.show({ sides, boxes: region ? [region] : [], note });
 }
 
@@ -188,11 +193,7 @@ function chooseItem(item, missingName) {
     stage.clear("Loading…");
     const fail = () =>
       stage.clear("Its pictures are missing: keep the pictures folder beside this page.");
-    return loadLatest(
-      () => loadSides(item),
-      (loaded) => showPictures(item.file, loaded),
-      fail,
-    );
+    return loadLatest(() => loadSides(item), showPictures, fail);
   }
   stage.clear(
     item

@@ -9,6 +9,9 @@
     (path === "-" ? "standard input" : path) +
     (image ? `, image ${image.index} ${image.name ?? ""}`.trimEnd() : "");
 
+  const conventionOf = ({ convention }) =>
+    ({ opengl: "OpenGL", directx: "DirectX" })[convention] ?? convention;
+
   /** An angle, or for colours the angle that as many codes would tilt a flat normal by. */
   const lossOf = ({ source }) =>
     source && (source.mean_degrees ?? 0.45 * 255 * 10 ** (-(source.psnr ?? Infinity) / 20));
@@ -38,7 +41,7 @@
 
   /** `value` is what a column is sorted by. Those that are `descending` start with the worst. */
   const COLUMNS = {
-    path: { title: "Texture", value: nameOf },
+    path: { title: "Texture", value: nameOf, cell: (file) => ftex.pathLabel(nameOf(file)) },
     findings: {
       title: "Findings",
       descending: true,
@@ -62,8 +65,14 @@
       value: (file) => file.vram_bytes,
       cell: (file) => file.vram_bytes > 0 && byteSize(file.vram_bytes),
     },
-    convention: { title: "Convention", value: ({ convention }) => ftex.conventionOf(convention) },
-    loss: { title: "Loss against the source", descending: true, value: lossOf, cell: describeLoss },
+    convention: { title: "Convention", value: conventionOf },
+    loss: {
+      title: "Loss",
+      hint: "Against the source image: the mean angle, or the PSNR",
+      descending: true,
+      value: lossOf,
+      cell: describeLoss,
+    },
   };
 
   const collator = new Intl.Collator("en", { numeric: true });
@@ -125,7 +134,7 @@
           nameOf(file),
           file.role,
           file.format,
-          ftex.conventionOf(file.convention),
+          conventionOf(file),
           file.findings.map(({ rule }) => rule),
         ].join(" ");
       listed = sorted(
@@ -159,7 +168,11 @@
       element(
         "th",
         { class: classOf(column) },
-        element("button", { id: `sort-${name}`, click: () => sortOn(name) }, column.title),
+        element(
+          "button",
+          { id: `sort-${name}`, title: column.hint ?? "Sort", click: () => sortOn(name) },
+          column.title,
+        ),
       );
     fill(head, Object.entries(COLUMNS).map(heading));
     fill(section, element("div", { class: "bar" }, filter, count), rows);

@@ -1,0 +1,46 @@
+"""Each page loads, draws and answers keys in a second browser. Chromium has the full tests."""
+
+import numpy as np
+from browser import RIGHT, canvas_pixels, wait_for
+from PIL import Image
+from tools import DEMO, run
+
+NORMAL = DEMO / "good/bricks_normal.ftex"
+
+
+def drawn(firefox, figure):
+    return canvas_pixels(firefox.evaluate(f"document.querySelector('{figure} canvas').toDataURL()"))
+
+
+def pin(firefox):
+    firefox.press(RIGHT)
+    wait_for(lambda: "pinned" in firefox.text("#readout"))
+    return firefox.text("#readout")
+
+
+def test_the_dump_page(firefox, tmp_path):
+    run("dump", NORMAL, "--html", tmp_path / "a.html", "--out", tmp_path / "a.png")
+    firefox.open(tmp_path / "a.html")
+    firefox.press("0")
+    wait_for(lambda: firefox.text("#zoom-actual") == "100%")
+    assert (drawn(firefox, "#first")[..., :3] == np.array(Image.open(tmp_path / "a.png"))).all()
+    firefox.press("]p")
+    assert "texel 65,64" in pin(firefox) and "Mip 0" in firefox.text("#first figcaption")
+
+
+def test_the_diff_report(firefox, tmp_path):
+    run("diff", DEMO / "good", DEMO / "broken", "--report", tmp_path)
+    firefox.open(tmp_path / "index.html", "#bricks_normal.ftex")
+    assert np.median(drawn(firefox, "#second")[..., 1]) == 255
+    firefox.press("4")
+    assert np.median(drawn(firefox, "#heat")[..., 0]) > 240
+    assert "G 255" in pin(firefox)
+
+
+def test_the_lint_report(firefox, tmp_path):
+    run("lint", "project", "--report", tmp_path, cwd=DEMO)
+    firefox.open(tmp_path / "index.html", "#project/bricks_normal.ftex@normal-y-constant")
+    assert drawn(firefox, "#second")[..., 0].std() > drawn(firefox, "#first")[..., 0].std() > 5
+    assert "G 255" in pin(firefox)
+    firefox.evaluate("document.querySelector('#tab-textures').click()")
+    assert "bricks_orm.ftex" in firefox.text("#rows")
