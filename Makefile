@@ -101,10 +101,10 @@ sanitize:
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 FTEX_SANITIZED=1 \
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' KERNEL_CFLAGS= test
 
-$(BUILD)/bench-decode: $(BUILD)/scripts/bench/decode.o $(ARCHIVE)
+$(BUILD)/bench-%: $(BUILD)/scripts/bench/%.o $(ARCHIVE)
 	$(LINK)
 
-bench: all $(BUILD)/bench-decode
+bench: all $(patsubst scripts/bench/%.c,$(BUILD)/bench-%,$(wildcard scripts/bench/*.c))
 	$(PYTHON) scripts/bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 
 print-cflags:

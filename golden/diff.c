@@ -16,9 +16,8 @@
 /* What is left of a pair, once its files are closed, while it waits for its turn to be printed. */
 typedef struct pair_output {
     ftex_status status;
-    ftex_cause cause;
-    const char *cause_words;
-    char *text, *colored_text, *json, *evidence, *trouble;
+    char *text, *colored_text, *json, *trouble;
+    ftex_report_entry **entries; /* for the CI formats */
     cJSON *listing; /* for the HTML report */
 } pair_output;
 
@@ -46,8 +45,6 @@ static void describe(const diff_run *run, const ftex_pair *pair, pair_output *ou
     }
     if (ftex_destinations_want(run->destinations, FTEX_REPORT_JSON))
         output->json = ftex_json_take_line(ftex_pair_json(pair));
-    if (pair->status != FTEX_SAME && ftex_destinations_want_records(run->destinations))
-        output->evidence = ftex_pair_evidence(pair);
     if (pair->is_trouble)
         output->trouble = ftex_copy(pair->problem);
 }
@@ -62,6 +59,29 @@ static void draw(const diff_run *run, const ftex_pair *pair, pair_output *output
         output->trouble = ftex_sprintf("cannot write to %s: %s", folder, error.message);
 }
 
+/* CI systems attach a remark to a file, so it goes by a path that exists. */
+static ftex_report_entry **render_record(const diff_run *run, const ftex_pair *pair, ftex_action action, const char *trouble)
+{
+    const bool has_remark = pair->status != FTEX_SAME && !trouble;
+    char *evidence = has_remark ? ftex_pair_evidence(pair) : NULL;
+    char *message = has_remark && (pair->paths.model[FTEX_GOLDEN] || pair->paths.model[FTEX_NEW]) ? ftex_sprintf("%s: %s", ftex_path_name(pair->paths.name), evidence) : NULL;
+    char *cause = pair->cause ? ftex_sprintf("%s (%s)", pair->cause_words, ftex_cause_name(pair->cause)) : NULL;
+    const bool fails = pair->status >= FTEX_CHANGED && action < FTEX_ACCEPT;
+    const ftex_remark remark = {.topic = ftex_status_topic(pair->status),
+                          .level = fails ? FTEX_LEVEL_ERROR : FTEX_LEVEL_NOTE,
+                          .fails = fails,
+                          .message = message ? message : evidence,
+                          .cause = cause};
+    const char *const *paths = pair->paths.path;
+    const ftex_record record = {.path = paths[paths[FTEX_NEW] ? FTEX_NEW : FTEX_GOLDEN],
+                         .remarks = &remark, .remark_count = has_remark, .trouble = trouble};
+    ftex_report_entry **entries = ftex_destinations_render(run->destinations, &record);
+    free(cause);
+    free(message);
+    free(evidence);
+    return entries;
+}
+
 static void *work_on_pair(void *context, size_t index)
 {
     diff_run *run = context;
@@ -70,36 +90,16 @@ static void *work_on_pair(void *context, size_t index)
     ftex_pair_open(&open, run->list.pairs[index], &run->context);
     const ftex_pair *pair = &open.pair;
     pair_output *output = ftex_alloc(sizeof *output);
-    *output = (pair_output){
-        .status = pair->status, .cause = pair->cause, .cause_words = pair->cause_words};
+    *output = (pair_output){.status = pair->status};
     describe(run, pair, output);
     if (settings->update)
         run->actions[index] = ftex_action_for(pair, settings->prune, settings->force);
     if (settings->report_folder && pair->status != FTEX_SAME)
         draw(run, pair, output);
+    if (ftex_destinations_want_records(run->destinations))
+        output->entries = render_record(run, pair, run->actions[index], output->trouble);
     ftex_pair_close(&open, &run->context);
     return output;
-}
-
-/* CI systems attach a remark to a file, so it goes by a path that exists. */
-static void record(const diff_run *run, size_t index, const pair_output *output)
-{
-    const ftex_pair_paths *paths = &run->list.pairs[index];
-    char *cause = output->cause
-                      ? ftex_sprintf("%s (%s)", output->cause_words, ftex_cause_name(output->cause))
-                      : NULL;
-    bool fails = output->status >= FTEX_CHANGED && run->actions[index] < FTEX_ACCEPT;
-    ftex_remark remark = {.topic = ftex_status_topic(output->status),
-                          .level = fails ? FTEX_LEVEL_ERROR : FTEX_LEVEL_NOTE,
-                          .fails = fails,
-                          .message = output->evidence,
-                          .cause = cause};
-    ftex_record entry = {.path = paths->path[paths->path[FTEX_NEW] ? FTEX_NEW : FTEX_GOLDEN],
-                         .remarks = &remark,
-                         .remark_count = output->status != FTEX_SAME && !output->trouble,
-                         .trouble = output->trouble};
-    ftex_destinations_record(run->destinations, &entry);
-    free(cause);
 }
 
 static void print_json(const diff_run *run, const char *json)
@@ -117,8 +117,7 @@ static void publish_pair(void *context, size_t index, void *result)
     print_json(run, output->json);
     ftex_destinations_print(run->destinations, FTEX_REPORT_TEXT, output->text,
                             output->colored_text ? output->colored_text : output->text);
-    if (ftex_destinations_want_records(run->destinations))
-        record(run, index, output);
+    ftex_destinations_take(run->destinations, output->entries);
     if (output->listing)
         cJSON_AddItemToArray(run->listings, output->listing);
     run->totals.by_status[output->status]++;
@@ -126,7 +125,6 @@ static void publish_pair(void *context, size_t index, void *result)
     free(output->text);
     free(output->colored_text);
     free(output->json);
-    free(output->evidence);
     free(output->trouble);
     free(output);
 }

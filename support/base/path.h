@@ -3,8 +3,6 @@
 #define FTEX_SUPPORT_PATH_H
 
 #include "support/base/base.h"
-#include "support/base/glob.h"
-#include "support/base/uri.h"
 
 const char *ftex_path_name(const char *path);      /* "a/b.c" gives "b.c" */
 const char *ftex_path_extension(const char *path); /* "a/b.c" gives ".c"; "a.b/c" gives "" */

@@ -16,6 +16,5 @@ void ftex_progress_step(ftex_progress *progress);
 
 /* Call before other output, and at the end. */
 void ftex_progress_clear(void);
-#define ftex_progress_hide(progress) ((void)(progress), ftex_progress_clear())
 
 #endif

@@ -22,15 +22,17 @@ typedef struct entry {
     uint64_t lead; /* the name's first bytes, so that sorting seldom has to fetch the path */
     char *path;
     bool is_folder, is_link;
+    const char *real; /* of a folder, once it is entered */
 } entry;
 
-typedef struct listing {
+/* The entries of a folder that may be wanted. */
+typedef struct candidates {
     const walk *walk;
     const char *folder;
     entry *entries;
     size_t count;
     bool is_build_tree, is_source_tree;
-} listing;
+} candidates;
 
 static uint64_t lead_of(const char *name)
 {
@@ -52,7 +54,7 @@ static bool is_named_like_a_file(const char *name)
 
 static void note_entry(void *context, const char *name, ftex_file_kind kind, bool is_link)
 {
-    listing *list = context;
+    candidates *list = context;
     list->is_build_tree |= strcmp(name, "CMakeCache.txt") == 0;
     list->is_source_tree |= strcmp(name, "CMakeLists.txt") == 0;
     bool is_wanted = kind != FTEX_FILE_FOLDER && list->walk->wanted(name);
@@ -61,7 +63,7 @@ static void note_entry(void *context, const char *name, ftex_file_kind kind, boo
     if (is_wanted || may_be_folder)
         FTEX_PUSH(list->entries, list->count,
                   (entry){lead_of(name), ftex_path_join(list->folder, name), may_be_folder,
-                          is_link || kind == FTEX_FILE_MISSING});
+                          is_link || kind == FTEX_FILE_MISSING, NULL});
 }
 
 static int by_path(const void *left, const void *right)
@@ -103,49 +105,92 @@ static void add_problem(ftex_search *search, const char *path, const char *cause
     ftex_strings_adopt(&search->problems, ftex_sprintf("%s: %s", path, cause));
 }
 
-/* Takes over `real`, the folder's path with its links resolved. */
-static void add_folder(walk *state, const char *folder, char *real)
+/* False if it has been entered already. Takes over its path with the links resolved. */
+static bool enter(walk *state, char *real)
+{
+    ftex_strings_adopt(&state->real_paths, real);
+    return !ftex_table_put(&state->entered, real, real);
+}
+
+static void sort_entries(const walk *state, candidates *list, const ftex_listing *listed)
 {
     ftex_search *search = state->search;
-    const bool is_root = !state->real_paths.count;
-    ftex_strings_adopt(&state->real_paths, real);
-    if (ftex_table_put(&state->entered, real, real)) {
-        search->skipped++;
-        return;
-    }
-    listing list = {.walk = state, .folder = folder};
     ftex_error error;
-    if (!(search->list ? search->list(search->context, folder, note_entry, &list, &error)
-                       : ftex_os_list(folder, note_entry, &list, &error)))
-        add_problem(search, folder, error.message);
-    if (list.count)
-        qsort(list.entries, list.count, sizeof *list.entries, by_path);
+    if (search->take_note)
+        search->take_note(search->context, list->folder, listed);
+    if (!ftex_listing_visit(listed, note_entry, list, &error))
+        add_problem(search, list->folder, error.message);
+    if (list->count)
+        qsort(list->entries, list->count, sizeof *list->entries, by_path);
+}
 
-    bool skip = list.is_build_tree && !list.is_source_tree && !is_root;
-    search->skipped += skip;
-    for (size_t i = 0; i < list.count && !skip; i++) {
-        entry *item = &list.entries[i];
-        if (is_left_out(state, item)) {
-            search->skipped++;
-        } else if (item->is_folder && item->is_link) {
-            ftex_strings_adopt(&state->links, ftex_copy(item->path));
-        } else if (item->is_folder) {
-            add_folder(state, item->path, ftex_path_join(real, ftex_path_name(item->path)));
-        } else {
-            add_file(search, item->path, state->root_length, false);
+/* Clears the path of each entry that is left out or has to wait, and returns the subfolders. */
+static ftex_strings choose_entries(walk *state, candidates *list, const char *real)
+{
+    const bool is_root = real == state->real_paths.items[0];
+    const bool is_generated = list->is_build_tree && !list->is_source_tree && !is_root;
+    state->search->skipped += is_generated;
+    ftex_strings subfolders = {0};
+    for (entry *item = list->entries; item && item < list->entries + list->count; item++) {
+        bool stays = !is_generated && !is_left_out(state, item);
+        if (stays && item->is_folder && item->is_link) {
+            ftex_strings_adopt(&state->links, item->path);
             item->path = NULL;
+            continue;
+        }
+        if (stays && item->is_folder) {
+            stays = enter(state, ftex_path_join(real, ftex_path_name(item->path)));
+            item->real = state->real_paths.items[state->real_paths.count - 1];
+        }
+        if (!stays) {
+            state->search->skipped += !is_generated;
+            free(item->path);
+            item->path = NULL;
+        } else if (item->is_folder) {
+            ftex_strings_adopt(&subfolders, item->path);
         }
     }
-    for (size_t i = 0; i < list.count; i++)
-        free(list.entries[i].path);
+    return subfolders;
+}
+
+/* Listing takes most of the time, so a folder's subfolders are all listed at once. */
+static void add_folder(walk *state, const char *folder, const char *real, const ftex_listing *listed)
+{
+    candidates list = {.walk = state, .folder = folder};
+    sort_entries(state, &list, listed);
+    ftex_strings subfolders = choose_entries(state, &list, real);
+    ftex_listing *listings = ftex_list_folders(&subfolders);
+    for (size_t i = 0, next = 0; i < list.count; i++) {
+        const entry *item = &list.entries[i];
+        if (item->path && item->is_folder)
+            add_folder(state, item->path, item->real, &listings[next++]);
+        else if (item->path)
+            add_file(state->search, item->path, state->root_length, false);
+    }
+    ftex_listings_free(listings, subfolders.count);
+    ftex_strings_free(&subfolders);
     free(list.entries);
+}
+
+/* For the root, or a link. Takes over `real`. */
+static void add_top_folder(walk *state, const char *folder, char *real)
+{
+    if (!enter(state, real)) {
+        state->search->skipped++;
+        return;
+    }
+    char *path = ftex_copy(folder);
+    ftex_listing *listed = ftex_list_folders(&(ftex_strings){&path, 1});
+    add_folder(state, folder, real, listed);
+    ftex_listings_free(listed, 1);
+    free(path);
 }
 
 static void follow_link(walk *state, const char *link)
 {
     char *real = ftex_os_real_path(link);
     if (real && !ftex_path_below(real, state->real_paths.items[0])) {
-        add_folder(state, link, real);
+        add_top_folder(state, link, real);
         return;
     }
     if (real) /* it leads above the root, and so around in a circle */
@@ -173,7 +218,7 @@ static void add_tree(ftex_search *search, const char *root, ftex_name_filter *wa
                   .excludes = excludes,
                   .root_length = length + (root[length - 1] != '/')};
     char *real = ftex_os_real_path(root);
-    add_folder(&state, root, real ? real : ftex_copy(root));
+    add_top_folder(&state, root, real ? real : ftex_copy(root));
     const size_t unlinked = search->count;
     for (size_t i = 0; i < state.links.count; i++)
         follow_link(&state, state.links.items[i]);

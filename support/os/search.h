@@ -3,7 +3,7 @@
 #define FTEX_SUPPORT_SEARCH_H
 
 #include "support/base/text.h"
-#include "support/os/os.h"
+#include "support/os/listing.h"
 
 typedef struct ftex_found {
     char *path;
@@ -16,11 +16,11 @@ typedef struct ftex_search {
     size_t count;
     ftex_strings problems; /* "PATH: cause" for each path or folder that could not be read */
     size_t skipped;        /* folders and wanted files that were left out */
-    /* These may be set first: to leave out more than the excludes do, and to stand in for
-     * ftex_os_list, for a caller that would otherwise list the same folders again. */
+    /* These may be set first: to leave out more than the excludes do, and to be shown each folder's
+     * listing, for a caller that would otherwise list the same folders again. */
     bool (*leaves_out)(void *context, const char *path);
-    bool (*list)(void *context, const char *folder, ftex_entry_visitor *visit, void *visited,
-                 ftex_error *error);
+    void (*take_note)(void *context, const char *folder, const ftex_listing *listing);
+    bool (*list)(void *, const char *, ftex_entry_visitor *, void *, ftex_error *); /* going away */
     void *context;
     bool takes_standard_input; /* may be set first: "-" is then listed as a named file */
 } ftex_search;

@@ -70,16 +70,21 @@ void ftex_destinations_print(const ftex_destinations *destinations, ftex_report_
     }
 }
 
-void ftex_destinations_record(const ftex_destinations *destinations, const ftex_record *record)
+ftex_report_entry **ftex_destinations_render(const ftex_destinations *destinations, const ftex_record *record)
 {
-    for (size_t i = 0; i < destinations->count; i++) {
-        const ftex_destination *to = &destinations->items[i];
-        if (!to->report)
-            continue;
-        if (!to->path && record->remark_count)
-            ftex_progress_clear();
-        ftex_report_add(to->report, record);
-    }
+    ftex_report_entry **entries = ftex_alloc_zeroed(destinations->count, sizeof(ftex_report_entry *));
+    for (size_t i = 0; i < destinations->count; i++)
+        if (destinations->items[i].report)
+            entries[i] = ftex_report_render(destinations->items[i].report, record);
+    return entries;
+}
+
+void ftex_destinations_take(const ftex_destinations *destinations, ftex_report_entry **entries)
+{
+    for (size_t i = 0; entries && i < destinations->count; i++)
+        if (entries[i])
+            ftex_report_add(destinations->items[i].report, entries[i]);
+    free(entries);
 }
 
 int ftex_destinations_close(ftex_destinations *destinations, const char *summary, int status)

@@ -42,50 +42,58 @@ static void add_remarks(ftex_text *xml, const char *element, const ftex_record *
     free(all.data);
 }
 
-static void add(ftex_report *report, const ftex_record *record)
+static char *render(const ftex_record *record, const char *tool)
 {
-    ftex_text *xml = &report->held[0];
+    ftex_text xml = {0};
     char *path = ftex_printable(record->path);
-    ftex_text_printf(xml, "<testcase classname=\"%s\"", report->tool);
-    add_attribute(xml, "name", path);
-    add_attribute(xml, "file", path);
-    ftex_text_add(xml, " time=\"0\">");
+    ftex_text_printf(&xml, "<testcase classname=\"%s\"", tool);
+    add_attribute(&xml, "name", path);
+    add_attribute(&xml, "file", path);
+    ftex_text_add(&xml, " time=\"0\">");
     free(path);
     if (record->trouble) {
-        add_remarks(xml, "error", record, false, true);
+        add_remarks(&xml, "error", record, false, true);
     } else {
-        add_remarks(xml, "failure", record, true, true);
+        add_remarks(&xml, "failure", record, true, true);
         if (record->skipped && !ftex_record_fails(record))
-            ftex_text_add(xml, "<skipped/>");
-        add_remarks(xml, "system-out", record, false, false);
+            ftex_text_add(&xml, "<skipped/>");
+        add_remarks(&xml, "system-out", record, false, false);
     }
-    ftex_text_add(xml, "</testcase>\n");
+    ftex_text_add(&xml, "</testcase>\n");
+    return xml.data;
 }
 
-static void end(ftex_report *report, const char *summary, int status)
+/* A case for the run itself, with the summary as its error unless that is NULL. */
+static void write_run(const ftex_report *report, const char *summary)
+{
+    ftex_text xml = {0};
+    ftex_text_printf(&xml, "<testcase classname=\"%s\" name=\"(run)\" time=\"0\">", report->tool);
+    if (summary) {
+        char *lines = ftex_printable_lines(summary);
+        ftex_text_add(&xml, "<error");
+        add_attribute(&xml, "message", lines);
+        ftex_text_add(&xml, "/>");
+        free(lines);
+    }
+    fprintf(report->stream, "%s</testcase>\n", xml.data);
+    free(xml.data);
+}
+
+static void write_all(const ftex_report *report, const char *summary, int status)
 {
     /* Jenkins rejects a report with no cases, and a run that failed must not look green. */
-    bool unexplained = status != FTEX_EXIT_PASSED && !report->failed && !report->troubled;
-    ftex_text *xml = &report->held[0];
-    if (unexplained || !report->records) {
-        ftex_text_printf(xml, "<testcase classname=\"%s\" name=\"(run)\" time=\"0\">",
-                         report->tool);
-        if (unexplained) {
-            char *lines = ftex_printable_lines(summary);
-            ftex_text_add(xml, "<error");
-            add_attribute(xml, "message", lines);
-            ftex_text_add(xml, "/>");
-            free(lines);
-        }
-        ftex_text_add(xml, "</testcase>\n");
-        report->records++;
-    }
+    const bool unexplained = status != FTEX_EXIT_PASSED && !report->failed && !report->troubled;
+    const bool has_run_case = unexplained || !report->piece_count;
     fprintf(report->stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"%s\" "
-            "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n%s</testsuite>\n"
-            "</testsuites>\n",
-            report->tool, report->records, report->failed, report->troubled + unexplained,
-            report->skipped, xml->data);
+            "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+            report->tool, report->piece_count + has_run_case, report->failed,
+            report->troubled + unexplained, report->skipped);
+    for (size_t i = 0; i < report->piece_count; i++)
+        fputs(report->pieces[i].text, report->stream);
+    if (has_run_case)
+        write_run(report, unexplained ? summary : NULL);
+    fputs("</testsuite>\n</testsuites>\n", report->stream);
 }
 
-const ftex_writer ftex_junit_writer = {NULL, add, end};
+const ftex_writer ftex_junit_writer = {.render_record = render, .write = write_all};

@@ -65,40 +65,48 @@ static void add_detail(ftex_text *page, const char *label, const char *value,
     ftex_text_add(page, "\n");
 }
 
-static void add(ftex_report *report, const ftex_record *record)
+static char *render(const ftex_record *record, size_t index)
 {
-    for (size_t i = 0; i < record->remark_count; i++) {
-        const ftex_remark *remark = &record->remarks[i];
-        ftex_text *page = &report->held[remark->level];
-        if (page->length > ROOM)
-            continue;
-        report->held_count[remark->level]++;
-        ftex_text_add(page, "- ");
-        add_code(page, record->path);
-        ftex_text_printf(page, " **%s**: ", remark->topic.id);
-        add_sentence(page, remark->topic.title);
-        ftex_text_add(page, "\n");
-        add_detail(page, "Found", remark->message, add_sentence);
-        add_detail(page, "Cause", remark->cause, add_sentence);
-        add_detail(page, "Fix", remark->fix, add_sentence);
-        add_detail(page, "Run", remark->command, add_code);
-        add_detail(page, "Picture", remark->picture, add_code);
-    }
+    const ftex_remark *remark = &record->remarks[index];
+    ftex_text item = {0};
+        ftex_text_add(&item, "- ");
+        add_code(&item, record->path);
+        ftex_text_printf(&item, " **%s**: ", remark->topic.id);
+        add_sentence(&item, remark->topic.title);
+        ftex_text_add(&item, "\n");
+        add_detail(&item, "Found", remark->message, add_sentence);
+        add_detail(&item, "Cause", remark->cause, add_sentence);
+        add_detail(&item, "Fix", remark->fix, add_sentence);
+        add_detail(&item, "Run", remark->command, add_code);
+        add_detail(&item, "Picture", remark->picture, add_code);
+    return item.data;
 }
 
-static void end(ftex_report *report, const char *summary, int status)
+/* Returns how many of the level's remarks there was room for. */
+static size_t write_level(const ftex_report *report, ftex_level level)
+{
+    static const char *const headings[] = {"Notes", "Warnings", "Errors"};
+    size_t written = 0, bytes = 0;
+    for (size_t i = 0; i < report->piece_count && bytes <= ROOM; i++) {
+        if (report->pieces[i].level != level)
+            continue;
+        if (!written++)
+            fprintf(report->stream, "\n### %s\n\n", headings[level]);
+        fputs(report->pieces[i].text, report->stream);
+        bytes += strlen(report->pieces[i].text);
+    }
+    return written;
+}
+
+static void write_all(const ftex_report *report, const char *summary, int status)
 {
     static const char *const verdicts[] = {[FTEX_EXIT_PASSED] = "passed",
                                            [FTEX_EXIT_FINDINGS] = "failed",
                                            [FTEX_EXIT_TROUBLE] = "could not finish"};
-    static const char *const headings[] = {"Notes", "Warnings", "Errors"};
     fprintf(report->stream, "## %s %s\n", report->tool, verdicts[status]);
-    size_t left_out = report->remarks;
-    for (int level = FTEX_LEVEL_ERROR; level >= FTEX_LEVEL_NOTE; level--) {
-        if (report->held[level].data)
-            fprintf(report->stream, "\n### %s\n\n%s", headings[level], report->held[level].data);
-        left_out -= report->held_count[level];
-    }
+    size_t left_out = report->piece_count;
+    for (int level = FTEX_LEVEL_ERROR; level >= FTEX_LEVEL_NOTE; level--)
+        left_out -= write_level(report, (ftex_level)level);
     if (left_out)
         fprintf(report->stream, "\n%s more did not fit.\n", ftex_grouped(left_out).text);
     fputs("\n### Summary\n\n", report->stream);
@@ -108,4 +116,4 @@ static void end(ftex_report *report, const char *summary, int status)
     free(lines);
 }
 
-const ftex_writer ftex_markdown_writer = {NULL, add, end};
+const ftex_writer ftex_markdown_writer = {.render_remark = render, .write = write_all};

@@ -18,8 +18,6 @@ ftex_report *ftex_report_begin(ftex_report_format format, FILE *stream, const ch
         return NULL;
     ftex_report *report = ftex_alloc(sizeof *report);
     *report = (ftex_report){.writer = writers[format], .stream = stream, .tool = tool};
-    if (report->writer->begin)
-        report->writer->begin(report);
     return report;
 }
 
@@ -31,7 +29,16 @@ static void remember_topic(ftex_report *report, const ftex_topic *topic)
     FTEX_PUSH(report->topics, report->topic_count, *topic);
 }
 
-void ftex_report_add(ftex_report *report, const ftex_record *record)
+struct ftex_report_entry {
+    bool fails, is_troubled, is_skipped;
+    size_t count;
+    struct {
+        ftex_piece piece;
+        ftex_topic topic; /* zeroed for a whole record */
+    } items[];
+};
+
+ftex_report_entry *ftex_report_render(const ftex_report *report, const ftex_record *record)
 {
     /* Every format shows remarks, so trouble becomes one. */
     ftex_remark unreadable = {.topic = {"unreadable", "The file could not be read.",
@@ -45,23 +52,43 @@ void ftex_report_add(ftex_report *report, const ftex_record *record)
         shown.remarks = &unreadable;
         shown.remark_count = 1;
     }
-    report->writer->add(report, &shown);
+    const ftex_writer *writer = report->writer;
+    const size_t count = writer->render_record ? 1 : shown.remark_count;
+    ftex_report_entry *entry = ftex_alloc_zeroed(1, sizeof *entry + count * sizeof *entry->items);
+    entry->count = count;
+    entry->fails = ftex_record_fails(&shown);
+    entry->is_troubled = record->trouble;
+    entry->is_skipped = record->skipped && !entry->fails && !record->trouble;
+    if (writer->render_record) {
+        entry->items->piece.text = writer->render_record(&shown, report->tool);
+        return entry;
+    }
+    for (size_t i = 0; i < count; i++) {
+        entry->items[i].piece = (ftex_piece){writer->render_remark(&shown, i), shown.remarks[i].level};
+        entry->items[i].topic = shown.remarks[i].topic;
+    }
+    return entry;
+}
 
-    for (size_t i = 0; i < shown.remark_count; i++)
-        remember_topic(report, &shown.remarks[i].topic);
-    bool fails = ftex_record_fails(&shown);
-    report->records++;
-    report->remarks += shown.remark_count;
-    report->failed += fails;
-    report->troubled += record->trouble != NULL;
-    report->skipped += record->skipped && !fails && !record->trouble;
+void ftex_report_add(ftex_report *report, ftex_report_entry *entry)
+{
+    for (size_t i = 0; i < entry->count; i++) {
+        FTEX_PUSH(report->pieces, report->piece_count, entry->items[i].piece);
+        if (entry->items[i].topic.id)
+            remember_topic(report, &entry->items[i].topic);
+    }
+    report->failed += entry->fails;
+    report->troubled += entry->is_troubled;
+    report->skipped += entry->is_skipped;
+    free(entry);
 }
 
 void ftex_report_end(ftex_report *report, const char *summary, int status)
 {
-    report->writer->end(report, summary, status);
-    for (size_t i = 0; i < FTEX_COUNT(report->held); i++)
-        free(report->held[i].data);
+    report->writer->write(report, summary, status);
+    for (size_t i = 0; i < report->piece_count; i++)
+        free(report->pieces[i].text);
+    free(report->pieces);
     free(report->topics);
     free(report);
 }

@@ -53,10 +53,13 @@ typedef struct ftex_report ftex_report;
  * are left in the stream. */
 ftex_report *ftex_report_begin(ftex_report_format format, FILE *stream, const char *tool);
 
-/* Call from one thread at a time, once for each path. */
-void ftex_report_add(ftex_report *report, const ftex_record *record);
+/* A record in a report's format. Rendering is the slow part, and may be done on any thread. Adding
+ * takes over the entry: do it from one thread at a time, once for each path. */
+typedef struct ftex_report_entry ftex_report_entry;
+ftex_report_entry *ftex_report_render(const ftex_report *report, const ftex_record *record);
+void ftex_report_add(ftex_report *report, ftex_report_entry *entry);
 
-/* Completes and frees the report. `summary` is plain lines, the verdict first; `status` is the
+/* Writes and frees the report. `summary` is plain lines, the verdict first; `status` is the
  * exit status, so that a run that could not do its job never reads as a pass. */
 void ftex_report_end(ftex_report *report, const char *summary, int status);
 

@@ -1,6 +1,4 @@
 /* SARIF 2.1.0, with every property that GitHub's code scanning requires. */
-#include <string.h>
-
 #include "support/base/json.h"
 #include "support/base/memory.h"
 #include "support/base/uri.h"
@@ -35,47 +33,35 @@ static cJSON *location_of(const char *path, uint32_t line)
     cJSON_AddStringToObject(cJSON_AddObjectToObject(physical, "artifactLocation"), "uri", uri);
     free(uri);
     cJSON *region = cJSON_AddObjectToObject(physical, "region");
-    cJSON_AddNumberToObject(region, "startLine", FTEX_MAX(line, 1));
-    cJSON_AddNumberToObject(region, "startColumn", 1);
-    cJSON_AddNumberToObject(region, "endLine", FTEX_MAX(line, 1));
-    cJSON_AddNumberToObject(region, "endColumn", 1);
+    ftex_json_add_count(region, "startLine", FTEX_MAX(line, 1));
+    ftex_json_add_count(region, "startColumn", 1);
+    ftex_json_add_count(region, "endLine", FTEX_MAX(line, 1));
+    ftex_json_add_count(region, "endColumn", 1);
     return location;
 }
 
-static void add(ftex_report *report, const ftex_record *record)
+static char *render(const ftex_record *record, size_t index)
 {
-    for (size_t i = 0; i < record->remark_count; i++) {
-        const ftex_remark *remark = &record->remarks[i];
-        if (report->held_count[remark->level] == MOST_RESULTS)
-            continue;
+    const ftex_remark *remark = &record->remarks[index];
         cJSON *result = cJSON_CreateObject();
         cJSON_AddStringToObject(result, "ruleId", remark->topic.id);
         cJSON_AddStringToObject(result, "level", ftex_level_name(remark->level));
         add_plain_message(result, remark);
         cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "locations"),
                              location_of(record->path, remark->line));
-        char *hash = ftex_sprintf("%s:1", ftex_fingerprint(record, i).text);
+        char *hash = ftex_sprintf("%s:1", ftex_fingerprint(record, index).text);
         cJSON_AddStringToObject(cJSON_AddObjectToObject(result, "partialFingerprints"),
                                 "primaryLocationLineHash", hash);
         free(hash);
-        char *line = ftex_json_take_line(result);
-        ftex_text_printf(&report->held[0], "%d%s\n", remark->level, line);
-        report->held_count[remark->level]++;
-        free(line);
-    }
+    return ftex_json_take_line(result);
 }
 
-/* Each result is held as a line that starts with its level's digit. Returns the new total. */
-static size_t write_results(const ftex_report *report, ftex_level least, ftex_level most,
-                            size_t written)
+/* Writes those from `least` to `most` while there is room, and returns the new total. */
+static size_t write_results(const ftex_report *report, ftex_level least, ftex_level most, size_t written)
 {
-    const char *line = report->held[0].data;
-    for (; line && *line && written < MOST_RESULTS; line = strchr(line, '\n') + 1) {
-        const ftex_level level = (ftex_level)(*line - '0');
-        if (level >= least && level <= most)
-            fprintf(report->stream, "%s\n%.*s", written++ ? "," : "", (int)strcspn(line + 1, "\n"),
-                    line + 1);
-    }
+    for (size_t i = 0; i < report->piece_count && written < MOST_RESULTS; i++)
+        if (report->pieces[i].level >= least && report->pieces[i].level <= most)
+            fprintf(report->stream, "%s\n%s", written++ ? "," : "", report->pieces[i].text);
     return written;
 }
 
@@ -97,14 +83,14 @@ static cJSON *invocation_of(int status, size_t found, size_t written)
     return invocation;
 }
 
-static void end(ftex_report *report, const char *summary, int status)
+static void write_all(const ftex_report *report, const char *summary, int status)
 {
     (void)summary;
     fputs("{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\"version\":\"2.1.0\","
           "\"runs\":[{\"results\":[",
           report->stream);
     size_t written = 0;
-    if (report->remarks <= MOST_RESULTS)
+    if (report->piece_count <= MOST_RESULTS)
         written = write_results(report, FTEX_LEVEL_NOTE, FTEX_LEVEL_ERROR, 0);
     else
         for (int level = FTEX_LEVEL_ERROR; level >= FTEX_LEVEL_NOTE; level--)
@@ -124,8 +110,8 @@ static void end(ftex_report *report, const char *summary, int status)
     fputs("\n],\"tool\":{\"driver\":", report->stream);
     ftex_json_emit(driver, report->stream);
     fputs("},\"invocations\":[", report->stream);
-    ftex_json_emit(invocation_of(status, report->remarks, written), report->stream);
+    ftex_json_emit(invocation_of(status, report->piece_count, written), report->stream);
     fputs("]}]}\n", report->stream);
 }
 
-const ftex_writer ftex_sarif_writer = {NULL, add, end};
+const ftex_writer ftex_sarif_writer = {.render_remark = render, .write = write_all};

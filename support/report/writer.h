@@ -5,25 +5,31 @@
 #include "support/base/text.h"
 #include "support/report/report.h"
 
+/* A format has one of the first two, which run on any thread and return owned text. */
 typedef struct ftex_writer {
-    void (*begin)(ftex_report *report); /* may be NULL */
-    void (*add)(ftex_report *report, const ftex_record *record);
-    void (*end)(ftex_report *report, const char *summary, int status);
+    char *(*render_remark)(const ftex_record *record, size_t remark);
+    char *(*render_record)(const ftex_record *record, const char *tool);
+    void (*write)(const ftex_report *report, const char *summary, int status);
 } ftex_writer;
 
 extern const ftex_writer ftex_sarif_writer, ftex_junit_writer, ftex_github_writer,
     ftex_gitlab_writer, ftex_markdown_writer;
 
+/* A rendered remark, or a rendered record, which has only its text. */
+typedef struct ftex_piece {
+    char *text;
+    ftex_level level;
+} ftex_piece;
+
 struct ftex_report {
     const ftex_writer *writer;
     FILE *stream;
     const char *tool;
-    /* The totals leave out the record that is being added. */
-    size_t records, remarks, failed, troubled, skipped;
-    ftex_topic *topics; /* of the remarks so far */
+    ftex_piece *pieces;
+    size_t piece_count;
+    size_t failed, troubled, skipped; /* records */
+    ftex_topic *topics;               /* of the remarks, each once */
     size_t topic_count;
-    ftex_text held[FTEX_LEVEL_ERROR + 1]; /* for formats that put the totals or the worst first */
-    size_t held_count[FTEX_LEVEL_ERROR + 1]; /* the remarks in each, if the format has a limit */
 };
 
 const char *ftex_level_name(ftex_level level);

@@ -9,9 +9,9 @@ static void add_remarks(ftex_report *report, ftex_level level, size_t count, con
 {
     ftex_remark remark = {
         .topic = {"id", "Title", "Description", "Help"}, .level = level, .message = message};
+    const ftex_record record = {.path = "a.ftex", .remarks = &remark, .remark_count = 1};
     for (size_t i = 0; i < count; i++)
-        ftex_report_add(report,
-                        &(ftex_record){.path = "a.ftex", .remarks = &remark, .remark_count = 1});
+        ftex_report_add(report, ftex_report_render(report, &record));
 }
 
 static char *finish(ftex_report *report, FILE *stream)
