@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,9 +27,16 @@ DETAILED = ["bumps", "noisy", "hills", "rivets", "tiles", "egg-crate"]
 Item = tuple[str, str, bytes]  # group, description, file
 
 
-def drawn_clean(seed: int) -> Iterator[Item]:
+class Outcome(NamedTuple):
+    group: str
+    description: str
+    verdict: str  # "right", "silent", or the severity of the first wrong finding
+    said: list[str]
+
+
+def drawn_clean(seed: int, sizes: list[tuple[int, int]] = SIZES) -> Iterator[Item]:
     rng = np.random.default_rng(seed)
-    for width, height in SIZES:
+    for width, height in sizes:
         for name, image in materials.normal_maps(width, height, seed).items():
             for fmt in ("bc5_unorm", "bc7_unorm"):
                 recipe, mips = materials.any_chain(image, rng, materials.extras_for(name))
@@ -90,43 +98,65 @@ def real_clean(seed: int) -> Iterator[Item]:
             )
 
 
-def faulty(seed: int) -> Iterator[Item]:
-    rng = np.random.default_rng(seed)
+def drawn_sources(seed: int) -> list[tuple[str, np.ndarray]]:
     drawn = materials.normal_maps(128, 128, seed)
-    sources = [(name, drawn[name]) for name in DETAILED]
-    sources += [
+    return [(name, drawn[name]) for name in DETAILED]
+
+
+def real_sources(seed: int) -> list[tuple[str, np.ndarray]]:
+    rng = np.random.default_rng(seed)
+    return [
         (name, materials.turned(image, rng.integers(4), rng.random() < 0.5))
         for name, image in real_normal_maps()
         if "other-view" in name
     ]
+
+
+def faulty(sources: list[tuple[str, np.ndarray]]) -> Iterator[Item]:
     for fault, (_, make) in faults.FAULTS.items():
         for name, image in sources:
             yield fault, name, make(image)
 
 
-def judge(items: Iterator[Item], folder: Path, verbose: bool) -> None:
-    """Prints, for each group, how many files got exactly the findings that they should."""
+def is_held_against(group: str, description: str, finding: dict[str, str]) -> bool:
+    if group in faults.FAULTS:
+        return bool(faults.is_reported(finding))
+    is_true = description.startswith("tilted") and finding["rule"] == "normal-lean"
+    return finding["severity"] != "note" and not is_true
+
+
+def judge(items: Iterator[Item], folder: Path) -> list[Outcome]:
+    """A file is right if it gets exactly the findings that it should."""
     folder.mkdir(parents=True, exist_ok=True)
     labels: list[tuple[str, str]] = []
     for group, description, data in items:
         (folder / f"{len(labels):06}.ftex").write_bytes(data)
         labels.append((group, description))
-    totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
-    for (group, description), file in zip(
-        labels, tools.report("lint", folder)[1]["files"], strict=True
-    ):
-        found = [finding for finding in file["findings"] if faults.is_reported(finding)]
-        if group not in faults.FAULTS:
-            found = [finding for finding in found if finding["severity"] != "note"]
-        wanted = [faults.FAULTS[group][0]] if group in faults.FAULTS else []
+    outcomes = []
+    for label, file in zip(labels, tools.report("lint", folder)[1]["files"], strict=True):
+        found = [finding for finding in file["findings"] if is_held_against(*label, finding)]
+        wanted = [faults.FAULTS[label[0]][0]] if label[0] in faults.FAULTS else []
         right = [finding["rule"] for finding in found] == wanted
-        totals[group]["right" if right else found[0]["severity"] if found else "silent"] += 1
-        if verbose and not right:
-            said = [f"{finding['rule']}: {finding['message']}" for finding in found]
-            print(file["path"], group, description, *said, file=sys.stderr)
+        said = [f"{file['path']}: {finding['rule']}: {finding['message']}" for finding in found]
+        verdict = "right" if right else found[0]["severity"] if found else "silent"
+        outcomes.append(Outcome(*label, verdict, said))
+    return outcomes
+
+
+def count(outcomes: list[Outcome]) -> dict[str, collections.Counter[str]]:
+    totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for outcome in outcomes:
+        totals[outcome.group][outcome.verdict] += 1
+    return totals
+
+
+def print_table(outcomes: list[Outcome], verbose: bool) -> None:
+    for outcome in outcomes:
+        if verbose and outcome.verdict != "right":
+            print(outcome.group, outcome.description, *outcome.said, file=sys.stderr)
     print("| Group | Files | Right | Wrong error | Wrong warning | Silent |")
     print("|---" * 6 + "|")
-    for group, counts in totals.items():
+    for group, counts in count(outcomes).items():
         cells = [counts.total(), *(counts[key] for key in ("right", "error", "warning", "silent"))]
         print(f"| {group} |", " | ".join(map(str, cells)), "|")
     print()
@@ -145,10 +175,9 @@ def main() -> None:
         clean = (
             item for seed in args.seeds for make in (drawn_clean, real_clean) for item in make(seed)
         )
-        judge(clean, folder / "clean", args.verbose)
-        judge(
-            (item for seed in args.seeds for item in faulty(seed)), folder / "faulty", args.verbose
-        )
+        print_table(judge(clean, folder / "clean"), args.verbose)
+        sources = [pair for seed in args.seeds for pair in drawn_sources(seed) + real_sources(seed)]
+        print_table(judge(faulty(sources), folder / "faulty"), args.verbose)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 static bool compare_with_source(ftex_evidence *evidence, ftex_verdict *verdict, ftex_error *error)
 {
     ftex_source source = evidence->context->origin.source;
-    if (!source.image)
+    if (!ftex_source_is_given(&source))
         return true;
     source.may_be_height_map = evidence->target->encodes_height_maps;
     verdict->has_source = true;
@@ -13,21 +13,22 @@ static bool compare_with_source(ftex_evidence *evidence, ftex_verdict *verdict, 
                                     &verdict->source, error);
 }
 
-static bool check_chain(ftex_evidence *evidence, const ftex_content *content, ftex_verdict *verdict,
-                        ftex_error *error)
+static bool check_chain(ftex_evidence *evidence, const ftex_appearance *appearance,
+                        ftex_verdict *verdict, ftex_error *error)
 {
-    if (content->reading.count == 0)
+    if (appearance->reading.count == 0)
         return true;
-    ftex_measurements measured;
-    if (!ftex_measure_chain(content, evidence->chain, &evidence->identity, &measured, error) ||
-        (evidence->chain == 0 && !measured.other_codec.format &&
+    ftex_analysis analysis;
+    if (!ftex_analyse_chain(appearance, &evidence->identity, evidence->context->alpha_cutoff,
+                            &analysis, error) ||
+        (evidence->chain == 0 && !analysis.other_codec.format &&
          !compare_with_source(evidence, verdict, error)))
         return false;
-    evidence->measured = &measured;
+    evidence->analysis = &analysis;
     ftex_apply_rules(FTEX_EACH_CHAIN, evidence, &verdict->findings);
-    evidence->measured = NULL;
+    evidence->analysis = NULL;
     if (!verdict->convention)
-        verdict->convention = measured.slopes.convention;
+        verdict->convention = analysis.vectors.relief.convention;
     return true;
 }
 
@@ -43,15 +44,15 @@ bool ftex_check_texture(const ftex_texture *texture, const ftex_context *context
         .context = context, .target = target, .texture = texture, .wanted = verdict->wanted};
     bool read = true;
     for (; read && evidence.chain < FTEX_MAX(ftex_chain_count(texture), 1); evidence.chain++) {
-        ftex_content content;
-        read = ftex_probe_content(texture, evidence.chain, &content, error);
+        ftex_appearance appearance;
+        read = ftex_take_appearance(texture, evidence.chain, &appearance, error);
         if (read && evidence.chain == 0) {
-            read = ftex_identify_content(&content, context->name, context->role, &verdict->identity,
-                                         error);
+            read = ftex_identify_appearance(&appearance, context->name, context->role,
+                                            &verdict->identity, error);
             evidence.identity = verdict->identity;
         }
-        read = read && check_chain(&evidence, &content, verdict, error);
-        ftex_content_free(&content);
+        read = read && check_chain(&evidence, &appearance, verdict, error);
+        ftex_appearance_free(&appearance);
     }
     evidence.chain = 0;
     evidence.convention = verdict->convention;

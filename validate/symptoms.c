@@ -38,15 +38,15 @@ static bool is_left_over(const ftex_finding *cause, const ftex_finding *symptom)
     return cause->remedy.kind == FTEX_REMEDY_ENCODE;
 }
 
-/* Each list holds the one before it. Every id has a space on both sides. */
-#define VECTORS " normal-xy-swapped normal-green-flipped normal-length prefer-bc5 mip-drift "
+/* Every id has a space on both sides. The rules of CHANNELS exclude one another, but for
+ * normal-y-foreign, which an image can prove. */
+#define VECTORS                                                                                    \
+    " normal-lean normal-xy-swapped normal-green-flipped normal-length prefer-bc5 mip-drift "
 #define PICTURE VECTORS "source-mismatch source-not-compared compression-loss "
-#define AFTER_PICTURE_AS_NORMALS PICTURE "normal-y-foreign "
-#define AFTER_GAMMA AFTER_PICTURE_AS_NORMALS "not-a-normal-map "
-#define AFTER_CONSTANT AFTER_GAMMA "normal-gamma "
-#define AFTER_SIGN AFTER_CONSTANT "normal-y-constant normal-x-constant "
-#define AFTER_SWIZZLE AFTER_SIGN "normal-signed "
-#define TEXELS AFTER_SWIZZLE "normal-swizzled "
+#define CHANNELS                                                                                   \
+    " normal-swizzled normal-signed normal-premultiplied normal-y-constant normal-x-constant "     \
+    "normal-gamma not-a-normal-map "
+#define TEXELS PICTURE CHANNELS "normal-y-foreign normal-object-space "
 
 static const struct {
     const char *causes, *symptoms;
@@ -56,18 +56,13 @@ static const struct {
      TEXELS "invalid-block mip-mismatch missing-channel srgb-linear-data linear-color ", NULL},
     {" invalid-block ", TEXELS, NULL},
     {" missing-channel ", TEXELS, NULL},
-    {" normal-swizzled ", AFTER_SWIZZLE, NULL},
-    {" normal-signed ", AFTER_SIGN "mip-mismatch ", NULL},
-    {" normal-y-constant normal-x-constant ", AFTER_CONSTANT, NULL},
-    {" normal-gamma ", AFTER_GAMMA, NULL},
-    {" not-a-normal-map ", AFTER_PICTURE_AS_NORMALS, NULL},
+    {CHANNELS, PICTURE "normal-y-foreign ", NULL},
+    {" normal-signed ", " mip-mismatch ", NULL},
     {" normal-y-foreign ", PICTURE, NULL},
     {" source-mismatch ", VECTORS "compression-loss ", NULL},
-    {" invalid-block missing-channel normal-swizzled normal-y-constant normal-x-constant "
-     "normal-gamma "
-     "not-a-normal-map normal-y-foreign source-mismatch ",
-     " mip-mismatch ", is_beside},
-    {" mip-mismatch ", " mip-drift ", NULL},
+    {CHANNELS "invalid-block missing-channel normal-y-foreign source-mismatch ", " mip-mismatch ",
+     is_beside},
+    {" mip-mismatch ", " mip-drift alpha-coverage ", NULL},
     {" mip-mismatch ", " invalid-block ", is_same_black_mip},
     {" normal-y-constant normal-y-foreign not-a-normal-map linear-color missing-channel "
      "role-conflict ",

@@ -1,89 +1,155 @@
 #include "inspect/classify/identity.h"
 
-#include "inspect/measure/content.h"
-#include "inspect/measure/slopes.h"
+#include "inspect/classify/layout.h"
+#include "inspect/classify/vectors.h"
+#include "inspect/texture/reader.h"
 
-static bool contradicts_name(const ftex_content *content, ftex_name_hint named)
+const ftex_layout_info *ftex_layout_to_read(const ftex_texture *texture, ftex_layout layout)
 {
-    const ftex_format *format = content->sample.texture->format;
-    if (named.role == FTEX_ROLE_NORMAL)
-        return !ftex_content_resembles_normals(content);
-    if (named.role == FTEX_ROLE_DATA) /* robot_arm is no ARM map */
-        return format && format->srgb && !content->plain_layout &&
-               ftex_content_resembles_picture(content, named.is_packed);
-    /* A flat periwinkle is as much a colour as a normal. */
-    return content->plain_layout == FTEX_LAYOUT_RGB && ftex_cloud_is_centred(&content->rgb) &&
-           content->rgb.unit > 0.9 && content->rgb.spread[FTEX_X] + content->rgb.spread[FTEX_Y] > 8;
+    unsigned channels = ftex_live_channels(texture);
+    if (channels <= 2)
+        return channels == 2 ? ftex_layout_of(FTEX_LAYOUT_RG) : NULL;
+    bool is_stored = channels == FTEX_CHANNELS || layout == FTEX_LAYOUT_BGR;
+    return ftex_layout_of(is_stored && layout > FTEX_LAYOUT_RGB ? layout : FTEX_LAYOUT_RGB);
 }
 
-static ftex_role_claim first_to_speak(const ftex_content *content, const char *path,
-                                      ftex_role_claim stated)
+/* Whether the vectors bear the mark of a normal map, sound or spoiled, and not a picture's. */
+static bool bears_a_mark(const ftex_appearance *appearance, const ftex_vectors *vectors)
 {
-    const ftex_texture *texture = content->sample.texture;
-    if (stated.role)
-        return stated;
-    if (texture->traits.role)
+    const ftex_cloud *cloud = &vectors->cloud;
+    /* In sRGB, or with light and shade, a high blue is more likely something blue. */
+    bool is_blue_as_z = appearance->channels == 2 ||
+                        (ftex_holds_z(cloud) && !appearance->sample.texture->format->srgb &&
+                         (!ftex_moves_together(cloud) || cloud->unit > FTEX_NEARLY_ALL));
+    switch (vectors->kind) {
+    case FTEX_VECTORS_WRONG_SIGN:
+    case FTEX_VECTORS_OBJECT_SPACE:
+    case FTEX_VECTORS_TIMES_ALPHA:
+        return true;
+    case FTEX_VECTORS_X_CONSTANT:
+    case FTEX_VECTORS_Y_CONSTANT: {
+        /* The axis that is left centres on flat as no colour has a reason to. */
+        enum { DEAD_CENTRE = 5 };
+        unsigned left = vectors->kind == FTEX_VECTORS_X_CONSTANT ? FTEX_Y : FTEX_X;
+        return fabs(cloud->offset[left]) < DEAD_CENTRE && ftex_varies(cloud);
+    }
+    case FTEX_VECTORS_SOUND:
+    case FTEX_VECTORS_GAMMA:
+    case FTEX_VECTORS_ADRIFT:
+    case FTEX_VECTORS_Y_FOREIGN:
+    case FTEX_VECTORS_LEANING:
+        return is_blue_as_z || ftex_is_surface(&vectors->relief);
+    default:
+        return ftex_is_surface(&vectors->relief);
+    }
+}
+
+/* For content that is no plain normal map in any layout. */
+static bool confirm_normal_name(const ftex_appearance *appearance, bool is_tentative,
+                                bool *is_confirmed, ftex_error *error)
+{
+    const ftex_texture *texture = appearance->sample.texture;
+    const ftex_cloud *rgb = &appearance->rgb;
+    /* With no blue to make a picture, or with other data in it. */
+    *is_confirmed =
+        !is_tentative && (appearance->channels == 0 || appearance->channels == 2 ||
+                          (ftex_could_be_normals(rgb) && !ftex_moves_together(rgb) &&
+                           rgb->left_out < FTEX_NEARLY_ALL && appearance->channels > 2));
+    if (*is_confirmed || appearance->channels < 2)
+        return true;
+    ftex_survey survey;
+    ftex_vectors vectors;
+    if (!ftex_survey_chain(texture, appearance->chain,
+                           ftex_layout_to_read(texture, FTEX_LAYOUT_RGB), &survey, error) ||
+        !ftex_classify_vectors(appearance, &survey, FTEX_LAYOUT_UNKNOWN, &vectors, error))
+        return false;
+    *is_confirmed = bears_a_mark(appearance, &vectors);
+    if (is_tentative && vectors.kind != FTEX_VECTORS_X_CONSTANT &&
+        vectors.kind != FTEX_VECTORS_Y_CONSTANT)
+        *is_confirmed = ftex_is_surface(&vectors.relief);
+    return true;
+}
+
+/* For a name that says colour or data. */
+static bool contradicts_name(const ftex_appearance *appearance, ftex_name_hint named,
+                             ftex_layout plain)
+{
+    const ftex_texture *texture = appearance->sample.texture;
+    if (texture->traits.role) /* BC5 where that is for normal maps */
+        return plain;
+    if (named.role == FTEX_ROLE_DATA) /* robot_arm is no ARM map */
+        return texture->format && texture->format->srgb && !plain &&
+               ftex_looks_like_picture(appearance, named.is_everyday);
+    /* A flat periwinkle is as much a colour as a normal. */
+    enum { RELIEF = 8 };
+    return plain == FTEX_LAYOUT_RGB &&
+           appearance->rgb.spread[FTEX_X] + appearance->rgb.spread[FTEX_Y] > RELIEF;
+}
+
+static ftex_role_claim claim_without_statement(const ftex_appearance *appearance,
+                                               ftex_name_hint named, ftex_layout plain)
+{
+    const ftex_texture *texture = appearance->sample.texture;
+    bool is_named = named.role > FTEX_ROLE_NORMAL ? !contradicts_name(appearance, named, plain)
+                                                  : named.role == FTEX_ROLE_NORMAL;
+    /* A format that merely suits normal maps yields to a name that says otherwise. */
+    bool yields = appearance->channels == 2 && is_named && named.role != FTEX_ROLE_NORMAL;
+    if (texture->traits.role && !yields)
         return (ftex_role_claim){.role = texture->traits.role, .from = FTEX_FROM_FORMAT};
-    ftex_name_hint named = ftex_hint_of_name(path);
-    if (named.role && !contradicts_name(content, named))
-        return (ftex_role_claim){.role = named.role, .from = FTEX_FROM_NAME};
-    /* Only vectors with their Z are unlike any colour that an sRGB texture could be meant to hold.
-     */
-    bool plain = content->plain_layout &&
-                 (!texture->format->srgb || content->plain_layout == FTEX_LAYOUT_XXXY ||
-                  (content->plain_layout == FTEX_LAYOUT_RGB &&
-                   ftex_cloud_lean(&content->rgb) <= FTEX_LEANING));
+    if (is_named)
+        return (ftex_role_claim){named.role, FTEX_FROM_NAME, named.last_channel};
     return plain ? (ftex_role_claim){.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_CONTENT}
                  : (ftex_role_claim){0};
 }
 
-/* Smoke, a decal or a set of masks can also centre on a half in alpha and one more channel. Real
- * slopes agree a little at least, or else crowd around flat, as a mesh bake's do. */
-static bool holds_slopes(const ftex_content *content, bool *holds, ftex_error *error)
+/* Shaders expect a component in alpha only where that has a palette of its own. */
+static ftex_layout layout_for_renderers(const ftex_texture *texture, ftex_layout plain)
 {
-    const ftex_layout_info *layout = ftex_layout_of(content->plain_layout);
-    ftex_survey survey;
-    if (!ftex_survey_chain(content->sample.texture, 0, layout, &survey, error))
-        return false;
-    ftex_cloud cloud = ftex_cloud_of(&content->reading, layout);
-    ftex_slopes slopes = ftex_judge_slopes(&survey);
-    bool hinted = fabs(slopes.agreement) + fabs(slopes.swapped_agreement) > 0.05 ||
-                  ftex_cloud_is_peaked(&cloud);
-    *holds = !slopes.unrelated || (hinted && !slopes.y_is_a_picture);
-    return true;
+    bool uses_alpha = plain > FTEX_LAYOUT_RGB && plain != FTEX_LAYOUT_BGR;
+    bool is_usual =
+        plain == FTEX_LAYOUT_RGB || (uses_alpha && ftex_noise_of(texture->format)->separate_alpha);
+    return is_usual ? plain : FTEX_LAYOUT_RG;
 }
 
-bool ftex_identify_content(const ftex_content *content, const char *path, ftex_role_claim stated,
-                           ftex_identity *identity, ftex_error *error)
+bool ftex_identify_appearance(const ftex_appearance *appearance, const char *path,
+                              ftex_role_claim stated, ftex_identity *identity, ftex_error *error)
 {
-    const ftex_texture *texture = content->sample.texture;
-    ftex_role_claim claim = first_to_speak(content, path, stated);
-    ftex_layout plain = content->plain_layout;
-    bool uses_alpha = plain > FTEX_LAYOUT_RGB && plain != FTEX_LAYOUT_BGR, is_sure = true;
-    if (claim.from == FTEX_FROM_CONTENT && uses_alpha && !holds_slopes(content, &is_sure, error))
-        return false;
+    const ftex_texture *texture = appearance->sample.texture;
+    ftex_name_hint named = stated.role ? (ftex_name_hint){0} : ftex_hint_of_name(path);
+    bool is_named_normal = named.role == FTEX_ROLE_NORMAL;
+    bool is_expected = stated.role
+                           ? stated.role == FTEX_ROLE_NORMAL
+                           : texture->traits.role || (is_named_normal && !named.is_tentative);
     *identity = (ftex_identity){.layout = texture->traits.layout};
-    if (!is_sure)
-        return true;
+    if (!ftex_find_layout(appearance, is_expected, &identity->plain_layout, error))
+        return false;
+    ftex_layout plain = identity->plain_layout;
+
+    if (is_named_normal && !plain && !texture->traits.role) {
+        bool is_confirmed;
+        if (!confirm_normal_name(appearance, named.is_tentative, &is_confirmed, error))
+            return false;
+        identity->has_misleading_name = !is_confirmed && !named.is_tentative;
+        named.role = is_confirmed ? named.role : FTEX_ROLE_UNKNOWN;
+    }
+    ftex_role_claim claim =
+        stated.role ? stated : claim_without_statement(appearance, named, plain);
     identity->role = claim.role;
     identity->role_from = claim.from;
-    identity->plain_layout = plain;
-    identity->last_channel =
-        !plain && ftex_content_has_data_in_blue(content) ? FTEX_BLUE : claim.last_channel;
-    /* Shaders expect a component in alpha only of BC3, whose alpha is its best channel. */
-    bool usual =
-        plain == FTEX_LAYOUT_RGB || (uses_alpha && ftex_noise_of(texture->format)->separate_alpha);
+    identity->last_channel = plain <= FTEX_LAYOUT_RG && ftex_has_data_in_blue(appearance)
+                                 ? FTEX_BLUE
+                                 : claim.last_channel;
     if (!identity->layout && claim.role == FTEX_ROLE_NORMAL)
-        identity->layout = usual ? plain : FTEX_LAYOUT_RG;
+        identity->layout = layout_for_renderers(texture, plain);
     return true;
 }
 
 bool ftex_identify(const ftex_texture *texture, const char *path, ftex_role_claim stated,
                    ftex_identity *identity, ftex_error *error)
 {
-    ftex_content content;
-    bool read = ftex_probe_content(texture, 0, &content, error) &&
-                ftex_identify_content(&content, path, stated, identity, error);
-    ftex_content_free(&content);
+    ftex_appearance appearance;
+    bool read = ftex_take_appearance(texture, 0, &appearance, error) &&
+                ftex_identify_appearance(&appearance, path, stated, identity, error);
+    ftex_appearance_free(&appearance);
     return read;
 }

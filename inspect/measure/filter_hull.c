@@ -1,9 +1,7 @@
 #include "inspect/measure/filter_hull.h"
 
-#include <pthread.h>
 #include <string.h>
 
-#include "inspect/image/resample.h"
 #include "inspect/texture/normal.h"
 #include "inspect/texture/reader.h"
 
@@ -42,23 +40,17 @@ typedef struct workspace {
     value halfway[PATCH_SIDE][FTEX_WINDOW_SIDE];
 } workspace;
 
-static float linear_of[256];
-
-/* By the square root of linear light, in which the sRGB curve is nearly straight. */
-enum { CODE_STEPS = 512 };
-static float code_of[CODE_STEPS + 1];
-
-static void make_srgb_tables(void)
+/* The sRGB curve as a cubic, and its inverse: within a code of each other, and of what filtering in
+ * true linear light gives. */
+static float light_of(float code)
 {
-    for (int code = 0; code < 256; code++)
-        linear_of[code] = (float)ftex_srgb_to_light(code / 255.0);
-    for (int step = 0, code = 0; step <= CODE_STEPS; step++) {
-        float light = (float)(step * step) / (CODE_STEPS * CODE_STEPS);
-        while (code < 254 && linear_of[code + 1] < light)
-            code++;
-        code_of[step] =
-            (float)code + (light - linear_of[code]) / (linear_of[code + 1] - linear_of[code]);
-    }
+    float part = code / 255;
+    return part * part * (0.7F + 0.3F * part);
+}
+
+static float code_of(float light)
+{
+    return 255 * (1.164F * sqrtf(light) - 0.166F * light);
 }
 
 static float clamp(float number, float most)
@@ -153,7 +145,7 @@ static value value_at(const ftex_layout_info *layout, const ftex_planes *texels,
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
         uint8_t code = texels->channel[c][at];
         texel.of[PLAIN + c] = code;
-        texel.of[LINEAR + c] = linear_of[code];
+        texel.of[LINEAR + c] = light_of(code);
         texel.of[WEIGHTED + c] = (float)code * alpha;
     }
     texel.of[PLAIN + FTEX_ALPHA] = alpha;
@@ -194,11 +186,12 @@ static bool is_black_or_white(const value *texel)
 /* A normal map that nothing has identified may have been renormalised all the same. */
 static bool holds_unit_vectors(const workspace *work)
 {
+    enum { Z_SLACK = 12 }; /* codes: what BC1 and an earlier filter leave */
     uint32_t unit = 0, used = 0;
     for (uint32_t y = 0; y < work->rows.count; y++)
         for (uint32_t x = 0; x < work->columns.count; x++) {
             const value *texel = &work->patch[y][x];
-            unit += fabsf(texel->of[FTEX_BLUE] - 127.5F - texel->of[Z]) < 12;
+            unit += fabsf(texel->of[FTEX_BLUE] - 127.5F - texel->of[Z]) < Z_SLACK;
             used += !is_black_or_white(texel);
         }
     return 3 * unit >= 2 * used;
@@ -236,15 +229,15 @@ static void admit_normalised(const ftex_layout_info *layout, const value *filter
 
 static void admit_all_spaces(const workspace *work, const value *filtered, ftex_hull_texel *texel)
 {
+    enum { CLEAR = 8 }; /* an alpha under which weighting leaves any colour at all */
     float alpha = filtered->of[PLAIN + FTEX_ALPHA];
     admit(texel, FTEX_ALPHA, alpha);
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
         admit(texel, c, filtered->of[PLAIN + c]);
-        admit(texel, c,
-              code_of[(int)(sqrtf(clamp(filtered->of[LINEAR + c], 1)) * CODE_STEPS + 0.5F)]);
+        admit(texel, c, code_of(clamp(filtered->of[LINEAR + c], 1)));
         /* What is fully transparent may be filled with a neighbour's colour, against dark fringes.
          */
-        admit(texel, c, alpha > 8 ? filtered->of[WEIGHTED + c] / alpha : 255);
+        admit(texel, c, alpha > CLEAR ? filtered->of[WEIGHTED + c] / alpha : 255);
     }
     /* An atlas's background, where the window shows too little of the islands to tell. */
     if (!work->renormalise && !is_black_or_white(filtered))
@@ -280,7 +273,9 @@ static void admit_filter(workspace *work, filter kind, bool wrap, ftex_hull *hul
 /* Background, or a texel of a lower mip that it has bled into: far from flat on both axes. */
 static bool leans_to_a_corner(const ftex_layout_info *layout, const value *texel)
 {
-    return fabsf(texel->of[layout->x] - 127.5F) > 28 && fabsf(texel->of[layout->y] - 127.5F) > 28;
+    enum { BLED = 28 }; /* a quarter of background, less the relief */
+    return fabsf(texel->of[layout->x] - 127.5F) > BLED &&
+           fabsf(texel->of[layout->y] - 127.5F) > BLED;
 }
 
 static void describe_footprint(const workspace *work, const taps *across, const taps *down,
@@ -296,8 +291,7 @@ static void describe_footprint(const workspace *work, const taps *across, const 
                 least[c] = FTEX_MIN(least[c], parent->of[c]);
                 most[c] = FTEX_MAX(most[c], parent->of[c]);
             }
-            if (survey->has_background)
-                texel->near_background |= leans_to_a_corner(survey->layout, parent);
+            texel->near_corner |= leans_to_a_corner(work->layout, parent);
         }
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
         if (survey->channels >> c & 1)
@@ -321,10 +315,10 @@ static void start_hull(workspace *work, const ftex_planes *actual, ftex_hull *hu
 bool ftex_filter_hull(const ftex_survey *survey, uint32_t level, ftex_rect window, ftex_hull *hull,
                       ftex_error *error)
 {
-    static pthread_once_t tabulated = PTHREAD_ONCE_INIT;
-    pthread_once(&tabulated, make_srgb_tables);
     const ftex_surface *mip = &survey->mips[level], *parent = mip - 1;
-    workspace *work = ftex_alloc(sizeof *work);
+    workspace *work = ftex_try_alloc(sizeof *work, error);
+    if (!work)
+        return false;
     work->survey = survey;
     work->layout = survey->layout ? survey->layout : ftex_layout_of(FTEX_LAYOUT_RGB);
     work->columns = span_for(parent->width, mip->width, window.x, window.width);

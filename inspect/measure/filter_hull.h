@@ -13,7 +13,7 @@ typedef struct ftex_hull_texel {
     float box[FTEX_CHANNELS]; /* the plain box filter's value */
     uint8_t actual[FTEX_CHANNELS];
     uint8_t parent_range; /* of the texels under it, in the channel that varies most */
-    bool near_background; /* of a normal map: what bleeds from there follows no rule */
+    bool near_corner;     /* one of those is far from flat on both axes, as a background is */
 } ftex_hull_texel;
 
 typedef struct ftex_hull {

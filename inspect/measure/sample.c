@@ -27,7 +27,10 @@ static bool copy_patches(ftex_sample *sample, const ftex_surface *mip, ftex_erro
     size_t size = pitch * ftex_blocks_down(format, PATCH_HEIGHT);
     size_t patch_bytes = ftex_row_pitch(format, sample->patch_width);
     uint32_t block_rows = ftex_blocks_down(format, sample->patch_height);
-    uint8_t *packed = memset(ftex_buffer_reserve(&sample->storage, size), 0xFF, size);
+    uint8_t *packed = ftex_buffer_try_reserve(&sample->storage, size, error);
+    if (!packed)
+        return false;
+    memset(packed, 0xFF, size);
     sample->blocks =
         (ftex_blocks){format, packed, pitch, PATCH_WIDTH * sample->patches, PATCH_HEIGHT};
 
@@ -79,20 +82,26 @@ static double roughest_seam(const ftex_sample *sample, const ftex_planes *planes
     return (double)roughest / (sample->patches * rows);
 }
 
-void ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading)
+bool ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading,
+                      ftex_error *error)
 {
     reading->count = 0;
     reading->seam = 0;
-    reading->has_reserved = false;
+    reading->has_invalid = false;
     if (sample->patches == 0)
-        return;
+        return true;
     ftex_blocks blocks = sample->blocks;
     blocks.format = format;
     ftex_reader reader = {0};
-    ftex_planes planes = ftex_sample_blocks(&reader, sample->texture, &blocks);
+    ftex_planes planes;
+    if (!ftex_try_sample_blocks(&reader, sample->texture, &blocks, &planes, error)) {
+        ftex_reader_free(&reader);
+        return false;
+    }
     reading->seam = roughest_seam(sample, &planes);
-    for (size_t at = 0; format->codec == FTEX_BC7 && at < blocks.pitch; at += 16)
-        reading->has_reserved |= blocks.data[at] == 0;
+    for (size_t at = 0; format != sample->texture->format && at < blocks.pitch;
+         at += format->block_bytes)
+        reading->has_invalid |= ftex_block_is_invalid(format, blocks.data + at);
 
     /* Half a row of each patch, a different half each time; or all of a small mip. */
     uint32_t halves = sample->patches <= 32 ? 8 : 1, run = FTEX_MIN(sample->patch_width, 4);
@@ -109,4 +118,5 @@ void ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex
         }
     reading->count = count;
     ftex_reader_free(&reader);
+    return true;
 }

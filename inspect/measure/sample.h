@@ -22,14 +22,15 @@ typedef struct ftex_sample {
 typedef struct ftex_reading {
     size_t count;
     uint8_t texels[FTEX_CHANNELS][FTEX_SAMPLE_TEXELS];
-    double seam;       /* the mean step from block to block, in the roughest channel */
-    bool has_reserved; /* BC7 blocks */
+    double seam;      /* the mean step from block to block, in the roughest channel */
+    bool has_invalid; /* blocks, in another format than the texture's */
 } ftex_reading;
 
 bool ftex_take_sample(const ftex_texture *texture, uint32_t chain, ftex_sample *sample,
                       ftex_error *error);
 
 /* `format` has blocks of the same size as the texture's. */
-void ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading);
+bool ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading,
+                      ftex_error *error);
 
 #endif

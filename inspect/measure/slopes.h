@@ -1,24 +1,29 @@
-/* What the derivatives of X and Y say. The slopes of any surface have no curl: X changes down a
- * column just as Y changes along a row, and the sign between the two tells the convention. */
+/* Statistics of the derivatives of X and Y. The slopes of any surface have no curl: X changes down
+ * a column just as Y changes along a row, and the sign between the two tells the convention. */
 #ifndef FTEX_INSPECT_MEASURE_SLOPES_H
 #define FTEX_INSPECT_MEASURE_SLOPES_H
 
 #include "inspect/measure/survey.h"
 
+/* Compression blurs mip 0's derivatives, and filtering those of the mips after these. */
+enum { FTEX_SLOPE_LEVELS = 3 };
+
+/* How well two derivatives match. Positive is for OpenGL, with the picture upright. */
+typedef struct ftex_match {
+    double score;     /* in standard deviations of what unrelated channels would give */
+    double agreement; /* the lead as a share of all evidence: -1 to 1 */
+    double misfit;    /* under the better sign; only for comparing one pair with the other */
+} ftex_match;
+
 typedef struct ftex_slopes {
-    double
-        agreement; /* +1 if all evidence fits OpenGL, -1 if DirectX, 0 if X and Y are unrelated */
-    double swapped_agreement; /* the same with X and Y exchanged */
-    ftex_convention convention;
-    bool swapped;
-    bool unrelated;        /* X and Y show no surface, either way round */
-    bool two_way[2];       /* X, or Y, changes both across and down, as ribs do not */
-    bool y_changes_across; /* Y changes along the rows at all, as it does not in level ribs */
-    bool y_is_a_picture;   /* in the small mips, Y keeps broad shapes that X has no part in */
-    double broad_x_spread; /* of X, in codes, in the last mip of 16 texels or more */
+    ftex_match twist;          /* the pair that is equal on a surface */
+    ftex_match bend;           /* the pair that is equal if X and Y are exchanged */
+    double diagonals[2];       /* the twist's agreement in features along each */
+    double cells;              /* of 2x2 texels */
+    double across[2], down[2]; /* the mean change of X and of Y, in half codes */
 } ftex_slopes;
 
-/* For the survey of a normal map. */
-ftex_slopes ftex_judge_slopes(const ftex_survey *survey);
+/* Pools `count` levels of a normal map's survey. */
+ftex_slopes ftex_slopes_of(const ftex_survey *survey, uint32_t first, uint32_t count);
 
 #endif

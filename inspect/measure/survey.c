@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include "inspect/codec/bc7.h"
 #include "inspect/texture/reader.h"
 #include "support/os/parallel.h"
 
@@ -16,38 +15,34 @@ typedef struct band {
     uint32_t top;         /* in the first */
 } band;
 
+/* Passed from band to band, so that its pages and cache lines stay warm. */
+typedef struct workspace {
+    ftex_reader readers[FTEX_MAX_MIPS];
+    ftex_buffer tiles[2];
+    struct workspace *next;
+} workspace;
+
 typedef struct pass {
     ftex_survey *survey;
     band *bands;
     size_t count;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* for the survey's levels, and this list */
+    workspace *idle;
 } pass;
 
-/* Kept by each thread, so that its pages and cache lines stay warm from band to band. */
-static _Thread_local struct {
-    ftex_reader readers[FTEX_MAX_MIPS];
-    ftex_buffer tiles[2];
-} scratch;
-
-static bool is_odd_block(const ftex_format *format, const uint8_t *block)
+static void locate_invalid_blocks(const ftex_blocks *blocks, ftex_rect place,
+                                  ftex_invalid_blocks *invalid)
 {
-    const uint16_t undefined_endpoints = 0x8081;
-    if (format->codec == FTEX_BC7)
-        return ftex_bc7_mode_of(block) == FTEX_BC7_RESERVED;
-    return ftex_load_le16(block) == undefined_endpoints ||
-           ftex_load_le16(block + format->block_bytes - 8) == undefined_endpoints;
-}
-
-static void find_odd_blocks(const ftex_blocks *blocks, ftex_rect place, ftex_odd_blocks *odd)
-{
-    for (uint32_t y = 0; y < place.height; y += 4) {
-        const uint8_t *block = blocks->data + y / 4 * blocks->pitch;
-        for (uint32_t x = 0; x < place.width; x += 4, block += blocks->format->block_bytes)
-            if (is_odd_block(blocks->format, block)) {
-                odd->count++;
-                ftex_rect_include(&odd->box, (ftex_rect){place.x + x, place.y + y,
-                                                         FTEX_MIN(place.width - x, 4),
-                                                         FTEX_MIN(place.height - y, 4)});
+    const ftex_format *format = blocks->format;
+    uint32_t width = ftex_block_width(format), height = ftex_block_height(format);
+    for (uint32_t y = 0; y < place.height; y += height) {
+        const uint8_t *block = blocks->data + y / height * blocks->pitch;
+        for (uint32_t x = 0; x < place.width; x += width, block += format->block_bytes)
+            if (ftex_block_is_invalid(format, block)) {
+                invalid->count++;
+                ftex_rect_include(&invalid->box, (ftex_rect){place.x + x, place.y + y,
+                                                             FTEX_MIN(place.width - x, width),
+                                                             FTEX_MIN(place.height - y, height)});
             }
     }
 }
@@ -121,8 +116,8 @@ static ftex_rect rect_below(ftex_rect rect, uint32_t steps, const ftex_surface *
                        FTEX_MIN(ftex_mip_side(rect.height, steps), mip->height - y)};
 }
 
-static void survey_tile(const ftex_survey *survey, band run, const ftex_blocks *rows, uint32_t left,
-                        ftex_level_survey *levels)
+static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *rows, uint32_t left,
+                        workspace *space, ftex_level_survey *levels, ftex_error *error)
 {
     const ftex_texture *texture = survey->texture;
     ftex_planes parent = {0};
@@ -136,37 +131,31 @@ static void survey_tile(const ftex_survey *survey, band run, const ftex_blocks *
         }
         ftex_blocks blocks =
             ftex_blocks_crop(&rows[level], (ftex_rect){place.x, 0, place.width, place.height});
-        ftex_planes tile =
-            ftex_planes_reserve(&scratch.tiles[(level - run.first) % 2], place.width, place.height);
-        ftex_mode_census census = {0};
-        ftex_sample_live_channels(texture, &blocks, &tile, &census);
+        ftex_planes tile;
+        if (!ftex_planes_try_reserve(&space->tiles[(level - run.first) % 2], place.width,
+                                     place.height, &tile, error))
+            return false;
+        size_t invalid = ftex_decode_live_channels(texture, &blocks, &tile);
         if (parent.width)
             fit_tile(survey, mip, &parent, &tile, place, &levels[level]);
         parent = tile;
 
         if (level == run.first && level > 0)
             continue; /* the run above has tallied it */
-        if (census.blocks[FTEX_BC7_RESERVED] ||
-            (blocks.format->is_signed && ftex_is_compressed(blocks.format)))
-            find_odd_blocks(&blocks, place, &levels[level].odd);
+        if (invalid)
+            locate_invalid_blocks(&blocks, place, &levels[level].invalid);
         if (survey->layout)
             ftex_tally()->vectors(&tile, survey->layout->x, survey->layout->y,
                                   &levels[level].vectors);
     }
-}
-
-/* Tallies hold nothing but 64-bit sums, up to `size`. */
-static void add_sums(void *total, const void *part, size_t size)
-{
-    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
-        ((uint64_t *)total)[i] += ((const uint64_t *)part)[i];
+    return true;
 }
 
 static void merge_level(ftex_level_survey *total, const ftex_level_survey *part)
 {
-    add_sums(total->fit, part->fit, sizeof part->fit);
-    add_sums(total->edges, part->edges, sizeof part->edges);
-    add_sums(&total->vectors, &part->vectors, offsetof(ftex_vector_tally, least));
+    ftex_add_sums(total->fit, part->fit, sizeof part->fit);
+    ftex_add_sums(total->edges, part->edges, sizeof part->edges);
+    ftex_add_sums(&total->vectors, &part->vectors, offsetof(ftex_vector_tally, least));
     for (unsigned axis = 0; axis < 2; axis++) {
         total->vectors.least[axis] =
             FTEX_MIN(total->vectors.least[axis], part->vectors.least[axis]);
@@ -174,37 +163,64 @@ static void merge_level(ftex_level_survey *total, const ftex_level_survey *part)
     }
     for (size_t i = 0; i < FTEX_SPOTS_KEPT; i++)
         keep_if_among_worst(total->spots, part->spots[i]);
-    total->odd.count += part->odd.count;
-    ftex_rect_include(&total->odd.box, part->odd.box);
+    total->invalid.count += part->invalid.count;
+    ftex_rect_include(&total->invalid.box, part->invalid.box);
 }
 
 static const ftex_level_survey nothing_seen = {.vectors.least = {255, 255}};
 
-static bool survey_band(void *context, size_t index, ftex_error *error)
+static bool survey_rows(const ftex_survey *survey, band run, workspace *space,
+                        ftex_level_survey *levels, ftex_error *error)
 {
-    pass *work = context;
-    ftex_survey *survey = work->survey;
-    band run = work->bands[index];
     ftex_blocks rows[FTEX_MAX_MIPS] = {0};
-    ftex_level_survey levels[FTEX_MAX_MIPS];
     for (uint32_t level = run.first; level <= run.last; level++) {
         const ftex_surface *mip = &survey->mips[level];
         ftex_rect whole = {0, run.top, FTEX_MAX_SIDE, FTEX_TILE_HEIGHT};
         ftex_rect rect = rect_below(whole, level - run.first, mip);
         levels[level] = nothing_seen;
         if (mip->sound && rect.height &&
-            !ftex_read_blocks(&scratch.readers[level - run.first], survey->texture, mip, rect,
+            !ftex_read_blocks(&space->readers[level - run.first], survey->texture, mip, rect,
                               &rows[level], error))
             return false;
     }
     for (uint32_t left = 0; left < survey->mips[run.first].width; left += FTEX_TILE_WIDTH)
-        survey_tile(survey, run, rows, left, levels);
+        if (!survey_tile(survey, run, rows, left, space, levels, error))
+            return false;
+    return true;
+}
+
+static bool survey_band(void *context, size_t index, ftex_error *error)
+{
+    pass *work = context;
+    pthread_mutex_lock(&work->lock);
+    workspace *space = work->idle;
+    work->idle = space ? space->next : NULL;
+    pthread_mutex_unlock(&work->lock);
+    space = space ? space : ftex_alloc_zeroed(1, sizeof *space);
+
+    band run = work->bands[index];
+    ftex_level_survey levels[FTEX_MAX_MIPS];
+    bool read = survey_rows(work->survey, run, space, levels, error);
 
     pthread_mutex_lock(&work->lock);
-    for (uint32_t level = run.first; level <= run.last; level++)
-        merge_level(&survey->levels[level], &levels[level]);
+    for (uint32_t level = run.first; read && level <= run.last; level++)
+        merge_level(&work->survey->levels[level], &levels[level]);
+    space->next = work->idle;
+    work->idle = space;
     pthread_mutex_unlock(&work->lock);
-    return true;
+    return read;
+}
+
+static void free_workspaces(workspace *space)
+{
+    for (workspace *next; space; space = next) {
+        next = space->next;
+        for (size_t i = 0; i < FTEX_COUNT(space->readers); i++)
+            ftex_reader_free(&space->readers[i]);
+        free(space->tiles[0].data);
+        free(space->tiles[1].data);
+        free(space);
+    }
 }
 
 static void plan_bands(pass *work)
@@ -237,18 +253,26 @@ bool ftex_survey_chain(const ftex_texture *texture, uint32_t chain, const ftex_l
                                      work.count, survey_band, &work, error);
     pthread_mutex_destroy(&work.lock);
     free(work.bands);
-    /* A stray black block or two is damage, not a background. */
-    const ftex_vector_tally *top = &survey->levels[0].vectors;
-    survey->has_background =
-        top->corners > FTEX_MIN(top->count / 64, FTEX_MAX(top->count / 1000, 32));
+    free_workspaces(work.idle);
     return read;
 }
 
 bool ftex_survey_is_opaque(const ftex_survey *survey)
 {
+    enum { OPAQUE = 254 }; /* as BC7 may decode it */
     const ftex_fit_tally *top = &survey->levels[1].fit[FTEX_ALPHA];
     return ftex_live_channels(survey->texture) < FTEX_CHANNELS ||
-           (top->count && top->parent_sum >= top->count * 4 * 254);
+           (top->count && top->parent_sum >= top->count * 4 * OPAQUE);
+}
+
+uint32_t ftex_last_level_with(const ftex_survey *survey, uint32_t side)
+{
+    uint32_t level = 0;
+    while (level + 1 < survey->texture->mip_count && survey->mips[level].sound &&
+           survey->mips[level + 1].sound &&
+           FTEX_MIN(survey->mips[level + 1].width, survey->mips[level + 1].height) >= side)
+        level++;
+    return level;
 }
 
 double ftex_vector_mean(const ftex_vector_tally *tally, unsigned axis)

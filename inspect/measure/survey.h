@@ -10,10 +10,10 @@ enum { FTEX_SPOTS_KEPT = 4 };
 typedef enum ftex_edge { FTEX_RIGHT, FTEX_BOTTOM, FTEX_LEFT, FTEX_TOP, FTEX_EDGES } ftex_edge;
 
 /* Blocks whose decoding the format leaves open, and a box around them. */
-typedef struct ftex_odd_blocks {
+typedef struct ftex_invalid_blocks {
     uint64_t count;
     ftex_rect box;
-} ftex_odd_blocks;
+} ftex_invalid_blocks;
 
 typedef struct ftex_level_survey {
     /* Against the parent. The counts are 0 for mip 0, and unless both are sound. */
@@ -21,7 +21,7 @@ typedef struct ftex_level_survey {
     ftex_fit_tally edges[FTEX_EDGES][FTEX_CHANNELS];
     ftex_spot spots[FTEX_SPOTS_KEPT]; /* the worst first, one a tile at most */
     ftex_vector_tally vectors;        /* for normal maps only */
-    ftex_odd_blocks odd; /* reserved BC7, or signed BC4 and BC5 with endpoints -127 and -128 */
+    ftex_invalid_blocks invalid;
 } ftex_level_survey;
 
 typedef struct ftex_survey {
@@ -29,7 +29,6 @@ typedef struct ftex_survey {
     const ftex_surface *mips;
     const ftex_layout_info *layout; /* NULL unless it is a normal map */
     unsigned channels;              /* a bit for each that is compared with its parent */
-    bool has_background; /* a normal map with unused areas, which bleed into its lower mips */
     ftex_level_survey levels[FTEX_MAX_MIPS];
 } ftex_survey;
 
@@ -41,6 +40,9 @@ ftex_rect ftex_edge_rect(ftex_edge edge, uint32_t width, uint32_t height);
 
 /* Whether mip 0 has no alpha to speak of. False if its alpha was not compared with a mip 1. */
 bool ftex_survey_is_opaque(const ftex_survey *survey);
+
+/* The last of the unbroken run of sound mips from mip 0 whose sides are at least this long. */
+uint32_t ftex_last_level_with(const ftex_survey *survey, uint32_t side);
 
 /* In codes, over all texels of a mip. */
 double ftex_vector_mean(const ftex_vector_tally *tally, unsigned axis);

@@ -40,22 +40,36 @@ typedef struct ftex_spot {
     uint32_t x, y;
 } ftex_spot;
 
-/* Evidence that two derivatives have opposite signs, as a weight out of a total. Each cell weighs
- * as much as its smaller derivative, up to a cap, so that no seam outvotes a surface. */
-typedef struct ftex_vote {
-    uint64_t opposite, total;
-} ftex_vote;
-
 enum { FTEX_X, FTEX_Y };
 
-/* The derivatives are taken across 2x2 cells, in half codes. On a real surface, X down and
- * Y across are one and the same twist; X across and Y down are two separate bends. */
+/* Evidence that two derivatives are opposite (positive) or equal (negative). With a and b the
+ * derivatives in one 2x2 cell, in half codes, its misfits to those two cases are log(4 + (a + b)²)
+ * and log(4 + (a - b)²), in sixths, and its evidence is their difference, up to a cap. This
+ * likelihood ratio has heavy tails: it hears faint detail, and no seam outvotes a surface. */
+typedef struct ftex_votes {
+    int64_t lead;    /* the sum of the cells' evidence */
+    uint64_t weight; /* and of its magnitude */
+} ftex_votes;
+
+enum { FTEX_PATCH_SIDE = 8, FTEX_ROOT_SCALE = 16 };
+
+typedef struct ftex_pair_tally {
+    ftex_votes cells;
+    uint64_t misfit; /* the sum of each cell's lesser misfit */
+    /* Neighbours are not independent, so evidence is summed over patches too. */
+    int64_t patch_roots;   /* the sum of their signed square roots, times FTEX_ROOT_SCALE */
+    uint64_t patch_weight; /* the sum of their magnitudes */
+} ftex_pair_tally;
+
+/* On a real surface, X down and Y across are one and the same twist; X across and Y down are two
+ * separate bends. */
+enum { FTEX_TWIST, FTEX_BEND };
+
 typedef struct ftex_slope_tally {
     uint64_t cells;
-    uint64_t across[2], down[2];  /* sums of magnitudes */
-    uint64_t twist_gap, bend_gap; /* sums of the difference within each pair's magnitudes */
-    ftex_vote twist, bend;
-    ftex_vote diagonal_twist[2]; /* only where X changes along one diagonal, or the other */
+    uint64_t across[2], down[2]; /* sums of the derivatives' magnitudes */
+    ftex_pair_tally pairs[2];
+    ftex_votes diagonal_twist[2]; /* only where X changes along one diagonal, or the other */
 } ftex_slope_tally;
 
 typedef struct ftex_vector_tally {
@@ -66,6 +80,13 @@ typedef struct ftex_vector_tally {
     ftex_slope_tally slopes;
     uint8_t least[2], most[2]; /* start as 255 and 0 */
 } ftex_vector_tally;
+
+/* Tallies hold nothing but 64-bit sums, up to `size`. */
+static inline void ftex_add_sums(void *total, const void *part, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        ((uint64_t *)total)[i] += ((const uint64_t *)part)[i];
+}
 
 /* Both X and Y within this of an extreme: black, white or a primary, which is no direction at
  * all but an atlas's unused background. The margin takes in JPEG and block noise. */
@@ -78,6 +99,7 @@ typedef struct ftex_tally_kernels {
                      ftex_fit_tally *tally);
     void (*vectors)(const ftex_planes *tile, unsigned x_channel, unsigned y_channel,
                     ftex_vector_tally *tally);
+    uint64_t (*count_at_least)(const ftex_planes *planes, unsigned channel, uint8_t code);
 } ftex_tally_kernels;
 
 FTEX_DISPATCH(ftex_tally_kernels, ftex_tally)

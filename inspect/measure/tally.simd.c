@@ -5,8 +5,6 @@
 #include "inspect/texture/normal.h"
 #include "support/base/simd.h"
 
-enum { VOTE_CAP = 12 };
-
 FTEX_INLINE vec widen_u16(vec words)
 {
     return vec_dot16(words, vec_set16(1));
@@ -191,67 +189,144 @@ FTEX_INLINE vec signs_differ(vec a, vec b)
     return vec_greater8(vec_zero(), vec_xor(a, b));
 }
 
-/* The votes are bytes: a column has 16 steps, each of VOTE_CAP at most. */
-enum { TWIST, BEND, RISING, FALLING, VOTES };
+/* 6 log(1 + v²/4), within 2: one table for v under 16, and another for each 8 beyond. */
+FTEX_INLINE vec misfit_of(vec v)
+{
+    static const uint8_t fine[16] = {0, 1, 4, 7, 10, 12, 14, 16, 17, 18, 20, 21, 22, 23, 23, 24};
+    static const uint8_t coarse[16] = {0, 0, 3, 7, 10, 13, 15, 17, 18, 19, 21, 22, 23, 24, 24, 25};
+    vec eighth = vec_and(vec_shift_right16(vec_min_u8(v, vec_set8(127)), 3), vec_set8(15));
+    return vec_add8(vec_lookup(vec_load_each_lane(fine), vec_min_u8(v, vec_set8(15))),
+                    vec_lookup(vec_load_each_lane(coarse), eighth));
+}
+
+/* 6 log 100: no cell is surer than a hundred to one. */
+enum { MOST_EVIDENCE = 27 };
+
+/* Bytes, for the two steps down a row of patches. */
+typedef struct vote_bytes {
+    vec opposite, weight;
+} vote_bytes;
+
+typedef struct patch_bytes {
+    vote_bytes pairs[2], diagonals[2];
+    vec misfit[2];
+} patch_bytes;
+
+FTEX_INLINE void add_votes(vote_bytes *sums, vec weight, vec are_opposite)
+{
+    sums->weight = vec_add8(sums->weight, weight);
+    sums->opposite = vec_add8(sums->opposite, vec_and(are_opposite, weight));
+}
+
+/* Returns the weight of each cell's evidence. */
+FTEX_INLINE vec weigh_pair(vec a, vec b, unsigned pair, patch_bytes *sums)
+{
+    vec size_a = vec_abs8(a), size_b = vec_abs8(b);
+    vec greater = misfit_of(vec_add8(vec_min_u8(size_a, vec_set8(127)), size_b));
+    vec lesser = vec_max_u8(misfit_of(vec_distance_u8(size_a, size_b)),
+                            vec_sub_clamped_u8(greater, vec_set8(MOST_EVIDENCE)));
+    vec weight = vec_sub8(greater, lesser);
+    sums->misfit[pair] = vec_add8(sums->misfit[pair], lesser);
+    add_votes(&sums->pairs[pair], weight, signs_differ(a, b));
+    return weight;
+}
+
 typedef struct slope_sums {
-    vec across[2], down[2], twist_gap, bend_gap, opposite[VOTES], total[VOTES];
+    vec across[2], down[2], misfit[2];
+    vote_bytes pairs[2], diagonals[2]; /* widened to 64 bits */
 } slope_sums;
 
-FTEX_INLINE void slope_column(const uint8_t *const planes[2], size_t column,
-                              const ftex_planes *tile, vec mask, slope_sums *sums)
+FTEX_INLINE void widen_votes(vote_bytes *total, vote_bytes bytes)
 {
-    const vec zero = vec_zero(), cap = vec_set8(VOTE_CAP);
-    vec opposite[VOTES] = {zero, zero, zero, zero}, total[VOTES] = {zero, zero, zero, zero};
-    const size_t stride = tile->stride;
-    for (size_t at = column, steps = tile->height / 4; steps > 0; at += 4 * stride, steps--) {
+    total->opposite = add_bytes(total->opposite, bytes.opposite);
+    total->weight = add_bytes(total->weight, bytes.weight);
+}
+
+/* Sums of four cells along a row, as 32 bits. */
+FTEX_INLINE vec leads_of(vote_bytes votes)
+{
+    vec lead = vec_sub8(vec_add8(votes.opposite, votes.opposite), votes.weight);
+    return widen_u16(vec_dot_u8_s8(vec_set8(1), lead));
+}
+
+/* A lane is two patches wide. Returns, in each, their two twists and then their two bends. */
+FTEX_INLINE vec weigh_patches(const uint8_t *const planes[2], size_t at, size_t stride,
+                              uint32_t steps, vec mask, slope_sums *sums)
+{
+    patch_bytes bytes = {.misfit = {vec_zero()}};
+    for (; steps > 0; steps--, at += 4 * stride) {
         derivatives x = cells(planes[FTEX_X] + at, stride, mask);
         derivatives y = cells(planes[FTEX_Y] + at, stride, mask);
-        vec x_across = vec_abs8(x.across), x_down = vec_abs8(x.down);
-        vec y_across = vec_abs8(y.across), y_down = vec_abs8(y.down);
-        sums->across[FTEX_X] = add_bytes(sums->across[FTEX_X], x_across);
-        sums->across[FTEX_Y] = add_bytes(sums->across[FTEX_Y], y_across);
-        sums->down[FTEX_X] = add_bytes(sums->down[FTEX_X], x_down);
-        sums->down[FTEX_Y] = add_bytes(sums->down[FTEX_Y], y_down);
-        sums->twist_gap = vec_add64(sums->twist_gap, vec_distance_sum_u8(x_down, y_across));
-        sums->bend_gap = vec_add64(sums->bend_gap, vec_distance_sum_u8(x_across, y_down));
+        sums->across[FTEX_X] = add_bytes(sums->across[FTEX_X], vec_abs8(x.across));
+        sums->across[FTEX_Y] = add_bytes(sums->across[FTEX_Y], vec_abs8(y.across));
+        sums->down[FTEX_X] = add_bytes(sums->down[FTEX_X], vec_abs8(x.down));
+        sums->down[FTEX_Y] = add_bytes(sums->down[FTEX_Y], vec_abs8(y.down));
 
-        vec twist = vec_min_u8(vec_min_u8(x_down, y_across), cap);
-        vec diagonal = vec_unless(vec_equal8(x_across, zero), twist);
-        vec rising = signs_differ(x.across, x.down), twist_signs = signs_differ(x.down, y.across);
-        const vec weights[VOTES] = {twist, vec_min_u8(vec_min_u8(x_across, y_down), cap),
-                                    vec_and(rising, diagonal), vec_unless(rising, diagonal)};
-        for (unsigned vote = 0; vote < VOTES; vote++) {
-            vec signs = vote == BEND ? signs_differ(x.across, y.down) : twist_signs;
-            total[vote] = vec_add8(total[vote], weights[vote]);
-            opposite[vote] = vec_add8(opposite[vote], vec_and(signs, weights[vote]));
+        weigh_pair(x.across, y.down, FTEX_BEND, &bytes);
+        vec twist = weigh_pair(x.down, y.across, FTEX_TWIST, &bytes);
+        vec slanted = vec_unless(vec_equal8(x.across, vec_zero()), twist);
+        vec rising = signs_differ(x.across, x.down), opposite = signs_differ(x.down, y.across);
+        add_votes(&bytes.diagonals[0], vec_and(rising, slanted), opposite);
+        add_votes(&bytes.diagonals[1], vec_unless(rising, slanted), opposite);
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        sums->misfit[i] = add_bytes(sums->misfit[i], bytes.misfit[i]);
+        widen_votes(&sums->pairs[i], bytes.pairs[i]);
+        widen_votes(&sums->diagonals[i], bytes.diagonals[i]);
+    }
+    vec twists = leads_of(bytes.pairs[FTEX_TWIST]), bends = leads_of(bytes.pairs[FTEX_BEND]);
+    return vec_add32(vec_zip_low64(twists, bends), vec_zip_high64(twists, bends));
+}
+
+enum { VEC_WORDS = VEC_BYTES / 4 };
+
+/* A square root is exactly rounded on every processor, so these sums are the same everywhere. */
+FTEX_INLINE void add_roots(const int32_t *leads, size_t count, int32_t roots[restrict VEC_WORDS],
+                           int32_t weights[restrict VEC_WORDS])
+{
+    for (size_t at = 0; at < count; at += VEC_WORDS)
+#pragma GCC unroll 1
+        for (size_t i = 0; i < VEC_WORDS; i++) {
+            int32_t lead = leads[at + i], size = lead < 0 ? -lead : lead;
+            int32_t root = (int32_t)(sqrtf((float)size) * FTEX_ROOT_SCALE + 0.5F);
+            roots[i] += lead < 0 ? -root : root;
+            weights[i] += size;
         }
-    }
-    for (unsigned vote = 0; vote < VOTES; vote++) {
-        sums->total[vote] = add_bytes(sums->total[vote], total[vote]);
-        sums->opposite[vote] = add_bytes(sums->opposite[vote], opposite[vote]);
-    }
+}
+
+FTEX_INLINE void total_votes(ftex_votes *total, vote_bytes sums)
+{
+    uint64_t weight = vec_total64(sums.weight);
+    total->lead += (int64_t)(2 * vec_total64(sums.opposite)) - (int64_t)weight;
+    total->weight += weight;
 }
 
 static void tally_slopes(const uint8_t *const planes[2], const ftex_planes *tile,
                          ftex_slope_tally *tally)
 {
-    slope_sums sums = {.twist_gap = vec_zero()};
+    slope_sums sums = {.misfit = {vec_zero()}};
+    int32_t leads[FTEX_TILE_WIDTH / 4], roots[VEC_WORDS] = {0}, weights[VEC_WORDS] = {0};
     size_t width = tile->width / 2 * 2;
-    for (size_t x = 0; x < width; x += VEC_BYTES)
-        slope_column(planes, x, tile, vec_first_bytes(width - x), &sums);
+    for (uint32_t y = 0; y + 4 <= tile->height; y += FTEX_PATCH_SIDE) {
+        uint32_t steps = FTEX_MIN(tile->height - y, FTEX_PATCH_SIDE) / 4;
+        size_t x = 0;
+        for (; x < width; x += VEC_BYTES)
+            vec_store(leads + x / 4, weigh_patches(planes, y * tile->stride + x, tile->stride,
+                                                   steps, vec_first_bytes(width - x), &sums));
+        add_roots(leads, x / 4, roots, weights);
+    }
 
     tally->cells += width * (tile->height / 4);
-    tally->twist_gap += vec_total64(sums.twist_gap);
-    tally->bend_gap += vec_total64(sums.bend_gap);
-    for (unsigned axis = 0; axis < 2; axis++) {
-        tally->across[axis] += vec_total64(sums.across[axis]);
-        tally->down[axis] += vec_total64(sums.down[axis]);
+    for (unsigned i = 0; i < 2; i++) {
+        tally->across[i] += vec_total64(sums.across[i]);
+        tally->down[i] += vec_total64(sums.down[i]);
+        tally->pairs[i].misfit += vec_total64(sums.misfit[i]);
+        total_votes(&tally->pairs[i].cells, sums.pairs[i]);
+        total_votes(&tally->diagonal_twist[i], sums.diagonals[i]);
     }
-    ftex_vote *votes[VOTES] = {&tally->twist, &tally->bend, &tally->diagonal_twist[0],
-                               &tally->diagonal_twist[1]};
-    for (unsigned vote = 0; vote < VOTES; vote++) {
-        votes[vote]->opposite += vec_total64(sums.opposite[vote]);
-        votes[vote]->total += vec_total64(sums.total[vote]);
+    for (size_t i = 0; i < VEC_WORDS; i++) {
+        tally->pairs[i / 2 % 2].patch_roots += roots[i];
+        tally->pairs[i / 2 % 2].patch_weight += (uint32_t)weights[i];
     }
 }
 
@@ -264,4 +339,17 @@ static void tally_vectors(const ftex_planes *tile, unsigned x_channel, unsigned 
         tally_slopes(planes, tile, &tally->slopes);
 }
 
-const ftex_tally_kernels FTEX_PER_ISA(ftex_tally) = {tally_fit, tally_vectors};
+static uint64_t count_at_least(const ftex_planes *planes, unsigned channel, uint8_t code)
+{
+    uint64_t count = 0;
+    for (uint32_t y = 0; y < planes->height; y++) {
+        const uint8_t *row = ftex_planes_row(planes, channel, y);
+        uint16_t in_row = 0;
+        for (size_t x = 0; x < planes->width; x++)
+            in_row += row[x] >= code;
+        count += in_row;
+    }
+    return count;
+}
+
+const ftex_tally_kernels FTEX_PER_ISA(ftex_tally) = {tally_fit, tally_vectors, count_at_least};

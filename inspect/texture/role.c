@@ -37,7 +37,8 @@ const char *ftex_convention_name(ftex_convention convention)
 
 /* Left out on purpose: words that also name things, such as metal, rough, mask and glow. */
 static const char *const role_words[] = {
-    [FTEX_ROLE_NORMAL] = " normal normals normalmap normalgl normaldx nrm nrml norm nor nml ddn ",
+    [FTEX_ROLE_NORMAL] = " normal normals normalmap normalgl normaldx nrm nrml norm nor nml ddn "
+                         "nm nmap nrmmap normap bump bumpmap ",
     [FTEX_ROLE_COLOR] = " color colour col basecolor basecolour albedo diffuse diff emissive"
                         " emission ",
     [FTEX_ROLE_DATA] = " orm arm rma mra roughness metallic metalness metallicroughness"
@@ -61,8 +62,11 @@ static const char not_color_words[] =
     " transmission ";
 
 /* Everyday words, which speak only at the end of a name: metallic_silver, col_3_row_2. */
-static const char everyday_words[] = " arm metallic height col diff ";
+static const char everyday_words[] = " arm metallic height col diff nm bump ";
 static const char trailing_words[] = " map tex texture lod mip udim srgb linear unorm bc px ";
+
+static const char packed_words[] = " orm arm rma mra metallicroughness roughnessmetallic ";
+static const char tentative_words[] = " bump bumpmap ";
 
 static bool is_among(const char *words, const unsigned char *word, size_t length)
 {
@@ -97,7 +101,10 @@ ftex_name_hint ftex_hint_of_name(const char *path)
         if (at > name && at + 1 == end && at[-1] == '_' && tolower(*at) == 'n')
             spoken = FTEX_ROLE_NORMAL;
         if (spoken) {
-            hint = (ftex_name_hint){spoken, is_among(" arm ", at, length)};
+            hint = (ftex_name_hint){.role = spoken,
+                                    .last_channel = is_among(packed_words, at, length) ? 2 : 0,
+                                    .is_everyday = is_among(" arm ", at, length),
+                                    .is_tentative = is_among(tentative_words, at, length)};
             firm = is_among(everyday_words, at, length) ? firm : hint;
         } else if (hint.role == FTEX_ROLE_COLOR && is_among(not_color_words, at, length)) {
             hint = firm = (ftex_name_hint){0};

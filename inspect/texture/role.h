@@ -50,7 +50,7 @@ typedef enum ftex_layout {
     FTEX_LAYOUT_RGB,    /* X, Y, Z */
     FTEX_LAYOUT_DXT5NM, /* X in alpha, Y in green */
     FTEX_LAYOUT_RXGB,   /* the same, and Z in blue */
-    FTEX_LAYOUT_XXXY,   /* X in red, green and blue, Y in alpha */
+    FTEX_LAYOUT_XXXY,   /* X in red, and perhaps in green and blue; Y in alpha */
     FTEX_LAYOUT_BGR,    /* Z, Y, X */
 } ftex_layout;
 
@@ -69,7 +69,9 @@ const char *ftex_convention_name(ftex_convention convention); /* "undecided" for
 
 typedef struct ftex_name_hint {
     ftex_role role;
-    bool is_packed; /* it means data only if each channel holds a mask of its own */
+    uint8_t last_channel; /* of red, green and blue, that such a texture fills */
+    bool is_everyday;     /* it means data only if each channel holds a mask of its own */
+    bool is_tentative;    /* it may as well mean a height map */
 } ftex_name_hint;
 
 /* What the words of a file's name suggest; the last word that speaks wins. */

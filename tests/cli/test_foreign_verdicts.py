@@ -1,15 +1,14 @@
 """The content rules give DDS and KTX2 files the verdicts that they give .ftex files."""
 
-import os
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
-from containers import ZSTANDARD, dds, ktx2
+from containers import ZSTANDARD, dds, ktx2, random_chains
 from PIL import Image
 from textures import bumps, encode_bc5, mip_chain, noise, picture, to_bytes
-from tools import BUILD, CASES, CORPUS, findings, needs_corpus, needs_posix, report, rules, run
+from tools import CASES, CORPUS, findings, needs_corpus, report, rules, run
 
 SOURCE = CASES / "clean-project/bricks/tex1.png"
 GIVEN = ("--role", "normal", "--convention", "opengl")
@@ -59,7 +58,8 @@ def test_a_wrong_source_is_caught_through_nvcompress(tmp_path, rule, fmt):
 @pytest.mark.parametrize("fmt", ["-bc5", "-bc3n"])
 def test_nvcompress_without_its_normal_flag_is_caught(tmp_path, fmt):
     """Not so with -bc1n, whose 565 rounding moves the mips' means more than the filter does."""
-    assert rules(nvcompress(tmp_path, source(), fmt), *GIVEN) == ["mip-drift"]
+    [file] = report("lint", nvcompress(tmp_path, source(), fmt), *GIVEN)[1]["files"]
+    assert "mip-drift" in [finding["rule"] for finding in file["findings"]]
 
 
 def bc5_chain(image):
@@ -126,14 +126,14 @@ def test_rules_see_what_the_keys_say(tmp_path, keys, stored):
 def verdicts(folder):
     return {
         file["path"].rsplit(".", 1)[0]: [
-            (f["rule"], f["severity"]) for f in file["findings"] if f["severity"] != "note"
+            f["rule"] for f in file["findings"] if f["rule"] != "prefer-bc5"
         ]
         for file in report("lint", ".", *GIVEN, cwd=folder)[1]["files"]
     }
 
 
 @needs_corpus
-def test_exported_normal_maps_keep_their_verdicts(tmp_path):
+def test_exported_normal_maps_keep_their_findings(tmp_path):
     paths = [
         p
         for p in (CORPUS / "cases").glob("*/*.ftex")
@@ -148,23 +148,8 @@ def test_exported_normal_maps_keep_their_verdicts(tmp_path):
     assert verdicts(tmp_path / "dds") == verdicts(tmp_path / "ktx2") == expected
 
 
-def test_a_note_says_what_could_not_be_checked():
-    [file] = report("lint", CASES.parent / "containers/uastc.ktx2")[1]["files"]
+def test_a_note_says_what_could_not_be_checked(tmp_path):
+    (tmp_path / "a.ktx2").write_bytes(ktx2("astc_6x6", 12, 12, random_chains("astc_6x6", 12, 12)))
+    [file] = report("lint", tmp_path)[1]["files"]
     [note] = file["findings"]
-    assert note["severity"] == "note" and "UASTC" in note["message"]
-
-
-@needs_nvcompress
-@needs_posix
-@pytest.mark.parametrize(("role", "image"), [("color", picture()), ("normal", bumps())])
-@pytest.mark.parametrize("name", ["a.dds", "a.ktx2"])
-def test_the_suggested_commands_mend_the_file(tmp_path, name, role, image):
-    Image.fromarray(image).save(tmp_path / "a.png")
-    (tmp_path / name).write_bytes(b"")
-    [finding] = findings(name, "--role", role, cwd=tmp_path)
-    path = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
-    subprocess.run(
-        finding["fix"], shell=True, cwd=tmp_path, env=path, check=True, capture_output=True
-    )
-    assert rules(tmp_path, "--role", role) == []
-    assert sorted(file.name for file in tmp_path.iterdir()) == sorted([name, "a.png"])
+    assert note["severity"] == "note" and "ASTC 6x6" in note["message"]

@@ -36,13 +36,18 @@ def encode_bc5(image):
     return np.hstack([encode_bc4(blocks[..., 0]), encode_bc4(blocks[..., 1])]).tobytes()
 
 
-def encode_bc7(image):
-    """Mode 6 only: one line through each block's colours, along their principal axis."""
-    blocks = to_blocks(image)
+def principal_line(blocks):
+    """Returns each block's mean and principal axis, and its texels' places along that."""
     mean = blocks.mean(1, keepdims=True)
     centred = blocks - mean
     axis = np.linalg.eigh(centred.transpose(0, 2, 1) @ centred)[1][:, None, :, -1]
-    along = (centred * axis).sum(2)
+    return mean, axis, (centred * axis).sum(2)
+
+
+def encode_bc7(image):
+    """Mode 6 only: one line through each block's colours, along their principal axis."""
+    blocks = to_blocks(image)
+    mean, axis, along = principal_line(blocks)
     low, high = along.min(1, keepdims=True), along.max(1, keepdims=True)
     index = np.rint((along - low) * 15 / np.maximum(high - low, 1e-3))
     ends = np.clip(mean + np.stack([low, high], 1) * axis, 0, 255)
@@ -56,8 +61,35 @@ def encode_bc7(image):
     return pack(fields + [(index[:, i], 4 if i else 3) for i in range(16)]).tobytes()
 
 
+def encode_colors(blocks):
+    """The colour half of BC1 and BC3, always with four colours."""
+    mean, axis, along = principal_line(blocks[..., :3])
+    ends = mean + np.stack([along.max(1), along.min(1)], 1)[..., None] * axis
+    most = np.array([31, 63, 31])
+    ends = np.rint(np.clip(ends, 0, 255) * most / 255).astype(int)
+    words = ends @ [2048, 32, 1]
+    order = np.argsort(-words, 1)
+    words, ends = np.take_along_axis(words, order, 1), np.take_along_axis(ends, order[..., None], 1)
+    palette = np.array([[3, 0], [0, 3], [2, 1], [1, 2]]) / 3 @ (ends * 255 / most)
+    index = ((blocks[:, :, None, :3] - palette[:, None]) ** 2).sum(3).argmin(2)
+    index[words[:, 0] == words[:, 1]] = 0
+    indices = pack([(index[:, i], 2) for i in range(16)])
+    return np.hstack([words.astype("<u2").view(np.uint8), indices])
+
+
+def encode_bc3(image):
+    blocks = to_blocks(image)
+    return np.hstack([encode_bc4(blocks[..., 3]), encode_colors(blocks)]).tobytes()
+
+
 def encode(image, fmt):
-    return encode_bc5(image) if fmt == "bc5_unorm" else encode_bc7(image)
+    return {
+        "bc1": lambda image: encode_colors(to_blocks(image)).tobytes(),
+        "bc3": encode_bc3,
+        "bc5": encode_bc5,
+        "bc7": encode_bc7,
+        "rgba8": np.ndarray.tobytes,
+    }[fmt.split("_")[0]](image)
 
 
 def to_bytes(values):

@@ -79,11 +79,28 @@ static int clamp_to_byte(int value)
     return FTEX_MAX(FTEX_MIN(value, 127), -128);
 }
 
-static void vote(ftex_vote *tally, int a, int b)
+/* As the kernel's two tables round it. */
+static int misfit(int v)
 {
-    int weight = FTEX_MIN(FTEX_MIN(abs(a), abs(b)), 12);
-    tally->total += weight;
-    tally->opposite += a * b < 0 ? weight : 0;
+    int fine = FTEX_MIN(v, 15), coarse = FTEX_MIN(v / 8 * 8 + 4, 124);
+    double beyond = 6 * log((4 + coarse * coarse) / 229.0);
+    return (int)lround(6 * log(1 + fine * fine / 4.0)) + (int)lround(fmax(beyond, 0));
+}
+
+static void vote(ftex_votes *votes, int evidence)
+{
+    votes->lead += evidence;
+    votes->weight += abs(evidence);
+}
+
+static int weigh(ftex_pair_tally *pair, int a, int b)
+{
+    int greater = misfit(abs(a) + abs(b));
+    int lesser = FTEX_MAX(misfit(abs(abs(a) - abs(b))), greater - 27);
+    int evidence = a * b < 0 ? greater - lesser : lesser - greater;
+    pair->misfit += lesser;
+    vote(&pair->cells, evidence);
+    return evidence;
 }
 
 static void add_cell(const ftex_planes *tile, uint32_t x, uint32_t y, ftex_slope_tally *want)
@@ -98,13 +115,23 @@ static void add_cell(const ftex_planes *tile, uint32_t x, uint32_t y, ftex_slope
         want->down[c] += abs(down[c]);
     }
     want->cells++;
-    want->twist_gap += abs(abs(down[FTEX_X]) - abs(across[FTEX_Y]));
-    want->bend_gap += abs(abs(across[FTEX_X]) - abs(down[FTEX_Y]));
-    vote(&want->twist, down[FTEX_X], across[FTEX_Y]);
-    vote(&want->bend, across[FTEX_X], down[FTEX_Y]);
+    weigh(&want->pairs[FTEX_BEND], across[FTEX_X], down[FTEX_Y]);
+    int twist = weigh(&want->pairs[FTEX_TWIST], down[FTEX_X], across[FTEX_Y]);
     if (across[FTEX_X])
-        vote(&want->diagonal_twist[across[FTEX_X] * down[FTEX_X] > 0], down[FTEX_X],
-             across[FTEX_Y]);
+        vote(&want->diagonal_twist[across[FTEX_X] * down[FTEX_X] > 0], twist);
+}
+
+static void add_patch(const ftex_planes *tile, uint32_t left, uint32_t top, ftex_slope_tally *want)
+{
+    const ftex_slope_tally before = *want;
+    for (uint32_t y = top; y < FTEX_MIN(top + FTEX_PATCH_SIDE, tile->height / 4 * 4); y += 2)
+        for (uint32_t x = left; x + 1 < FTEX_MIN(left + FTEX_PATCH_SIDE, tile->width); x += 2)
+            add_cell(tile, x, y, want);
+    for (unsigned i = 0; i < 2; i++) {
+        double lead = (double)(want->pairs[i].cells.lead - before.pairs[i].cells.lead);
+        want->pairs[i].patch_weight += (uint64_t)fabs(lead);
+        want->pairs[i].patch_roots += lround(copysign(FTEX_ROOT_SCALE * sqrt(fabs(lead)), lead));
+    }
 }
 
 static void check_vectors(uint32_t width, uint32_t height, uint64_t *seed)
@@ -126,8 +153,8 @@ static void check_vectors(uint32_t width, uint32_t height, uint64_t *seed)
             want.corners += corner;
             want.outside += ftex_radius_squared((uint8_t)at(&tile, 0, x, y),
                                                 (uint8_t)at(&tile, 1, x, y)) > FTEX_OUTSIDE_DISC;
-            if (x % 2 && y % 2 && y < height / 4 * 4)
-                add_cell(&tile, x - 1, y - 1, &want.slopes);
+            if (x % FTEX_PATCH_SIDE == 0 && y % FTEX_PATCH_SIDE == 0)
+                add_patch(&tile, x, y, &want.slopes);
         }
     for (size_t isa = 0; use_next_isa(&isa);) {
         ftex_vector_tally got = {.least = {255, 255}};

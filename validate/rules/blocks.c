@@ -4,12 +4,12 @@
 
 static void check_format_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_misreading *other = &evidence->measured->other_codec;
+    const ftex_misreading *other = &evidence->analysis->other_codec;
     if (!other->format)
         return;
     const char *codec = other->format->codec == FTEX_BC5 ? "BC5" : "BC7";
     ftex_finding *finding = ftex_blame_texels(
-        evidence, evidence->measured->top_level,
+        evidence, evidence->analysis->top_level,
         "the header was written for another format than the blocks",
         ftex_add_finding(
             findings,
@@ -32,25 +32,25 @@ static void check_format_mismatch(const ftex_evidence *evidence, ftex_findings *
 
 static void check_invalid_block(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_measurements *measured = evidence->measured;
+    const ftex_analysis *analysis = evidence->analysis;
     uint64_t count = 0;
     uint32_t first = 0;
     for (uint32_t level = evidence->texture->mip_count; level-- > 0;)
-        if (measured->survey.levels[level].odd.count) {
-            count += measured->survey.levels[level].odd.count;
+        if (analysis->survey.levels[level].invalid.count) {
+            count += analysis->survey.levels[level].invalid.count;
             first = level;
         }
     if (count == 0)
         return;
-    bool reserved = evidence->texture->format->codec == FTEX_BC7;
-    ftex_rect box = measured->survey.levels[first].odd.box;
+    const ftex_codec_info *codec = ftex_codec_of(evidence->texture->format);
+    /* Some encoders do write the undefined pair of signed endpoints. */
+    bool reserved = !evidence->texture->format->is_signed;
+    ftex_rect box = analysis->survey.levels[first].invalid.box;
     ftex_finding *finding = ftex_blame_texels(
-        evidence, first, reserved ? "part of the file was zeroed or never written" : NULL,
-        ftex_add_finding(findings, "%s block%s %s, from %u,%u in mip %u", ftex_grouped(count).text,
-                         count == 1 ? " has" : "s have",
-                         reserved ? "BC7's reserved mode, which decodes as transparent black"
-                                  : "the endpoints -127 and -128, on which GPUs may differ",
-                         box.x, box.y, first));
+        evidence, first, reserved ? "likely part of the file was zeroed or never written" : NULL,
+        ftex_add_finding(findings, "%s block%s %s, from %u,%u in mip %u, so %s",
+                         ftex_grouped(count).text, count == 1 ? " has" : "s have",
+                         codec->invalid_what, box.x, box.y, first, codec->invalid_effect));
     finding->region = box;
     finding->amount = (double)count;
     if (!reserved)
@@ -62,6 +62,7 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "BC5 blocks are tagged BC7, or the reverse.",
      .why = "Both have 16-byte blocks, so the file loads, and decodes as noise.",
+     .looks = "The surface is covered in coloured or sparkling noise.",
      .detection = "A sample of blocks is decoded both ways. The other way must give a normal map, "
                   "or an opaque picture that is three times as smooth from block to block.",
      .blind = "BC5 that is no normal map, and BC7 that is mostly transparent.",
@@ -70,9 +71,10 @@ static const ftex_rule rules[] = {
      .check = {[FTEX_EACH_CHAIN] = check_format_mismatch}},
     {.id = "invalid-block",
      .severity = FTEX_ERROR,
-     .what = "A BC7 block has the reserved mode.",
+     .what = "A BC7 or UASTC block has a reserved mode.",
      .why =
-         "No encoder writes one. It decodes as transparent black, or as opaque black on some GPUs.",
+         "No encoder writes one. In BC7 it decodes as black, and in UASTC a transcoder refuses it.",
+     .looks = "The surface has black squares or holes.",
      .detection = "Every block of every mip is looked at. Signed BC4 or BC5 endpoints of -127 and "
                   "-128, which Khronos leaves undefined, are a note.",
      .fix = "Encode it again.",

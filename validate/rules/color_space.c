@@ -35,7 +35,7 @@ static void check_srgb_linear_data(const ftex_evidence *evidence, ftex_findings 
         return;
     bool normal = role == FTEX_ROLE_NORMAL;
     ask_for_other_tag(
-        evidence, FTEX_SRGB_DATA, "given the colour textures' format",
+        evidence, FTEX_SRGB_DATA, "likely given the colour textures' format",
         ftex_add_finding(
             findings,
             "this is %s (by %s) but is tagged %s, so the GPU will read 0.5 as 0.21 and %s",
@@ -57,7 +57,7 @@ static void check_linear_color(const ftex_evidence *evidence, ftex_findings *fin
         return;
     if (format->channels == 2)
         ask_for_other_tag(
-            evidence, FTEX_LINEAR_COLOR, "given the normal maps' format",
+            evidence, FTEX_LINEAR_COLOR, "likely given the normal maps' format",
             ftex_add_finding(
                 findings,
                 "this is colour (by %s) but is stored as %s, which has no blue and no sRGB curve",
@@ -65,7 +65,7 @@ static void check_linear_color(const ftex_evidence *evidence, ftex_findings *fin
     else if (evidence->texture->traits.states_color_space &&
              ftex_format_retagged(format, true, false))
         ask_for_other_tag(
-            evidence, FTEX_LINEAR_COLOR, "given the data textures' format",
+            evidence, FTEX_LINEAR_COLOR, "likely given the data textures' format",
             ftex_add_finding(findings,
                              "this is colour (by %s) but is tagged %s, so it will look washed out",
                              evidence_of(identity.role_from), format->name));
@@ -77,11 +77,22 @@ static void check_missing_channel(const ftex_evidence *evidence, ftex_findings *
     unsigned needed = evidence->identity.last_channel;
     if (ftex_live_channels(evidence->texture) > needed || ftex_matches_source(evidence))
         return;
-    ftex_finding *finding = ftex_add_finding(
-        findings, "a slot in %s reads %s, which %s does not store, so it will get 0",
-        evidence->context->role_file, ftex_channel_name(needed), evidence->texture->format->name);
-    finding->cause =
-        ftex_copy("given a format with too few channels, or the slot names the wrong image");
+    const char *channel = ftex_channel_name(needed), *format = evidence->texture->format->name;
+    bool by_name = evidence->identity.role_from == FTEX_FROM_NAME;
+    ftex_finding *finding =
+        by_name
+            ? ftex_add_finding(findings,
+                               "its name says that three masks are packed in it, but %s does "
+                               "not store %s, so the shader will get 0",
+                               format, channel)
+            : ftex_add_finding(findings,
+                               "a slot in %s reads %s, which %s does not store, so it will get 0",
+                               evidence->context->role_file, channel, format);
+    finding->cause = ftex_copy(
+        by_name ? "likely given the normal maps' format"
+                : "given a format with too few channels, or the slot names the wrong image");
+    if (by_name)
+        finding->severity = evidence->target->severity[FTEX_NAMED_CHANNELS];
     finding->remedy.format = ftex_format_named("bc7_unorm");
 }
 
@@ -106,6 +117,7 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "A normal map or data texture is tagged sRGB.",
      .why = "The GPU applies the sRGB curve when it samples, so 0.5 arrives as 0.21.",
+     .looks = "Flat surfaces are lit as if they sloped, or everything is too glossy.",
      .detection =
          "The role comes from a setting, a material, a sidecar, the name, or content that is "
          "plainly a normal map. A name counts only if the content does not contradict it.",
@@ -117,6 +129,7 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "A colour texture is not tagged sRGB, or is BC5.",
      .why = "Without the curve it looks washed out; BC5 also drops blue.",
+     .looks = "Colours are pale and washed out, or have lost their blue.",
      .detection = "The role comes from a setting or a material, or for a .ftex from the name. A "
                   "legacy DDS states no colour space and is left alone.",
      .blind = "A colour texture that nothing names as one.",
@@ -127,9 +140,12 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "A material reads a channel that the format lacks.",
      .why = "The shader gets 0: metallic-roughness as BC5 has no metal.",
-     .detection = "Each slot of a material reads known channels. It is no fault if the source "
-                  "image is at hand and that channel is 0 there too.",
-     .blind = "Textures that no material names.",
+     .looks = "Metal looks like plastic, or a mask has no effect.",
+     .detection =
+         "Each slot of a material reads known channels, and a name such as ORM implies "
+         "three; for the generic target a name gives only a note. It is no fault if the source "
+         "image is at hand and that channel is 0 there too.",
+     .blind = "Textures that neither a material nor their name describes.",
      .fix = "Use bc7_unorm.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check =

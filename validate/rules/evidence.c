@@ -16,8 +16,14 @@ bool ftex_is_judged_as_normals(const ftex_evidence *evidence)
 {
     bool mere_guess = evidence->identity.role_from == FTEX_FROM_CONTENT &&
                       evidence->identity.plain_layout == FTEX_LAYOUT_RG;
-    return evidence->identity.role == FTEX_ROLE_NORMAL && evidence->measured->survey.layout &&
+    return evidence->identity.role == FTEX_ROLE_NORMAL && evidence->analysis->survey.layout &&
            !mere_guess;
+}
+
+ftex_vector_kind ftex_kind_of_vectors(const ftex_evidence *evidence)
+{
+    return ftex_is_judged_as_normals(evidence) ? evidence->analysis->vectors.kind
+                                               : FTEX_VECTORS_SOUND;
 }
 
 bool ftex_matches_source(const ftex_evidence *evidence)
@@ -51,5 +57,5 @@ ftex_finding *ftex_blame_vectors(const ftex_evidence *evidence, const char *caus
                                  ftex_finding *finding)
 {
     finding->is_inherited = true;
-    return ftex_blame_texels(evidence, evidence->measured->top_level, cause, finding);
+    return ftex_blame_texels(evidence, evidence->analysis->top_level, cause, finding);
 }

@@ -2,7 +2,7 @@
 #ifndef FTEX_VALIDATE_RULES_EVIDENCE_H
 #define FTEX_VALIDATE_RULES_EVIDENCE_H
 
-#include "inspect/measure/measurements.h"
+#include "inspect/classify/analysis.h"
 #include "validate/targets/target.h"
 
 /* Zeroed, it gives no finding. */
@@ -25,7 +25,7 @@ typedef struct ftex_evidence {
 
     /* For a chain. */
     uint32_t chain;
-    const ftex_measurements *measured;
+    const ftex_analysis *analysis;
 
     /* For a run. */
     const ftex_run_totals *totals;
@@ -37,6 +37,9 @@ void ftex_apply_rules(ftex_scope scope, const ftex_evidence *evidence, ftex_find
 /* Whether it is held to be a normal map. Two channels that merely look like one may be a flow map.
  */
 bool ftex_is_judged_as_normals(const ftex_evidence *evidence);
+
+/* What its vectors are; sound if it is not judged as a normal map. */
+ftex_vector_kind ftex_kind_of_vectors(const ftex_evidence *evidence);
 
 /* Whether it was compared with its image, and shows the same. */
 bool ftex_matches_source(const ftex_evidence *evidence);

@@ -1,51 +1,135 @@
 /* Rules about the mip chain. */
-
 #include "support/base/text.h"
-#include "validate/rules/mip_drift.h"
+#include "validate/rules/evidence.h"
+
+static const struct {
+    const char *detail, *what, *cause;
+} mip_faults[] = {
+    [FTEX_MIP_BLACK] = {"black", "is black", "likely the level was never written"},
+    [FTEX_MIP_INVERTED] = {"inverted", "has a channel inverted",
+                           "likely the mip filter flips a sign at each level, or only some levels "
+                           "were flipped"},
+    [FTEX_MIP_RED_FOR_BLUE] = {"red-for-blue", "has red and blue exchanged",
+                               "likely the mip filter reads RGB and writes BGR"},
+    [FTEX_MIP_UPSIDE_DOWN] = {"upside-down", "is upside down against the one above",
+                              "likely the rows were reversed in only some of the levels"},
+    [FTEX_MIP_FACES_INTERLEAVED] = {"faces-interleaved", "holds part of another face",
+                                    "the cube is stored mip by mip, but its container wants it "
+                                    "face by face"},
+    [FTEX_MIP_SHIFTED] = {"shifted", "is shifted as a whole", NULL},
+    [FTEX_MIP_UNDER_LOW_ALPHA] = {"under-low-alpha", "has another colour where alpha is low",
+                                  "likely the resizer premultiplied by alpha"},
+    [FTEX_MIP_BLURRED] = {"blurred", "is far more blurred than its size calls for", NULL},
+    [FTEX_MIP_ALIASED] = {"aliased", "has far more contrast than filtering leaves",
+                          "likely it was point-sampled, or made from another image"},
+    [FTEX_MIP_UNRELATED] = {"unrelated", "shows something else",
+                            "likely one of the two levels is stale, painted by hand or from "
+                            "another image"},
+    [FTEX_MIP_ALPHA] = {"alpha", "has another alpha",
+                        "likely alpha was lost or replaced while the mips were made"},
+    [FTEX_MIP_EDGE] = {"edge", "is wrong along one edge",
+                       "likely the encoder padded partial blocks with black, or the filter read "
+                       "past the image"},
+    [FTEX_MIP_SPOT] = {"spot", "is wrong in one place",
+                       "likely a block in one of the two levels was damaged or painted over"},
+};
 
 static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    static const struct {
-        const char *what, *cause;
-    } kinds[] = {
-        [FTEX_MIP_BLACK] = {"is black", "the level was never written"},
-        [FTEX_MIP_INVERTED] =
-            {"has a channel inverted",
-             "the mip filter flipped the sign at each level, or flipped only some levels"},
-        [FTEX_MIP_SHIFTED] =
-            {"is shifted as a whole",
-             "the mip filter changed the values' scale, as normalising packed vectors does"},
-        [FTEX_MIP_UNDER_LOW_ALPHA] = {"is ruined where alpha is low",
-                                      "the resizer premultiplied by alpha"},
-        [FTEX_MIP_UNRELATED] = {"shows something else",
-                                "one of the two levels is stale, misplaced or from another image"},
-        [FTEX_MIP_ALPHA] = {"has another alpha",
-                            "alpha was lost or replaced while the mips were made"},
-        [FTEX_MIP_EDGE] =
-            {"is wrong along one edge",
-             "the encoder padded partial blocks with black, or the filter read past the image"},
-        [FTEX_MIP_SPOT] = {"is wrong in one place",
-                           "a block in one of the two levels was damaged or painted over"},
-    };
-    const ftex_mip_fault *fault = &evidence->measured->mip_fault;
+    const ftex_mip_fault *fault = &evidence->analysis->mip_fault;
     if (!fault->kind)
         return;
-    const ftex_surface *mip = &evidence->measured->survey.mips[fault->level];
+    const ftex_surface *mip = &evidence->analysis->survey.mips[fault->level];
     char *where = fault->region.width
                       ? ftex_sprintf(" (%ux%u at %u,%u)", fault->region.width, fault->region.height,
                                      fault->region.x, fault->region.y)
                       : ftex_copy("");
+    bool is_fringe = fault->kind == FTEX_MIP_UNDER_LOW_ALPHA && !fault->is_damage;
     ftex_finding *finding = ftex_blame_texels(
-        evidence, fault->level, kinds[fault->kind].cause,
+        evidence, fault->level, mip_faults[fault->kind].cause,
         ftex_add_finding(findings,
-                         "mip %u (%ux%u) %s%s, so the surface will change with distance: it is "
-                         "%.1f codes from any filtering of mip %u, where %.1f is allowed",
-                         fault->level, mip->width, mip->height, kinds[fault->kind].what, where,
+                         "mip %u (%ux%u) %s%s, so %s with distance: it is %.1f codes from any "
+                         "filtering of mip %u, where %.1f is allowed",
+                         fault->level, mip->width, mip->height, mip_faults[fault->kind].what, where,
+                         is_fringe ? "edges may gain a fringe" : "the surface will change",
                          fault->error, fault->level - 1, fault->limit));
+    free(where);
     finding->region = fault->region;
     finding->amount = fault->error;
-    finding->detail = fault->kind == FTEX_MIP_BLACK ? ftex_copy("black") : NULL;
-    free(where);
+    finding->detail = ftex_copy(mip_faults[fault->kind].detail);
+    if (is_fringe)
+        ftex_cap_severity(finding, FTEX_WARNING);
+    else if (!fault->is_damage)
+        finding->severity =
+            evidence->target
+                ->severity[fault->kind == FTEX_MIP_BLURRED ? FTEX_BLURRED_MIPS : FTEX_ODD_MIPS];
+    if (fault->kind == FTEX_MIP_UPSIDE_DOWN) /* mip 0 may be the one */
+        finding->remedy.kind = FTEX_REMEDY_ENCODE;
+    if (fault->kind == FTEX_MIP_FACES_INTERLEAVED)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                         "write it again with all the mips of one face before the next face");
+}
+
+static ftex_finding *describe_drift(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_drift *drift = &evidence->analysis->drift;
+    const ftex_layout_info *layout = evidence->analysis->survey.layout;
+    const char *name = !layout                       ? ftex_channel_name(drift->channel)
+                       : drift->channel == layout->x ? "X"
+                                                     : "Y";
+    const char *effect = layout ? "lean" : drift->codes > 0 ? "brighten" : "darken";
+    if (drift->kind == FTEX_DRIFT_SRGB)
+        return ftex_add_finding(findings,
+                                "%s rises by %.1f codes from mip 0 to mip %u, so distant surfaces "
+                                "will lean; filtering as sRGB predicts %.1f",
+                                name, drift->codes, drift->level, drift->expected);
+    if (drift->kind == FTEX_DRIFT_TRUNCATION)
+        return ftex_add_finding(findings,
+                                "every level is darker than the one above, by %.1f codes in all at "
+                                "mip %u, so distant surfaces will %s",
+                                -drift->codes, drift->level, effect);
+    return ftex_add_finding(findings,
+                            "%s moves by %+.1f codes from mip 0 to mip %u, where %.1f is allowed, "
+                            "so distant surfaces will %s",
+                            name, drift->codes, drift->level, drift->expected, effect);
+}
+
+static void check_drift(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_drift *drift = &evidence->analysis->drift;
+    if (!drift->kind)
+        return;
+    const char *cause =
+        drift->kind == FTEX_DRIFT_SRGB
+            ? ftex_slip_words(evidence, FTEX_SLIP_SRGB_MIPS,
+                              "likely not encoded as a normal map, so the mips were filtered as "
+                              "sRGB")
+        : drift->kind == FTEX_DRIFT_TRUNCATION ? "likely the mip filter rounds down, not to nearest"
+                                               : NULL;
+    ftex_finding *finding =
+        ftex_blame_texels(evidence, drift->level, cause, describe_drift(evidence, findings));
+    finding->amount = fabs(drift->codes);
+    if (finding->amount < FTEX_VISIBLE_DRIFT)
+        finding->severity = evidence->target->severity[FTEX_SLIGHT_DRIFT];
+}
+
+static void check_coverage(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_fading *fading = &evidence->analysis->fading;
+    if (!fading->level)
+        return;
+    ftex_finding *finding = ftex_blame_texels(
+        evidence, fading->level, "likely the mips average alpha without keeping its coverage",
+        ftex_add_finding(findings,
+                         "the alpha test at %g keeps %.1f%% of mip 0 but %.1f%% of mip %u, so the "
+                         "cut-out will fade away with distance",
+                         evidence->context->alpha_cutoff, 100 * fading->top, 100 * fading->low,
+                         fading->level));
+    finding->amount = 100 * (1 - fading->low / fading->top);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_REBUILD_MIPS,
+                     "make the mips again with an encoder that keeps alpha coverage at %g, or "
+                     "lower the material's alphaCutoff",
+                     evidence->context->alpha_cutoff);
 }
 
 static const ftex_rule rules[] = {
@@ -53,14 +137,20 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "A mip is not a smaller copy of the one above.",
      .why = "The surface changes with distance, or its edges go dark.",
-     .detection = "Every texel of every mip is compared with a box filter of its parent. Where "
-                  "that misses, in the whole, along an edge or in one block, the texels are "
-                  "compared with the range that box, tent and Lanczos filters give, wrapping or "
-                  "clamping, in linear or sRGB space, weighted by alpha or not, renormalised or "
-                  "not. What lies outside must exceed the codec's own error.",
+     .looks = "The surface pops to another picture, colour or brightness as the camera moves away.",
+     .detection =
+         "Every texel of every mip is compared with a box filter of its parent. Where that misses, "
+         "in the whole, along an edge or in one block, the texels are compared with the range that "
+         "box, tent and Lanczos filters give, wrapping or clamping, in linear or sRGB space, "
+         "weighted by alpha or not, renormalised or not. What lies outside must exceed the codec's "
+         "own error. A mip that is black, inverted, upside down, has red for blue or is twice as "
+         "far off as allowed is an error. One that a crude filter or an artist could have made is "
+         "a warning, or a note if it is only blurred, except for the forge target. Another colour "
+         "under a picture's low alpha is a warning.",
      .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 40 "
               "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
-              "the texture is opaque.",
+              "the texture is opaque. A cube's mips may be blurred for lighting, so in a cube "
+              "only black, inverted, exchanged and misplaced levels count.",
      .fix = "Make all mips again from the image.",
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
      .check = {[FTEX_EACH_CHAIN] = check_mismatch}},
@@ -68,17 +158,30 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "The mean moves from mip to mip.",
      .why = "Distant surfaces lean or darken.",
-     .detection = "In a normal map, X rises at every level by just what filtering as sRGB predicts "
-                  "from the variance, or an axis moves by more than renormalising explains. In any "
-                  "texture, every level loses about half a code. In an opaque picture, a channel "
-                  "moves by 10 codes more than filtering as codes or as light explains. Mips under "
-                  "8x8 and atlases with a "
-                  "background are not judged.",
-     .blind = "sRGB filtering of a smooth map, which moves it by under 0.75 codes and does no "
-              "harm; a step in brightness where alpha varies, unless it is a mip-mismatch.",
+     .looks = "The surface grows lighter or darker as the camera moves away.",
+     .detection =
+         "In a normal map, X or Y rises by about what filtering as sRGB predicts from the "
+         "variance, or moves by 3 codes more than the codec and renormalising explain. In any "
+         "texture, every level loses about half a code. In an opaque picture, a channel moves by "
+         "10 codes more than filtering as codes or as light explains. Under 3 codes it is a note, "
+         "except for the forge target.",
+     .blind = "Mips under 8x8, cubes, and atlases with a background. sRGB filtering of a smooth "
+              "map, which moves it by under 0.75 codes and does no harm. A step in brightness "
+              "where alpha varies, unless it is a mip-mismatch.",
      .fix = "Make the mips again: as linear data for a normal map, and rounding to nearest.",
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
-     .check = {[FTEX_EACH_CHAIN] = ftex_check_mip_drift}},
+     .check = {[FTEX_EACH_CHAIN] = check_drift}},
+    {.id = "alpha-coverage",
+     .severity = FTEX_WARNING,
+     .what = "A cut-out fades away in the mips.",
+     .why = "Averaging spreads thin shapes until their alpha falls under the cutoff.",
+     .looks = "Leaves, fences and hair thin out and vanish as the camera moves away.",
+     .detection = "A glTF material has alphaMode MASK, and its cutoff keeps under half as much of "
+                  "some mip of 16x16 or more as it does of mip 0.",
+     .blind = "Textures that no such material names, and mips that a loader makes itself.",
+     .fix = "Make the mips with an encoder that keeps alpha coverage.",
+     .remedy = FTEX_REMEDY_REBUILD_MIPS,
+     .check = {[FTEX_EACH_CHAIN] = check_coverage}},
 };
 
 const ftex_rule_group ftex_mip_rules = {"mips", rules, FTEX_COUNT(rules)};

@@ -1,102 +1,227 @@
 /* Rules about a normal map whose channels are sound: its directions, lengths and format. */
-#include <math.h>
-
+#include "inspect/texture/normal.h"
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
 
-static void check_xy_swapped(const ftex_evidence *evidence, ftex_findings *findings)
+static void check_object_space(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_slopes *slopes = &evidence->measured->slopes;
-    if (!ftex_is_judged_as_normals(evidence) || !slopes->swapped)
+    if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_OBJECT_SPACE)
         return;
     ftex_finding *finding = ftex_blame_vectors(
-        evidence,
-        "the channels were exchanged, or the image was turned without turning its vectors",
+        evidence, "it was baked in object or world space",
         ftex_add_finding(findings,
-                         "X and Y fit a surface only when exchanged (agreement %.2f against %.2f), "
-                         "so light will come from the wrong side",
-                         fabs(slopes->swapped_agreement), fabs(slopes->agreement)));
+                         "%.0f%% of its unit vectors point below the surface, so a shader that "
+                         "expects tangent space will light it wrongly",
+                         100 * (1 - evidence->analysis->vectors.cloud.upward)));
+    bool in_slot = evidence->identity.role_from == FTEX_FROM_MATERIAL;
+    finding->severity = in_slot ? FTEX_ERROR : evidence->target->severity[FTEX_OBJECT_SPACE];
+    ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                     "bake it again in tangent space, unless its shader wants object space");
+}
+
+static void check_lean(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_cloud *cloud = &evidence->analysis->vectors.cloud;
+    if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_LEANING)
+        return;
+    double sine = hypot(cloud->offset[FTEX_X], cloud->offset[FTEX_Y]) / 127.5;
+    double degrees = FTEX_DEGREES_PER_RADIAN * asin(fmin(sine, 1));
+    ftex_finding *finding = ftex_blame_vectors(
+        evidence, NULL,
+        ftex_add_finding(findings,
+                         "flat lies at %.0f,%.0f, not at 128,128, so the whole surface leans by "
+                         "%.0f degrees",
+                         cloud->median[FTEX_X], cloud->median[FTEX_Y], degrees));
+    finding->amount = degrees;
+    if (!evidence->source || ftex_matches_source(evidence))
+        ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                         "unless the surface is meant to slope, make the image again with flat at "
+                         "128,128");
+}
+
+/* Slopes say nothing of channels that are not X and Y in tangent space. */
+static bool has_directions(const ftex_evidence *evidence)
+{
+    return ftex_is_judged_as_normals(evidence) && ftex_are_slopes(evidence->analysis->vectors.kind);
+}
+
+/* No light shows which way a slope of under 3 degrees runs. */
+static void excuse_if_faint(const ftex_evidence *evidence, ftex_finding *finding)
+{
+    enum { FAINT_RANGE = 12 };
+    const ftex_analysis *analysis = evidence->analysis;
+    const ftex_vector_tally *top = &analysis->survey.levels[analysis->top_level].vectors;
+    if (FTEX_MAX(top->most[FTEX_X] - top->least[FTEX_X], top->most[FTEX_Y] - top->least[FTEX_Y]) <=
+        FAINT_RANGE)
+        ftex_cap_severity(finding, FTEX_NOTE);
+}
+
+static void check_xy_swapped(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_relief *relief = &evidence->analysis->vectors.relief;
+    if (!has_directions(evidence) || !relief->swapped)
+        return;
+    double score = relief->slopes.bend.score;
+    ftex_finding *finding = ftex_blame_vectors(
+        evidence,
+        "likely the channels were exchanged, or the image was turned without turning its vectors",
+        ftex_add_finding(findings,
+                         "X and Y fit a surface only when exchanged (a score of %.0f against "
+                         "%.0f), so light will come from the wrong side",
+                         fabs(score), fabs(relief->slopes.twist.score)));
     finding->remedy.inverts_green =
-        evidence->wanted && (slopes->swapped_agreement > 0) != (evidence->wanted == FTEX_OPENGL);
+        evidence->wanted && (score > 0) != (evidence->wanted == FTEX_OPENGL);
+    excuse_if_faint(evidence, finding);
+    if (evidence->texture->traits
+            .may_hold_y_first) /* as ATI's 3Dc files do, for loaders that know */
+        ftex_cap_severity(finding, FTEX_NOTE);
+    /* Where a shader reads alpha, only a header can say which axis it takes that for. */
+    if (evidence->identity.layout > FTEX_LAYOUT_RGB && !evidence->texture->traits.layout)
+        ftex_cap_severity(finding, FTEX_NOTE);
 }
 
 static void check_green_flipped(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_slopes *slopes = &evidence->measured->slopes;
-    if (!ftex_is_judged_as_normals(evidence) || !evidence->wanted || !slopes->convention ||
-        slopes->convention == evidence->wanted)
+    const ftex_relief *relief = &evidence->analysis->vectors.relief;
+    if (!has_directions(evidence) || !evidence->wanted || !relief->convention ||
+        relief->convention == evidence->wanted)
         return;
-    bool down = slopes->convention == FTEX_DIRECTX;
-    ftex_blame_vectors(
-        evidence, down ? "the image was made for DirectX" : "the image was made for OpenGL",
+    bool down = relief->convention == FTEX_DIRECTX;
+    ftex_finding *finding = ftex_blame_vectors(
+        evidence,
+        down ? "likely the image was made for DirectX; an inverted X, or an image mirrored without "
+               "its vectors, measures the same"
+             : "likely the image was made for OpenGL; an inverted X, or an image mirrored without "
+               "its vectors, measures the same",
         ftex_add_finding(findings,
                          "Y points %s but %s is wanted, so bumps will light as dents from above: "
-                         "%.0f%% of the slopes' evidence says so",
+                         "the slopes say so with a score of %.0f, where 5 is decisive",
                          down ? "down (DirectX)" : "up (OpenGL)",
                          down ? "up (OpenGL)" : "down (DirectX)",
-                         50 + 50 * fabs(slopes->agreement)));
+                         fabs(relief->slopes.twist.score)));
+    excuse_if_faint(evidence, finding);
+}
+
+/* A shader that normalises all three components gets sound directions from long vectors. */
+static void report_too_long(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_vectors *vectors = &evidence->analysis->vectors;
+    ftex_finding *finding = ftex_blame_vectors(
+        evidence,
+        "likely the strength was raised, or the vectors were stretched to a cube, without "
+        "normalising them",
+        ftex_add_finding(findings,
+                         "%.0f%% of the vectors lie outside the unit disc, where a shader that "
+                         "rebuilds Z gets 0 and lighting goes black",
+                         100 * vectors->too_long));
+    finding->amount = 100 * vectors->too_long;
+    if (ftex_holds_z(&vectors->cloud))
+        finding->severity = evidence->target->severity[FTEX_LONG_VECTORS];
+}
+
+static void report_wrong_z(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_vectors *vectors = &evidence->analysis->vectors;
+    double percent = 100 * vectors->lengths.fits[vectors->z_formula];
+    ftex_finding *finding;
+    const char *cause;
+    if (vectors->z_formula == FTEX_Z_FROM_PACKED) {
+        cause = "Z was rebuilt from X and Y before they were unpacked from 0..1";
+        finding = ftex_add_finding(
+            findings, "blue is about 180 where the map is flat, so a shader that reads "
+                      "Z will see slopes over twice as steep, and lopsided");
+    } else if (vectors->z_formula == FTEX_Z_FROM_ZERO) {
+        cause = "Z was stored as 0..1, not as -1..1 like X and Y";
+        finding = ftex_add_finding(findings,
+                                   "blue is Z * 255 in %.0f%% of the tilted texels, so a shader "
+                                   "that reads Z will see them a little steeper",
+                                   percent);
+    } else {
+        cause = "the vectors were not normalised: Z was left at 1, as on the face of a cube";
+        finding = ftex_add_finding(findings,
+                                   "blue stays at 255 in %.0f%% of the tilted texels, so shaders "
+                                   "that read Z and those that rebuild it will differ a little",
+                                   percent);
+    }
+    ftex_blame_vectors(evidence, cause, finding);
+    finding->detail = ftex_copy("z");
+    finding->severity = evidence->target->severity[FTEX_WRONG_Z];
+    if (vectors->z_formula != FTEX_Z_FROM_PACKED) /* good assets ship so */
+        ftex_cap_severity(finding, FTEX_NOTE);
+}
+
+static void report_missing_z(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    ftex_finding *finding = ftex_blame_vectors(
+        evidence, "likely made for a shader that rebuilds Z from X and Y",
+        ftex_add_finding(
+            findings,
+            "blue holds no Z, but it is read as Z, so %.0f%% of the vectors will point "
+            "into the surface",
+            100 * (1 - evidence->analysis->vectors.cloud.upward)));
+    finding->detail = ftex_copy("no-z");
+    finding->severity = evidence->target->severity[FTEX_MISSING_Z];
 }
 
 static void check_length(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_measurements *measured = evidence->measured;
-    const ftex_cloud *cloud = &measured->cloud;
-    if (!ftex_is_judged_as_normals(evidence))
+    const ftex_vectors *vectors = &evidence->analysis->vectors;
+    if (!has_directions(evidence))
         return;
-    const ftex_vector_tally *vectors = &measured->survey.levels[measured->top_level].vectors;
-    double corners = (double)vectors->corners, used = fmax((double)vectors->count - corners, 1);
-    /* Good maps have under 0.5% outside; the rim of a background adds to that. */
-    double outside = ((double)vectors->outside - corners) / used;
-    bool has_background = corners > 2 * outside * used;
-    const char *cause = NULL;
-    ftex_finding *finding = NULL;
-    bool leaves_disc = outside > (has_background ? 0.25 : 0.05) && outside * used >= 32;
-    if (leaves_disc) {
-        cause = "the strength was raised, or the vectors were stretched to a cube, without "
-                "normalising them";
-        finding = ftex_add_finding(findings,
-                                   "%.0f%% of the vectors lie outside the unit disc, where Z is "
-                                   "clamped to 0 and lighting goes black",
-                                   100 * outside);
-    } else if (cloud->tilted > 0.03 && cloud->z_from_0 > 0.7 && cloud->z_at_most > 0.02) {
-        cause = "Z was stored as 0..1, not as -1..1 like X and Y";
-        finding = ftex_add_finding(findings,
-                                   "blue is Z * 255 in %.0f%% of the steep texels, so a shader "
-                                   "that reads Z will see them steeper",
-                                   100 * cloud->z_from_0);
-    } else if (cloud->z_at_most > 0.8 && cloud->too_long > 0.05) {
-        cause = "the vectors were not normalised: Z was left at 1, as on the face of a cube";
-        finding = ftex_add_finding(findings,
-                                   "blue stays at 255 and %.0f%% of the vectors are over 10%% too "
-                                   "long, so rebuilding Z makes them steeper",
-                                   100 * cloud->too_long);
-    }
-    if (!finding)
-        return;
-    ftex_blame_vectors(evidence, cause, finding);
-    /* Good assets ship with a wrong blue, since a shader that rebuilds Z never reads it. */
-    if (!leaves_disc)
-        ftex_cap_severity(finding, FTEX_NOTE);
+    if (vectors->lacks_z && evidence->target->severity[FTEX_MISSING_Z])
+        report_missing_z(evidence, findings);
+    else if (vectors->z_formula == FTEX_Z_FROM_PACKED || (vectors->z_formula && !vectors->too_long))
+        report_wrong_z(evidence, findings);
+    else if (vectors->too_long > 0)
+        report_too_long(evidence, findings);
 }
 
 static void check_prefer_bc5(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_format *format = evidence->texture->format;
-    if (ftex_is_judged_as_normals(evidence) && evidence->chain == 0 && ftex_is_compressed(format) &&
-        format->codec != FTEX_BC5 && !format->srgb)
+    if (has_directions(evidence) && evidence->chain == 0 && ftex_is_compressed(format) &&
+        format->channels > 2 && !format->srgb && !ftex_is_basis(evidence->texture))
         ftex_add_finding(findings, "this normal map is %s; BC5 would keep X and Y more exactly%s",
                          format->name, format->block_bytes == 16 ? " in the same space" : "");
 }
 
 static const ftex_rule rules[] = {
+    {.id = "normal-object-space",
+     .severity = FTEX_ERROR,
+     .what = "A normal map is in object space, where tangent space is wanted.",
+     .why = "The shader turns vectors that are already turned, so light comes from anywhere.",
+     .looks = "Whole sides of the model are dark or lit from the wrong direction.",
+     .detection = "Over 90% of the texels are unit vectors, they point many ways, and over 20% "
+                  "point below the surface. It is an error in a material's normal slot and in a "
+                  ".ftex, and otherwise a note, since some engines want it.",
+     .blind = "Formats without Z, a model whose faces nearly all look along +Z, and a map that "
+              "nothing names as a normal map.",
+     .fix = "Bake it again in tangent space.",
+     .remedy = FTEX_REMEDY_CHANGE_MASTER,
+     .check = {[FTEX_EACH_CHAIN] = check_object_space}},
+    {.id = "normal-lean",
+     .severity = FTEX_WARNING,
+     .what = "A normal map's flat lies well off 128,128.",
+     .why = "The whole surface is lit as if it sloped, and seams show where its UVs turn.",
+     .looks =
+         "The surface is lighter or darker than its neighbours, depending on the light's side.",
+     .detection = "The mean and the median both lie over 25 codes (11 degrees) from flat, beyond "
+                  "what a few broad shapes would give by chance. A background is left out.",
+     .blind = "Maps under 48x48 texels, unless they are of one value.",
+     .fix = "Make the image again with flat at 128,128.",
+     .remedy = FTEX_REMEDY_ENCODE,
+     .check = {[FTEX_EACH_CHAIN] = check_lean}},
     {.id = "normal-xy-swapped",
      .severity = FTEX_ERROR,
      .what = "X and Y are exchanged.",
      .why = "Light from the side looks as if it came from above.",
+     .looks = "Bumps are lit from above when the light is at the side.",
      .detection = "On a surface, X changes down a column just as Y changes along a row. Here that "
-                  "holds only with the two exchanged: the signs agree more, and the sizes differ "
-                  "about half as much or less.",
-     .blind = "Ribs, near-flat maps, and mesh bakes with little surface detail.",
+                  "holds with the two exchanged, by a score of 6 standard deviations or more, and "
+                  "better than as they stand. With X or Y in alpha and no header to say which, in "
+                  "an ATI2 file without the A2XY tag, or with no slope over 3 degrees, it "
+                  "is a note.",
+     .blind = "Ribs, domes, flat maps, and maps under 16 texels across.",
      .fix = "Exchange red and green in the image, and encode it again.",
      .remedy = FTEX_REMEDY_SWAP_XY,
      .check = {[FTEX_EACH_CHAIN] = check_xy_swapped}},
@@ -104,24 +229,27 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "Y points the other way than wanted.",
      .why = "Bumps light as dents from above or below, and correctly from the side.",
+     .looks = "Bumps look like dents when the light is above them.",
      .detection =
          "On a surface, X changes down a column just as Y changes along a row, and the sign "
-         "between the two gives the convention. Features along both diagonals must agree, or the "
-         "evidence must be ample. A .ftex should be OpenGL; --convention says otherwise.",
-     .blind = "Ribs, near-flat and small maps, and mesh bakes with little surface detail: their "
-              "convention is undecided. A flipped X looks the same as a flipped Y.",
+         "between the two gives the convention. The evidence of mips 0 to 2 must score 5 standard "
+         "deviations, and come from both diagonals or be ample. The forge and gltf targets want "
+         "OpenGL; --convention says otherwise.",
+     .blind = "Ribs, flat and small maps: their convention is undecided. A flipped X looks the "
+              "same as a flipped Y.",
      .fix = "Invert green in the image, and encode it again.",
      .remedy = FTEX_REMEDY_INVERT_GREEN,
      .check = {[FTEX_EACH_CHAIN] = check_green_flipped}},
     {.id = "normal-length",
      .severity = FTEX_WARNING,
-     .what = "The vectors are far from unit length.",
-     .why = "Outside the unit disc Z is clamped to 0, and those texels light as cliffs.",
+     .what = "The vectors are far from unit length, or blue is not their Z.",
+     .why = "Outside the unit disc a rebuilt Z is 0, and a wrong Z changes every slope.",
+     .looks = "Bumps are too harsh, with black specks on their steep sides.",
      .detection =
-         "Over 5% of the texels have x*x + y*y > 1.1, background aside. It is only a note if X and "
-         "Y are sound but blue holds Z as 0..1, or stays at 255 while over 5% of the vectors are a "
-         "tenth too long: a shader that rebuilds Z never reads blue. Other data in blue is no "
-         "fault.",
+         "Over 5% of the texels have x*x + y*y > 1.1, background aside; that is a note if Z is "
+         "stored and the target may read it. Or blue was computed from X and Y as 0..1, which is "
+         "a note for the forge target, since it rebuilds Z. Or, for the gltf target, blue is "
+         "mostly below the surface. Z as 0..1, or left at 255, is a note.",
      .blind = "Vectors that are too short, and in BC5 any stretch that stays inside the disc.",
      .fix = "Normalise the vectors in the image, and encode it again.",
      .remedy = FTEX_REMEDY_ENCODE,
@@ -130,6 +258,7 @@ static const ftex_rule rules[] = {
      .severity = FTEX_NOTE,
      .what = "A normal map is stored as BC1, BC3 or BC7.",
      .why = "It renders correctly, but BC5 gives X and Y a palette each.",
+     .looks = "Smooth highlights may show faint blocks.",
      .detection = "From the role and the format.",
      .fix = "Encode it as BC5, unless blue or alpha holds other data.",
      .check = {[FTEX_EACH_CHAIN] = check_prefer_bc5}},

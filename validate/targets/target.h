@@ -14,6 +14,11 @@ typedef enum ftex_concern {
     FTEX_TRAILING_BYTES, /* after the last mip */
     FTEX_WRONG_Z,        /* X and Y are sound, and blue is not the Z that goes with them */
     FTEX_OBJECT_SPACE,   /* the normals are not in tangent space */
+    FTEX_MISSING_Z,      /* blue holds nothing like a Z */
+    FTEX_LONG_VECTORS,   /* X and Y leave the unit disc, beside a stored Z */
+    FTEX_NAMED_CHANNELS, /* a name implies a channel that the format lacks */
+    FTEX_ODD_MIPS,       /* a mip that a crude filter or an artist could have made */
+    FTEX_BLURRED_MIPS,   /* as those of a lighting cube's face are */
     FTEX_CONCERNS,
 } ftex_concern;
 

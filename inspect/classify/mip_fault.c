@@ -1,0 +1,167 @@
+#include "inspect/classify/mip_fault.h"
+
+#include "inspect/classify/mip_review.h"
+
+/* Of mip 0's X and Y together. Only a normal map's is known. */
+static double top_variance(const ftex_survey *survey)
+{
+    const ftex_vector_tally *top = &survey->levels[0].vectors;
+    return top->count ? ftex_vector_variance(top, FTEX_X) + ftex_vector_variance(top, FTEX_Y) : 0;
+}
+
+/* A mip may have been filtered straight from mip 0, and then shows things that its parent does not.
+ * A wide filter that clamps gives mip 0's outermost lines up to two fifths of a border texel. The
+ * survey knows only the mean of the outermost two, which halves a thin frame's contrast. */
+static double pull_of_edges(const ftex_survey *survey, uint32_t level)
+{
+    enum { NARROW_PULL = 24 }; /* a tenth of full contrast */
+    const double border_weight = 2 * 0.4;
+    double pull = 0;
+    for (ftex_edge edge = 0; edge < FTEX_EDGES && level > 1; edge++)
+        for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+            const ftex_fit_tally *top = &survey->levels[1].edges[edge][c];
+            const ftex_fit_tally *near = &survey->levels[level - 1].edges[edge][c];
+            near = near->count ? near : &survey->levels[level - 1].fit[c];
+            const ftex_fit_tally *whole = &survey->levels[1].fit[c];
+            if (top->count && near->count)
+                pull = fmax(pull, fabs(ftex_fit_mean(top, true) - ftex_fit_mean(near, false)) *
+                                      border_weight);
+            else if (whole->count) /* so narrow that it is all edge */
+                pull = fmax(fmax(pull, NARROW_PULL),
+                            sqrt(fmax(ftex_fit_variance(whole), top_variance(survey) / 4)));
+        }
+    return pull;
+}
+
+/* And at a ratio that is no whole number, a box filter lets some of mip 0's detail through;
+ * in the last few texels, any filter does. */
+static double aliasing_from_above(const ftex_mip_review *review)
+{
+    const ftex_surface *top = review->survey->mips, *mip = top + review->level;
+    bool whole_ratio = top->width % mip->width == 0 && top->height % mip->height == 0;
+    double most = 0;
+    for (unsigned c = 0; c < FTEX_CHANNELS && review->level > 1; c++) {
+        const ftex_fit_tally *fit = &review->survey->levels[1].fit[c];
+        if (fit->count)
+            most = fmax(most, ftex_fit_variance(fit) +
+                                  (double)fit->error_squares / 16 / (double)fit->count);
+    }
+    const double at_odd_ratio = 0.2, in_one_texel = 0.3; /* parts of the spread */
+    return ((whole_ratio ? 0 : at_odd_ratio) + in_one_texel / sqrt(ftex_review_texels(review))) *
+           sqrt(most);
+}
+
+static double mean_of(const ftex_survey *survey, uint32_t level, unsigned channel, bool of_parent)
+{
+    const ftex_fit_tally *fit = &survey->levels[level].fit[channel];
+    return fit->count ? ftex_fit_mean(fit, of_parent) : 0;
+}
+
+/* The allowances for a few texels are wide, but every filter keeps some of a picture's light. */
+static ftex_mip_fault find_blackout(const ftex_mip_review *review)
+{
+    enum { LIT = 24 };
+    const ftex_survey *survey = review->survey;
+    double left = 0, light = 0;
+    for (unsigned c = 0; c < FTEX_ALPHA; c++) {
+        left = fmax(left, mean_of(survey, review->level, c, false));
+        light =
+            fmax(light, fmin(mean_of(survey, 1, c, true), mean_of(survey, review->level, c, true)));
+    }
+    bool is_out = ftex_survey_is_opaque(survey) && left < FTEX_BLACK_CODE && light > LIT;
+    return (ftex_mip_fault){is_out ? FTEX_MIP_BLACK : FTEX_MIP_SOUND, review->level,
+                            .error = light - left, .limit = LIT - FTEX_BLACK_CODE,
+                            .is_damage = is_out};
+}
+
+/* Keeping coverage scales alpha, but never until all is gone or all is solid. */
+static ftex_mip_fault find_lost_alpha(const ftex_mip_review *review)
+{
+    enum { SOME = 16 };
+    const ftex_survey *survey = review->survey;
+    double before = mean_of(survey, review->level, FTEX_ALPHA, true),
+           after = mean_of(survey, review->level, FTEX_ALPHA, false);
+    bool is_lost =
+        !review->noise->punch_through &&
+        survey->levels[review->level].fit[FTEX_ALPHA].count >= FTEX_STEADY_ALPHA_TEXELS &&
+        ((after < 2 && before > SOME) || (after > 253 && before < 255 - 4 * SOME));
+    return (ftex_mip_fault){is_lost ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND, review->level,
+                            .error = fabs(after - before), .limit = SOME - 2, .is_damage = is_lost};
+}
+
+/* Filters take contrast away, and sharpening puts some back; but a mip that is further from a box
+ * filter than twice its parent's whole spread was sampled from something else. A coarse codec's
+ * allowances can hide that from the hull. */
+static ftex_mip_fault find_new_contrast(const ftex_mip_review *review)
+{
+    enum { ENOUGH_TEXELS = 256, VISIBLE = 16 };
+    const ftex_level_survey *level = &review->survey->levels[review->level];
+    double errors = 0, parent_variance = 0;
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        if (!(review->colors >> c & 1))
+            continue;
+        if (level->fit[c].count < ENOUGH_TEXELS || !level[-1].fit[c].count)
+            return (ftex_mip_fault){0};
+        errors += (double)level->fit[c].error_squares / 16 / (double)level->fit[c].count;
+        parent_variance += ftex_fit_variance(&level[-1].fit[c]);
+    }
+    double error = sqrt(errors),
+           limit = fmax(2 * sqrt(parent_variance), VISIBLE) + review->aliasing;
+    return (ftex_mip_fault){error > limit ? FTEX_MIP_ALIASED : FTEX_MIP_SOUND, review->level,
+                            .error = error, .limit = limit};
+}
+
+static bool review_level(ftex_mip_review *review, ftex_mip_fault *fault)
+{
+    const ftex_survey *survey = review->survey;
+    review->edge_pull = pull_of_edges(survey, review->level);
+    review->aliasing = aliasing_from_above(review);
+    bool read = ftex_review_whole(review, fault);
+    /* A black edge also spoils the whole of a small mip, but is the better description. */
+    for (ftex_edge edge = 0; read && edge < FTEX_EDGES; edge++) {
+        ftex_mip_fault at_edge = {0};
+        if (!fault->kind || fault->kind == FTEX_MIP_UNRELATED || fault->kind == FTEX_MIP_ALIASED)
+            read = ftex_review_edge(review, edge, &at_edge);
+        if (at_edge.kind && (!fault->kind || 2 * at_edge.error > 3 * fault->error))
+            *fault = at_edge;
+    }
+    for (size_t i = 0; read && !fault->kind && i < FTEX_SPOTS_KEPT; i++)
+        read = ftex_review_spot(review, survey->levels[review->level].spots[i], fault);
+    if (!fault->kind && survey->layout)
+        *fault = find_new_contrast(review);
+    if (!fault->kind && !survey->layout)
+        *fault = find_blackout(review);
+    if (!fault->kind && !survey->layout)
+        *fault = find_lost_alpha(review);
+    return read &&
+           (!fault->kind || fault->kind == FTEX_MIP_BLACK || ftex_explain_mip(review, fault));
+}
+
+bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_mip_fault *fault,
+                         ftex_error *error)
+{
+    ftex_mip_review review; /* its hull is large, and filled before it is read */
+    review.survey = survey;
+    review.error = error;
+    review.colors = survey->layout ? survey->channels : survey->channels & ~(1U << FTEX_ALPHA);
+    review.has_background = has_background;
+    review.noise = ftex_noise_of(survey->texture->format);
+    /* Each mip of a lighting cube is blurred on purpose, with light from the other faces. */
+    bool may_be_prefiltered = survey->texture->face_count > 1;
+
+    *fault = (ftex_mip_fault){0};
+    for (review.level = 1; review.level < survey->texture->mip_count && !fault->is_damage;
+         review.level++) {
+        ftex_mip_fault found = {0};
+        if (survey->mips[review.level].sound && survey->mips[review.level - 1].sound &&
+            !review_level(&review, &found))
+            return false;
+        /* A wrong mip does not match its child either. */
+        bool is_echo =
+            fault->kind && fault->level + 1 == review.level && found.kind != FTEX_MIP_BLACK;
+        bool is_excused = may_be_prefiltered && found.kind > FTEX_MIP_FACES_INTERLEAVED;
+        if (found.kind && !is_excused && (!fault->kind || (found.is_damage && !is_echo)))
+            *fault = found;
+    }
+    return true;
+}

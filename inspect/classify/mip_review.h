@@ -1,0 +1,86 @@
+/* Between the files behind mip_fault.h: the second look at one mip. */
+#ifndef FTEX_INSPECT_CLASSIFY_MIP_REVIEW_H
+#define FTEX_INSPECT_CLASSIFY_MIP_REVIEW_H
+
+#include "inspect/classify/mip_fault.h"
+#include "inspect/measure/filter_hull.h"
+
+enum { FTEX_WINDOWS_ALONG = 4 }; /* each side of a mip, at most */
+
+typedef struct ftex_mip_review {
+    const ftex_survey *survey;
+    uint32_t level;
+    unsigned colors; /* a bit for each channel that is judged, alpha aside unless it is X or Y */
+    bool has_background;
+    const ftex_noise_model *noise;
+    double edge_pull; /* how far a filter that clamps may have moved the border */
+    double aliasing;  /* how much of mip 0's detail may show that the parent lacks */
+    ftex_hull hull;   /* of the last window looked at */
+    ftex_error *error;
+} ftex_mip_review;
+
+/* Each sets `fault`, or leaves it alone if the survey shows that a box filter fits. They fail only
+ * if the file cannot be read. */
+bool ftex_review_whole(ftex_mip_review *review, ftex_mip_fault *fault);
+bool ftex_review_edge(ftex_mip_review *review, ftex_edge edge, ftex_mip_fault *fault);
+bool ftex_review_spot(ftex_mip_review *review, ftex_spot spot, ftex_mip_fault *fault);
+
+/* Renames a fault of the whole mip, if a known mistake explains it. */
+bool ftex_explain_mip(const ftex_mip_review *review, ftex_mip_fault *fault);
+
+/* Keeping coverage can send the alphas of a smaller mip anywhere. */
+enum { FTEX_STEADY_ALPHA_TEXELS = 256 };
+
+/* In codes: a mean under this is black, whatever the codec. */
+enum { FTEX_BLACK_CODE = 3 };
+
+/* Crude filters and hand-made mips miss by up to one and a half times the limit. */
+static inline bool ftex_is_gross(double error, double limit)
+{
+    return error > 2 * limit;
+}
+
+static inline double ftex_review_texels(const ftex_mip_review *review)
+{
+    const ftex_surface *mip = &review->survey->mips[review->level];
+    return (double)mip->width * mip->height;
+}
+
+/* Signed: how far the texel lies beyond every correct filter. */
+static inline double ftex_hull_excess(const ftex_hull_texel *texel, unsigned channel)
+{
+    float actual = texel->actual[channel];
+    return actual - FTEX_MIN(FTEX_MAX(actual, texel->low[channel]), texel->high[channel]);
+}
+
+static inline bool ftex_review_judges(const ftex_mip_review *review, const ftex_hull_texel *texel)
+{
+    /* BC1 has no colour where it is transparent. */
+    enum { SOLID = 250 };
+    return !(review->has_background && texel->near_corner) &&
+           (!review->noise->punch_through ||
+            FTEX_MIN(texel->actual[FTEX_ALPHA], texel->low[FTEX_ALPHA]) > SOLID);
+}
+
+/* The start of window `index` of `count` along a side, on a block boundary. */
+static inline uint32_t ftex_window_start(uint32_t side, uint32_t index, uint32_t count)
+{
+    return side <= count * FTEX_WINDOW_SIDE
+               ? index * FTEX_WINDOW_SIDE
+               : ((2 * index + 1) * side / (2 * count) - FTEX_WINDOW_SIDE / 2) / 4 * 4;
+}
+
+static inline uint32_t ftex_windows_along(uint32_t side)
+{
+    return (uint32_t)FTEX_MIN(ftex_divide_up(side, FTEX_WINDOW_SIDE), FTEX_WINDOWS_ALONG);
+}
+
+static inline bool ftex_review_window(ftex_mip_review *review, uint32_t x, uint32_t y,
+                                      uint32_t width, uint32_t height)
+{
+    const ftex_surface *mip = &review->survey->mips[review->level];
+    ftex_rect window = {x, y, FTEX_MIN(width, mip->width - x), FTEX_MIN(height, mip->height - y)};
+    return ftex_filter_hull(review->survey, review->level, window, &review->hull, review->error);
+}
+
+#endif
