@@ -1,20 +1,21 @@
 """The same jobs done with Pillow and numpy. Start-up and reading the files are not timed."""
 
 import io
-from collections.abc import Callable
+import struct
 from pathlib import Path
 
 import numpy as np
-from inputs import Level, read_levels
+from inputs import Level, block_count, read_levels
 from PIL import Image
-
-Job = Callable[[], object]
+from timing import Job
 
 
 def decode_level(fmt: str, level: Level) -> Image.Image:
     width, height, blocks = level
-    mode, number = ("RGB", 5) if fmt == "bc5_unorm" else ("RGBA", 7)
-    return Image.frombytes(mode, (width, height), blocks, "bcn", number, f"BC{number}")
+    number = int(fmt[2])
+    return Image.frombytes(
+        "RGB" if number == 5 else "RGBA", (width, height), blocks, "bcn", number, f"BC{number}"
+    )
 
 
 def decode(paths: list[Path], mips: int | None = None) -> Job:
@@ -26,6 +27,23 @@ def decode(paths: list[Path], mips: int | None = None) -> Job:
                 decode_level(fmt, level)
 
     return job
+
+
+def decode_as_many(paths: list[Path], like: Path) -> Job:
+    """Pillow has no Basis decoder. For each mip of these KTX2 files, it decodes as many of the
+    blocks of `like`, a larger texture."""
+    fmt, [(_, _, blocks), *_] = read_levels(like)
+    levels: list[Level] = []
+    at = 0
+    for path in paths:
+        width, height, *_, count = struct.unpack_from("<6I", path.read_bytes(), 20)
+        for mip in range(count):
+            across, down = max(width >> mip, 1), max(height >> mip, 1)
+            size = block_count(across, down) * 16
+            at = at if at + size <= len(blocks) else 0
+            levels.append((across, down, blocks[at : at + size]))
+            at += size
+    return lambda: [decode_level(fmt, level) is None for level in levels]
 
 
 def open_images(paths: list[Path]) -> Job:

@@ -1,8 +1,9 @@
 """Times each command as a user runs it, beside a baseline in the same run, and prints ratios."""
 
 import argparse
+import ctypes
 import os
-import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -10,242 +11,228 @@ from pathlib import Path
 
 import inputs
 import peers
-from peers import Job
-
-RUNS, SECONDS = 200, 0.6  # each side is repeated until it reaches either, and at least 3 times
-
-
-def best_time(job: Job) -> float:
-    times: list[float] = []
-    while len(times) < 3 or (len(times) < RUNS and sum(times) < SECONDS):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
+import timing
+from timing import Baseline, Bench, Job, command, repeated
 
 
-def command(*words: object) -> Job:
-    arguments = [str(word) for word in words]
-    silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+def decoding(paths: list[Path]) -> Baseline:
+    return Baseline("Pillow decodes the mips", peers.decode, paths)
+
+
+def decoding_mip_0(paths: list[Path]) -> Baseline:
+    return Baseline("Pillow decodes mip 0", peers.decode, paths, 1)
+
+
+def opening(paths: list[Path]) -> Baseline:
+    return Baseline("Pillow decodes the images", peers.open_images, paths)
+
+
+def texture_set(bench: Bench, name: str, folder: Path, has_targets: bool) -> None:
+    def target(ratio: float) -> float | None:
+        return ratio if has_targets else None
+
+    files = sorted(folder.glob("*.ftex"))
+    normals = [path for path in files if "normal" in path.name]
+    colours = [path for path in files if path not in normals]
+    bench.kernel(f"decode BC7, {name}", "bench-decode", colours, decoding_mip_0(colours))
+    bench.kernel(
+        f"decode BC5, {name}", "bench-decode", normals, decoding_mip_0(normals), target(20)
+    )
+    bench.on_each_isa(
+        f"lint --no-sources, {name}", ["lint", "--no-sources", folder], decoding(files), target(12)
+    )
+    jpegs = opening(sorted(folder.glob("*.jpg")))
+    bench.compare(f"lint with JPEG sources, {name}", bench.tool("lint", folder), jpegs)
+    with_pngs = folder.with_name(f"{name}-png")
+    pngs = opening(sorted(with_pngs.glob("*.png")))
+    bench.compare(
+        f"lint with PNG sources, {name}", bench.tool("lint", with_pngs), pngs, target(1.1)
+    )
+    bench.compare(
+        f"one preview, {name}",
+        bench.tool("dump", normals[0], "--out", bench.scratch / "a.png"),
+        Baseline("Pillow decodes and saves", peers.preview, normals[0]),
+    )
+    pair = normals[0], bench.data / "other.ftex"
+    angles = Baseline("Pillow and numpy", peers.angles, *pair)
+    bench.on_each_isa(f"diff, wholly changed, {name}", ["diff", *pair], angles, target(30))
+
+
+def basis(bench: Bench, name: str, folder: Path, target: float | None) -> None:
+    files = sorted(folder.glob("*.ktx2"))
+    like = bench.data / ("chess/Knight_ORM.ftex" if target else "drawn/wall.ftex")
+    as_many = Baseline("Pillow decodes as much BC7", peers.decode_as_many, files, like)
+    bench.on_each_isa(f"lint {name}", ["lint", "--no-sources", folder], as_many, target)
+
+
+def real(bench: Bench) -> None:
+    texture_set(bench, "chess", bench.data / "chess", has_targets=True)
+    basis(bench, "chess's two UASTC files", bench.data / "uastc", 3.5)
+    basis(bench, "real 256x256 ETC1S files", bench.data / "etc1s", 2.8)
+    folder = bench.data / "real-256"
+    files = sorted(folder.glob("*.ftex"))
+    bench.on_each_isa(f"lint {len(files)} real 256x256 files", ["lint", folder], decoding(files), 7)
+
+
+def dds_folder(bench: Bench, name: str, folder: Path) -> None:
+    files = sorted(folder.rglob("*.dds"))
+    bench.on_each_isa(
+        f"lint {name}, {len(files)} DDS files", ["lint", "--no-sources", folder], decoding(files), 6
+    )
+
+
+def formats(bench: Bench) -> None:
+    texture_set(bench, "drawn", bench.data / "drawn", has_targets=False)
+    dds_folder(bench, "a drawn game", bench.data / "game")
+    modes = bench.data / "formats/all-modes.ftex"
+    all_modes = decoding([modes])
+    bench.kernel("decode BC7, random blocks of all modes", "bench-decode", [modes], all_modes)
+    bench.compare("lint, random BC7 of all modes", bench.tool("lint", modes), all_modes)
+    basis(bench, "random UASTC of all modes", bench.data / "drawn-uastc", None)
+    basis(bench, "drawn 256x256 ETC1S files", bench.data / "drawn-etc1s", None)
+    drawn = bench.data / "drawn/wall_normal.ftex"
+    bench.compare(
+        "lint bc5.ktx2", bench.tool("lint", bench.data / "formats/bc5.ktx2"), decoding([drawn])
+    )
+    for path in sorted(bench.data.glob("formats/*.dds")):
+        target = 4 if path.stem == "bc1n" else None
+        bench.on_each_isa(f"lint {path.name}", ["lint", path], decoding([path]), target)
+
+
+def views(bench: Bench) -> None:
+    drawn, picture = bench.data / "drawn/wall_normal.ftex", bench.scratch / "a.png"
+    preview, decode = Baseline("Pillow's preview", peers.preview, drawn), decoding([drawn])
+    for fmt in ("text", "json"):
+        bench.compare(f"dump --format {fmt}", bench.tool("dump", drawn, "--format", fmt), decode)
+    for view in ("raw", "lit", "x", "invalid", "modes"):
+        source = bench.data / "drawn/wall.ftex" if view == "modes" else drawn
+        bench.compare(
+            f"dump --view {view}",
+            bench.tool("dump", source, "--view", view, "--out", picture),
+            preview,
+        )
+    bench.compare("dump --sheet", bench.tool("dump", drawn, "--sheet", "--out", picture), preview)
+    bench.compare(
+        "dump --html", bench.tool("dump", drawn, "--html", bench.scratch / "a.html"), preview
+    )
+    bench.compare(
+        "dump --export",
+        bench.tool("dump", drawn, "--export", bench.scratch / "a.dds"),
+        Baseline("cp", command, "cp", drawn, bench.scratch / "b.dds"),
+    )
+
+
+def diffs(bench: Bench) -> None:
+    drawn, other = bench.data / "drawn/wall_normal.ftex", bench.data / "other.ftex"
+    trees = bench.data / "drawn", bench.data / "drawn-copy"
+    plain_diff = Baseline("diff -rq", command, "diff", "-rq", "-x", "*.jpg", *trees)
+    bench.compare("diff, identical trees", bench.tool("diff", *trees), plain_diff)
+    angles = Baseline("Pillow and numpy", peers.angles, drawn, other)
+    bench.compare(
+        "diff, one block changed", bench.tool("diff", drawn, bench.data / "edited.ftex"), angles
+    )
+    bench.compare(
+        "diff --report",
+        bench.tool("diff", drawn, other, "--report", bench.scratch / "report"),
+        angles,
+    )
+
+
+def library_decoding(bench: Bench, path: Path) -> Job:
+    decode = ctypes.CDLL(str(max(bench.build.glob("lib/libftex.so.*")))).ftex_decodeBlocks
+    fmt, [(width, height, blocks), *_] = inputs.read_levels(path)
+    out = ctypes.create_string_buffer(4 * width * height)
+    given, room, stride = (ctypes.c_size_t(size) for size in (len(blocks), len(out), 4 * width))
 
     def job() -> None:
-        child = os.posix_spawnp(arguments[0], arguments, {**os.environ}, file_actions=silence)
-        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) not in (0, 1):
-            raise SystemExit(f"failed: {' '.join(arguments)}")
+        if decode(fmt.encode(), blocks, given, width, height, out, room, stride, None):
+            raise SystemExit(f"the library cannot decode {path}")
 
     return job
 
 
-class Bench:
-    def __init__(self, build: Path, only: str, scratch: Path) -> None:
-        self.build, self.only, self.scratch = build, only, scratch
-        self.data = build / "bench-inputs"
+def features(bench: Bench, side: int) -> None:
+    """Each way in and out, for one normal map of this size."""
+    folder, size = bench.data / f"features-{side}", f"{side}x{side}"
+    image, texture = folder / "image/wall_normal.png", folder / "good/wall_normal.ftex"
+    png = opening([image])
+    bench.compare(f"lint a PNG, {size}", bench.tool("lint", image), png)
+    bench.compare(f"lint a GLB with a PNG, {size}", bench.tool("lint", folder / "model/a.glb"), png)
+    preview = Baseline("Pillow's preview", peers.preview, texture)
+    bench.compare(
+        f"dump a GLB's PNG, {size}",
+        bench.tool("dump", folder / "model/a.glb", "--image", 0, "--out", bench.scratch / "a.png"),
+        preview,
+    )
+    bench.compare(f"diff a PNG and its texture, {size}", bench.tool("diff", image, texture), png)
+    report = bench.tool("lint", "--report", bench.scratch / f"lint-{side}", folder / "broken")
+    bench.compare(f"lint --report, {size}", report, preview)
+    work = bench.scratch / f"fix-{side}"
+    bench.compare(
+        f"lint --fix from a PNG, {size}",
+        bench.tool("lint", "--fix", work),
+        png,
+        before_each=lambda: shutil.copytree(folder / "broken", work, dirs_exist_ok=True),
+    )
+    if bench.wanted(name := f"encode BC5 with mips, {size}"):
+        bench.row(
+            name, float(subprocess.check_output([bench.build / "bench-encode", image])), png, 1
+        )
+    bench.compare(
+        f"decode BC5 through libftex.so, {size}",
+        library_decoding(bench, texture),
+        decoding_mip_0([texture]),
+    )
 
-    def tool(self, name: object, *words: object, jobs: int = 1) -> Job:
-        return command(self.build / f"ftex-{name}", "--jobs", jobs, *words)
 
-    def wanted(self, work: str) -> bool:
-        return re.search(self.only, work) is not None
+def sizes(bench: Bench) -> None:
+    one, many = bench.data / "one/small.ftex", bench.data / "many"
+    nothing = Baseline("/bin/true", command, "/bin/true")
+    for name, words in [("lint", [one]), ("dump", [one]), ("diff", [one, many / "t0.ftex"])]:
+        bench.compare(f"{name}, one 64x64 file", bench.tool(name, *words), nothing)
+    bench.compare(
+        "lint a 3 GiB GLB with one small image",
+        bench.tool("lint", bench.data / "sparse/a.glb"),
+        nothing,
+    )
+    repository = bench.data / "repository"
+    bench.compare(
+        "lint one file in a repository of 20,000",
+        bench.tool("lint", repository / "0/t0.ftex"),
+        Baseline("find lists them", command, "find", repository),
+    )
+    read_all = Baseline("grep -r reads them", command, "grep", "-rc", "absent", many)
+    for fmt in ("text", "json", "sarif", "junit", "github", "gitlab", "markdown"):
+        convention = "opengl" if fmt == "text" else "directx"  # the others list a finding for each
+        job = bench.tool("lint", "--format", fmt, "--convention", convention, many)
+        bench.compare(f"lint 20,000 64x64 files, {fmt}", job, read_all)
+    quarters = Baseline(
+        "8192x8192, four times", repeated, bench.tool("lint", bench.data / "quarter"), 4
+    )
+    bench.compare("lint 16384x16384", bench.tool("lint", bench.data / "huge/wall.ftex"), quarters)
 
-    def row(self, work: str, ours: float, baseline: str, theirs: float) -> None:
-        cells = [work, f"{ours * 1e3:.2f}", baseline, f"{theirs * 1e3:.2f}", f"{theirs / ours:.2f}"]
-        print("|", " | ".join(cells), "|", flush=True)
 
-    def compare(self, work: str, ours: Job, baseline: str, theirs: Job) -> None:
-        if self.wanted(work):
-            self.row(work, best_time(ours), baseline, best_time(theirs))
-
-    def decode(self, work: str, paths: list[Path]) -> None:
-        if self.wanted(work):
-            seconds = subprocess.check_output([self.build / "bench-decode", *paths]).split()
-            self.row(work, sum(map(float, seconds)), "Pillow", best_time(peers.decode(paths, 1)))
-
-    def texture_set(self, name: str, folder: Path) -> None:
-        files = sorted(folder.glob("*.ftex"))
-        normals = [path for path in files if "normal" in path.name]
-        self.decode(f"decode BC7, {name}", [path for path in files if path not in normals])
-        self.decode(f"decode BC5, {name}", normals)
-        self.compare(
-            f"lint --no-sources, {name}",
-            self.tool("lint", "--no-sources", folder),
-            "Pillow decodes the mips",
-            peers.decode(files),
-        )
-        self.compare(
-            f"lint with JPEG sources, {name}",
-            self.tool("lint", folder),
-            "Pillow decodes the JPEGs",
-            peers.open_images(sorted(folder.glob("*.jpg"))),
-        )
-        self.compare(
-            f"one preview, {name}",
-            self.tool("dump", normals[0], "--out", self.scratch / "a.png"),
-            "Pillow decodes and saves",
-            peers.preview(normals[0]),
-        )
-        self.compare(
-            f"diff, wholly changed, {name}",
-            self.tool("diff", normals[0], self.data / "other.ftex"),
-            "Pillow and numpy",
-            peers.angles(normals[0], self.data / "other.ftex"),
-        )
-
-    def formats(self) -> None:
-        modes, drawn = self.data / "all-modes.ftex", self.data / "drawn/wall_normal.ftex"
-        self.decode("decode BC7, random blocks of all modes", [modes])
-        self.compare(
-            "lint, random BC7 of all modes",
-            self.tool("lint", modes),
-            "Pillow decodes",
-            peers.decode([modes]),
-        )
-        self.compare(
-            "lint bc5.ktx2",
-            self.tool("lint", self.data / "bc5.ktx2"),
-            "Pillow decodes the mips",
-            peers.decode([drawn]),
-        )
-        for path in sorted(self.data.glob("*.dds")):
-            self.compare(
-                f"lint {path.name}",
-                self.tool("lint", path),
-                "Pillow decodes mip 0",
-                peers.open_images([path]),
-            )
-
-    def views(self) -> None:
-        drawn, picture = self.data / "drawn/wall_normal.ftex", self.scratch / "a.png"
-        preview, decode = peers.preview(drawn), peers.decode([drawn])
-        for fmt in ("text", "json"):
-            self.compare(
-                f"dump --format {fmt}",
-                self.tool("dump", drawn, "--format", fmt),
-                "Pillow decodes the mips",
-                decode,
-            )
-        for view in ("raw", "lit", "x", "invalid", "modes"):
-            source = self.data / "drawn/wall.ftex" if view == "modes" else drawn
-            self.compare(
-                f"dump --view {view}",
-                self.tool("dump", source, "--view", view, "--out", picture),
-                "Pillow's preview",
-                preview,
-            )
-        self.compare(
-            "dump --sheet",
-            self.tool("dump", drawn, "--sheet", "--out", picture),
-            "Pillow's preview",
-            preview,
-        )
-        self.compare(
-            "dump --html",
-            self.tool("dump", drawn, "--html", self.scratch / "a.html"),
-            "Pillow's preview",
-            preview,
-        )
-        self.compare(
-            "dump --export",
-            self.tool("dump", drawn, "--export", self.scratch / "a.dds"),
-            "cp",
-            command("cp", drawn, self.scratch / "b.dds"),
-        )
-
-    def diffs(self) -> None:
-        drawn, other = self.data / "drawn/wall_normal.ftex", self.data / "other.ftex"
-        trees = self.data / "drawn", self.data / "drawn-copy"
-        self.compare(
-            "diff, identical trees",
-            self.tool("diff", *trees),
-            "diff -rq",
-            command("diff", "-rq", "-x", "*.jpg", *trees),
-        )
-        self.compare(
-            "diff, one block changed",
-            self.tool("diff", drawn, self.data / "edited.ftex"),
-            "Pillow and numpy",
-            peers.angles(drawn, other),
-        )
-        self.compare(
-            "diff --report",
-            self.tool("diff", drawn, other, "--report", self.scratch / "report"),
-            "Pillow and numpy",
-            peers.angles(drawn, other),
-        )
-
-    def sizes(self) -> None:
-        small, many, huge = (
-            self.data / "small.ftex",
-            self.data / "many",
-            self.data / "huge/wall.ftex",
-        )
-        one = self.scratch / "one/small.ftex"
-        one.parent.mkdir()
-        one.write_bytes(small.read_bytes())
-        for name, words in [("lint", [one]), ("dump", [one]), ("diff", [one, small])]:
-            self.compare(
-                f"{name}, one 64x64 file",
-                self.tool(name, *words),
-                "/bin/true",
-                command("/bin/true"),
-            )
-        real = sorted(inputs.CHESS.parent.glob("cases/clean-*"))
-        if real:
-            files = [path for folder in real for path in folder.glob("*.ftex")]
-            self.compare(
-                f"lint {len(files)} real 256x256 files",
-                self.tool("lint", *real),
-                "Pillow decodes the mips",
-                peers.decode(files),
-            )
-        read_all = command("grep", "-rc", "absent", many)
-        for fmt in ("text", "json", "sarif", "junit", "github", "gitlab", "markdown"):
-            self.compare(
-                f"lint 20,000 64x64 files, {fmt}",
-                self.tool(
-                    "lint",
-                    "--format",
-                    fmt,
-                    "--convention",
-                    "directx" if fmt != "text" else "opengl",
-                    many,
-                ),
-                "grep -r reads them",
-                read_all,
-            )
-        quarter = self.tool("lint", self.data / "quarter")
-        self.compare(
-            "lint 16384x16384",
-            self.tool("lint", huge),
-            "8192x8192, four times",
-            lambda: [quarter() for _ in range(4)],
-        )
-
-    def threads(self) -> None:
-        cores = len(os.sched_getaffinity(0))
-        pair = self.data / "huge/wall_normal.ftex", self.data / "huge-other.ftex"
-        jobs: dict[str, tuple[object, ...]] = {
-            "lint 200 2048x2048 files": ("lint", self.data / "project"),
-            "lint 20,000 64x64 files": ("lint", self.data / "many"),
-            "lint 16384x16384": ("lint", self.data / "huge/wall.ftex"),
-            "diff 16384x16384": ("diff", *pair),
-        }
-        for work, (name, *words) in jobs.items():
-            self.compare(
-                f"{work}, {cores} threads",
-                self.tool(name, *words, jobs=cores),
-                "1 thread",
-                self.tool(name, *words),
-            )
-        for work, (name, *words) in jobs.items():
-            if self.wanted(f"memory, {work}"):
-                timed = [
-                    str(word) for word in ("time", "-qf", "%M", self.build / f"ftex-{name}", *words)
-                ]
-                peak = subprocess.run(
-                    timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-                ).stderr
-                print(f"\npeak memory, {work}: {int(peak) / 1024:.1f} MiB", end="")
-        print()
+def threads(bench: Bench) -> None:
+    cores = len(os.sched_getaffinity(0))
+    pair = bench.data / "huge/wall_normal.ftex", bench.data / "huge-other.ftex"
+    jobs: dict[str, tuple[object, ...]] = {
+        "lint 200 2048x2048 files": ("lint", bench.data / "project"),
+        "lint 20,000 64x64 files": ("lint", bench.data / "many"),
+        "lint 16384x16384": ("lint", bench.data / "huge/wall.ftex"),
+        "diff 16384x16384": ("diff", *pair),
+    }
+    for work, words in jobs.items():
+        target = 10 if cores >= 16 and "20,000" in work else None
+        alone = Baseline("1 thread", bench.tool, *words)
+        bench.compare(f"{work}, {cores} threads", bench.tool(*words, jobs=cores), alone, target)
+    for work, (name, *rest) in jobs.items():
+        if bench.wanted(f"memory, {work}"):
+            timed = [
+                str(word) for word in ("time", "-qf", "%M", bench.build / f"ftex-{name}", *rest)
+            ]
+            peak = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr
+            print(f"\npeak memory, {work}: {int(peak) / 1024:.1f} MiB", end="")
+    print()
 
 
 def main() -> None:
@@ -254,18 +241,28 @@ def main() -> None:
     parser.add_argument(
         "--only", default="", help="run the rows that match this regular expression"
     )
+    parser.add_argument("--dds", type=Path, help="add rows for this folder of a game's DDS files")
+    parser.add_argument(
+        "--cpu-time", action="store_true", help="for a busy machine; not for the rows with threads"
+    )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.build.resolve(), args.only, Path(scratch))
+        clock = timing.processor_seconds if args.cpu_time else time.perf_counter
+        bench = Bench(args.build.resolve(), args.only, Path(scratch), clock)
         inputs.prepare(bench.data, bench.build / "ftex-dump")
-        if not inputs.CHESS.is_dir():
+        if not inputs.CORPUS.is_dir():
             print("no ../shared/corpus: skipping the rows for real textures\n")
-        print("| Work | ms | Baseline | ms | Times as fast |\n|---|---:|---|---:|---:|")
-        if inputs.CHESS.is_dir():
-            bench.texture_set("chess", inputs.CHESS)
-        bench.texture_set("drawn", bench.data / "drawn")
-        for section in (bench.formats, bench.views, bench.diffs, bench.sizes, bench.threads):
-            section()
+        print(timing.HEADING)
+        if inputs.CORPUS.is_dir():
+            real(bench)
+        if args.dds:
+            dds_folder(bench, args.dds.name, args.dds)
+        for section in (formats, views, diffs):
+            section(bench)
+        for side in inputs.FEATURE_SIDES:
+            features(bench, side)
+        sizes(bench)
+        threads(bench)
 
 
 if __name__ == "__main__":
