@@ -7,6 +7,9 @@
 #include "support/base/memory.h"
 #include "support/base/path.h"
 #include "support/base/table.h"
+#include "support/os/parallel.h"
+
+enum { LARGE_LISTING = 32 << 10 }; /* bytes: a thousand names, or about a millisecond's work */
 
 typedef struct walk {
     ftex_search *search;
@@ -29,6 +32,7 @@ typedef struct entry {
 typedef struct candidates {
     const walk *walk;
     const char *folder;
+    const ftex_listing *listed;
     entry *entries;
     size_t count;
     bool is_build_tree, is_source_tree;
@@ -112,16 +116,20 @@ static bool enter(walk *state, char *real)
     return !ftex_table_put(&state->entered, real, real);
 }
 
-static void sort_entries(const walk *state, candidates *list, const ftex_listing *listed)
+/* Two jobs that share nothing, and are worth a thread each in a very large folder. */
+static bool digest(void *context, size_t job, ftex_error *error)
 {
-    ftex_search *search = state->search;
-    ftex_error error;
-    if (search->take_note)
-        search->take_note(search->context, list->folder, listed);
-    if (!ftex_listing_visit(listed, note_entry, list, &error))
-        add_problem(search, list->folder, error.message);
+    candidates *list = context;
+    const ftex_search *search = list->walk->search;
+    if (job == 0) {
+        if (search->take_note)
+            search->take_note(search->context, list->folder, list->listed);
+        return true;
+    }
+    bool is_complete = ftex_listing_visit(list->listed, note_entry, list, error);
     if (list->count)
         qsort(list->entries, list->count, sizeof *list->entries, by_path);
+    return is_complete;
 }
 
 /* Clears the path of each entry that is left out or has to wait, and returns the subfolders. */
@@ -154,10 +162,13 @@ static ftex_strings choose_entries(walk *state, candidates *list, const char *re
 }
 
 /* Listing takes most of the time, so a folder's subfolders are all listed at once. */
-static void add_folder(walk *state, const char *folder, const char *real, const ftex_listing *listed)
+static void add_folder(walk *state, const char *folder, const char *real,
+                       const ftex_listing *listed)
 {
-    candidates list = {.walk = state, .folder = folder};
-    sort_entries(state, &list, listed);
+    candidates list = {.walk = state, .folder = folder, .listed = listed};
+    ftex_error error;
+    if (!ftex_parallel_try_if(listed->entries.length > LARGE_LISTING, 2, digest, &list, &error))
+        add_problem(state->search, folder, error.message);
     ftex_strings subfolders = choose_entries(state, &list, real);
     ftex_listing *listings = ftex_list_folders(&subfolders);
     for (size_t i = 0, next = 0; i < list.count; i++) {
