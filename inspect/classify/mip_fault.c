@@ -147,7 +147,7 @@ bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_mi
     review.has_background = has_background;
     review.noise = ftex_noise_of(survey->texture->format);
     /* Each mip of a lighting cube is blurred on purpose, with light from the other faces. */
-    bool may_be_prefiltered = survey->texture->face_count > 1;
+    bool may_be_prefiltered = survey->texture->face_count > 1 && !survey->layout;
 
     *fault = (ftex_mip_fault){0};
     for (review.level = 1; review.level < survey->texture->mip_count && !fault->is_damage;

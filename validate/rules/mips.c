@@ -149,7 +149,8 @@ static const ftex_rule rules[] = {
          "under a picture's low alpha is a warning.",
      .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 40 "
               "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
-              "the texture is opaque. A cube's mips may be blurred for lighting, so in a cube "
+              "the texture is opaque. A cube's mips may be blurred for lighting, so in a cube of "
+              "pictures "
               "only black, inverted, exchanged and misplaced levels count.",
      .fix = "Make all mips again from the image.",
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
