@@ -13,9 +13,9 @@ static bool check_input(const ftex_texture *texture, const ftex_format *as, ftex
         return FTEX_FAIL(error, "the input holds %s, which cannot be exported",
                          texture->undecodable);
     /* Another container would need it transcoded, and ETC1S needs its codebooks. */
-    if (texture->format && ftex_is_basis(texture))
+    if (ftex_is_basis(texture))
         return FTEX_FAIL(error, "the input holds %s, which cannot be exported",
-                         ftex_codec_of(texture->format)->name);
+                         texture->basis.uastc ? "UASTC" : "ETC1S");
     bool mendable = as && ftex_surface_count(texture) > 0;
     for (uint32_t i = 0; i < ftex_surface_count(texture); i++)
         mendable &= texture->surfaces[i].sound;

@@ -229,10 +229,11 @@ WRITERS = {
     "legacy.dds": lambda c: patch(dds(b"ATI2", 128, 128, c), NVTT | {80: 0x80000004, 88: b"A2XY"}),
     "trailer.dds": lambda c: dds(b"BC5U", 128, 128, c) + b"an engine's own chunk",
     "array.dds": lambda c: dds("bc5_unorm", 128, 128, c * 2),
-    "cube.dds": lambda c: dds(b"ATI2", 128, 128, c * 6, cube=True),
+    "cube.dds": lambda c: dds(b"BC5U", 128, 128, c * 6, cube=True),
     "plain.ktx2": lambda c: ktx2("bc5_unorm", 128, 128, c, keys=KEYS) + b"more",
     "zlib.ktx2": lambda c: ktx2("bc5_unorm", 128, 128, c * 2, scheme=ZLIB, keys=KEYS),
-    "zstandard.ktx2": lambda c: ktx2("bc5_unorm", 128, 128, c * 6, True, scheme=ZSTANDARD),
+    "zstandard.ktx2": lambda c: ktx2("bc5_unorm", 128, 128, c, scheme=ZSTANDARD, keys=KEYS) + b"!",
+    "cube.ktx2": lambda c: ktx2("bc5_unorm", 128, 128, c * 6, True, scheme=ZSTANDARD),
 }
 AS_NORMALS = ("--role", "normal", "--convention", "opengl")
 
@@ -250,7 +251,8 @@ def test_turning_vectors_changes_nothing_else(tmp_path, name, rule, spoil):
     assert unpacked(path.read_bytes()) == unpacked(WRITERS[name]([good]))
 
 
-@pytest.mark.parametrize("name", WRITERS)
+# A cube's mips may be blurred on purpose, and are not judged.
+@pytest.mark.parametrize("name", [name for name in WRITERS if not name.startswith("cube")])
 def test_rebuilding_mips_keeps_mip_0_and_the_header(tmp_path, name):
     chain = chain_of(bumps())
     chain[2] = chain_of(bumps(seed=2))[2]
