@@ -9,5 +9,5 @@ MODULES  += libisal
 DEFINES  += -DFTEX_HAVE_ISAL
 endif
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
-# stb is compiled from its header, since the prebuilt library has no hooks.
+# stb is compiled from its header, with only the decoders that we use.
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out stb,$(MODULES)) 2>/dev/null) -lm -pthread

@@ -21,14 +21,14 @@ ftex_drawing ftex_picture_drawing(const ftex_picture *picture)
     return (ftex_drawing){picture->width, picture->height, picture->channels, copy_rows, picture};
 }
 
-typedef struct easel {
+typedef struct drawing_job {
     ftex_drawing drawing;
     const ftex_picture *picture;
-} easel;
+} drawing_job;
 
 static bool draw_band(void *context, size_t index, ftex_error *error)
 {
-    const easel *work = context;
+    const drawing_job *work = context;
     uint32_t top = (uint32_t)index * BAND_ROWS;
     return work->drawing.draw(work->drawing.subject, top,
                               FTEX_MIN(work->drawing.height - top, BAND_ROWS),
@@ -37,11 +37,12 @@ static bool draw_band(void *context, size_t index, ftex_error *error)
 
 bool ftex_picture_draw(ftex_picture *picture, ftex_drawing drawing, ftex_error *error)
 {
-    *picture =
-        (ftex_picture){drawing.width, drawing.height, drawing.channels,
-                       ftex_alloc((size_t)drawing.width * drawing.height * drawing.channels)};
-    easel work = {drawing, picture};
-    if (ftex_parallel_try(ftex_divide_up(drawing.height, BAND_ROWS), draw_band, &work, error))
+    *picture = (ftex_picture){
+        drawing.width, drawing.height, drawing.channels,
+        ftex_try_alloc((size_t)drawing.width * drawing.height * drawing.channels, error)};
+    drawing_job work = {drawing, picture};
+    if (picture->pixels &&
+        ftex_parallel_try(ftex_divide_up(drawing.height, BAND_ROWS), draw_band, &work, error))
         return true;
     free(picture->pixels);
     picture->pixels = NULL;

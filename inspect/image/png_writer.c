@@ -1,5 +1,5 @@
-/* stb_image_write wants a whole picture and two more copies of it. So it is given one band of rows
- * at a time, which stays in cache and can have a thread, and the bands' data chunks are joined. */
+/* The PNG libraries deflate on one thread, or want the whole picture. Here each band of rows is
+ * drawn and deflated on its own, which stays in cache and can have a thread, and is one chunk. */
 #include "inspect/image/png_writer.h"
 
 #include <stdatomic.h>
@@ -11,35 +11,30 @@
 #include "support/os/parallel.h"
 
 enum { FILTER_NONE = 0, FILTER_UP = 2 };
-enum { HEIGHT_AT = 20, HEADER_DATA = 13, HEADER_END = 33, CHUNK_FRAME = 12, CRC_SIZE = 4 };
+enum { SIGNATURE_SIZE = 8, HEADER_SIZE = 13, CHUNK_HEAD = 8, CHUNK_FRAME = 12 };
 
-/* A text chunk after the header, by which our pictures are told from people's images. */
-#define MARK "\0\0\0\x13tEXtSoftware\0ftex-tools"
+/* The text of a chunk after the header, by which our pictures are told from people's images. */
+static const char mark[] = "Software\0ftex-tools";
 
 typedef struct band {
-    bool first, last;
-    uint8_t *png; /* the band alone; NULL if it was not drawn */
-    int png_size;
-    size_t filtered_size;
+    uint8_t *chunk; /* NULL if it could not be made */
+    size_t chunk_size, filtered_size;
     uint32_t adler; /* of the filtered rows */
     ftex_error error;
 } band;
 
-/* stb's hooks take no context. */
-static _Thread_local band *current_band;
-
-/* Each deflate_band gives a part of the zlib stream: the first has its header, none its trailer. */
+/* Each deflate_band gives a part of one deflate stream, and its size, or 0 for lack of memory. */
 #ifdef FTEX_HAVE_ISAL
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
-#define STBIW_CRC32(bytes, size) crc32_gzip_refl(0, bytes, (uint64_t)(size))
+#define CRC32 crc32_gzip_refl
 #define ADLER32 isal_adler32
 enum { BAND_BYTES = 384 << 10 };
 
 /* With no history, ISA-L 2.30 hashes an address in place of the third byte, and its output varies
  * from run to run. So the first byte is stored, and serves as the history of the rest. */
-static size_t deflate_band(uint8_t *rows, size_t size, uint8_t *out, size_t room)
+static size_t deflate_band(uint8_t *rows, size_t size, bool is_last, uint8_t *out, size_t room)
 {
     const uint8_t stored_block[] = {0, 0x01, 0x00, 0xFE, 0xFF, rows[0]};
     memcpy(out, stored_block, sizeof stored_block);
@@ -47,9 +42,11 @@ static size_t deflate_band(uint8_t *rows, size_t size, uint8_t *out, size_t room
     isal_deflate_init(&stream);
     stream.level = 1;
     stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream.level_buf = ftex_alloc(stream.level_buf_size);
+    stream.level_buf = malloc(stream.level_buf_size);
+    if (!stream.level_buf)
+        return 0;
     isal_deflate_set_dict(&stream, rows, 1);
-    stream.end_of_stream = current_band->last;
+    stream.end_of_stream = is_last;
     stream.flush = FULL_FLUSH;
     stream.next_in = rows + 1;
     stream.avail_in = (uint32_t)size - 1;
@@ -62,13 +59,14 @@ static size_t deflate_band(uint8_t *rows, size_t size, uint8_t *out, size_t room
 #else
 #include <libdeflate.h>
 
-#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
+#define CRC32 libdeflate_crc32
 #define ADLER32 libdeflate_adler32
 /* libdeflate cannot leave a stream open, so the picture is one band. */
 enum { BAND_BYTES = INT32_MAX };
 
-static size_t deflate_band(uint8_t *rows, size_t size, uint8_t *out, size_t room)
+static size_t deflate_band(uint8_t *rows, size_t size, bool is_last, uint8_t *out, size_t room)
 {
+    (void)is_last;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     size_t written =
         compressor ? libdeflate_deflate_compress(compressor, rows, size, out, room) : 0;
@@ -77,38 +75,40 @@ static size_t deflate_band(uint8_t *rows, size_t size, uint8_t *out, size_t room
 }
 #endif
 
-static uint8_t *compress_band(uint8_t *rows, int size, int *out_size, int quality)
+static void store_be32(uint8_t *bytes, uint32_t value)
 {
-    (void)quality;
-    static const uint8_t zlib_header[] = {0x78, 0x01};
-    /* stb stores its first row as it is, and here that row may have another above it. */
-    rows[0] = FILTER_NONE;
-    current_band->filtered_size = (size_t)size;
-    current_band->adler = ADLER32(1, rows, (size_t)size);
-
-    size_t start = current_band->first ? sizeof zlib_header : 0;
-    size_t room = (size_t)size + (size_t)size / 256 + 1024; /* enough to store it uncompressed */
-    uint8_t *out = ftex_alloc(start + room);
-    memcpy(out, zlib_header, start);
-    size_t written = deflate_band(rows, (size_t)size, out + start, room);
-    if (!written)
-        ftex_out_of_memory();
-    *out_size = (int)(start + written);
-    return out;
+    ftex_store_le32(bytes, __builtin_bswap32(value));
 }
 
-#define STBIW_ZLIB_COMPRESS compress_band
-#define STBIW_MALLOC ftex_alloc
-#define STBIW_REALLOC ftex_realloc
-#define STBIW_FREE free
-#define STBI_WRITE_NO_STDIO
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#include <stb_image_write.h>
+/* Frames the data that lies CHUNK_HEAD bytes into a chunk. Returns the chunk's size. */
+static size_t frame_chunk(uint8_t *chunk, const char *type, size_t size)
+{
+    store_be32(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    store_be32(chunk + CHUNK_HEAD + size, CRC32(0, chunk + 4, 4 + size));
+    return CHUNK_FRAME + size;
+}
 
 /* Trying every filter on every row takes ten times as long, and gains nothing on textures. */
-__attribute__((constructor)) static void choose_filter(void)
+static void filter_up(const uint8_t *above, const uint8_t *row, size_t size, uint8_t *out)
 {
-    stbi_write_force_png_filter = FILTER_UP;
+    typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    size_t x = 0;
+    for (; x + sizeof(bytes) <= size; x += sizeof(bytes))
+        *(bytes *)(out + x) = *(const bytes *)(row + x) - *(const bytes *)(above + x);
+    for (; x < size; x++)
+        out[x] = (uint8_t)(row[x] - above[x]);
+}
+
+/* The row above a band belongs to another thread. */
+static void filter_band(const uint8_t *pixels, size_t pitch, uint32_t rows, uint8_t *out)
+{
+    out[0] = FILTER_NONE;
+    memcpy(out + 1, pixels, pitch);
+    for (size_t y = 1; y < rows; y++) {
+        out[y * (1 + pitch)] = FILTER_UP;
+        filter_up(pixels + (y - 1) * pitch, pixels + y * pitch, pitch, out + y * (1 + pitch) + 1);
+    }
 }
 
 typedef struct encoding {
@@ -124,68 +124,81 @@ typedef struct encoding {
 
 static void encode_band(void *context, size_t index)
 {
+    static const uint8_t zlib_header[] = {0x78, 0x01};
     encoding *work = context;
     if (work->failed) /* set by an earlier band, whose error is the one reported */
         return;
     const ftex_drawing *drawing = &work->drawing;
-    uint32_t top = (uint32_t)index * work->band_rows;
-    uint32_t rows = FTEX_MIN(drawing->height - top, work->band_rows);
+    const uint32_t top = (uint32_t)index * work->band_rows;
+    const uint32_t rows = FTEX_MIN(drawing->height - top, work->band_rows);
+    const size_t pitch = (size_t)drawing->width * drawing->channels, size = rows * (1 + pitch);
+    const size_t start = index == 0 ? sizeof zlib_header : 0;
+    const size_t room = size + size / 256 + 1024; /* enough to store it uncompressed */
     band *part = &work->bands[index];
-    part->first = top == 0;
-    part->last = top + rows == drawing->height;
-    uint8_t *pixels = ftex_alloc((size_t)rows * drawing->width * drawing->channels);
-    if (drawing->draw(drawing->subject, top, rows, pixels, &part->error)) {
-        current_band = part;
-        part->png = stbi_write_png_to_mem(pixels, 0, (int)drawing->width, (int)rows,
-                                          (int)drawing->channels, &part->png_size);
+    uint8_t *filtered = ftex_try_alloc(size, &part->error);
+    uint8_t *chunk = ftex_try_alloc(CHUNK_FRAME + start + room, &part->error);
+    /* The chunk holds the pixels until they have been filtered. */
+    if (filtered && chunk && drawing->draw(drawing->subject, top, rows, chunk, &part->error)) {
+        filter_band(chunk, pitch, rows, filtered);
+        part->filtered_size = size;
+        part->adler = ADLER32(1, filtered, size);
+        memcpy(chunk + CHUNK_HEAD, zlib_header, start);
+        size_t written = deflate_band(filtered, size, top + rows == drawing->height,
+                                      chunk + CHUNK_HEAD + start, room);
+        if (written) {
+            part->chunk_size = frame_chunk(chunk, "IDAT", start + written);
+            part->chunk = chunk;
+        } else {
+            ftex_error_set_out_of_memory(&part->error, 0);
+        }
     }
-    free(pixels);
+    if (!part->chunk)
+        free(chunk);
+    free(filtered);
 }
 
-static void emit_header(const encoding *work, uint8_t *png)
+static void emit_small_chunk(const encoding *work, const char *type, const void *data, size_t size)
 {
-    uint8_t *at = png + HEIGHT_AT;
-    stbiw__wp32(at, work->drawing.height);
-    at = png + HEADER_END - CRC_SIZE;
-    stbiw__wpcrc(&at, HEADER_DATA);
-    work->sink(work->context, png, HEADER_END);
-
-    uint8_t mark[sizeof MARK - 1 + CRC_SIZE] = MARK;
-    at = mark + sizeof MARK - 1;
-    stbiw__wpcrc(&at, sizeof mark - CHUNK_FRAME);
-    work->sink(work->context, mark, sizeof mark);
+    uint8_t chunk[CHUNK_FRAME + sizeof mark];
+    memcpy(chunk + CHUNK_HEAD, data, size);
+    work->sink(work->context, chunk, frame_chunk(chunk, type, size));
 }
 
-static void emit_zlib_trailer(const encoding *work)
+static void emit_header(const encoding *work)
 {
-    uint8_t chunk[CHUNK_FRAME + sizeof work->adler] = "\0\0\0\4IDAT", *at = chunk + 8;
-    stbiw__wp32(at, work->adler);
-    stbiw__wpcrc(&at, sizeof work->adler);
-    work->sink(work->context, chunk, sizeof chunk);
+    static const uint8_t color_types[] = {[1] = 0, [3] = 2, [4] = 6};
+    uint8_t header[HEADER_SIZE] = {[8] = 8, [9] = color_types[work->drawing.channels]};
+    store_be32(header, work->drawing.width);
+    store_be32(header + 4, work->drawing.height);
+    work->sink(work->context, (const uint8_t *)"\x89PNG\r\n\x1A\n", SIGNATURE_SIZE);
+    emit_small_chunk(work, "IHDR", header, sizeof header);
+    emit_small_chunk(work, "tEXt", mark, sizeof mark - 1);
+}
+
+static void emit_trailer(const encoding *work)
+{
+    uint8_t adler[4];
+    store_be32(adler, work->adler);
+    emit_small_chunk(work, "IDAT", adler, sizeof adler);
+    emit_small_chunk(work, "IEND", "", 0);
 }
 
 static void emit_band(void *context, size_t index)
 {
     encoding *work = context;
     band *part = &work->bands[index];
-    if (!part->png && !work->failed) {
+    if (!part->chunk && !work->failed) {
         *work->error = part->error;
         work->failed = true;
     }
-    if (part->png && !work->failed) {
-        const uint8_t *end_chunk = part->png + part->png_size - CHUNK_FRAME;
-        if (part->first)
-            emit_header(work, part->png);
-        work->sink(work->context, part->png + HEADER_END,
-                   (size_t)(end_chunk - part->png) - HEADER_END);
+    if (!work->failed) {
+        if (index == 0)
+            emit_header(work);
+        work->sink(work->context, part->chunk, part->chunk_size);
         work->adler =
             (uint32_t)adler32_combine(work->adler, part->adler, (z_off_t)part->filtered_size);
-        if (part->last) {
-            emit_zlib_trailer(work);
-            work->sink(work->context, end_chunk, CHUNK_FRAME);
-        }
     }
-    free(part->png);
+    free(part->chunk);
 }
 
 bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, ftex_error *error)
@@ -200,6 +213,8 @@ bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, 
         .adler = 1, .error = error};
     ftex_parallel_in_order(count, encode_band, emit_band, &work);
     free(work.bands);
+    if (!work.failed)
+        emit_trailer(&work);
     return !work.failed;
 }
 
@@ -220,7 +235,8 @@ bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error)
 bool ftex_png_is_ours(const ftex_input *input)
 {
     ftex_error unreadable;
-    uint8_t mark[sizeof MARK - 1];
-    return ftex_input_read(input, HEADER_END, mark, sizeof mark, &unreadable) &&
-           memcmp(mark, MARK, sizeof mark) == 0;
+    char text[sizeof mark - 1];
+    return ftex_input_read(input, SIGNATURE_SIZE + CHUNK_FRAME + HEADER_SIZE + CHUNK_HEAD, text,
+                           sizeof text, &unreadable) &&
+           memcmp(text, mark, sizeof text) == 0;
 }

@@ -8,7 +8,7 @@
 /* Receives a file piece by piece, in order. */
 typedef void ftex_byte_sink(void *context, const uint8_t *bytes, size_t size);
 
-/* Fails only if the drawing does. Its sides are 16384 at most. */
+/* Fails if the drawing does, or for lack of memory. Its sides are 16384 at most. */
 bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, ftex_error *error);
 
 /* The file appears whole or not at all; missing folders are made. */

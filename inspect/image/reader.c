@@ -31,7 +31,9 @@ static bool check_unchanged(const ftex_image *before, const ftex_image *now, fte
 ftex_decoding *ftex_decoding_start(ftex_image *image, unsigned reduction, ftex_error *error)
 {
     const ftex_image before = *image;
-    ftex_decoding *decoding = ftex_alloc_zeroed(1, image->reader->state_size);
+    ftex_decoding *decoding = ftex_try_alloc_zeroed(1, image->reader->state_size, error);
+    if (!decoding)
+        return NULL;
     *decoding = (ftex_decoding){.image = image, .error = error, .reduction = reduction};
     if (image->reader->start(decoding) && !decoding->has_failed && check_extent(decoding) &&
         check_unchanged(&before, image, error))
@@ -93,8 +95,7 @@ bool ftex_decoding_refuse(ftex_decoding *decoding, const char *undecodable)
 bool ftex_decoding_lacks_memory(ftex_decoding *decoding)
 {
     if (!decoding->has_failed)
-        ftex_error_set(decoding->error, "out of memory for an image of %" PRIu32 "x%" PRIu32,
-                       decoding->image->width, decoding->image->height);
+        ftex_error_set_out_of_memory(decoding->error, 0);
     decoding->has_failed = true;
     return false;
 }
