@@ -130,22 +130,24 @@ ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect)
                           traits->bottom_up);
 }
 
-ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
-                             const ftex_blocks *blocks)
+bool ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
+                      const ftex_blocks *blocks, ftex_planes *texels, ftex_error *error)
 {
     const ftex_side *side = &comparison->side[which];
     bool all_live = true;
     for (unsigned c = 0; c < FTEX_MAX(comparison->channels, side->encoded); c++)
         all_live &= side->channel[c] < ftex_live_channels(side->texture);
-    ftex_planes sampled = ftex_planes_reserve(&reader->texels, blocks->width, blocks->height);
+    ftex_planes sampled;
+    if (all_live ? !ftex_planes_try_reserve(&reader->texels, blocks->width, blocks->height,
+                                            &sampled, error)
+                 : !ftex_try_sample_blocks(reader, side->texture, blocks, &sampled, error))
+        return false;
     if (all_live)
         ftex_decode_live_channels(side->texture, blocks, &sampled);
-    else
-        sampled = ftex_sample_blocks(reader, side->texture, blocks);
-    ftex_planes planes = sampled;
+    *texels = sampled;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
-        planes.channel[c] = sampled.channel[side->channel[c]];
-    return planes;
+        texels->channel[c] = sampled.channel[side->channel[c]];
+    return true;
 }
 
 /* Any rectangle will do, since a stream is not compressed. */
@@ -178,7 +180,9 @@ bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsi
             ? !read_streamed(side, outer, &blocks, error)
             : !ftex_read_blocks(reader, side->texture, side->surface, outer, &blocks, error))
         return false;
-    ftex_planes sampled = ftex_sample_side(reader, comparison, which, &blocks);
+    ftex_planes sampled;
+    if (!ftex_sample_side(reader, comparison, which, &blocks, &sampled, error))
+        return false;
     *texels = ftex_planes_crop(&sampled, inner);
     if (is_altered(side))
         ftex_texel_kernels()->alter(side, texels, FTEX_MAX(comparison->channels, side->encoded));

@@ -66,7 +66,7 @@ bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsi
                     ftex_rect rect, ftex_planes *texels, ftex_error *error);
 
 /* The same from blocks already read, neither flipped nor altered. */
-ftex_planes ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
-                             const ftex_blocks *blocks);
+bool ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,
+                      const ftex_blocks *blocks, ftex_planes *texels, ftex_error *error);
 
 #endif

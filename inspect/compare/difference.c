@@ -93,21 +93,26 @@ static bool bytes_differ(const ftex_blocks *blocks, ftex_rect rect)
     return false;
 }
 
-static void add_blocks(const measuring *work, workspace *space, const ftex_blocks *blocks,
-                       ftex_rect band, ftex_rect rect)
+/* `rect`, which may be empty, lies within the band whose blocks these are. */
+static bool add_blocks(const measuring *work, workspace *space, const ftex_blocks *blocks,
+                       ftex_rect band, ftex_rect rect, ftex_error *error)
 {
+    if (rect.width == 0)
+        return true;
     ftex_planes planes[FTEX_SIDES];
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
         ftex_blocks crop = ftex_blocks_crop(&blocks[s], rect);
-        planes[s] = ftex_sample_side(&space->readers[s], work->comparison, s, &crop);
+        if (!ftex_sample_side(&space->readers[s], work->comparison, s, &crop, &planes[s], error))
+            return false;
     }
     add_planes(work, space, planes,
                (ftex_rect){band.x + rect.x, band.y + rect.y, rect.width, rect.height});
+    return true;
 }
 
 /* Decodes only the runs whose bytes differ. Whole rows of them are decoded together. */
-static void add_unequal_runs(const measuring *work, workspace *space, const ftex_blocks *blocks,
-                             ftex_rect band)
+static bool add_unequal_runs(const measuring *work, workspace *space, const ftex_blocks *blocks,
+                             ftex_rect band, ftex_error *error)
 {
     ftex_rect whole_rows = {0};
     for (uint32_t y = 0; y < band.height; y += 4) {
@@ -116,25 +121,23 @@ static void add_unequal_runs(const measuring *work, workspace *space, const ftex
         bool any = bytes_differ(blocks, (ftex_rect){0, y, band.width, height});
         for (uint32_t x = 0; any && x < band.width; x += RUN_TEXELS) {
             ftex_rect run = {x, y, FTEX_MIN(band.width - x, RUN_TEXELS), height};
-            if (bytes_differ(blocks, run)) {
+            if (bytes_differ(blocks, run))
                 ftex_rect_include(&unequal, run);
-            } else if (unequal.width) {
-                add_blocks(work, space, blocks, band, unequal);
+            else if (add_blocks(work, space, blocks, band, unequal, error))
                 unequal.width = 0;
-            }
+            else
+                return false;
         }
         if (unequal.width == band.width) {
             ftex_rect_include(&whole_rows, unequal);
             continue;
         }
-        if (unequal.width)
-            add_blocks(work, space, blocks, band, unequal);
-        if (whole_rows.width)
-            add_blocks(work, space, blocks, band, whole_rows);
+        if (!add_blocks(work, space, blocks, band, unequal, error) ||
+            !add_blocks(work, space, blocks, band, whole_rows, error))
+            return false;
         whole_rows.width = 0;
     }
-    if (whole_rows.width)
-        add_blocks(work, space, blocks, band, whole_rows);
+    return add_blocks(work, space, blocks, band, whole_rows, error);
 }
 
 static bool add_band(const measuring *work, workspace *space, ftex_rect band, ftex_error *error)
@@ -146,8 +149,7 @@ static bool add_band(const measuring *work, workspace *space, ftex_rect band, ft
             if (!ftex_read_blocks(&space->readers[s], comparison->side[s].texture,
                                   comparison->side[s].surface, band, &blocks[s], error))
                 return false;
-        add_unequal_runs(work, space, blocks, band);
-        return true;
+        return add_unequal_runs(work, space, blocks, band, error);
     }
     ftex_planes planes[FTEX_SIDES];
     for (unsigned s = 0; s < FTEX_SIDES; s++)

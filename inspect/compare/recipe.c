@@ -13,6 +13,8 @@
 /* Encoders weigh the channels unequally and round their ends, and so leave up to this many times
  * the squared error of the best line. */
 #define LINE_FIT_SLACK 3.0
+/* At worst they leave a little more than flat blocks would. Other art leaves twice that. */
+#define FLAT_FIT_SLACK 1.25
 
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
@@ -91,10 +93,8 @@ static double margin_for(const ftex_fit_request *request)
            (request->is_namesake && request->image->is_lossy ? JPEG_COPY_MARGIN : 0);
 }
 
-/* Blocks of three hues, or of unrelated masks, lie far from any line. The error is the codec's if
- * it is near the least possible, and less than flat blocks would leave: other art leaves twice
- * that. */
-static bool excuse_line_fit(ftex_fit *fit, ftex_error *error)
+/* Blocks of three hues, or of unrelated masks, lie far from any line. */
+static bool excuse_line_fit(const ftex_noise_model *codec, ftex_fit *fit, ftex_error *error)
 {
     ftex_noise others = fit->judgement.noise;
     others.error.value = 0;
@@ -103,8 +103,9 @@ static bool excuse_line_fit(ftex_fit *fit, ftex_error *error)
     ftex_spread spread;
     if (!ftex_measure_spread(&fit->comparison, &spread, error))
         return false;
+    const double least = codec->one_hue ? spread.from_grey : spread.from_line;
     fit->judgement.is_noise = ftex_judged_error(&fit->comparison, &fit->difference) <=
-                              FTEX_MIN(LINE_FIT_SLACK * spread.from_line, spread.from_mean);
+                              FTEX_MIN(LINE_FIT_SLACK * least, FLAT_FIT_SLACK * spread.from_mean);
     return true;
 }
 
@@ -138,7 +139,7 @@ static bool measure_fit(const ftex_fit_request *request, ftex_fit *fit, ftex_err
     judgement->is_noise |= codec->blunder > 0 && judgement->cause == FTEX_CAUSE_LOCAL_EDIT &&
                            judgement->region.width <= 4 && judgement->region.height <= 4;
     return closeness_of(judgement) >= MISTAKEN || !codec->fits_one_line ||
-           excuse_line_fit(fit, error);
+           excuse_line_fit(codec, fit, error);
 }
 
 /* Where each way up has a recipe, a mistake that leads from one to another says nothing. */

@@ -29,14 +29,17 @@ static void add_block(const ftex_planes *block, unsigned channels, ftex_spread *
                 for (unsigned j = i; j < channels; j++)
                     products[i][j] += code * ftex_planes_row(block, j, y)[x];
             }
-    double scatter[COLORS][COLORS] = {{0}}, total = 0;
+    double scatter[COLORS][COLORS] = {{0}}, total = 0, along_grey = 0;
     for (unsigned i = 0; i < channels; i++) {
-        for (unsigned j = i; j < channels; j++)
+        for (unsigned j = i; j < channels; j++) {
             scatter[i][j] =
                 products[i][j] - (double)sums[i] * sums[j] / (block->width * block->height);
+            along_grey += scatter[i][j] * (i == j ? 1 : 2) / channels;
+        }
         total += scatter[i][i];
     }
     spread->from_mean += total;
+    spread->from_grey += total - along_grey;
     spread->from_line += total - largest_eigenvalue(scatter);
 }
 

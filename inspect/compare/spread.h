@@ -9,6 +9,7 @@
 typedef struct ftex_spread {
     double from_mean; /* of the block */
     double from_line; /* that passes nearest to the block's colours */
+    double from_grey; /* the line through the mean along which only brightness changes */
 } ftex_spread;
 
 bool ftex_measure_spread(const ftex_comparison *comparison, ftex_spread *spread, ftex_error *error);
