@@ -100,7 +100,7 @@ static char *words_for_encoding(const ftex_case *known, const ftex_remedy *remed
     const ftex_origin *origin = &known->context->origin;
     ftex_text words = {0};
     ftex_text_add(&words, texture ? "encode it again from " : "encode it from ");
-    ftex_text_add(&words, has_usable_source(known)                   ? origin->path
+    ftex_text_add(&words, known->has_source                          ? origin->path
                           : texture && ftex_chain_count(texture) > 1 ? "all of its layers and faces"
                                                                      : "its image");
     if (remedy->format)
@@ -120,23 +120,31 @@ static char *words_for_encoding(const ftex_case *known, const ftex_remedy *remed
     return words.data;
 }
 
+/* Whether something says what the texture is to be, and no sidecar says otherwise. */
+static bool is_stated(const ftex_case *known)
+{
+    const ftex_remedy *remedy = known->remedy;
+    const ftex_sidecar *sidecar = known->context->sidecar;
+    return remedy->format && remedy->width &&
+           (!sidecar || !sidecar->width ||
+            (sidecar->width == remedy->width && sidecar->height == remedy->height));
+}
+
+static void add_command(const ftex_case *known, ftex_remedy *remedy)
+{
+    const ftex_target *target = known->verdict->target;
+    if (target->encode_command && is_stated(known) && !known->context->is_embedded)
+        remedy->command = target->encode_command(known);
+    remedy->by = remedy->command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
+}
+
 static void settle_encoding(const ftex_case *known, ftex_finding *finding)
 {
     ftex_remedy *remedy = &finding->remedy;
-    const ftex_target *target = known->verdict->target;
-    const ftex_sidecar *sidecar = known->context->sidecar;
     remedy->kind = FTEX_REMEDY_ENCODE;
     finding->fix = words_for_encoding(known, remedy);
-    bool is_stated = remedy->format && remedy->width &&
-                     (!sidecar || !sidecar->width ||
-                      (sidecar->width == remedy->width && sidecar->height == remedy->height));
-    if (!is_stated || known->context->is_embedded)
-        return;
-    ftex_case usable = *known;
-    usable.has_source = has_usable_source(known);
-    remedy->command = target->encode_command ? target->encode_command(&usable) : NULL;
-    remedy->by = remedy->command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
-    if (usable.has_source && known->context->origin.source.is_known &&
+    add_command(known, remedy);
+    if (is_stated(known) && known->has_source && known->context->origin.source.is_known &&
         known->verdict->identity.role == FTEX_ROLE_NORMAL && can_apply(known, finding))
         remedy->by = FTEX_BY_FIX;
 }
@@ -176,15 +184,17 @@ static void settle(const ftex_case *known, ftex_finding *finding)
          known->context->origin.path)) {
         finding->fix = words_for_master(known, remedy);
         remedy->kind = FTEX_REMEDY_CHANGE_MASTER;
-    } else if (turns_vectors && has_usable_source(known) && !known->verdict->has_source) {
+    } else if (turns_vectors && known->has_source && !known->verdict->has_source) {
         ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                          "%s was not compared: correct it if it has the same fault, then make the "
                          "texture again",
                          known->context->origin.path);
-    } else if (kind == FTEX_REMEDY_ENCODE || (!is_lossless && has_usable_source(known))) {
+    } else if (kind == FTEX_REMEDY_ENCODE || (!is_lossless && known->has_source)) {
         settle_encoding(known, finding);
     } else {
         finding->fix = words_for_blocks(known->texture, remedy);
+        if (kind == FTEX_REMEDY_RETAG)
+            add_command(known, remedy);
         bool is_of_normals = known->verdict->identity.role == FTEX_ROLE_NORMAL;
         if ((is_lossless || is_of_normals) && can_apply(known, finding))
             remedy->by = is_lossless ? FTEX_BY_FIX : FTEX_BY_UNSAFE_FIX;
@@ -207,13 +217,14 @@ void ftex_advise(const ftex_texture *texture, const ftex_context *context, ftex_
     for (size_t i = 0; i < verdict->findings.count; i++) {
         ftex_finding *finding = &verdict->findings.items[i];
         ftex_remedy_kind kind = finding->remedy.kind;
-        const ftex_case known = {
+        ftex_case known = {
             .texture = texture, .context = context, .verdict = verdict, .remedy = &finding->remedy};
         if (finding->fix)
             continue;
         if (kind == FTEX_REMEDY_NONE || kind > FTEX_REMEDY_ENCODE) {
             finding->fix = ftex_copy(finding->rule->fix);
         } else {
+            known.has_source = has_usable_source(&known);
             settle(&known, finding);
             add_lasting_cure(&known, finding);
         }

@@ -59,7 +59,8 @@ def test_every_command_runs_as_it_stands_and_changes_only_the_fault(folder):
                     assert Image.open(folder / source).size == (file["width"], file["height"])
                 assert ("-mipmap" in words) == (file["mip_count"] > 1) or "chain" in finding["rule"]
         format_is_at_fault = ("missing-channel", "linear-color", "normal-swizzled")
-        if file.get("format") and finding["rule"] not in format_is_at_fault:
+        is_retag = finding["remedy"]["kind"] == "retag"
+        if file.get("format") and finding["rule"] not in format_is_at_fault and not is_retag:
             assert words[-1] == file["format"]
 
 
@@ -100,6 +101,13 @@ def test_the_cure_is_one_that_outlasts_the_pipeline(tmp_path, sample, cure):
     finding = only_finding(copy_sample(f"project/{sample}", tmp_path), ".")
     assert cure in finding["fix"]
     assert ("command" in finding["remedy"]) == (sample == "pipeline-unknown-name")
+
+
+def test_a_wrong_tag_has_a_command_and_a_cure():
+    finding = only_finding(CASES / "project-srgb-data/bricks", ".")
+    assert (finding["remedy"]["kind"], finding["remedy"]["by"]) == ("retag", "fix")
+    assert finding["remedy"]["command"].endswith("tex2.ftex bc7_unorm")
+    assert finding["fix"].endswith("give forge_texture_tool bc7_unorm from now on")
 
 
 def test_a_larger_image_is_not_encoded_at_its_own_size(tmp_path):

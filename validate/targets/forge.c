@@ -176,6 +176,9 @@ static char *lasting_cure(const ftex_case *known)
 {
     const ftex_origin *origin = &known->context->origin;
     const ftex_texture *texture = known->texture;
+    if (known->remedy->kind == FTEX_REMEDY_RETAG && known->context->sidecar &&
+        !known->context->is_intermediate && known->remedy->format->ftex)
+        return ftex_sprintf("give forge_texture_tool %s from now on", known->remedy->format->name);
     if (known->remedy->kind != FTEX_REMEDY_ENCODE)
         return NULL;
     if (origin->pipeline && origin->path && texture && texture->mip_count &&
