@@ -92,11 +92,8 @@ static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_k
 }
 
 typedef struct listing {
-    ftex_entry_visitor *visit; /* is shown every entry too; may be NULL */
-    void *context;
-    ftex_folder *folder; /* NULL until it is listed */
-    bool complete;
-    ftex_error error;
+    const ftex_listing *known; /* NULL if the folder has yet to be listed */
+    ftex_folder *folder;
     bool has_config, has_pipeline, has_cmake_cache, has_cmake_lists;
     bool is_repository, is_checkout; /* a submodule or work tree is only the latter */
 } listing;
@@ -104,8 +101,6 @@ typedef struct listing {
 static void note_entry(void *context, const char *name, ftex_file_kind file_kind, bool is_link)
 {
     listing *list = context;
-    if (list->visit)
-        list->visit(list->context, name, file_kind, is_link);
     bool is_folder = file_kind == FTEX_FILE_FOLDER;
     if (name[0] == '.' &&
         (!strcmp(name, ".git") || !strcmp(name, ".hg") || !strcmp(name, ".svn"))) {
@@ -165,7 +160,11 @@ static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown, li
 
     list->folder = folder;
     char *path = ftex_path_join(shown, ".");
-    list->complete = ftex_os_list(path, note_entry, list, &list->error);
+    ftex_error ignored;
+    if (list->known)
+        ftex_listing_visit(list->known, note_entry, list, &ignored);
+    else
+        ftex_os_list(path, note_entry, list, &ignored);
     free(path);
 
     place_folder(tree, folder, list->is_repository ? NULL : open_parent(tree, folder), list);
@@ -209,17 +208,12 @@ ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path)
     return tree->recent;
 }
 
-bool ftex_tree_list(ftex_tree *tree, const char *folder, ftex_entry_visitor *visit, void *context,
-                    ftex_error *error)
+void ftex_tree_take_note(ftex_tree *tree, const char *folder, const ftex_listing *known)
 {
-    listing list = {.visit = visit, .context = context};
     char *inside = ftex_path_join(folder, ".");
-    open_folder(tree, ftex_tree_absolute_folder(tree, inside), ftex_path_folder(inside), &list);
+    open_folder(tree, ftex_tree_absolute_folder(tree, inside), ftex_path_folder(inside),
+                &(listing){.known = known});
     free(inside);
-    if (!list.folder)
-        return ftex_os_list(folder, visit, context, error);
-    *error = list.error;
-    return list.complete;
 }
 
 /* In a ring, the file or folder with that very stem and suffix, else the first alike. */

@@ -81,9 +81,8 @@ char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path);
 /* The same folder, listed. */
 ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path);
 
-/* ftex_os_list, of which the tree takes note too. */
-bool ftex_tree_list(ftex_tree *tree, const char *folder, ftex_entry_visitor *visit, void *context,
-                    ftex_error *error);
+/* Spares the tree listing a folder that a search has listed. */
+void ftex_tree_take_note(ftex_tree *tree, const char *folder, const ftex_listing *known);
 
 /* The asset at a user's path. One that is not listed, or is of no known kind, is added. */
 ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path);

@@ -20,7 +20,6 @@ typedef struct ftex_search {
      * listing, for a caller that would otherwise list the same folders again. */
     bool (*leaves_out)(void *context, const char *path);
     void (*take_note)(void *context, const char *folder, const ftex_listing *listing);
-    bool (*list)(void *, const char *, ftex_entry_visitor *, void *, ftex_error *); /* going away */
     void *context;
     bool takes_standard_input; /* may be set first: "-" is then listed as a named file */
 } ftex_search;

@@ -35,11 +35,11 @@ bool ftex_destinations_want_records(const ftex_destinations *destinations);
 void ftex_destinations_print(const ftex_destinations *destinations, ftex_report_format format,
                              const char *for_files, const char *for_standard_output);
 
-/* ftex_report_render and ftex_report_add, for each that is in a CI format. The second accepts NULL. */
-ftex_report_entry **ftex_destinations_render(const ftex_destinations *destinations, const ftex_record *record);
+/* ftex_report_render and ftex_report_add, for each that is in a CI format. The second accepts NULL.
+ */
+ftex_report_entry **ftex_destinations_render(const ftex_destinations *destinations,
+                                             const ftex_record *record);
 void ftex_destinations_take(const ftex_destinations *destinations, ftex_report_entry **entries);
-
-#define ftex_destinations_record(to, record) ftex_destinations_take(to, ftex_destinations_render(to, record))
 
 /* Ends the CI reports, puts the files in place and frees everything. Returns `status`, or
  * FTEX_EXIT_TROUBLE after complaining of a file that could not be written. */

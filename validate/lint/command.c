@@ -26,11 +26,14 @@ typedef struct lint_run {
     size_t held_count, finding_count;
 } lint_run;
 
-static void make_json(const lint_run *run, ftex_file_report *reports)
+static void render(const lint_run *run, ftex_file_report *reports)
 {
     for (ftex_file_report *report = reports; report && run->wants_json; report = report->next)
         if (ftex_is_shown(report))
             report->json = ftex_json_take_line(ftex_file_report_json(report));
+    const ftex_destinations *destinations = &run->options->destinations;
+    if (reports && ftex_destinations_want_records(destinations))
+        reports->entries = ftex_render_record(destinations, reports, run->options->fail_on);
 }
 
 /* A report from --fix's pass has no pictures: that pass keeps every report until its end. */
@@ -56,7 +59,7 @@ static void *lint_one(void *context, size_t index)
     ftex_file_report *reports = ftex_fix_pass_report(&run->fixing, &run->linter, run->jobs[index]);
     if (run->page && run->options->fix)
         illustrate_late(run, run->jobs[index], reports);
-    make_json(run, reports);
+    render(run, reports);
     return reports;
 }
 
@@ -103,8 +106,7 @@ static void publish(void *context, size_t index, void *result)
     size_t before = run->finding_count;
     for (ftex_file_report *report = reports; report; report = report->next)
         publish_report(run, report);
-    if (ftex_destinations_want_records(&run->options->destinations))
-        ftex_record_file(&run->options->destinations, reports, run->options->fail_on);
+    ftex_destinations_take(&run->options->destinations, reports->entries);
     if (run->finding_count > before || ftex_fixed_count(reports))
         FTEX_PUSH(run->held, run->held_count, reports);
     else
@@ -222,7 +224,7 @@ int ftex_lint_command(ftex_lint_options *options)
 
     ftex_run_batch(run.job_count, lint_one, publish, &run, options->arguments.quiet);
     ftex_file_report *whole = ftex_lint_totals(&run.linter, &run.conventions);
-    make_json(&run, whole);
+    render(&run, whole);
     publish(&run, 0, whole);
     if (run.page)
         finish_page(&run);

@@ -38,8 +38,9 @@ typedef struct ftex_file_report {
     char *role_file;      /* the material, sidecar or config that gave the role, or NULL */
     char *source_path;    /* the image against which a loss was measured, or NULL */
 
-    char *json;                    /* made by the thread that linted it; may be NULL */
-    struct ftex_file_report *next; /* of the same file */
+    char *json;                         /* made by the thread that linted it; may be NULL */
+    struct ftex_report_entry **entries; /* the same for the CI formats, in a file's first report */
+    struct ftex_file_report *next;      /* of the same file */
 } ftex_file_report;
 
 ftex_file_report *ftex_file_report_new(const char *path);

@@ -46,11 +46,10 @@ static bool is_configured_out(void *context, const char *path)
     return excluded;
 }
 
-static bool list_folder(void *context, const char *folder, ftex_entry_visitor *visit, void *visited,
-                        ftex_error *error)
+static void take_note(void *context, const char *folder, const ftex_listing *listing)
 {
     ftex_plan *plan = context;
-    return ftex_tree_list(&plan->tree, folder, visit, visited, error);
+    ftex_tree_take_note(&plan->tree, folder, listing);
 }
 
 static bool is_reported_on(const char *name)
@@ -292,7 +291,7 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
     *plan = (ftex_plan){.options = options,
                         .image_memory = ftex_alloc(sizeof(ftex_budget)),
                         .search = {.leaves_out = is_configured_out,
-                                   .list = list_folder,
+                                   .take_note = take_note,
                                    .context = plan,
                                    .takes_standard_input = true}};
     *plan->image_memory = (ftex_budget)FTEX_BUDGET_INIT;

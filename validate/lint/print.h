@@ -28,8 +28,8 @@ char *ftex_fix_with_option(const ftex_finding *finding);
 cJSON *ftex_file_report_json(const ftex_file_report *report);
 cJSON *ftex_summary_json(const ftex_summary *summary);
 
-/* Passes a file's reports, as one record, to each destination that is in a CI format. */
-void ftex_record_file(const ftex_destinations *destinations, const ftex_file_report *reports,
-                      ftex_severity fail_on);
+/* A file's reports as one record, for ftex_destinations_take. */
+ftex_report_entry **ftex_render_record(const ftex_destinations *destinations,
+                                       const ftex_file_report *reports, ftex_severity fail_on);
 
 #endif

@@ -1,7 +1,7 @@
 #include "validate/lint/print.h"
 
-void ftex_record_file(const ftex_destinations *destinations, const ftex_file_report *reports,
-                      ftex_severity fail_on)
+ftex_report_entry **ftex_render_record(const ftex_destinations *destinations,
+                                       const ftex_file_report *reports, ftex_severity fail_on)
 {
     ftex_record record = {.path = reports->path};
     ftex_remark *remarks = NULL;
@@ -28,8 +28,8 @@ void ftex_record_file(const ftex_destinations *destinations, const ftex_file_rep
         }
     }
     record.remarks = remarks;
-    if (is_shown)
-        ftex_destinations_record(destinations, &record);
+    ftex_report_entry **entries = is_shown ? ftex_destinations_render(destinations, &record) : NULL;
     ftex_strings_free(&fixes);
     free(remarks);
+    return entries;
 }
