@@ -250,6 +250,11 @@ ftex_asset *ftex_asset_sibling(const ftex_asset *asset, const char *suffix)
     return pick(asset->namesake, asset->name, (size_t)(asset->suffix - asset->name), suffix, false);
 }
 
+bool ftex_has_suffix(const ftex_asset *asset, const char *suffix)
+{
+    return strcasecmp(asset->suffix, suffix) == 0;
+}
+
 bool ftex_same_stem(const ftex_asset *a, const ftex_asset *b)
 {
     ptrdiff_t length = a->suffix - a->name;

@@ -102,7 +102,8 @@ ftex_folder *ftex_tree_enter(ftex_tree *tree, const ftex_asset *child);
 /* The file beside an asset with the same stem and this suffix, or NULL. Exact case is preferred. */
 ftex_asset *ftex_asset_sibling(const ftex_asset *asset, const char *suffix);
 
-bool ftex_same_stem(const ftex_asset *a, const ftex_asset *b); /* to the letter */
+bool ftex_has_suffix(const ftex_asset *asset, const char *suffix); /* in any letter case */
+bool ftex_same_stem(const ftex_asset *a, const ftex_asset *b);     /* to the letter */
 
 /* Starts zeroed. */
 typedef struct ftex_assets {

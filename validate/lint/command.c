@@ -59,6 +59,10 @@ static void *lint_one(void *context, size_t index)
     ftex_file_report *reports = ftex_fix_pass_report(&run->fixing, &run->linter, run->jobs[index]);
     if (run->page && run->options->fix)
         illustrate_late(run, run->jobs[index], reports);
+    if (reports && ftex_has_nothing_to_say(reports)) {
+        ftex_file_report_free(reports);
+        return NULL;
+    }
     render(run, reports);
     return reports;
 }

@@ -67,4 +67,10 @@ static inline bool ftex_is_shown(const ftex_file_report *report)
            ftex_fixed_count(report);
 }
 
+static inline bool ftex_has_nothing_to_say(const ftex_file_report *report)
+{
+    return !ftex_is_shown(report) && !report->next && !report->is_skipped && !report->baselined &&
+           !report->mended;
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include "inspect/image/image.h"
 #include "support/base/path.h"
 #include "support/cli/standard_input.h"
+#include "validate/lint/configs.h"
 #include "validate/targets/forge.h"
 
 static const char *keep(ftex_job_context *made, char *string)

@@ -1,43 +1,15 @@
 #include "validate/lint/plan.h"
 
-#include <string.h>
-
 #include "inspect/image/image.h"
 #include "support/base/path.h"
-#include "support/cli/process.h"
-#include "support/cli/standard_input.h"
-
-/* Takes over both strings. */
-static ftex_config_file *load_config(ftex_plan *plan, char *path, char *folder)
-{
-    ftex_config_file *file = ftex_alloc(sizeof *file);
-    *file = (ftex_config_file){.path = path, .folder = folder};
-    ftex_fault fault = {0};
-    if (!ftex_parse_file(path, ftex_parse_config, &file->config, &fault))
-        ftex_usage_error("%s: %s", path, fault.error.message);
-    FTEX_PUSH(plan->configs, plan->config_count, file);
-    ftex_table_put(&plan->configs_by_folder, folder, file);
-    return file;
-}
-
-static const ftex_config_file *config_for(ftex_plan *plan, const ftex_folder *folder)
-{
-    if (plan->options->config)
-        return plan->configs[0];
-    const ftex_folder *home = folder->configured;
-    if (!home)
-        return NULL;
-    const ftex_config_file *known = ftex_table_get(&plan->configs_by_folder, home->absolute);
-    return known ? known
-                 : load_config(plan, ftex_path_join(home->shown, FTEX_CONFIG_NAME),
-                               ftex_copy(home->absolute));
-}
+#include "validate/lint/configs.h"
+#include "validate/lint/selection.h"
 
 static bool is_configured_out(void *context, const char *path)
 {
     ftex_plan *plan = context;
     const ftex_folder *folder = ftex_tree_folder_of(&plan->tree, path);
-    const ftex_config_file *file = config_for(plan, folder);
+    const ftex_config_file *file = ftex_config_for(plan, folder);
     if (!file || !file->config.excludes.count)
         return false;
     char *relative = ftex_folder_path_from(file->folder, folder, ftex_path_name(path));
@@ -57,207 +29,6 @@ static bool is_reported_on(const char *name)
     ftex_asset_kind kind = ftex_asset_kind_of(name);
     return kind == FTEX_ASSET_IMAGE ? ftex_is_image_name(name)
                                     : kind >= FTEX_ASSET_TEXTURE && kind != FTEX_ASSET_PIPELINE;
-}
-
-static ftex_job *add_job(ftex_plan *plan, ftex_asset *asset, char *path, const ftex_found *found)
-{
-    asset->marked = true;
-    FTEX_PUSH(plan->jobs, plan->job_count,
-              (ftex_job){.asset = asset,
-                         .path = path,
-                         .config = config_for(plan, asset->folder),
-                         .found = found,
-                         .is_named = found->named && path == found->path,
-                         .in_shard = true});
-    return &plan->jobs[plan->job_count - 1];
-}
-
-static ftex_stated_mappings mappings_for(ftex_plan *plan, const ftex_asset *asset)
-{
-    const ftex_config_file *file = config_for(plan, asset->folder);
-    return file ? (ftex_stated_mappings){file->folder, file->config.mappings,
-                                         file->config.mapping_count}
-                : (ftex_stated_mappings){0};
-}
-
-/* Adds a file that a found one leads to, unless it is excluded or there already. */
-static void add_related(ftex_plan *plan, ftex_asset *asset, const ftex_found *found)
-{
-    if (!asset || asset->marked)
-        return;
-    asset->marked = true;
-    char *path = ftex_asset_path(asset);
-    size_t root = (size_t)(found->relative - found->path);
-    const char *relative = strncmp(path, found->path, root) == 0 ? path + root : path;
-    if (ftex_search_excludes(&plan->search, &plan->options->arguments.excludes, path, relative))
-        free(path);
-    else
-        add_job(plan, asset, path, found);
-}
-
-/* The texture that a sidecar leads to, or would if it were right, or else its .ktx2; or NULL. */
-static ftex_asset *texture_of(const ftex_asset *sidecar)
-{
-    const ftex_facts *facts = ftex_facts_of(sidecar);
-    ftex_asset *texture = facts->texture ? facts->texture : ftex_asset_sibling(sidecar, ".ftex");
-    return texture ? texture : facts->encoded;
-}
-
-static void add_through_sidecar(ftex_plan *plan, ftex_asset *sidecar, const ftex_found *found)
-{
-    if (!sidecar)
-        return;
-    add_related(plan, sidecar, found);
-    add_related(plan, texture_of(sidecar), found);
-}
-
-static bool is_known_as_normal_map(ftex_plan *plan, ftex_asset *image)
-{
-    const ftex_config_file *file = config_for(plan, image->folder);
-    ftex_role role = FTEX_ROLE_UNKNOWN;
-    if (file) {
-        char *path = ftex_asset_path_from(file->folder, image);
-        ftex_settings settings = ftex_config_settings(&file->config, path);
-        role = settings.role.role;
-        free(settings.rules);
-        free(path);
-    }
-    const ftex_asset *role_file;
-    role = role ? role : ftex_project_role(image, NULL, &role_file).role;
-    return (role ? role : ftex_hint_of_name(image->name).role) == FTEX_ROLE_NORMAL;
-}
-
-/* An image that the user named stands for the textures made from it. Only if there are none is it
- * linted itself, so that its fault is reported once. `path` is NULL if a slot led here. */
-static void add_image(ftex_plan *plan, ftex_asset *image, char *path, const ftex_found *found)
-{
-    bool is_named = path && found->named;
-    if (image->marked || (!is_named && !is_known_as_normal_map(plan, image)))
-        return;
-    ftex_stated_mappings mappings = mappings_for(plan, image);
-    ftex_assets made = {0};
-    ftex_add_made_from(&plan->tree, image, &mappings, &made);
-    ftex_project_gather(&plan->tree, &made);
-    bool has_texture = false;
-    for (size_t i = 0; i < made.count; i++) {
-        ftex_asset *texture =
-            made.items[i]->kind == FTEX_ASSET_SIDECAR ? texture_of(made.items[i]) : made.items[i];
-        has_texture |= texture != NULL;
-        add_related(plan, made.items[i], found);
-        add_related(plan, texture, found);
-    }
-    free(made.items);
-    if (has_texture || !ftex_is_image_name(image->name) ||
-        (!is_named && (ftex_is_mip_copy(&plan->tree, image) ||
-                       ftex_find_master(&plan->tree, image, &mappings).source)))
-        return;
-    size_t before = plan->job_count;
-    if (path)
-        add_job(plan, image, path, found);
-    else
-        add_related(plan, image, found);
-    if (plan->job_count > before)
-        plan->jobs[before].has_sidecar = made.count > 0;
-}
-
-/* A sidecar, material, image or intermediate file stands for the textures that it leads to. */
-static void add_led_to(ftex_plan *plan, ftex_asset *asset, const ftex_found *found)
-{
-    const ftex_facts *facts = ftex_facts_of(asset);
-    for (size_t i = 0; i < facts->material.slot_count; i++) {
-        const ftex_link *link = &facts->links[i];
-        add_through_sidecar(plan, link->sidecar, found);
-        add_related(plan, link->texture, found);
-        if (link->file && link->file->kind == FTEX_ASSET_IMAGE && !link->texture)
-            add_image(plan, link->file, NULL, found);
-    }
-    if (asset->kind == FTEX_ASSET_SIDECAR) {
-        add_through_sidecar(plan, asset, found);
-    } else if (asset->kind == FTEX_ASSET_IMAGE) {
-        add_image(plan, asset, found->path, found);
-    } else if (found->named && ftex_is_intermediate(asset)) {
-        add_through_sidecar(plan, facts->described_by, found);
-        add_related(plan, ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX), found);
-        add_related(plan, ftex_asset_sibling(asset, ".ftex"), found);
-    }
-}
-
-/* A material or pipeline.toml that cannot be read may have had a say. One far above, outside any
- * project, is more likely a stray download. */
-static void add_broken_materials(ftex_plan *plan, ftex_folder *folder, const ftex_found *found)
-{
-    for (; folder && !folder->marked;
-         folder = folder->top && folder->top != folder ? folder->above : NULL) {
-        folder->marked = true;
-        ftex_assets broken = {0};
-        for (size_t i = 0; i < folder->asset_count; i++)
-            if (folder->assets[i]->kind > FTEX_ASSET_SIDECAR &&
-                ftex_facts_of(folder->assets[i])->fault)
-                ftex_assets_add(&broken, folder->assets[i]);
-        ftex_assets_sort(&broken);
-        for (size_t i = 0; i < broken.count; i++)
-            add_related(plan, broken.items[i], found);
-        free(broken.items);
-    }
-}
-
-/* Adds the files whose faults keep the engine from a texture, so that it fails when linted alone.
- */
-static void add_leading_to(ftex_plan *plan, ftex_asset *texture, const ftex_found *found)
-{
-    const ftex_facts *facts = ftex_facts_of(texture);
-    if (ftex_path_ends_with(texture->name, ".ftex")) {
-        add_related(plan, facts->described_by, found);
-        add_related(plan, ftex_asset_sibling(texture, FTEX_SIDECAR_SUFFIX), found);
-    }
-    if (facts->misspelled_by.count)
-        ftex_assets_sort(&texture->facts->misspelled_by);
-    for (size_t i = 0; i < facts->misspelled_by.count; i++)
-        add_related(plan, facts->misspelled_by.items[i], found);
-    add_broken_materials(plan, texture->folder, found);
-}
-
-static void gather_from(ftex_plan *plan, size_t first_job)
-{
-    ftex_assets assets = {0};
-    for (size_t i = first_job; i < plan->job_count; i++)
-        ftex_assets_add(&assets, plan->jobs[i].asset);
-    ftex_project_gather(&plan->tree, &assets);
-    free(assets.items);
-}
-
-static void add_jobs(ftex_plan *plan)
-{
-    const ftex_found *files = plan->search.files;
-    ftex_assets assets = ftex_tree_assets(&plan->tree, &plan->search), on_disk = {0};
-    for (size_t i = 0; i < plan->search.count; i++) {
-        ftex_asset *asset = assets.items[i];
-        if (asset->kind != FTEX_ASSET_PIPELINE && !ftex_is_standard_input(files[i].path))
-            ftex_assets_add(&on_disk, asset);
-        if (!asset->marked && asset->kind != FTEX_ASSET_IMAGE && asset->kind != FTEX_ASSET_PIPELINE)
-            add_job(plan, asset, files[i].path, &files[i]);
-    }
-    ftex_project_gather(&plan->tree, &on_disk);
-    free(on_disk.items);
-
-    size_t found_count = plan->job_count;
-    for (size_t i = 0; i < assets.count; i++)
-        add_led_to(plan, assets.items[i], &files[i]);
-    free(assets.items);
-    gather_from(plan, found_count);
-
-    size_t led_count = plan->job_count;
-    for (size_t i = 0; i < led_count; i++)
-        if (plan->jobs[i].asset->kind == FTEX_ASSET_TEXTURE)
-            add_leading_to(plan, plan->jobs[i].asset, plan->jobs[i].found);
-    gather_from(plan, led_count);
-
-    for (ftex_job *job = plan->jobs; job && job < plan->jobs + plan->job_count; job++)
-        if (job->asset->kind == FTEX_ASSET_TEXTURE ||
-            (job->asset->kind == FTEX_ASSET_SIDECAR && !ftex_facts_of(job->asset)->texture)) {
-            ftex_stated_mappings mappings = mappings_for(plan, job->asset);
-            job->master = ftex_find_master(&plan->tree, job->asset, &mappings);
-        }
 }
 
 /* A pipeline.toml stands for all that the pipeline has made. */
@@ -295,13 +66,11 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
                                    .context = plan,
                                    .takes_standard_input = true}};
     *plan->image_memory = (ftex_budget)FTEX_BUDGET_INIT;
-    if (options->config)
-        load_config(plan, ftex_copy(options->config),
-                    ftex_tree_absolute_folder(&plan->tree, options->config));
+    ftex_configs_start(plan);
     const ftex_arguments *arguments = &options->arguments;
     for (size_t i = 0; i < arguments->paths.count; i++)
         search_path(plan, arguments->paths.items[i]);
-    add_jobs(plan);
+    ftex_select_jobs(plan);
     for (size_t i = 0; options->shard_count > 1 && i < plan->job_count; i++)
         plan->jobs[i].in_shard =
             ftex_job_hash(plan, &plan->jobs[i]) % options->shard_count == options->shard;
@@ -313,55 +82,10 @@ void ftex_plan_free(ftex_plan *plan)
         if (plan->jobs[i].path != plan->jobs[i].found->path)
             free(plan->jobs[i].path);
     free(plan->jobs);
-    for (size_t i = 0; i < plan->config_count; i++) {
-        ftex_config_free(&plan->configs[i]->config);
-        free(plan->configs[i]->path);
-        free(plan->configs[i]->folder);
-        free(plan->configs[i]);
-    }
-    free(plan->configs);
-    ftex_table_free(&plan->configs_by_folder);
+    ftex_configs_free(plan);
     ftex_search_free(&plan->search);
     ftex_project_free(&plan->tree);
     free(plan->image_memory);
-}
-
-static ftex_role_claim role_of_awaited_texture(const ftex_job *job)
-{
-    const ftex_facts *facts = ftex_facts_of(job->asset);
-    if (!facts->sidecar.compressed_file || facts->texture)
-        return (ftex_role_claim){0};
-    char *name =
-        ftex_path_with_extension(ftex_path_without_dot(facts->sidecar.compressed_file), ".ftex");
-    char *path = ftex_folder_path_from(job->config->folder, job->asset->folder, name);
-    ftex_settings settings = ftex_config_settings(&job->config->config, path);
-    free(settings.rules);
-    free(path);
-    free(name);
-    return settings.role;
-}
-
-ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job)
-{
-    ftex_settings settings = {0};
-    if (job->config) {
-        char *path = ftex_asset_path_from(job->config->folder, job->asset);
-        settings = ftex_config_settings(&job->config->config, path);
-        free(path);
-        if (!settings.role.role)
-            settings.role = role_of_awaited_texture(job);
-    }
-    ftex_settings_merge(&settings, &plan->options->settings);
-    return settings;
-}
-
-ftex_settings ftex_run_settings(const ftex_plan *plan)
-{
-    ftex_settings settings = {0};
-    if (plan->job_count && plan->jobs->config)
-        ftex_settings_merge(&settings, &plan->jobs->config->config.settings);
-    ftex_settings_merge(&settings, &plan->options->settings);
-    return settings;
 }
 
 uint64_t ftex_job_hash(const ftex_plan *plan, const ftex_job *job)
@@ -370,13 +94,4 @@ uint64_t ftex_job_hash(const ftex_plan *plan, const ftex_job *job)
     uint64_t hash = ftex_hash(path);
     free(path);
     return hash;
-}
-
-bool ftex_job_is_passed_over(const ftex_job *job)
-{
-    const ftex_asset *asset = job->asset;
-    return asset->kind == FTEX_ASSET_TEXTURE && !job->is_named &&
-           (ftex_facts_of(ftex_facts_of(asset)->described_by)->texture ||
-            ftex_asset_sibling(asset, ".ftex")) &&
-           ftex_is_intermediate(asset);
 }

@@ -40,16 +40,7 @@ typedef struct ftex_plan {
 void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options);
 void ftex_plan_free(ftex_plan *plan);
 
-/* What the config and the command line ask of a job. A sidecar has the role given to its .ftex. */
-ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job);
-
-/* What they ask of the run as a whole, by the first job's config. */
-ftex_settings ftex_run_settings(const ftex_plan *plan);
-
 /* The same on every machine, wherever the project is checked out. */
 uint64_t ftex_job_hash(const ftex_plan *plan, const ftex_job *job);
-
-/* Whether it is the pipeline's .ktx2, which is linted only if it is named or has no .ftex yet. */
-bool ftex_job_is_passed_over(const ftex_job *job);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "inspect/project/model.h"
 #include "support/os/parallel.h"
+#include "validate/lint/selection.h"
 
 typedef struct weight {
     uint64_t vram;

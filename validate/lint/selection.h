@@ -1,0 +1,13 @@
+/* Which files a run reports on: those that the search found, and those that they lead to. */
+#ifndef FTEX_VALIDATE_LINT_SELECTION_H
+#define FTEX_VALIDATE_LINT_SELECTION_H
+
+#include "validate/lint/plan.h"
+
+/* Fills in the jobs of a plan whose search is done, and gathers the facts about them. */
+void ftex_select_jobs(ftex_plan *plan);
+
+/* Whether it is the pipeline's .ktx2, which is linted only if it is named or has no .ftex yet. */
+bool ftex_job_is_passed_over(const ftex_job *job);
+
+#endif
