@@ -33,9 +33,12 @@ def test_commands_do_what_the_page_says(page, tmp_path):
         assert result.returncode == line.endswith("# exits 1"), (line, result.stderr)
 
 
-def test_the_readme_shows_a_real_finding():
-    shown = blocks(ROOT / "README.md", "text")[0]
-    assert shown in run("lint", "demo/broken", cwd=ROOT).stdout
+def test_the_readme_shows_real_output(tmp_path):
+    for name in ["dds", "gltf", "project"]:
+        shutil.copytree(DEMO / name, tmp_path / "try" / name)
+    rest = "".join(run("lint", *args, "try", cwd=tmp_path).stdout for args in [[], ["--fix"]])
+    for line in blocks(ROOT / "README.md", "text")[0].splitlines():
+        rest = rest[rest.index(line.removesuffix("...")) :]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,8 +1,7 @@
 #include "validate/lint/fix_pass.h"
 
-#include "validate/lint/selection.h"
-
 #include "support/cli/batch.h"
+#include "validate/lint/selection.h"
 
 typedef struct ftex_first_look {
     char *path;
