@@ -3,7 +3,7 @@ const { data, address, byId, element, fill, toned, badge, tableRow, counted, siz
   ftex;
 const main = document.querySelector("main");
 
-const STATUSES = ["unreadable", "changed", "removed", "added", "within"];
+const KINDS = ["unreadable", "changed", "removed", "added", "reencoded", "within"];
 const TONES = {
   unreadable: "bad",
   changed: "bad",
@@ -26,12 +26,10 @@ const verdictOf = ({ status, cause }) => (cause ? `${status}: ${cause}` : status
 const number = (value, digits = 2) =>
   value === null ? "∞" : value.toLocaleString("en", { maximumFractionDigits: digits });
 
-/** Compression noise comes after any real change, however small. */
-const isNoise = ({ cause }) => cause === "reencoded";
-const mostHarmfulFirst = (a, b) =>
-  STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
-  isNoise(a) - isNoise(b) ||
-  b.harm.rank - a.harm.rank;
+/** A mere new encode comes after every other failure, however small. */
+const kindOf = ({ status, cause }) =>
+  KINDS.indexOf(status === "changed" && cause === "reencoded" ? cause : status);
+const mostHarmfulFirst = (a, b) => kindOf(a) - kindOf(b) || b.harm.rank - a.harm.rank;
 
 function sizeOfChange({ cause, edits, harm: { degrees, codes, level } }) {
   if (cause === "local-edit" && edits) return counted(edits, "edit");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "inspect/classify/analysis.h"
 #include "inspect/image/image.h"
 #include "inspect/image/png_writer.h"
 #include "support/base/path.h"
@@ -35,6 +36,10 @@ bool ftex_job_measure(const ftex_dump_job *job, uint32_t chain, bool histograms,
                       ftex_chain_figures *figures, ftex_error *error)
 {
     const ftex_texture *texture = job->texture;
+    ftex_convention convention = FTEX_CONVENTION_NONE;
+    if (texture->mip_count &&
+        !ftex_measure_convention(texture, &job->identity, chain, &convention, error))
+        return false;
     ftex_statistics *mips = ftex_alloc_zeroed(texture->mip_count, sizeof *mips);
     for (uint32_t level = 0; level < texture->mip_count; level++) {
         ftex_surface readable = ftex_chain(texture, chain)[level];
@@ -45,7 +50,7 @@ bool ftex_job_measure(const ftex_dump_job *job, uint32_t chain, bool histograms,
             return false;
         }
     }
-    *figures = (ftex_chain_figures){.mips = mips};
+    *figures = (ftex_chain_figures){mips, convention};
     return true;
 }
 

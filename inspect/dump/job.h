@@ -12,6 +12,7 @@
 /* What is measured of one face of one layer. */
 typedef struct ftex_chain_figures {
     ftex_statistics *mips; /* owned; by level, of the rows that can be read */
+    ftex_convention convention;
 } ftex_chain_figures;
 
 typedef struct ftex_dump_job {

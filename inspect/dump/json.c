@@ -49,6 +49,8 @@ static void add_statistics(cJSON *mip, const ftex_dump_job *job, const ftex_stat
 void ftex_dump_add_chain(cJSON *object, const ftex_dump_job *job, uint32_t chain,
                          const ftex_chain_figures *figures)
 {
+    if (job->identity.role == FTEX_ROLE_NORMAL)
+        ftex_json_add_text(object, "convention", ftex_convention_name(figures->convention));
     cJSON *mips = cJSON_AddArrayToObject(object, "mips");
     for (uint32_t level = 0; level < job->texture->mip_count; level++) {
         const ftex_surface *surface = &ftex_chain(job->texture, chain)[level];

@@ -71,6 +71,17 @@ static void add_role(ftex_dump_job *job)
     ftex_text_add(&job->text, "\n");
 }
 
+static void add_convention(ftex_dump_job *job)
+{
+    static const char *const words[] = {[FTEX_CONVENTION_NONE] = "undecided",
+                                        [FTEX_OPENGL] = "points up (OpenGL), as measured",
+                                        [FTEX_DIRECTX] = "points down (DirectX), as measured"};
+    if (job->identity.role != FTEX_ROLE_NORMAL || !job->figures.mips || !job->texture->format)
+        return;
+    start_fact(job, "green");
+    ftex_text_printf(&job->text, "%s\n", words[job->figures.convention]);
+}
+
 static void add_memory(ftex_dump_job *job)
 {
     const ftex_texture *texture = job->texture;
@@ -118,6 +129,7 @@ void ftex_dump_heading(ftex_dump_job *job)
     if (texture->container && !quiet) {
         add_format(job);
         add_role(job);
+        add_convention(job);
         add_memory(job);
     }
     for (size_t i = 0; i < texture->defect_count; i++)

@@ -43,11 +43,11 @@
     /** The eye takes light to come from above, so only then does a flipped green show as dents. */
     get caption() {
       if (this.elevation > HEAD_ON)
-        return "Lit from the front. Drag the light to the top to judge green.";
+        return "Lit from the front. Drag the light to the top to judge green";
       const isAbove = Math.abs(this.azimuth - 90) <= 45;
       const advice = isAbove
-        ? "If bumps look like dents, green is flipped."
-        : "Drag the light to the top to judge green.";
+        ? "If bumps look like dents, green is flipped"
+        : "Drag the light to the top to judge green";
       return `Lit from the ${DIRECTIONS[Math.round(this.azimuth / 45) % 8]}. ${advice}`;
     }
 

@@ -37,8 +37,8 @@
   /** Strokes a rectangle so that it shows on any colour. */
   function outline(context, rect, color) {
     for (const [strokeStyle, lineWidth] of [
-      ["#000", 3],
-      [color, 1.5],
+      ["#000", 4],
+      [color, 2],
     ])
       Object.assign(context, { strokeStyle, lineWidth }).strokeRect(...rect);
   }
@@ -193,6 +193,8 @@
         context = canvas.getContext("2d");
       [canvas.width, canvas.height] = this.room.map((side) => Math.round(side * devicePixelRatio));
       if (!this.subject || !canvas.width) return;
+      // With nothing to pan to, a finger scrolls the page.
+      this.container.style.touchAction = this.camera.zoom > 1 ? "none" : "pan-y";
       context.scale(devicePixelRatio, devicePixelRatio);
       const { frame, draw, boxes = [], blocks } = this.subject,
         place = this.place();

@@ -135,7 +135,7 @@ def test_pairs_are_listed_by_harm_with_their_size_of_change(browser, visit):
     sizes = dict(zip(names, browser.texts("#list .figure"), strict=True))
     assert names[:3] == ["cut.ftex", "lost.ftex", "srgb_normal.ftex"]
     assert names.index("walls/flip #1.ftex") < names.index("last_mip.ftex")
-    assert names[-2:] == ["noise.ftex", "added.ktx2"]
+    assert names[-2:] == ["added.ktx2", "noise.ftex"]
     assert 45 < float(sizes["srgb_normal.ftex"].removesuffix("°")) < 60
     assert sizes["last_mip.ftex"].endswith("° in mip 7") and sizes["edit.ftex"] == "2 edits"
     assert sizes["paint.ftex"].endswith(" codes")
@@ -269,7 +269,7 @@ def test_the_list_is_one_tab_stop_that_follows_the_choice(browser, visit):
     focused = "document.activeElement.querySelector('.title')?.textContent"
     assert browser.evaluate(focused) == browser.text("#path") == listed(browser)[3]
     browser.press(END)
-    assert browser.evaluate(focused) == "added.ktx2"
+    assert browser.evaluate(focused) == "noise.ftex"
     assert len(browser.find_all("#list [tabindex='0']")) == 1
     browser.press(TAB)
     assert browser.evaluate("Boolean(document.activeElement.closest('main'))")

@@ -80,6 +80,7 @@ def test_the_pointer_reads_what_texel_prints(browser, visit):
     assert x < 128 < y
     assert "R {} G {}".format(*texel["codes"]) in browser.text("#readout")
     assert f"{texel['vector'][2]:+.3f}" in browser.text("#readout")
+    assert "green up (OpenGL)" in browser.text("#badges")
     browser.screenshot("dump-light")
 
 

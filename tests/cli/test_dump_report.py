@@ -82,6 +82,19 @@ def test_the_documented_summary_is_real():
     assert run("dump", NORMAL.relative_to(ROOT), cwd=ROOT).stdout.startswith(shown)
 
 
+@pytest.mark.parametrize(
+    "path, name, words",
+    [
+        (NORMAL, "opengl", "points up"),
+        (CASES / "green-flipped/bricks.ftex", "directx", "points down"),
+        (CASES / "clean-bc5/flat.ftex", "undecided", "undecided"),
+    ],
+)
+def test_the_convention_is_the_one_that_lint_measures(path, name, words):
+    assert dump(path)["convention"] == report("lint", path)[1]["files"][0]["convention"] == name
+    assert f"green   {words}" in run("dump", path).stdout
+
+
 def test_a_material_gives_the_role():
     file = dump(CASES / "clean-project/bricks/tex2.ftex")
     assert (file["role"], file["role_from"]) == ("data", "material")
