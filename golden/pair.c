@@ -97,6 +97,18 @@ static ftex_number field_of(const ftex_texture *texture, unsigned field)
     }
 }
 
+static bool is_tolerated(const ftex_pair *pair, unsigned field)
+{
+    const ftex_texture *golden = texture_of(pair, FTEX_GOLDEN), *new = texture_of(pair, FTEX_NEW);
+    if (pair->tolerance.preset != FTEX_ENCODE)
+        return false;
+    /* A pipeline shrinks a master to its size limit. */
+    if (field == SIZE)
+        return pair->paths.is_source && new->width <= golden->width &&new->height <= golden->height;
+    /* A shader reads signed and unsigned texels differently. */
+    return field == FORMAT && golden->format->is_signed == new->format->is_signed;
+}
+
 /* Returns a bit for each field that differs. An image has only a size and a layer count. */
 static unsigned compare_headers(ftex_pair *pair)
 {
@@ -123,14 +135,11 @@ static unsigned compare_headers(ftex_pair *pair)
         if (!differs[field] || (has_image(pair) && field != SIZE && field != LAYERS))
             continue;
         fields |= 1U << field;
-        /* A shader reads signed and unsigned texels differently. */
-        bool passes = field == FORMAT && pair->tolerance.preset == FTEX_ENCODE &&
-                      a->is_signed == b->is_signed;
         pair->changes[pair->change_count++] =
             (ftex_header_change){names[field][0],
                                  names[field][1],
                                  {field_of(golden, field), field_of(new, field)},
-                                 !passes};
+                                 !is_tolerated(pair, field)};
     }
     return fields;
 }
@@ -204,6 +213,18 @@ static bool is_top(const ftex_mip_result *mip)
     return mip->level[FTEX_GOLDEN] == 0 || mip->level[FTEX_NEW] == 0;
 }
 
+/* A good encoder of the other formats misses no block by much. ETC1S must, wherever a block has two
+ * hues. */
+static double noise_margin(const ftex_pair *pair)
+{
+    double margin = 0;
+    for (unsigned s = 0; s < FTEX_SIDES; s++) {
+        const ftex_noise_model *noise = ftex_noise_of(texture_of(pair, s)->format);
+        margin = FTEX_MAX(margin, noise->one_hue ? noise->blunder : 0);
+    }
+    return margin;
+}
+
 /* Causes are looked for in the top mip only. */
 static bool compare_mip(void *context, size_t index, ftex_error *error)
 {
@@ -215,9 +236,10 @@ static bool compare_mip(void *context, size_t index, ftex_error *error)
                                  error))
         return false;
     if (!is_top(mip)) {
-        mip->judgement.noise = ftex_gauge_noise(&comparison, &mip->difference, 0);
+        mip->judgement.noise = ftex_gauge_noise(&comparison, &mip->difference, noise_margin(pair));
         mip->judgement.is_noise = ftex_is_within_limits(&mip->judgement.noise);
-    } else if (!ftex_judge(&comparison, &mip->difference, &excess, 0, &mip->judgement, error)) {
+    } else if (!ftex_judge(&comparison, &mip->difference, &excess, noise_margin(pair),
+                           &mip->judgement, error)) {
         return false;
     }
     ftex_limit_checks checks = ftex_mip_checks(pair, mip);
@@ -250,7 +272,7 @@ const ftex_mip_result *ftex_telling_mip(const ftex_pair *pair)
 
 static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
 {
-    if (fields >> SIZE & 1)
+    if (fields >> SIZE & 1 && !is_tolerated(pair, SIZE))
         return FTEX_CAUSE_RESIZED;
     bool top_changed = false, top_spread = false, lower_faulty = fields >> MIP_COUNT & 1;
     for (size_t i = 0; i < pair->mip_count; i++) {

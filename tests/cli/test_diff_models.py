@@ -5,6 +5,7 @@ import json
 import struct
 
 import jsonschema
+import numpy as np
 import pytest
 from PIL import Image
 from tools import CASES, ROOT, report, run
@@ -111,3 +112,16 @@ def test_a_basis_texture_is_compared_texel_by_texel(tmp_path, name):
     assert list(statuses(decoded, texture).values()) == ["same"]
     Image.open(decoded).transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(decoded)
     assert list(statuses(decoded, texture).values()) == ["changed"]
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("etc1s-color", "within"), ("uastc-alpha-zstd", "changed")]
+)
+def test_only_etc1s_may_miss_a_whole_block(tmp_path, name, status):
+    texture, source = BASIS / f"{name}.ktx2", tmp_path / "source.png"
+    run("dump", texture, "--view", "raw", "--out", source)
+    texels = np.array(Image.open(source))
+    red = texels[8:12, 8:12, 0]
+    red[:] = np.where(red.mean() > 127, np.maximum(red, 40) - 40, np.minimum(red, 215) + 40)
+    Image.fromarray(texels).save(source)
+    assert list(statuses(source, texture).values()) == [status]

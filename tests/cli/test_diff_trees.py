@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
+from PIL import Image
 from tools import CASES, DEMO, ROOT, command, needs_posix, report, run
 
 GOOD = (CASES / "clean-bc5/bricks.ftex").read_bytes()
@@ -222,6 +223,15 @@ def test_sources_pair_with_textures_by_stem(pipeline):
     shutil.copy(sources / "tex0.png", sources / "tex2.png")
     others = {"tex2.ftex": "changed", "logo.png": "same", "unbuilt.png": "removed"}
     assert statuses(sources, processed) == (1, made | others)
+
+
+def test_a_texture_may_be_smaller_than_its_source_but_not_another_picture(pipeline):
+    sources, processed = pipeline
+    for name, master in ("tex1.png", "tex1.png"), ("tex2.png", "tex0.png"):
+        image = Image.open(processed / master)
+        image.resize((2 * image.width, 2 * image.height), Image.LANCZOS).save(sources / name)
+    wanted = {"tex0.ftex": "within", "tex1.ftex": "within", "tex2.ftex": "changed"}
+    assert statuses(sources, processed) == (1, wanted)
 
 
 def test_sources_are_never_updated(pipeline):

@@ -101,7 +101,7 @@ int main(void)
         {CASES "green-flipped/bricks.ftex", CASES "clean-bc7-normal/bricks.ftex"},
         {CASES "mip-zeroed/bricks.ftex", CASES "clean-bc5/bricks.ftex"},
         {CASES "mip-foreign/bricks.ftex", CASES "clean-bc5/bricks.ftex"},
-        {CASES "xxxy-in-bc7/bricks.ftex", CASES "clean-bc5/bricks.ftex"},
+        {CASES "xxxy-in-bc7/rivets.ftex", CASES "clean-bc5/bricks.ftex"},
         {CASES "bc5-tagged-bc7/bricks.ftex", CASES "clean-color/bricks.ftex"},
         {BASIS "etc1s-large.ktx2", BASIS "uastc-alpha-zstd.ktx2"},
         {"tests/data/containers/zstandard-cubes.ktx2", "tests/data/containers/zlib.ktx2"},
