@@ -215,14 +215,14 @@ static size_t decode_batch(const ftex_format *format, const uint8_t *blocks, siz
     pthread_once(&planned, make_plans);
 
     block_list lists[VARIANTS];
-    uint16_t *ends[VARIANTS];
-    sort_blocks(blocks, count, variant_of, VARIANTS, lists, ends);
+    list_room rooms[VARIANTS];
+    sort_blocks(blocks, count, variant_of, VARIANTS, rooms, lists);
     for (unsigned variant = 0; variant < VARIANTS; variant++) {
-        size_t found = pad_list(lists[variant], ends[variant]);
+        size_t found = pad_list(lists[variant]);
         if (found)
-            decode_sorted(variant, blocks, lists[variant], found, batch);
+            decode_sorted(variant, blocks, lists[variant].first, found, batch);
     }
-    return (size_t)(ends[FTEX_BC7_RESERVED] - lists[FTEX_BC7_RESERVED]);
+    return (size_t)(lists[FTEX_BC7_RESERVED].end - lists[FTEX_BC7_RESERVED].first);
 }
 
 static size_t decode(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)

@@ -7,26 +7,36 @@
 
 #include "inspect/codec/batch.h"
 
-/* The byte offsets, within a batch, of the blocks of one kind. */
-typedef uint16_t block_list[BATCH_BLOCKS + VEC_LANES];
+/* The byte offsets, within a batch, of the blocks of one kind: from `first` to before `end`. */
+typedef struct block_list {
+    uint16_t *first, *end;
+} block_list;
 
-/* Lists each block by its first byte, and leaves `ends` past each list's last entry. */
+typedef uint16_t list_room[BATCH_BLOCKS + VEC_LANES];
+
+/* Lists each block by its first byte. Neighbours are mostly of one kind, and each entry would wait
+ * for the last one's place; so a list grows both ways from the middle of its room, in turns. */
 FTEX_INLINE void sort_blocks(const uint8_t *blocks, size_t count, const uint8_t kind_of[256],
-                             size_t kinds, block_list *lists, uint16_t **ends)
+                             size_t kinds, list_room *rooms, block_list *lists)
 {
     for (size_t kind = 0; kind < kinds; kind++)
-        ends[kind] = lists[kind];
-#pragma GCC unroll 4
-    for (size_t at = 0; at < 16 * count; at += 16)
-        *ends[kind_of[blocks[at]]]++ = (uint16_t)at;
+        lists[kind].first = lists[kind].end = rooms[kind] + BATCH_BLOCKS / 2;
+    const size_t in_pairs = 32 * (count / 2);
+#pragma GCC unroll 2
+    for (size_t at = 0; at < in_pairs; at += 32) {
+        *--lists[kind_of[blocks[at]]].first = (uint16_t)at;
+        *lists[kind_of[blocks[at + 16]]].end++ = (uint16_t)(at + 16);
+    }
+    if (count % 2)
+        *lists[kind_of[blocks[in_pairs]]].end++ = (uint16_t)in_pairs;
 }
 
 /* Fills a list's last vector with repeats of its first block. Returns its length before that. */
-FTEX_INLINE size_t pad_list(const uint16_t *list, uint16_t *end)
+FTEX_INLINE size_t pad_list(block_list list)
 {
-    for (unsigned lane = 0; lane < VEC_LANES && end > list; lane++)
-        end[lane] = list[0];
-    return (size_t)(end - list);
+    for (unsigned lane = 0; lane < VEC_LANES && list.end > list.first; lane++)
+        list.end[lane] = list.first[0];
+    return (size_t)(list.end - list.first);
 }
 
 /* A vector's worth of listed blocks. */

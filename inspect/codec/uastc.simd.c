@@ -262,12 +262,13 @@ static size_t decode_batch(const ftex_format *format, const uint8_t *blocks, siz
     pthread_once(&planned, make_plans);
 
     block_list lists[FTEX_UASTC_INVALID + 1];
-    uint16_t *ends[FTEX_COUNT(lists)];
-    sort_blocks(blocks, count, mode_of_byte, FTEX_COUNT(lists), lists, ends);
+    list_room rooms[FTEX_COUNT(lists)];
+    sort_blocks(blocks, count, mode_of_byte, FTEX_COUNT(lists), rooms, lists);
     bool any_invalid = false;
     for (unsigned m = 0; m < FTEX_COUNT(lists); m++) {
-        size_t found = pad_list(lists[m], ends[m]);
-        any_invalid |= found && decode_mode(m, blocks, lists[m], found, format->channels, batch);
+        size_t found = pad_list(lists[m]);
+        any_invalid |=
+            found && decode_mode(m, blocks, lists[m].first, found, format->channels, batch);
     }
     return any_invalid ? paint_invalid(format, blocks, count, batch) : 0;
 }

@@ -188,7 +188,7 @@ static bool unpack_image(const basis_file *file, uint32_t level, uint32_t chain,
                                                size, &work->packed[i], error);
         if (!bytes)
             return false;
-        ftex_slice_start(&work->slices[i], &work->books, ftex_bit_stream_of(bytes, size),
+        ftex_slice_start(&work->slices[i], ftex_bit_stream_of(bytes, size),
                          ftex_blocks_across(texture->format, mip->width));
     }
     slice_fault fault = {0};
@@ -215,6 +215,8 @@ bool ftex_basis_lz_unpack(ftex_texture *texture, ftex_section global, ftex_level
         return false;
     work->packed[0] = work->packed[1] = (ftex_buffer){0};
     bool has_books = read_codebooks(&file, &work->books), read = true;
+    for (unsigned i = 0; has_books && i < slice_count(texture); i++)
+        ftex_slice_init(&work->slices[i], &work->books);
     for (uint32_t level = 0; level < table->count; level++) {
         ftex_level *entry = &table->levels[level];
         entry->sound &= has_books;

@@ -6,6 +6,7 @@
 
 enum { PREDICTIONS, ENDPOINT_STEPS, SELECTOR_SYMBOLS, SELECTOR_RUNS }; /* the slices' tables */
 enum { FROM_LEFT, FROM_ABOVE, FROM_ABOVE_LEFT, FROM_STEP };
+enum { NO_ENDPOINT = 0xFFFF }; /* beyond any codebook: that of a block outside the slice */
 enum { REPEAT_PREDICTION = 256, LONG_SELECTOR_RUN = 63, SHORTEST_RUN = 3 };
 
 /* Damage seldom breaks a Huffman code, but it leaves the decoder away from the stream's end, where
@@ -106,16 +107,27 @@ const char *ftex_read_slice_tables(ftex_codebooks *books, ftex_bit_stream stream
     return fault ? fault : check_end(stream);
 }
 
-void ftex_slice_start(ftex_slice *slice, const ftex_codebooks *books, ftex_bit_stream stream,
-                      uint32_t columns)
+void ftex_slice_init(ftex_slice *slice, const ftex_codebooks *books)
 {
     slice->books = books;
+    memcpy(slice->selectors, books->selectors, books->selector_count * sizeof *books->selectors);
+}
+
+static uint32_t middle_of_history(const ftex_codebooks *books)
+{
+    return books->selector_count + books->history_size / 2U;
+}
+
+void ftex_slice_start(ftex_slice *slice, ftex_bit_stream stream, uint32_t columns)
+{
+    const ftex_codebooks *books = slice->books;
     slice->columns = columns;
     slice->row = 0;
-    slice->cursor = (ftex_slice_cursor){stream, .next_in_history = books->history_size / 2};
-    memset(slice->endpoints_above, 0, columns * sizeof *slice->endpoints_above);
+    slice->cursor = (ftex_slice_cursor){stream, .next_in_history = middle_of_history(books)};
+    for (size_t x = 0; x < columns; x++)
+        slice->endpoints_above[x] = NO_ENDPOINT;
     for (size_t i = 0; i <= books->history_size; i++) /* an empty one is still written to */
-        slice->history[i] = books->selectors[0];
+        slice->selectors[books->selector_count + i] = books->selectors[0];
 }
 
 /* A number in pieces of so many bits, each with one more that says whether another follows. One
@@ -173,29 +185,40 @@ static inline uint32_t choose(bool condition, uint32_t if_true, uint32_t if_fals
     return if_false ^ ((if_true ^ if_false) & -(uint32_t)condition);
 }
 
+/* `neighbours` has 16 bits for each source that is one. */
+static inline uint32_t take_endpoint(ftex_slice_cursor *at, const ftex_codebooks *books,
+                                     unsigned source, uint64_t neighbours)
+{
+    ftex_huffman_code code = ftex_peek_code(&at->stream, books->tables[ENDPOINT_STEPS]);
+    ftex_skip_bits(&at->stream, choose(source == FROM_STEP, code.length, 0));
+    uint32_t stepped = at->last_endpoint + code.symbol;
+    stepped = FTEX_MIN(stepped, stepped - books->endpoint_count); /* wraps around */
+    return choose(source == FROM_STEP, stepped, (uint16_t)(neighbours >> 16 * source));
+}
+
 /* One from the codebook joins the history's second half; one from the history moves half way to
  * its front. */
-static inline uint32_t use_selector(ftex_slice *slice, ftex_slice_cursor *at, uint32_t symbol)
+static inline uint32_t use_selector(uint32_t *selectors, ftex_slice_cursor *at,
+                                    const ftex_codebooks *books, uint32_t symbol)
 {
-    const ftex_codebooks *books = slice->books;
-    bool is_new = symbol < books->selector_count;
-    uint32_t place = symbol - books->selector_count, next = at->next_in_history;
-    uint32_t from = choose(is_new, next, place), to = choose(is_new, next, place / 2);
-    uint32_t selector =
-        choose(is_new, books->selectors[choose(is_new, symbol, 0)], slice->history[from]);
-    slice->history[from] = slice->history[to];
-    slice->history[to] = selector;
-    next += is_new;
-    at->next_in_history = next < books->history_size ? next : books->history_size / 2;
+    const uint32_t count = books->selector_count, selector = selectors[symbol],
+                   next = at->next_in_history;
+    const bool is_new = symbol < count;
+    uint32_t to = choose(is_new, next, (symbol + count) / 2);
+    selectors[choose(is_new, next, symbol)] = selectors[to];
+    selectors[to] = selector;
+    at->next_in_history =
+        next + is_new < count + books->history_size ? next + is_new : middle_of_history(books);
     return selector;
 }
 
 static inline const char *read_blocks(ftex_slice *restrict slice, ftex_slice_cursor *restrict at,
-                                      uint8_t *blocks, size_t step)
+                                      uint8_t *restrict blocks, size_t step)
 {
-    const ftex_codebooks *books = slice->books;
-    const bool first_row = slice->row == 0;
-    uint32_t above_left = 0, prediction = 0;
+    const ftex_codebooks *restrict books = slice->books;
+    uint32_t prediction = 0;
+    uint64_t to_the_left = NO_ENDPOINT << 16 * FROM_LEFT | (uint64_t)NO_ENDPOINT
+                                                               << 16 * FROM_ABOVE_LEFT;
     for (uint32_t x = 0; x < slice->columns; x++, blocks += step, prediction >>= 2) {
         ftex_refill(&at->stream);
         if (x % 2 == 0 && slice->row % 2 == 0) {
@@ -206,27 +229,17 @@ static inline const char *read_blocks(ftex_slice *restrict slice, ftex_slice_cur
         } else if (x % 2 == 0) {
             prediction = slice->predictions[x / 2];
         }
-        uint32_t source = prediction & 3, above = slice->endpoints_above[x];
-        if ((x == 0 || first_row) && source != FROM_STEP &&
-            source != (x           ? FROM_LEFT
-                       : first_row ? FROM_STEP
-                                   : FROM_ABOVE))
-            return "a block copies a neighbour that does not exist";
-
-        ftex_huffman_code code = ftex_peek_code(&at->stream, books->tables[ENDPOINT_STEPS]);
-        ftex_skip_bits(&at->stream, choose(source == FROM_STEP, code.length, 0));
-        uint32_t endpoint = at->last_endpoint + choose(source == FROM_STEP, code.symbol, 0);
-        endpoint -= choose(endpoint >= books->endpoint_count, books->endpoint_count, 0);
-        endpoint = choose(source == FROM_ABOVE, above,
-                          choose(source == FROM_ABOVE_LEFT, above_left, endpoint));
-        above_left = above;
-        slice->endpoints_above[x] = (uint16_t)(at->last_endpoint = endpoint);
-
+        uint64_t above = slice->endpoints_above[x];
+        uint32_t endpoint =
+            take_endpoint(at, books, prediction & 3, to_the_left | above << 16 * FROM_ABOVE);
         uint32_t symbol = take_selector_symbol(at, books);
         if (endpoint >= books->endpoint_count ||
             symbol >= books->selector_count + books->history_size)
-            return "a block names an entry that the codebooks lack";
-        const uint32_t halves[2] = {books->endpoints[endpoint], use_selector(slice, at, symbol)};
+            return "a block names a neighbour or a codebook entry that does not exist";
+        slice->endpoints_above[x] = (uint16_t)(at->last_endpoint = endpoint);
+        to_the_left = endpoint << 16 * FROM_LEFT | above << 16 * FROM_ABOVE_LEFT;
+        const uint32_t halves[2] = {books->endpoints[endpoint],
+                                    use_selector(slice->selectors, at, books, symbol)};
         memcpy(blocks, halves, sizeof halves);
     }
     return NULL;

@@ -33,12 +33,14 @@ typedef struct ftex_slice {
     ftex_slice_cursor cursor;
     uint8_t predictions[FTEX_MAX_SIDE / 8]; /* for each 2x2 blocks of this pair of rows */
     uint16_t endpoints_above[FTEX_MAX_SIDE / 4];
-    uint32_t history[1 << 13]; /* of selectors */
+    uint32_t selectors[UINT16_MAX + (1 << 13)]; /* the codebook's, then a history of those used */
 } ftex_slice;
 
-/* The books and the stream's bytes must last while it is read. */
-void ftex_slice_start(ftex_slice *slice, const ftex_codebooks *books, ftex_bit_stream stream,
-                      uint32_t columns);
+/* Once for all of a file's images. The books must outlive the slice. */
+void ftex_slice_init(ftex_slice *slice, const ftex_codebooks *books);
+
+/* The stream's bytes must last while it is read. */
+void ftex_slice_start(ftex_slice *slice, ftex_bit_stream stream, uint32_t columns);
 
 /* Writes the next row's blocks, `step` bytes apart. */
 const char *ftex_slice_read_row(ftex_slice *slice, uint8_t *blocks, size_t step);

@@ -212,11 +212,11 @@ def draw(folder: Path, dump: Path) -> None:
         write_tiled(folder / f"drawn/{name}.ftex", tile, 2048, fmt)
         tiled(tile[..., :3], 2048).save(folder / f"drawn/{name}.jpg", quality=90)
         write_tiled(folder / f"huge/{name}.ftex", tile, 16384, fmt)
-    for name, side in [("other.ftex", 2048), ("huge-other.ftex", 16384)]:
+    for name, side in [("pairs/other.ftex", 2048), ("pairs/huge.ftex", 16384)]:
         write_tiled(folder / name, textures.bumps(TILE, TILE, seed=2), side, "bc5_unorm")
     write_tiled(folder / "quarter/wall.ftex", colour, 8192, "bc7_srgb")
     drawn = folder / "drawn/wall_normal.ftex"
-    write_with_one_block_changed(drawn, folder / "edited.ftex")
+    write_with_one_block_changed(drawn, folder / "pairs/edited.ftex")
     write_with_png_sources(drawn.parent)
     shutil.copytree(drawn.parent, folder / "drawn-copy")
     for number in range(200):

@@ -53,7 +53,7 @@ def texture_set(bench: Bench, name: str, folder: Path, has_targets: bool) -> Non
         bench.tool("dump", normals[0], "--out", bench.scratch / "a.png"),
         Baseline("Pillow decodes and saves", peers.preview, normals[0]),
     )
-    pair = normals[0], bench.data / "other.ftex"
+    pair = normals[0], bench.data / "pairs/other.ftex"
     angles = Baseline("Pillow and numpy", peers.angles, *pair)
     bench.on_each_isa(f"diff, wholly changed, {name}", ["diff", *pair], angles, target(30))
 
@@ -123,13 +123,13 @@ def views(bench: Bench) -> None:
 
 
 def diffs(bench: Bench) -> None:
-    drawn, other = bench.data / "drawn/wall_normal.ftex", bench.data / "other.ftex"
+    drawn, other = bench.data / "drawn/wall_normal.ftex", bench.data / "pairs/other.ftex"
     trees = bench.data / "drawn", bench.data / "drawn-copy"
     plain_diff = Baseline("diff -rq", command, "diff", "-rq", "-x", "*.jpg", *trees)
     bench.compare("diff, identical trees", bench.tool("diff", *trees), plain_diff)
     angles = Baseline("Pillow and numpy", peers.angles, drawn, other)
     bench.compare(
-        "diff, one block changed", bench.tool("diff", drawn, bench.data / "edited.ftex"), angles
+        "diff, one block changed", bench.tool("diff", drawn, bench.data / "pairs/edited.ftex"), angles
     )
     bench.compare(
         "diff --report",
@@ -214,7 +214,7 @@ def sizes(bench: Bench) -> None:
 
 def threads(bench: Bench) -> None:
     cores = len(os.sched_getaffinity(0))
-    pair = bench.data / "huge/wall_normal.ftex", bench.data / "huge-other.ftex"
+    pair = bench.data / "huge/wall_normal.ftex", bench.data / "pairs/huge.ftex"
     jobs: dict[str, tuple[object, ...]] = {
         "lint 200 2048x2048 files": ("lint", bench.data / "project"),
         "lint 20,000 64x64 files": ("lint", bench.data / "many"),
