@@ -4,6 +4,8 @@
 
 #include "inspect/codec/decode.h"
 
+enum { FTEX_BC7_MODES = 8, FTEX_BC7_RESERVED = FTEX_BC7_MODES };
+
 /* After `subsets`, the width in bits of each field, in the order they are stored. */
 typedef struct ftex_bc7_mode {
     uint8_t subsets, partition, rotation, selector, color, alpha;

@@ -70,6 +70,12 @@ typedef struct ftex_bit_field {
     uint8_t shift, bits; /* no bits: the channel is 0 */
 } ftex_bit_field;
 
+/* How a KTX2 descriptor describes blocks that have a vkFormat. The samples share their bits
+ * equally, in this order. */
+typedef struct ftex_khronos_model {
+    uint8_t model, sample_count, channel_ids[2];
+} ftex_khronos_model;
+
 enum { FTEX_MOST_MODES = 19 };
 
 typedef struct ftex_codec_info {
@@ -79,6 +85,7 @@ typedef struct ftex_codec_info {
     ftex_block_decoder *decode;                        /* the reference */
     const struct ftex_decoder *vector[FTEX_MOST_ISAS]; /* by instruction set; NULL: the reference */
     ftex_bit_field fields[4];                          /* of R, G, B and A, if uncompressed */
+    ftex_khronos_model khronos;
 
     /* If blocks have modes: how many, and a block's own, or `mode_count` if it is invalid. */
     unsigned mode_count;

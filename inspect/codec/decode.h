@@ -15,12 +15,6 @@ typedef struct ftex_blocks {
     uint32_t width, height; /* in texels */
 } ftex_blocks;
 
-enum { FTEX_BC7_MODES = 8, FTEX_BC7_RESERVED = FTEX_BC7_MODES };
-
-typedef struct ftex_mode_census {
-    uint64_t blocks[FTEX_BC7_MODES + 1]; /* the last counts reserved blocks */
-} ftex_mode_census;
-
 typedef struct ftex_decoder {
     size_t (*planes)(const ftex_blocks *blocks, const ftex_planes *planes);
     void (*rgba)(const ftex_blocks *blocks, uint8_t *rgba, size_t stride);

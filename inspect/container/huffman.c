@@ -98,8 +98,8 @@ const char *ftex_read_huffman(ftex_bit_stream *stream, ftex_huffman_room room, f
     ftex_huffman length_table = {0};
     ftex_refill(stream);
     uint32_t count = ftex_take_raw(stream, SYMBOL_COUNT_BITS);
-    const char *fault =
-        count ? read_length_table(stream, room, &length_table) : "a Huffman table has no symbols";
+    /* An empty table is nothing but its count. */
+    const char *fault = count ? read_length_table(stream, room, &length_table) : NULL;
     if (!fault)
         fault = read_lengths(stream, length_table, lengths, count);
     return fault ? fault : build(lengths, count, room, table);

@@ -17,18 +17,6 @@ enum {
 enum { MODEL_RGBSDA = 1, MODEL_BC6H = 133, MODEL_ETC1 = 160, MODEL_ETC2, MODEL_ASTC, MODEL_ETC1S };
 enum { MODEL_PVRTC = 164, MODEL_PVRTC2, MODEL_UASTC, MODEL_UASTC_HDR, MODEL_LAST_BASIS = 170 };
 
-/* Of the BC codecs. The samples share a block's bits equally, in this order. */
-static const struct description {
-    uint8_t model, sample_count, channels[2];
-} descriptions[FTEX_CODECS] = {
-    [FTEX_BC1] = {128, 1, {0}},
-    [FTEX_BC2] = {129, 2, {CHANNEL_ALPHA, 0}},
-    [FTEX_BC3] = {130, 2, {CHANNEL_ALPHA, 0}},
-    [FTEX_BC4] = {131, 1, {0}},
-    [FTEX_BC5] = {132, 2, {0, 1}},
-    [FTEX_BC7] = {134, 1, {0}},
-};
-
 typedef struct sample {
     uint8_t shift, bits, channel;
 } sample;
@@ -36,12 +24,12 @@ typedef struct sample {
 /* Lists a format's samples from the lowest bit up, and returns how many there are. */
 static uint32_t list_samples(const ftex_format *format, sample samples[4])
 {
-    const struct description *description = &descriptions[format->codec];
+    const ftex_khronos_model *description = &ftex_codec_of(format)->khronos;
     const ftex_bit_field *fields = ftex_codec_of(format)->fields;
     for (uint32_t i = 0; i < description->sample_count; i++) {
         uint8_t bits = 8U * format->block_bytes / description->sample_count;
         bool bc1_with_alpha = format->codec == FTEX_BC1 && format->channels == 4;
-        samples[i] = (sample){i * bits, bits, bc1_with_alpha ? 1 : description->channels[i]};
+        samples[i] = (sample){i * bits, bits, bc1_with_alpha ? 1 : description->channel_ids[i]};
     }
     for (uint8_t c = 0; !description->model && c < format->channels; c++) {
         uint32_t place = 0;
@@ -67,7 +55,8 @@ uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
     ftex_store_le32(bytes, size);
     bytes[VERSION_AT] = VERSION;
     bytes[BLOCK_SIZE_AT] = (uint8_t)(size - TYPE_AT);
-    bytes[MODEL_AT] = ftex_is_compressed(format) ? descriptions[format->codec].model : MODEL_RGBSDA;
+    bytes[MODEL_AT] =
+        ftex_is_compressed(format) ? ftex_codec_of(format)->khronos.model : MODEL_RGBSDA;
     bytes[PRIMARIES_AT] = FTEX_PRIMARIES_BT709;
     bytes[TRANSFER_AT] = format->srgb ? FTEX_TRANSFER_SRGB
                          : may_be_srgb && !texture->traits.states_color_space
@@ -271,7 +260,7 @@ static bool read_described(ftex_texture *texture, const ftex_head *head, ftex_se
     if (model == MODEL_ETC1S || model == MODEL_UASTC)
         return read_basis(texture, head, descriptor);
     for (size_t i = 0; i < ftex_format_count; i++)
-        if (model && descriptions[ftex_formats[i].codec].model == model)
+        if (model && ftex_codec_of(&ftex_formats[i])->khronos.model == model)
             return ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, ftex_formats[i].vulkan,
                                     "the vkFormat");
     if (!is_vulkan_format(number)) {

@@ -36,14 +36,6 @@ unsigned ftex_live_channels(const ftex_texture *texture);
 size_t ftex_decode_live_channels(const ftex_texture *texture, const ftex_blocks *blocks,
                                  ftex_planes *planes);
 
-static inline void ftex_sample_live_channels(const ftex_texture *texture, const ftex_blocks *blocks,
-                                             ftex_planes *planes, ftex_mode_census *census)
-{
-    size_t invalid = ftex_decode_live_channels(texture, blocks, planes);
-    if (census && blocks->format->codec == FTEX_BC7)
-        census->blocks[FTEX_BC7_RESERVED] += invalid;
-}
-
 /* Below this, waking a thread costs more than it saves. */
 enum { FTEX_TEXELS_WORTH_SHARING = 512 * 512 };
 

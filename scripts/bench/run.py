@@ -129,7 +129,9 @@ def diffs(bench: Bench) -> None:
     bench.compare("diff, identical trees", bench.tool("diff", *trees), plain_diff)
     angles = Baseline("Pillow and numpy", peers.angles, drawn, other)
     bench.compare(
-        "diff, one block changed", bench.tool("diff", drawn, bench.data / "pairs/edited.ftex"), angles
+        "diff, one block changed",
+        bench.tool("diff", drawn, bench.data / "pairs/edited.ftex"),
+        angles,
     )
     bench.compare(
         "diff --report",

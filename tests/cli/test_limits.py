@@ -9,13 +9,15 @@ import zlib
 
 import pytest
 import zstandard
-from containers import ZLIB, ZSTANDARD, dds, ktx2, patch
+from containers import ZLIB, ZSTANDARD, dds, ktx2, patch, repeat_basis_lz
 from PIL import Image
 from textures import bumps, wrap_ftex
-from tools import CASES, plain_build_only, run
+from tools import CASES, ROOT, plain_build_only, run
 
 pytestmark = plain_build_only
 BLOCK = bytes(16)
+ETC1S = (ROOT / "tests/data/basis/etc1s-grey.ktx2").read_bytes()
+LARGEST = {20: 16384, 24: 16384}
 
 
 def confine():
@@ -64,6 +66,9 @@ TEXTURES = [
     ("layers.ktx2", lambda: patch(ktx2("bc7_unorm", 4, 4, [[BLOCK]]), {32: 2**31}), "too-large"),
     ("inflated.ktx2", lambda: claimed_inflation(2048), "too-large"),
     ("hollow.ktx2", lambda: claimed_inflation(0), "mip-size"),
+    ("etc1s-layers.ktx2", lambda: patch(repeat_basis_lz(ETC1S, 2048), LARGEST), "too-large"),
+    ("etc1s-hollow.ktx2", lambda: patch(ETC1S, LARGEST), "mip-size"),
+    ("etc1s-global.ktx2", lambda: patch(ETC1S, {76: 1}), "truncated"),
     ("zlib-bomb.ktx2", lambda: bomb(ZLIB), "mip-size"),
     ("zstandard-bomb.ktx2", lambda: bomb(ZSTANDARD), "mip-size"),
 ]

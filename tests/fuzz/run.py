@@ -4,6 +4,7 @@ FOLDER holds the built targets. It keeps each one's log, and any input that made
 an input to regressions/TARGET/ once the fault is fixed. The flags go to libFuzzer.
 """
 
+import base64
 import io
 import json
 import os
@@ -19,11 +20,25 @@ from PIL import Image
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 sys.path.insert(0, str(HERE.parent / "cli"))
+import containers  # noqa: E402
 import textures  # noqa: E402
 
 POLICY = {"role": "normal", "convention": "opengl", "rules": {"mip-drift": "off"}}
-CONFIG = {"schema": 1, "exclude": ["old/**"], "overrides": [{"files": "**/*_n?.*", **POLICY}]}
-BASELINE = {"schema": 1, "findings": [{"path": "art/a.ftex", "rule": "truncated"}]}
+CONFIG = {
+    "schema": 1,
+    "sources": [{"source_dir": "a", "output_dir": "b"}],
+    "max_mean": 2,
+    "exclude": ["old/**"],
+    "overrides": [{"files": "**/*_n?.*", **POLICY}],
+}
+PLACE = {"mip": 1, "chain": 0, "image": 2, "region": {"x": 0, "y": 4, "width": 8, "height": 8}}
+BASELINE = {
+    "schema": 1,
+    "findings": [
+        {"path": "art/a.ftex", "rule": "truncated"},
+        {"path": "a.glb", "rule": "mip-mismatch", "detail": "edge", "amount": 3.5, **PLACE},
+    ],
+}
 MODEL = {
     "asset": {"version": "2.0"},
     "images": [{"uri": "tex1.png"}, {"uri": "a%20b.dds"}, {"uri": "data:,"}, {"bufferView": 0}],
@@ -44,9 +59,12 @@ def text(value):
     return json.dumps(value).encode()
 
 
-def glb(model):
+def glb(model, binary=b""):
     model += b" " * (-len(model) % 4)
-    return b"glTF" + struct.pack("<3I", 2, 20 + len(model), len(model)) + b"JSON" + model
+    chunks = struct.pack("<I", len(model)) + b"JSON" + model
+    if binary:
+        chunks += struct.pack("<I", len(binary)) + b"BIN\0" + binary
+    return b"glTF" + struct.pack("<2I", 2, 12 + len(chunks)) + chunks
 
 
 def ftex(image, fmt):
@@ -54,10 +72,51 @@ def ftex(image, fmt):
     return textures.wrap_ftex(levels, image.shape[1], image.shape[0], fmt)
 
 
-def saved(image, kind, **options):
+def saved(image, kind, mode="RGB", **options):
     stream = io.BytesIO()
-    Image.fromarray(image[..., :3]).save(stream, kind, **options)
+    Image.fromarray(image[..., :3]).convert(mode).save(stream, kind, **options)
     return stream.getvalue()
+
+
+def images():
+    normals = textures.bumps(16, 16)
+    yield from (project["a/tex1.png"] for project in projects())
+    for mode in "RGB", "P":
+        for kind, options in ("tga", {}), ("tga", {"rle": True}), ("bmp", {}):
+            yield saved(normals, kind, mode, **options)
+
+
+def models():
+    image = saved(textures.bumps(8, 8), "png")
+    image += bytes(-len(image) % 4)
+    uri = "data:application/octet-stream;base64," + base64.b64encode(image).decode()
+    model = MODEL | {
+        "images": [{"bufferView": 0}, {"bufferView": 1}, {"uri": uri}],
+        "bufferViews": [{"buffer": n, "byteOffset": 0, "byteLength": len(image)} for n in range(2)],
+        "buffers": [{"byteLength": len(image)}, {"byteLength": len(image), "uri": uri}],
+    }
+    return [text(model), glb(text(model), image)]
+
+
+def basis_lz_streams():
+    """Each ETC1S sample's codebooks and first slice, as basis_lz_fuzz.c takes them."""
+    for data in samples("etc1s-*.ktx2"):
+        (width,) = struct.unpack_from("<I", data, 20)
+        start, size, first_level = struct.unpack_from("<3Q", data, 64)
+        endpoints, selectors, *lengths, _, _, offset, length = struct.unpack_from(
+            "<2H7I", data, start
+        )
+        header = struct.pack("<6H", endpoints, selectors, (width + 3) // 4, *lengths)
+        yield (
+            header
+            + data[start + size - sum(lengths) : start + size]
+            + data[first_level + offset :][:length]
+        )
+
+
+def blocks():
+    uastc = (DATA / "basis/uastc-all-modes.ktx2").read_bytes()[-2048:]
+    return [bytes([number, 31]) + uastc for number in range(80)]
 
 
 def bundle(files):
@@ -102,7 +161,14 @@ SEEDS = {
     "ftex": lambda: samples("*.ftex"),
     "dds": lambda: samples("*.dds"),
     "ktx2": lambda: samples("*.ktx2"),
-    "image": lambda: [project["a/tex1.png"] for project in projects()],
+    "ktx1": lambda: [
+        containers.ktx1(0x9278, 8, 8, [bytes(64), bytes(16)], order) for order in "<>"
+    ],
+    "basis_lz": basis_lz_streams,
+    "blocks": blocks,
+    "image": images,
+    "model": models,
+    "pipeline": lambda: samples("pipeline.toml"),
     "sidecar": lambda: samples("*.meta.json"),
     "fmat": lambda: samples("*.fmat"),
     "gltf": lambda: [*samples("*.gltf"), text(MODEL), glb(text(MODEL))],
