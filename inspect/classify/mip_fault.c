@@ -9,6 +9,14 @@ static double top_variance(const ftex_survey *survey)
     return top->count ? ftex_vector_variance(top, FTEX_X) + ftex_vector_variance(top, FTEX_Y) : 0;
 }
 
+/* Of the whole mip, if it is too narrow to have that edge. */
+static double mean_along(const ftex_level_survey *level, ftex_edge edge, unsigned channel)
+{
+    const ftex_edge_tally *line = &level->edges[edge][channel];
+    return line->count ? (double)line->sum / (double)line->count
+                       : ftex_fit_mean(&level->fit[channel], false);
+}
+
 /* A mip may have been filtered straight from mip 0, and then shows things that its parent does not.
  * A wide filter that clamps gives mip 0's outermost lines up to two fifths of a border texel. The
  * survey knows only the mean of the outermost two, which halves a thin frame's contrast. */
@@ -19,13 +27,12 @@ static double pull_of_edges(const ftex_survey *survey, uint32_t level)
     double pull = 0;
     for (ftex_edge edge = 0; edge < FTEX_EDGES && level > 1; edge++)
         for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-            const ftex_fit_tally *top = &survey->levels[1].edges[edge][c];
-            const ftex_fit_tally *near = &survey->levels[level - 1].edges[edge][c];
-            near = near->count ? near : &survey->levels[level - 1].fit[c];
+            const ftex_edge_tally *top = &survey->levels[1].edges[edge][c];
             const ftex_fit_tally *whole = &survey->levels[1].fit[c];
-            if (top->count && near->count)
-                pull = fmax(pull, fabs(ftex_fit_mean(top, true) - ftex_fit_mean(near, false)) *
-                                      border_weight);
+            if (top->count && survey->levels[level - 1].fit[c].count)
+                pull = fmax(pull,
+                            border_weight * fabs((double)top->parent_sum / 4 / (double)top->count -
+                                                 mean_along(&survey->levels[level - 1], edge, c)));
             else if (whole->count) /* so narrow that it is all edge */
                 pull = fmax(fmax(pull, NARROW_PULL),
                             sqrt(fmax(ftex_fit_variance(whole), top_variance(survey) / 4)));

@@ -66,9 +66,8 @@ bool ftex_review_edge(ftex_mip_review *review, ftex_edge edge, ftex_mip_fault *f
 {
     bool misses = false;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-        const ftex_fit_tally *fit = &review->survey->levels[review->level].edges[edge][c];
-        misses |= review->colors >> c & 1 &&
-                  fit->error_squares > 16 * EDGE_LIMIT * EDGE_LIMIT * fit->count;
+        const ftex_edge_tally *fit = &review->survey->levels[review->level].edges[edge][c];
+        misses |= review->colors >> c & 1 && fit->errors > 4 * EDGE_LIMIT * fit->count;
     }
     if (!misses)
         return true;

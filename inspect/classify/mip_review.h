@@ -57,7 +57,7 @@ static inline bool ftex_review_judges(const ftex_mip_review *review, const ftex_
 {
     /* BC1 has no colour where it is transparent. */
     enum { SOLID = 250 };
-    return !(review->has_background && texel->near_corner) &&
+    return !texel->near_corner &&
            (!review->noise->punch_through ||
             FTEX_MIN(texel->actual[FTEX_ALPHA], texel->low[FTEX_ALPHA]) > SOLID);
 }
@@ -79,8 +79,10 @@ static inline bool ftex_review_window(ftex_mip_review *review, uint32_t x, uint3
                                       uint32_t width, uint32_t height)
 {
     const ftex_surface *mip = &review->survey->mips[review->level];
-    ftex_rect window = {x, y, FTEX_MIN(width, mip->width - x), FTEX_MIN(height, mip->height - y)};
-    return ftex_filter_hull(review->survey, review->level, window, &review->hull, review->error);
+    review->hull.window =
+        (ftex_rect){x, y, FTEX_MIN(width, mip->width - x), FTEX_MIN(height, mip->height - y)};
+    return ftex_filter_hull()->measure(review->survey, review->level, review->has_background,
+                                       &review->hull, review->error);
 }
 
 #endif

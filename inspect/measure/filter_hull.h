@@ -21,9 +21,13 @@ typedef struct ftex_hull {
     ftex_hull_texel texels[FTEX_WINDOW_SIDE][FTEX_WINDOW_SIDE]; /* by row */
 } ftex_hull;
 
-/* `window` lies inside the mip, and is FTEX_WINDOW_SIDE at most. The mip and its parent are sound.
- */
-bool ftex_filter_hull(const ftex_survey *survey, uint32_t level, ftex_rect window, ftex_hull *hull,
-                      ftex_error *error);
+typedef struct ftex_hull_kernels {
+    /* The caller sets the hull's window, which lies inside the mip and is FTEX_WINDOW_SIDE at most.
+     * The mip and its parent are sound. No texel is near a corner unless that is asked. */
+    bool (*measure)(const ftex_survey *survey, uint32_t level, bool marks_corners, ftex_hull *hull,
+                    ftex_error *error);
+} ftex_hull_kernels;
+
+FTEX_DISPATCH(ftex_hull_kernels, ftex_filter_hull)
 
 #endif

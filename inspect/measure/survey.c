@@ -69,43 +69,48 @@ ftex_rect ftex_edge_rect(ftex_edge edge, uint32_t width, uint32_t height)
     return (ftex_rect){0, edge == FTEX_TOP ? 0 : height - 1, width, 1};
 }
 
-static ftex_spot fit_channels(const ftex_survey *survey, const ftex_planes *parent,
-                              const ftex_planes *child, ftex_fit_tally tallies[FTEX_CHANNELS])
+/* What the kernel would find in an alpha that is 255 in both mips, as it is in most textures. */
+static void fit_solid_alpha(const ftex_planes *child, ftex_fit_tally *fit,
+                            ftex_edge_tally *const edges[FTEX_EDGES])
 {
-    ftex_spot worst = {0};
-    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-        if (!(survey->channels >> c & 1))
-            continue;
-        ftex_spot spot = ftex_tally()->fit(parent, child, c, &tallies[c]);
-        worst = is_worse(spot, worst) ? spot : worst;
+    uint64_t count = (uint64_t)child->width * child->height;
+    ftex_add_sums(fit, &(ftex_fit_tally){count, count * 4 * 255, count * 255, count * 255 * 255, 0},
+                  sizeof *fit);
+    for (ftex_edge edge = 0; edge < FTEX_EDGES; edge++) {
+        count = edge == FTEX_LEFT || edge == FTEX_RIGHT ? child->height : child->width;
+        if (edges[edge])
+            ftex_add_sums(edges[edge], &(ftex_edge_tally){count, count * 4 * 255, count * 255, 0},
+                          sizeof *edges[edge]);
     }
-    return worst;
 }
 
 static void fit_tile(const ftex_survey *survey, const ftex_surface *mip, const ftex_planes *parent,
-                     const ftex_planes *child, ftex_rect place, ftex_level_survey *level)
+                     const ftex_planes *child, ftex_rect place, bool is_solid,
+                     ftex_level_survey *level)
 {
-    for (unsigned c = 0; c < FTEX_CHANNELS && parent->width == 1; c++)
-        for (uint32_t y = 0; y < parent->height && survey->channels >> c & 1; y++)
-            ftex_planes_row(parent, c, y)[1] = ftex_planes_row(parent, c, y)[0];
-
-    ftex_spot spot = fit_channels(survey, parent, child, level->fit);
-    keep_if_among_worst(level->spots, (ftex_spot){spot.error, place.x + spot.x, place.y + spot.y});
-
     /* In a mip under three texels across, the edge is no smaller a part than the whole. */
     bool columns = mip->width > 2, rows = mip->height > 2;
     const bool touches[FTEX_EDGES] = {columns && place.x + place.width == mip->width,
                                       rows && place.y + place.height == mip->height,
                                       columns && place.x == 0, rows && place.y == 0};
-    for (ftex_edge edge = 0; edge < FTEX_EDGES; edge++) {
-        if (!touches[edge])
+    ftex_spot worst = {0};
+    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
+        if (!(survey->channels >> c & 1))
             continue;
-        ftex_rect line = ftex_edge_rect(edge, child->width, child->height);
-        ftex_planes below = ftex_planes_crop(child, line);
-        ftex_planes above = ftex_planes_crop(
-            parent, (ftex_rect){2 * line.x, 2 * line.y, 2 * line.width, parent->height});
-        fit_channels(survey, &above, &below, level->edges[edge]);
+        ftex_edge_tally *edges[FTEX_EDGES];
+        for (ftex_edge edge = 0; edge < FTEX_EDGES; edge++)
+            edges[edge] = touches[edge] ? &level->edges[edge][c] : NULL;
+        if (c == FTEX_ALPHA && is_solid) {
+            fit_solid_alpha(child, &level->fit[c], edges);
+            continue;
+        }
+        for (uint32_t y = 0; y < parent->height && parent->width == 1; y++)
+            ftex_planes_row(parent, c, y)[1] = ftex_planes_row(parent, c, y)[0];
+        ftex_spot spot = ftex_tally()->fit(parent, child, c, &level->fit[c], edges);
+        worst = is_worse(spot, worst) ? spot : worst;
     }
+    keep_if_among_worst(level->spots,
+                        (ftex_spot){worst.error, place.x + worst.x, place.y + worst.y});
 }
 
 /* The part of a mip, `steps` below a run's first, under a rectangle of that first. */
@@ -121,6 +126,7 @@ static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *
 {
     const ftex_texture *texture = survey->texture;
     ftex_planes parent = {0};
+    bool is_solid = survey->channels >> FTEX_ALPHA & 1; /* in each mip so far */
     for (uint32_t level = run.first; level <= run.last; level++) {
         const ftex_surface *mip = &survey->mips[level];
         ftex_rect whole = {left, run.top, FTEX_TILE_WIDTH, FTEX_TILE_HEIGHT};
@@ -136,8 +142,9 @@ static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *
                                      place.height, &tile, error))
             return false;
         size_t invalid = ftex_decode_live_channels(texture, &blocks, &tile);
+        is_solid = is_solid && ftex_tally()->is_opaque(&tile);
         if (parent.width)
-            fit_tile(survey, mip, &parent, &tile, place, &levels[level]);
+            fit_tile(survey, mip, &parent, &tile, place, is_solid, &levels[level]);
         parent = tile;
 
         if (level == run.first && level > 0)

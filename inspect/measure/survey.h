@@ -7,7 +7,6 @@
 #include "inspect/texture/texture.h"
 
 enum { FTEX_SPOTS_KEPT = 4 };
-typedef enum ftex_edge { FTEX_RIGHT, FTEX_BOTTOM, FTEX_LEFT, FTEX_TOP, FTEX_EDGES } ftex_edge;
 
 /* Blocks whose decoding the format leaves open, and a box around them. */
 typedef struct ftex_invalid_blocks {
@@ -18,7 +17,7 @@ typedef struct ftex_invalid_blocks {
 typedef struct ftex_level_survey {
     /* Against the parent. The counts are 0 for mip 0, and unless both are sound. */
     ftex_fit_tally fit[FTEX_CHANNELS];
-    ftex_fit_tally edges[FTEX_EDGES][FTEX_CHANNELS];
+    ftex_edge_tally edges[FTEX_EDGES][FTEX_CHANNELS];
     ftex_spot spots[FTEX_SPOTS_KEPT]; /* the worst first, one a tile at most */
     ftex_vector_tally vectors;        /* for normal maps only */
     ftex_invalid_blocks invalid;

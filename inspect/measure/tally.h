@@ -34,6 +34,14 @@ static inline double ftex_fit_variance(const ftex_fit_tally *fit)
     return ftex_variance((double)fit->sum, (double)fit->squares, (double)fit->count);
 }
 
+typedef enum ftex_edge { FTEX_RIGHT, FTEX_BOTTOM, FTEX_LEFT, FTEX_TOP, FTEX_EDGES } ftex_edge;
+
+/* The same for its outermost row or column. */
+typedef struct ftex_edge_tally {
+    uint64_t count, parent_sum, sum;
+    uint64_t errors; /* the sum of their sizes, in quarters of a code */
+} ftex_edge_tally;
+
 /* The 2x2 texels of a mip that differ most from that filter. */
 typedef struct ftex_spot {
     uint32_t error; /* their mean, in codes; 0 for none */
@@ -94,11 +102,12 @@ enum { FTEX_CORNER_MARGIN = 12 };
 
 typedef struct ftex_tally_kernels {
     /* Adds `child` to the tally and returns its worst spot. The parent has twice its columns, and
-     * twice its rows or only one. */
+     * twice its rows or only one. `edges` has a tally for each of the child's edges, or NULL. */
     ftex_spot (*fit)(const ftex_planes *parent, const ftex_planes *child, unsigned channel,
-                     ftex_fit_tally *tally);
+                     ftex_fit_tally *tally, ftex_edge_tally *const edges[FTEX_EDGES]);
     void (*vectors)(const ftex_planes *tile, unsigned x_channel, unsigned y_channel,
                     ftex_vector_tally *tally);
+    bool (*is_opaque)(const ftex_planes *planes); /* all of alpha is 255 */
     uint64_t (*count_at_least)(const ftex_planes *planes, unsigned channel, uint8_t code);
 } ftex_tally_kernels;
 

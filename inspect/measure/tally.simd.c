@@ -16,6 +16,12 @@ FTEX_INLINE vec add_u32_to_64(vec total, vec values)
                                       vec_and(values, vec_zip_low32(vec_set8(255), vec_zero()))));
 }
 
+FTEX_INLINE uint64_t total_u16(vec words)
+{
+    return vec_total_u32(
+        vec_add32(vec_zip_low16(words, vec_zero()), vec_zip_high16(words, vec_zero())));
+}
+
 FTEX_INLINE vec add_bytes(vec total, vec bytes)
 {
     return vec_add64(total, vec_distance_sum_u8(bytes, vec_zero()));
@@ -28,6 +34,7 @@ FTEX_INLINE vec count_nonzero(vec counts, vec bytes)
 
 typedef struct fit_sums {
     vec parent, child, squares, errors;
+    vec sizes; /* of the errors, for an edge */
 } fit_sums;
 
 /* Returns the size of each error, in quarters of a code. */
@@ -42,16 +49,17 @@ FTEX_INLINE vec fit_row(const uint8_t *parent, size_t next_row, const uint8_t *c
     sums->child = vec_add16(sums->child, codes);
     sums->squares = vec_add32(sums->squares, vec_dot16(codes, codes));
     sums->errors = vec_add32(sums->errors, vec_dot16(error, error));
+    sums->sizes = vec_add16(sums->sizes, error);
     return error;
 }
 
 /* Returns, for each pair of columns, its worst 2x2 error times 256 plus the row of that. */
 FTEX_INLINE vec fit_column(const ftex_planes *parent, const ftex_planes *child, unsigned channel,
-                           size_t x, vec mask, fit_sums *totals)
+                           size_t x, vec mask, fit_sums *totals, fit_sums *column)
 {
     const uint8_t *above = parent->channel[channel] + 2 * x, *below = child->channel[channel] + x;
     const size_t stride = parent->stride, next_row = parent->height > 1 ? stride : 0;
-    fit_sums sums = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
+    fit_sums sums = {.parent = vec_zero()};
     vec worst = vec_zero(), row = vec_zero();
     for (uint32_t y = 0; y + 1 < child->height; y += 2) {
         vec errors =
@@ -68,21 +76,68 @@ FTEX_INLINE vec fit_column(const ftex_planes *parent, const ftex_planes *child, 
     totals->child = vec_add32(totals->child, widen_u16(sums.child));
     totals->squares = vec_add32(totals->squares, sums.squares);
     totals->errors = add_u32_to_64(totals->errors, sums.errors);
+    if (column)
+        *column = sums;
     return worst;
 }
 
-static ftex_spot tally_fit(const ftex_planes *parent, const ftex_planes *child, unsigned channel,
-                           ftex_fit_tally *tally)
+FTEX_INLINE uint16_t word_at(vec words, size_t index)
 {
-    enum { STEP = VEC_BYTES / 2 };
-    fit_sums totals = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
-    uint32_t worst[(FTEX_TILE_WIDTH / 2 + STEP) / 2];
-    size_t x = 0;
-    for (; x + STEP <= child->width; x += STEP)
-        vec_store(worst + x / 2, fit_column(parent, child, channel, x, vec_set8(255), &totals));
-    if (x < child->width)
-        vec_store(worst + x / 2, fit_column(parent, child, channel, x,
-                                            vec_first_bytes(2 * (child->width - x)), &totals));
+    uint16_t all[VEC_BYTES / 2];
+    vec_store(all, words);
+    return all[index];
+}
+
+static void add_edge_column(const fit_sums *columns, size_t index, uint32_t height,
+                            ftex_edge_tally *edge)
+{
+    edge->count += height;
+    edge->parent_sum += word_at(columns->parent, index);
+    edge->sum += word_at(columns->child, index);
+    edge->errors += word_at(columns->sizes, index);
+}
+
+enum { FIT_STEP = VEC_BYTES / 2 };
+
+static void add_edge_row(const ftex_planes *parent, const ftex_planes *child, unsigned channel,
+                         uint32_t y, ftex_edge_tally *edge)
+{
+    const uint8_t *above = ftex_planes_row(parent, channel, 2 * y);
+    const uint8_t *below = ftex_planes_row(child, channel, y);
+    fit_sums sums = {.parent = vec_zero()}; /* 64 steps of 1,020 at most */
+    for (size_t x = 0; x < child->width; x += FIT_STEP)
+        fit_row(above + 2 * x, parent->height > 1 ? parent->stride : 0, below + x,
+                vec_first_bytes(2 * (child->width - x)), &sums);
+    edge->count += child->width;
+    edge->parent_sum += total_u16(sums.parent);
+    edge->sum += total_u16(sums.child);
+    edge->errors += total_u16(sums.sizes);
+}
+
+static ftex_spot tally_fit(const ftex_planes *parent, const ftex_planes *child, unsigned channel,
+                           ftex_fit_tally *tally, ftex_edge_tally *const edges[FTEX_EDGES])
+{
+    fit_sums totals = {.parent = vec_zero()};
+    uint32_t worst[(FTEX_TILE_WIDTH / 2 + FIT_STEP) / 2];
+    for (size_t x = 0; x < child->width; x += FIT_STEP) {
+        size_t rest = child->width - x;
+        if (x > 0 && rest > FIT_STEP) {
+            vec_store(worst + x / 2,
+                      fit_column(parent, child, channel, x, vec_set8(255), &totals, NULL));
+            continue;
+        }
+        fit_sums columns;
+        vec_store(worst + x / 2, fit_column(parent, child, channel, x, vec_first_bytes(2 * rest),
+                                            &totals, &columns));
+        if (x == 0 && edges[FTEX_LEFT])
+            add_edge_column(&columns, 0, child->height, edges[FTEX_LEFT]);
+        if (rest <= FIT_STEP && edges[FTEX_RIGHT])
+            add_edge_column(&columns, rest - 1, child->height, edges[FTEX_RIGHT]);
+    }
+    if (edges[FTEX_TOP])
+        add_edge_row(parent, child, channel, 0, edges[FTEX_TOP]);
+    if (edges[FTEX_BOTTOM])
+        add_edge_row(parent, child, channel, child->height - 1, edges[FTEX_BOTTOM]);
     tally->count += (uint64_t)child->width * child->height;
     tally->parent_sum += vec_total_u32(totals.parent);
     tally->sum += vec_total_u32(totals.child);
@@ -339,6 +394,21 @@ static void tally_vectors(const ftex_planes *tile, unsigned x_channel, unsigned 
         tally_slopes(planes, tile, &tally->slopes);
 }
 
+static bool is_opaque(const ftex_planes *planes)
+{
+    const size_t last = (planes->width - 1) / VEC_BYTES * VEC_BYTES;
+    for (uint32_t y = 0; y < planes->height; y++) {
+        const uint8_t *row = ftex_planes_row(planes, FTEX_ALPHA, y);
+        vec solid = vec_or(vec_load(row + last),
+                           vec_unless(vec_first_bytes(planes->width - last), vec_set8(255)));
+        for (size_t x = 0; x < last; x += VEC_BYTES)
+            solid = vec_and(solid, vec_load(row + x));
+        if (vec_any(vec_xor(solid, vec_set8(255))))
+            return false;
+    }
+    return true;
+}
+
 static uint64_t count_at_least(const ftex_planes *planes, unsigned channel, uint8_t code)
 {
     uint64_t count = 0;
@@ -352,4 +422,5 @@ static uint64_t count_at_least(const ftex_planes *planes, unsigned channel, uint
     return count;
 }
 
-const ftex_tally_kernels FTEX_PER_ISA(ftex_tally) = {tally_fit, tally_vectors, count_at_least};
+const ftex_tally_kernels FTEX_PER_ISA(ftex_tally) = {tally_fit, tally_vectors, is_opaque,
+                                                     count_at_least};

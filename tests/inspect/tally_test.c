@@ -1,5 +1,7 @@
 #include "tests/helpers/testing.h"
 
+#include <string.h>
+
 #include "inspect/measure/tally.h"
 #include "inspect/texture/normal.h"
 
@@ -42,6 +44,7 @@ static void check_fit(uint32_t width, uint32_t height, uint64_t *seed)
     ftex_planes parent = random_planes(&above, 2 * width, 2 * height, seed);
     ftex_planes child = random_planes(&below, width, height, seed);
     ftex_fit_tally want = {.count = width * height};
+    ftex_edge_tally want_edges[FTEX_EDGES] = {{0}};
     uint32_t worst = 0;
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++) {
@@ -50,12 +53,22 @@ static void check_fit(uint32_t width, uint32_t height, uint64_t *seed)
             want.sum += code;
             want.squares += code * code;
             want.error_squares += error * error;
+            const bool on_edge[FTEX_EDGES] = {x == width - 1, y == height - 1, x == 0, y == 0};
+            for (ftex_edge edge = 0; edge < FTEX_EDGES; edge++)
+                if (on_edge[edge])
+                    ftex_add_sums(&want_edges[edge],
+                                  &(ftex_edge_tally){1, error + 4 * code, code, abs(error)},
+                                  sizeof *want_edges);
             if (x % 2 && y % 2)
                 worst = FTEX_MAX(worst, spot_error(&parent, &child, x - 1, y - 1));
         }
     for (size_t isa = 0; use_next_isa(&isa);) {
         ftex_fit_tally got = {0};
-        ftex_spot spot = ftex_tally()->fit(&parent, &child, 0, &got);
+        ftex_edge_tally edges[FTEX_EDGES] = {{0}};
+        ftex_spot spot =
+            ftex_tally()->fit(&parent, &child, 0, &got,
+                              (ftex_edge_tally *[]){edges, edges + 1, edges + 2, edges + 3});
+        assert_memory_equal(edges, want_edges, sizeof edges);
         assert_memory_equal(&got, &want, sizeof want);
         assert_int_equal(spot.error, worst);
         assert_true(worst == 0 || spot_error(&parent, &child, spot.x, spot.y) == worst);
@@ -174,11 +187,32 @@ static void vectors_equal_plain_sums(void **state)
         check_vectors(FTEX_TILE_WIDTH, FTEX_TILE_HEIGHT, &seed);
 }
 
+static void one_translucent_texel_is_seen_anywhere(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    for (uint32_t width = 1; width <= 140; width++) {
+        ftex_buffer buffer = {0};
+        ftex_planes tile = random_planes(&buffer, width, 3, &seed);
+        for (size_t isa = 0; use_next_isa(&isa);) {
+            for (uint32_t y = 0; y < tile.height; y++)
+                memset(ftex_planes_row(&tile, FTEX_ALPHA, y), 255, width);
+            assert_true(ftex_tally()->is_opaque(&tile));
+            ftex_planes_row(&tile, FTEX_ALPHA,
+                            next_random(&seed) % 3)[next_random(&seed) % width]--;
+            assert_false(ftex_tally()->is_opaque(&tile));
+            assert_int_equal(ftex_tally()->count_at_least(&tile, FTEX_ALPHA, 255), 3 * width - 1);
+        }
+        free(buffer.data);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fit_equals_plain_sums),
         cmocka_unit_test(vectors_equal_plain_sums),
+        cmocka_unit_test(one_translucent_texel_is_seen_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
