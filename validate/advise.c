@@ -103,7 +103,7 @@ static char *words_for_encoding(const ftex_case *known, const ftex_remedy *remed
     ftex_text_add(&words, known->has_source                          ? origin->path
                           : texture && ftex_chain_count(texture) > 1 ? "all of its layers and faces"
                                                                      : "its image");
-    if (remedy->format)
+    if (remedy->format && !known->context->is_intermediate)
         ftex_text_printf(&words, " as %s", remedy->format->name);
     bool is_new_size = texture && texture->mip_count &&
                        (texture->width != remedy->width || texture->height != remedy->height);
@@ -170,6 +170,15 @@ static char *words_for_blocks(const ftex_texture *texture, const ftex_remedy *re
     }
 }
 
+/* The texture points the right way and its image does not, so encoding would bring the fault in. */
+static bool is_master_flipped(const ftex_case *known)
+{
+    const ftex_verdict *verdict = known->verdict;
+    return has_verdict(known, FTEX_SOURCE_DIFFERS) &&
+           verdict->source.cause == FTEX_CAUSE_GREEN_FLIPPED && verdict->wanted &&
+           verdict->convention == verdict->wanted && known->context->origin.path;
+}
+
 /* A change to the vectors would part the texture from its image, so with an image at hand it is
  * one of the two that gets made again. */
 static void settle(const ftex_case *known, ftex_finding *finding)
@@ -184,6 +193,10 @@ static void settle(const ftex_case *known, ftex_finding *finding)
          known->context->origin.path)) {
         finding->fix = words_for_master(known, remedy);
         remedy->kind = FTEX_REMEDY_CHANGE_MASTER;
+    } else if (!is_lossless && is_master_flipped(known)) {
+        ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                         "invert green in %s, which points the wrong way; the texture's is right",
+                         known->context->origin.path);
     } else if (turns_vectors && known->has_source && !known->verdict->has_source) {
         ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                          "%s was not compared: correct it if it has the same fault, then make the "

@@ -36,6 +36,12 @@ typedef struct ftex_loss_limits {
     double min_psnr; /* decibels, for the rest */
 } ftex_loss_limits;
 
+typedef enum ftex_intermediate_state {
+    FTEX_INTERMEDIATE_SOUND,
+    FTEX_INTERMEDIATE_FAULTY,
+    FTEX_INTERMEDIATE_STALE, /* it is not what the source shows, and has no other fault */
+} ftex_intermediate_state;
+
 typedef struct ftex_context {
     const char *name;                 /* its path: it hints at a role, and commands name it */
     const struct ftex_target *target; /* NULL to go by the container */
@@ -59,7 +65,7 @@ typedef struct ftex_context {
      * written, which is NULL if another texture has that name. */
     const ftex_texture *intermediate;
     const char *intermediate_path;
-    bool intermediate_is_faulty; /* known only where the .ftex is missing */
+    ftex_intermediate_state intermediate_state; /* known only where the .ftex is missing */
 
     const ftex_fault *fault;        /* why a sidecar, material or embedded image cannot be read */
     const struct ftex_asset *asset; /* its place among the project's files, for their rules */

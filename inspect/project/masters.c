@@ -33,22 +33,28 @@ static const char *way_down(const char *outer, const char *inner)
                : inner + length + (inner[length] == '/');
 }
 
-/* The way from a folder to its counterpart on the route's other side, or NULL if it has none.
- * Either side may lie inside the other, and then the inner one claims the folder. Owned. */
-static char *way_across(route along, const ftex_folder *folder, bool to_output)
+/* Either side of a route may lie inside the other, and then the inner one claims a folder. */
+static const char *way_down_one_side(const char *here, const char *there, const char *folder)
+{
+    return way_down(there, folder) && strlen(there) >= strlen(here) ? NULL : way_down(here, folder);
+}
+
+/* The way from a folder to its counterpart on the route's other side, or NULL if it has none. Links
+ * may stand for either side or for a folder in it, so it goes by names and then by real paths. */
+static char *way_across(ftex_tree *tree, route along, const ftex_folder *folder, bool to_output)
 {
     if (ftex_facts_of(along.pipeline)->fault)
         return NULL;
     char *source = ftex_path_resolve(along.folder, along.mapping->source_dir);
     char *output = ftex_path_resolve(along.folder, along.mapping->output_dir);
     const char *here = to_output ? source : output, *there = to_output ? output : source;
-    const char *below = way_down(here, folder->absolute);
-    char *way = NULL;
-    if (below && !(way_down(there, folder->absolute) && strlen(there) >= strlen(here))) {
-        char *counterpart = ftex_path_resolve(there, below);
-        way = ftex_path_between(folder->absolute, counterpart);
-        free(counterpart);
-    }
+    const char *below = way_down_one_side(here, there, folder->absolute);
+    if (!below)
+        below = way_down_one_side(ftex_tree_real_path(tree, here), ftex_tree_real_path(tree, there),
+                                  ftex_tree_real_path(tree, folder->absolute));
+    char *counterpart = below ? ftex_path_resolve(there, below) : NULL;
+    char *way = below ? ftex_path_between(folder->absolute, counterpart) : NULL;
+    free(counterpart);
     free(source);
     free(output);
     return way;
@@ -112,7 +118,7 @@ ftex_lineage ftex_find_master(ftex_tree *tree, const ftex_asset *asset,
     const ftex_asset *sidecar = ftex_sidecar_of(asset), *named = sidecar ? sidecar : asset;
     for (size_t i = 0; i < stated->count + tree->pipeline_count; i++) {
         route along = route_at(tree, stated, i);
-        char *way = way_across(along, named->folder, false);
+        char *way = way_across(tree, along, named->folder, false);
         if (!way)
             continue;
         ftex_lineage found = {.pipeline = along.pipeline, .is_known = true};
@@ -150,7 +156,7 @@ void ftex_add_made_from(ftex_tree *tree, const ftex_asset *image,
     static const char *const suffixes[] = {FTEX_SIDECAR_SUFFIX, ".ftex", ".ktx2", ".dds"};
     add_namesakes(image, made);
     for (size_t i = 0; i < stated->count + tree->pipeline_count; i++) {
-        char *way = way_across(route_at(tree, stated, i), image->folder, true);
+        char *way = way_across(tree, route_at(tree, stated, i), image->folder, true);
         char *path = way ? path_of_namesake(way, image) : NULL;
         for (size_t j = 0; path && j < FTEX_COUNT(suffixes); j++)
             ftex_assets_add(made, ftex_tree_follow(tree, image->folder, path, suffixes[j], NULL));

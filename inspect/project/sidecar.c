@@ -33,6 +33,14 @@ static char *copy_member(const cJSON *json, const char *key)
     return text ? ftex_copy(text) : NULL;
 }
 
+static void read_size(const cJSON *json, const char *width_key, const char *height_key,
+                      uint32_t *width, uint32_t *height)
+{
+    if (!ftex_json_get_count(json, width_key, LARGEST_SIDE, width) ||
+        !ftex_json_get_count(json, height_key, LARGEST_SIDE, height) || !*width || !*height)
+        *width = *height = 0;
+}
+
 static bool describe(const cJSON *json, ftex_sidecar *sidecar, ftex_fault *fault)
 {
     const cJSON *compression = ftex_json_get(json, "compression");
@@ -49,10 +57,10 @@ static bool describe(const cJSON *json, ftex_sidecar *sidecar, ftex_fault *fault
     normal_map = cJSON_IsBool(normal_map) ? normal_map : ftex_json_get(settings, "normal_map");
     sidecar->states_normal_map = cJSON_IsBool(normal_map);
     sidecar->normal_map = cJSON_IsTrue(normal_map);
-    if (!ftex_json_get_count(json, "output_width", LARGEST_SIDE, &sidecar->width) ||
-        !ftex_json_get_count(json, "output_height", LARGEST_SIDE, &sidecar->height) ||
-        !sidecar->width || !sidecar->height)
-        sidecar->width = sidecar->height = 0;
+    read_size(json, "output_width", "output_height", &sidecar->width, &sidecar->height);
+    read_size(json, "original_width", "original_height", &sidecar->original_width,
+              &sidecar->original_height);
+    ftex_json_get_count(settings, "max_size", LARGEST_SIDE, &sidecar->max_size);
     if (!cJSON_IsObject(compression))
         return true;
     const char *file = ftex_json_get_text(compression, "compressed_file");

@@ -9,7 +9,9 @@ typedef struct ftex_sidecar {
     char *compressed_file; /* NULL if it names no texture */
     const char *refusal;   /* static; why the engine refuses that path, or NULL */
     char *source, *output;
-    uint32_t width, height; /* 0 unless both are stated */
+    uint32_t width, height;                   /* 0 unless both are stated */
+    uint32_t original_width, original_height; /* of the master; the same */
+    uint32_t max_size;                        /* that it was shrunk to fit; 0 if not stated */
     bool states_normal_map, normal_map;
     bool is_astc;           /* which cannot become a .ftex */
     bool wants_compression; /* its settings ask for it */

@@ -5,6 +5,7 @@
 
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/os/links.h"
 #include "support/os/parallel.h"
 
 static const char *suffix_of(const char *name)
@@ -126,6 +127,8 @@ static bool is_home(const ftex_folder *folder)
     return same;
 }
 
+static ftex_asset *look_up(const ftex_folder *folder, const char *name, bool wants_folder);
+
 static void place_folder(const ftex_tree *tree, ftex_folder *folder, ftex_folder *parent,
                          const listing *list)
 {
@@ -140,6 +143,10 @@ static void place_folder(const ftex_tree *tree, ftex_folder *folder, ftex_folder
                       strcmp(folder->absolute, tree->working_folder) == 0;
     if (!folder->top && may_be_top && (parent || list->is_repository) && !is_home(folder))
         folder->top = folder;
+    if (parent && folder->top && folder->top != folder) {
+        const ftex_asset *entry = look_up(parent, ftex_path_name(folder->absolute), true);
+        folder->is_linked = parent->is_linked || (entry && entry->is_link);
+    }
 }
 
 static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder);
@@ -261,12 +268,53 @@ bool ftex_same_stem(const ftex_asset *a, const ftex_asset *b)
     return length == b->suffix - b->name && memcmp(a->name, b->name, (size_t)length) == 0;
 }
 
-ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path)
+const char *ftex_tree_real_path(ftex_tree *tree, const char *absolute)
+{
+    char *real = ftex_table_get(&tree->real_paths, absolute);
+    if (real)
+        return real;
+    char *key = ftex_copy(absolute);
+    real = ftex_os_real_path(absolute);
+    real = real ? real : ftex_copy(absolute);
+    ftex_strings_adopt(&tree->kept, key);
+    ftex_strings_adopt(&tree->kept, real);
+    ftex_table_put(&tree->real_paths, key, real);
+    return real;
+}
+
+static ftex_folder *real_folder(ftex_tree *tree, ftex_folder *folder)
+{
+    if (!folder->is_linked)
+        return folder;
+    if (!folder->real) {
+        folder->real = folder;
+        char *way = ftex_real_path_below(folder->top->absolute, folder->absolute);
+        ftex_folder *top = ftex_table_get(&tree->by_absolute, folder->top->absolute);
+        ftex_folder *real = way ? ftex_tree_follow_to_folder(tree, top, way) : NULL;
+        folder->real = real ? real : folder;
+        free(way);
+    }
+    return folder->real;
+}
+
+ftex_asset *ftex_tree_real_asset(ftex_tree *tree, ftex_asset *asset)
+{
+    const ftex_folder *folder = real_folder(tree, asset->folder);
+    ftex_asset *real = folder == asset->folder ? NULL : look_up(folder, asset->name, false);
+    return real ? real : asset;
+}
+
+static ftex_asset *listed_asset(ftex_tree *tree, const char *path)
 {
     ftex_folder *folder = ftex_tree_folder_of(tree, path);
     const char *name = ftex_path_name(path);
     ftex_asset *asset = look_up(folder, name, false);
     return asset ? asset : add_asset(folder, name, ftex_asset_kind_of(name));
+}
+
+ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path)
+{
+    return ftex_tree_real_asset(tree, listed_asset(tree, path));
 }
 
 enum { LOOKUPS_PER_TASK = 1024 };
@@ -295,8 +343,8 @@ ftex_assets ftex_tree_assets(ftex_tree *tree, const ftex_search *search)
     ftex_parallel_for(ftex_divide_up(search->count, LOOKUPS_PER_TASK), look_up_found, &all);
     ftex_assets assets = {0};
     for (size_t i = 0; i < search->count; i++)
-        ftex_assets_add(&assets, all.assets[i] ? all.assets[i]
-                                               : ftex_tree_asset(tree, search->files[i].path));
+        ftex_assets_add(&assets,
+                        all.assets[i] ? all.assets[i] : listed_asset(tree, search->files[i].path));
     free(all.folders);
     free(all.assets);
     return assets;
@@ -304,8 +352,8 @@ ftex_assets ftex_tree_assets(ftex_tree *tree, const ftex_search *search)
 
 ftex_folder *ftex_tree_enter(ftex_tree *tree, const ftex_asset *child)
 {
-    return open_folder(tree, ftex_path_join(child->folder->absolute, child->name),
-                       ftex_asset_path(child), &(listing){0});
+    return real_folder(tree, open_folder(tree, ftex_path_join(child->folder->absolute, child->name),
+                                         ftex_asset_path(child), &(listing){0}));
 }
 
 static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part, bool *inexact)
@@ -426,6 +474,8 @@ void ftex_tree_free(ftex_tree *tree)
     }
     free(tree->folders);
     free(tree->pipelines);
+    ftex_table_free(&tree->real_paths);
+    ftex_strings_free(&tree->kept);
     free(tree->working_folder);
     ftex_table_free(&tree->by_absolute);
     *tree = (ftex_tree){0};

@@ -53,7 +53,9 @@ typedef struct ftex_folder {
      * config or a pipeline.toml or is the working folder. Never a home folder. May be NULL. */
     const struct ftex_folder *top;
     bool is_build_tree;
-    bool marked; /* for the caller's use */
+    bool is_linked;           /* a link leads here from the top */
+    struct ftex_folder *real; /* if so, once known: the same folder by its own name, or itself */
+    bool marked;              /* for the caller's use */
     bool is_scanned, is_settled, materials_read, sidecars_read;
     struct ftex_link **waiting; /* slots that lead here, until it is settled: see project.c */
     size_t waiting_count;
@@ -69,6 +71,8 @@ typedef struct ftex_tree {
     size_t folder_count;
     ftex_table by_absolute;
     ftex_folder *recent;
+    ftex_table real_paths;  /* by absolute path */
+    ftex_strings kept;      /* the keys and values of that */
     ftex_asset **pipelines; /* each pipeline.toml that has been read */
     size_t pipeline_count;
 } ftex_tree;
@@ -84,8 +88,15 @@ ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path);
 /* Spares the tree listing a folder that a search has listed. */
 void ftex_tree_take_note(ftex_tree *tree, const char *folder, const ftex_listing *known);
 
-/* The asset at a user's path. One that is not listed, or is of no known kind, is added. */
+/* The real asset at a user's path. One that is not listed, or is of no known kind, is added. */
 ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path);
+
+/* A folder that links lead to from within its project has one set of facts, under its own name.
+ * This gives the asset that has them. Paths that assets hold lead straight there. */
+ftex_asset *ftex_tree_real_asset(ftex_tree *tree, ftex_asset *asset);
+
+/* An absolute path with its links resolved, or as it is if nothing is there. */
+const char *ftex_tree_real_path(ftex_tree *tree, const char *absolute);
 
 /* Follows a relative path that an asset holds, with its last part's extension replaced by `suffix`
  * unless that is NULL. Sets `*inexact` if it finds one only with other letter case or slashes.
@@ -115,7 +126,7 @@ typedef struct ftex_assets {
 void ftex_assets_add(ftex_assets *assets, ftex_asset *asset);
 void ftex_assets_sort(ftex_assets *assets); /* by path */
 
-/* ftex_tree_asset for each file of a search, in order. */
+/* The asset of each file of a search, in order, under the name that the search found. */
 ftex_assets ftex_tree_assets(ftex_tree *tree, const ftex_search *search);
 
 /* Owned. The first is fit to open and to show; the others start from an absolute folder. */

@@ -87,6 +87,36 @@ def test_a_pipeline_toml_that_cannot_be_read_does_not_pass(tmp_path, text):
         assert result.returncode == 2 and "pipeline.toml: " in result.stderr
 
 
+def test_a_folder_of_masters_stands_for_colour_textures_too(tmp_path):
+    master = copy_sample("project/pipeline-no-mips", tmp_path) / "assets/props/icon_albedo.png"
+    Image.open(master).rotate(90).save(master)
+    made = "assets/processed/props/icon_albedo.ftex"
+    assert verdict(tmp_path, "assets/props") == (1, [(made, "source-mismatch")])
+
+
+@pytest.mark.parametrize(
+    ("size", "stale"), [((256, 128), True), ((32, 32), True), ((512, 512), False)]
+)
+def test_a_master_of_another_size_needs_the_pipeline(tmp_path, size, stale):
+    master = copy_sample("project/pipeline", tmp_path) / "assets/props/wall_normal.png"
+    Image.open(master).resize(size, Image.LANCZOS).save(master)
+    assert verdict(tmp_path, "--fix", ".") == (stale, [(MADE, "sidecar-mismatch")] * stale)
+
+
+@needs_posix
+def test_a_verdict_does_not_depend_on_the_links_that_lead_to_the_file(tmp_path):
+    copy_sample(STALE_MASTER, tmp_path)
+    (tmp_path / "assets/processed").rename(tmp_path / "cooked")
+    for link, target in {"assets/processed": "../cooked", "out": "cooked", "art": "assets"}.items():
+        (tmp_path / link).symlink_to(target)
+    put_texture(tmp_path / "cooked", "a", COLOR)
+    put(tmp_path / "models/m.fmat", fmat(occlusion="../assets/processed/a.png"))
+    for named in [".", "assets", "out", "cooked"]:
+        found = [(os.path.basename(path), rule) for path, rule in verdict(tmp_path, named)[1]]
+        assert found == [("a.ftex", "srgb-linear-data"), ("wall_normal.ftex", "source-mismatch")]
+    assert verdict(tmp_path, "art/props/wall_normal.png")[0] == 1
+
+
 def test_the_config_maps_any_source_tree_to_any_output_tree(tmp_path):
     stale = CASES / "project-stale/bricks"
     put(tmp_path / "art/walls/a.png", stale / "tex1.png")

@@ -93,7 +93,7 @@ def test_a_master_is_never_resized_or_flipped_by_a_command(tmp_path):
     [
         ("pipeline-directx-master", "invert green in ./assets/props/wall_normal.png"),
         ("pipeline-unknown-name", "rename ./assets/props/wall_n.png"),
-        ("pipeline-odd-size", "set max_size to 120"),
+        ("pipeline-odd-size", "stretch ./assets/props/wall_albedo.png to 240x203"),
         ("pipeline-stale-master", "run the pipeline again"),
     ],
 )
@@ -101,6 +101,21 @@ def test_the_cure_is_one_that_outlasts_the_pipeline(tmp_path, sample, cure):
     finding = only_finding(copy_sample(f"project/{sample}", tmp_path), ".")
     assert cure in finding["fix"]
     assert ("command" in finding["remedy"]) == (sample == "pipeline-unknown-name")
+
+
+def test_a_stale_ktx2_is_not_offered_for_transcoding(tmp_path):
+    copy_sample("project/pipeline-stale-master", tmp_path)
+    (tmp_path / "assets/processed/props/wall_normal.ftex").unlink()
+    found = [f for file in lint(tmp_path, ".")[1].values() for f in file["findings"]]
+    assert sorted(f["rule"] for f in found) == ["missing-texture", "source-mismatch"]
+    assert all("run the pipeline again" in f["fix"] and "command" not in f["remedy"] for f in found)
+
+
+def test_a_master_exported_with_the_wrong_green_is_not_encoded(tmp_path):
+    copy_case("clean-project", tmp_path)
+    red, green, blue = Image.open(tmp_path / "tex1.png").convert("RGB").split()
+    Image.merge("RGB", [red, green.point(lambda y: 255 - y), blue]).save(tmp_path / "tex1.png")
+    assert only_finding(tmp_path, ".")["remedy"] == {"kind": "change-master", "by": "hand"}
 
 
 def test_a_wrong_tag_has_a_command_and_a_cure():

@@ -83,6 +83,7 @@ def test_a_waived_patch_waives_no_other_picture(tmp_path):
     waive()
     assert edit(patched) == []
     assert edit(elsewhere) == edit(picture(seed=2)) == [("a.ftex", "source-mismatch")]
+    assert report("lint", "--baseline", "b.json", ".", cwd=tmp_path)[1]["summary"]["mended"] == 0
     waive()
     assert edit(picture(seed=2)) == []
     assert edit(picture(seed=3)) == [("a.ftex", "source-mismatch")]

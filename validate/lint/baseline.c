@@ -165,14 +165,20 @@ bool ftex_baseline_waives(void *context, const ftex_finding *finding)
         record(filter, finding);
     bool is_waived = filter->recorded || find_waiver(filter, finding);
     filter->waived += is_waived;
+    if (!is_waived)
+        FTEX_PUSH(filter->unwaived, filter->unwaived_count, finding->rule);
     return is_waived;
 }
 
 size_t ftex_baseline_unused(const ftex_baseline_filter *filter)
 {
     size_t count = 0;
-    for (const ftex_waiver *line = first_line(filter); line; line = line->next)
-        count += line->image == filter->image && !is_used(filter, line);
+    for (const ftex_waiver *line = first_line(filter); line; line = line->next) {
+        bool is_gone = line->image == filter->image && !is_used(filter, line);
+        for (size_t i = 0; is_gone && i < filter->unwaived_count; i++)
+            is_gone = strcmp(filter->unwaived[i]->id, line->rule) != 0;
+        count += is_gone;
+    }
     return count;
 }
 

@@ -43,14 +43,16 @@ typedef struct ftex_baseline_filter {
     ftex_baseline *recorded; /* if not NULL, every finding is waived, and added to this */
     const char *path;
     int image;
-    const ftex_waiver **used; /* starts as NULL; release with free() */
-    size_t used_count, waived;
+    /* These two start as NULL; release them with free(). */
+    const ftex_waiver **used;
+    const ftex_rule **unwaived;
+    size_t used_count, unwaived_count, waived;
 } ftex_baseline_filter;
 
 /* For ftex_policy, with a filter as its context. */
 bool ftex_baseline_waives(void *filter, const ftex_finding *finding);
 
-/* The file's lines that no finding has needed. */
+/* The file's lines whose fault is gone, and not merely changed. */
 size_t ftex_baseline_unused(const ftex_baseline_filter *filter);
 
 #endif

@@ -55,7 +55,7 @@ static ftex_role_claim role_of_awaited_texture(const ftex_job *job)
         return (ftex_role_claim){0};
     char *name =
         ftex_path_with_extension(ftex_path_without_dot(facts->sidecar.compressed_file), ".ftex");
-    char *path = ftex_folder_path_from(job->config->folder, job->asset->folder, name);
+    char *path = ftex_folder_path_from(job->config->folder, job->listed->folder, name);
     ftex_settings settings = ftex_config_settings(&job->config->config, path);
     free(settings.rules);
     free(path);
@@ -67,7 +67,7 @@ ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job)
 {
     ftex_settings settings = {0};
     if (job->config) {
-        char *path = ftex_asset_path_from(job->config->folder, job->asset);
+        char *path = ftex_asset_path_from(job->config->folder, job->listed);
         settings = ftex_config_settings(&job->config->config, path);
         free(path);
         if (!settings.role.role)

@@ -82,7 +82,7 @@ static void add_origin(ftex_job_context *made, const ftex_job *job)
     origin->copy = path_of(made, lineage.copy);
     origin->pipeline = path_of(made, lineage.pipeline);
     origin->source.is_known = lineage.is_known;
-    if (made->context.ignores_sources || job->asset->kind == FTEX_ASSET_SIDECAR)
+    if (made->context.ignores_sources)
         return;
     ftex_error error;
     if (lineage.is_ambiguous)
@@ -104,26 +104,32 @@ static void add_intermediate(ftex_job_context *made, const ftex_asset *ktx2)
 }
 
 /* It has findings of its own; this only decides whether to advise transcoding it. */
-static bool has_error(const ftex_context *awaited)
+static ftex_intermediate_state state_of_intermediate(const ftex_context *awaited)
 {
     ftex_context context = {.name = awaited->intermediate_path,
                             .target = &ftex_forge_intermediate_target,
                             .is_intermediate = true,
                             .role = awaited->role,
                             .has_convention = true,
+                            .origin = awaited->origin,
                             .asset = awaited->asset};
     ftex_error ignored;
     ftex_texture *ktx2 = ftex_texture_open(context.name, &ignored);
     if (!ktx2)
-        return true;
+        return FTEX_INTERMEDIATE_FAULTY;
     ftex_forge_view_as_transcoded(ktx2, &context);
     ftex_verdict verdict;
-    bool found = !ftex_check_texture(ktx2, &context, &verdict, &ignored);
+    bool is_faulty = !ftex_check_texture(ktx2, &context, &verdict, &ignored), is_stale = false;
+    ftex_resolve(&verdict.findings, &(ftex_policy){0});
+    const ftex_rule *stale = ftex_rule_named("source-mismatch");
     for (size_t i = 0; i < verdict.findings.count; i++)
-        found |= verdict.findings.items[i].severity == FTEX_ERROR;
+        if (verdict.findings.items[i].severity == FTEX_ERROR)
+            *(verdict.findings.items[i].rule == stale ? &is_stale : &is_faulty) = true;
     ftex_findings_free(&verdict.findings);
     ftex_texture_close(ktx2);
-    return found;
+    return is_faulty  ? FTEX_INTERMEDIATE_FAULTY
+           : is_stale ? FTEX_INTERMEDIATE_STALE
+                      : FTEX_INTERMEDIATE_SOUND;
 }
 
 /* The texture that a sidecar waits for has the role that its name, or its .ktx2, would give it. */
@@ -147,7 +153,8 @@ static void describe_awaited(ftex_job_context *made, const ftex_job *job)
     if (!context->role.role)
         context->role = (ftex_role_claim){.role = ftex_hint_of_name(context->name).role,
                                           .from = FTEX_FROM_NAME};
-    context->intermediate_is_faulty = ktx2 && has_error(context);
+    if (ktx2)
+        context->intermediate_state = state_of_intermediate(context);
 }
 
 void ftex_job_context_make(ftex_job_context *made, const ftex_plan *plan, const ftex_job *job,

@@ -81,7 +81,7 @@ static void conclude(item *it)
         ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = &linter->vram},
                          &report->verdict.findings);
     char *path = linter->baseline_folder
-                     ? ftex_asset_path_from(linter->baseline_folder, it->job->asset)
+                     ? ftex_asset_path_from(linter->baseline_folder, it->job->listed)
                      : NULL;
     ftex_baseline_filter filter = {
         .baseline = &linter->baseline,
@@ -96,6 +96,7 @@ static void conclude(item *it)
     if (report->verdict.findings.count)
         advise(it, &policy);
     free(filter.used);
+    free(filter.unwaived);
     free(path);
 }
 

@@ -90,7 +90,7 @@ void ftex_plan_free(ftex_plan *plan)
 
 uint64_t ftex_job_hash(const ftex_plan *plan, const ftex_job *job)
 {
-    char *path = ftex_asset_path_from(plan->tree.working_folder, job->asset);
+    char *path = ftex_asset_path_from(plan->tree.working_folder, job->listed);
     uint64_t hash = ftex_hash(path);
     free(path);
     return hash;

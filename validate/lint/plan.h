@@ -15,7 +15,8 @@ typedef struct ftex_config_file {
 /* A texture, image, sidecar or material. */
 typedef struct ftex_job {
     ftex_asset *asset;
-    char *path;                     /* owned, unless it is the found one's */
+    const ftex_asset *listed; /* the same by the name that was found, for globs and baselines */
+    char *path;               /* owned, unless it is the found one's */
     const ftex_config_file *config; /* or NULL */
     const ftex_found *found;        /* what the user gave, or the search found, that led here */
     ftex_lineage master;

@@ -7,17 +7,18 @@
 #include "support/cli/standard_input.h"
 #include "validate/lint/configs.h"
 
-static ftex_job *add_job(ftex_plan *plan, ftex_asset *asset, char *path, const ftex_found *found)
+static void add_job(ftex_plan *plan, ftex_asset *listed, char *path, const ftex_found *found)
 {
+    ftex_asset *asset = ftex_tree_real_asset(&plan->tree, listed);
     asset->marked = true;
     FTEX_PUSH(plan->jobs, plan->job_count,
               (ftex_job){.asset = asset,
+                         .listed = listed,
                          .path = path,
-                         .config = ftex_config_for(plan, asset->folder),
+                         .config = ftex_config_for(plan, listed->folder),
                          .found = found,
                          .is_named = found->named && path == found->path,
                          .in_shard = true});
-    return &plan->jobs[plan->job_count - 1];
 }
 
 static ftex_stated_mappings mappings_for(ftex_plan *plan, const ftex_asset *asset)
@@ -75,14 +76,15 @@ static bool is_known_as_normal_map(ftex_plan *plan, ftex_asset *image)
     return (role ? role : ftex_hint_of_name(image->name).role) == FTEX_ROLE_NORMAL;
 }
 
-/* An image that the user named stands for the textures made from it. Only if there are none is it
+/* An image stands for the textures made from it. Only if there are none is it
  * linted itself, so that its fault is reported once. `path` is NULL if a slot led here. */
 static void add_image(ftex_plan *plan, ftex_asset *image, char *path, const ftex_found *found)
 {
     bool is_named = path && found->named;
-    if (image->marked || (!is_named && !is_known_as_normal_map(plan, image)))
-        return;
+    bool is_wanted = !image->marked && (is_named || is_known_as_normal_map(plan, image));
     ftex_stated_mappings mappings = mappings_for(plan, image);
+    if (!is_wanted && !mappings.count && !plan->tree.pipeline_count)
+        return;
     ftex_assets made = {0};
     ftex_add_made_from(&plan->tree, image, &mappings, &made);
     ftex_project_gather(&plan->tree, &made);
@@ -95,7 +97,7 @@ static void add_image(ftex_plan *plan, ftex_asset *image, char *path, const ftex
         add_related(plan, texture, found);
     }
     free(made.items);
-    if (has_texture || !ftex_is_image_name(image->name) ||
+    if (!is_wanted || has_texture || !ftex_is_image_name(image->name) ||
         (!is_named && (ftex_is_mip_copy(&plan->tree, image) ||
                        ftex_find_master(&plan->tree, image, &mappings).source)))
         return;
@@ -179,11 +181,12 @@ void ftex_select_jobs(ftex_plan *plan)
     const ftex_found *files = plan->search.files;
     ftex_assets assets = ftex_tree_assets(&plan->tree, &plan->search), on_disk = {0};
     for (size_t i = 0; i < plan->search.count; i++) {
-        ftex_asset *asset = assets.items[i];
+        ftex_asset *listed = assets.items[i], *asset = ftex_tree_real_asset(&plan->tree, listed);
+        assets.items[i] = asset;
         if (asset->kind != FTEX_ASSET_PIPELINE && !ftex_is_standard_input(files[i].path))
             ftex_assets_add(&on_disk, asset);
         if (!asset->marked && asset->kind != FTEX_ASSET_IMAGE && asset->kind != FTEX_ASSET_PIPELINE)
-            add_job(plan, asset, files[i].path, &files[i]);
+            add_job(plan, listed, files[i].path, &files[i]);
     }
     ftex_project_gather(&plan->tree, &on_disk);
     free(on_disk.items);
@@ -203,7 +206,7 @@ void ftex_select_jobs(ftex_plan *plan)
     for (ftex_job *job = plan->jobs; job && job < plan->jobs + plan->job_count; job++)
         if (job->asset->kind == FTEX_ASSET_TEXTURE ||
             (job->asset->kind == FTEX_ASSET_SIDECAR && !ftex_facts_of(job->asset)->texture)) {
-            ftex_stated_mappings mappings = mappings_for(plan, job->asset);
+            ftex_stated_mappings mappings = mappings_for(plan, job->listed);
             job->master = ftex_find_master(&plan->tree, job->asset, &mappings);
         }
 }

@@ -30,8 +30,9 @@ static const char *cause_of_missing(const ftex_evidence *evidence)
         return NULL;
     if (evidence->identity.role == FTEX_ROLE_NORMAL && ftex_forge_lacks_flags(ktx2))
         return "likely forge_texture_tool was not run; the .ktx2 also lacks a normal map's flags";
-    return evidence->context->intermediate_is_faulty
-               ? "the .ktx2 that it is made from is damaged or wrong, so that comes first"
+    return evidence->context->intermediate_state
+               ? "the .ktx2 that it is made from is damaged, wrong or out of date, so that comes "
+                 "first"
                : "likely the pipeline's second step, forge_texture_tool, was not run";
 }
 

@@ -30,12 +30,37 @@ static bool states_other_size(const ftex_sidecar *sidecar, const ftex_texture *t
            (sidecar->width != texture->width || sidecar->height != texture->height);
 }
 
+/* A master that was only exported at another scale may still give this very texture. */
+static bool report_resized_master(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_context *context = evidence->context;
+    const ftex_sidecar *sidecar = context->sidecar;
+    const ftex_source_match *master = evidence->source;
+    if (!context->origin.pipeline || !sidecar || !sidecar->original_width || !master ||
+        !master->width ||
+        (master->width == sidecar->original_width && master->height == sidecar->original_height))
+        return false;
+    ftex_image_size size = ftex_forge_shrunk(
+        (ftex_image_size){.width = master->width, .height = master->height}, sidecar->max_size);
+    if (size.width == evidence->texture->width && size.height == evidence->texture->height)
+        return false;
+    ftex_finding *finding =
+        ftex_add_finding(findings, "it was made from a master of %ux%u, but %s is now %ux%u",
+                         (unsigned)sidecar->original_width, (unsigned)sidecar->original_height,
+                         context->origin.path, (unsigned)master->width, (unsigned)master->height);
+    finding->detail =
+        ftex_sprintf("master of %ux%u", (unsigned)master->width, (unsigned)master->height);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                     "run the pipeline again, and then forge_texture_tool");
+    return true;
+}
+
 static void check_size(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_context *context = evidence->context;
     const ftex_texture *texture = evidence->texture;
     const ftex_sidecar *sidecar = context->sidecar;
-    if (!states_other_size(sidecar, texture))
+    if (report_resized_master(evidence, findings) || !states_other_size(sidecar, texture))
         return;
     ftex_finding *finding =
         ftex_add_finding(findings, "it is %ux%u, but %s says %ux%u", (unsigned)texture->width,
@@ -191,7 +216,8 @@ static const ftex_rule rules[] = {
      .what = "A texture is not the one that its sidecar describes.",
      .why = "The texture is left over from an earlier image, or belongs to another.",
      .looks = "The game shows an old picture, or another texture's.",
-     .detection = "`output_width` and `output_height` are compared with the header. Or the sidecar "
+     .detection = "`output_width` and `output_height` are compared with the header, and "
+                  "`original_width` and `original_height` with the master. Or the sidecar "
                   "leads to another sidecar's texture, while its own lies beside it or its image "
                   "shows something else.",
      .blind = "A sidecar need not state a size.",

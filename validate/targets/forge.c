@@ -49,6 +49,8 @@ static bool is_behind_master(const ftex_case *known)
 {
     const ftex_source_match *source = &known->verdict->source;
     const ftex_texture *texture = known->texture;
+    if (known->context->intermediate_state == FTEX_INTERMEDIATE_STALE)
+        return known->context->origin.pipeline;
     return known->context->origin.pipeline && known->verdict->has_source && texture &&
            source->verdict == FTEX_SOURCE_DIFFERS && source->cause != FTEX_CAUSE_Y_LOST &&
            source->cause != FTEX_CAUSE_Y_FROM_ALPHA && known->remedy->format == texture->format;
@@ -63,9 +65,9 @@ static bool needs_only_transcoding(const ftex_case *known)
 {
     const ftex_texture *ktx2 = known->context->intermediate;
     const ftex_remedy *remedy = known->remedy;
-    return !known->texture && ktx2 && ftex_is_basis(ktx2) &&
-           !known->context->intermediate_is_faulty && ktx2->width == remedy->width &&
-           ktx2->height == remedy->height && ktx2->mip_count == remedy->mip_count &&
+    return !known->texture && ktx2 && ftex_is_basis(ktx2) && !known->context->intermediate_state &&
+           ktx2->width == remedy->width && ktx2->height == remedy->height &&
+           ktx2->mip_count == remedy->mip_count &&
            !(remedy->format->codec == FTEX_BC5 && ftex_forge_lacks_flags(ktx2));
 }
 
@@ -144,32 +146,40 @@ char *ftex_forge_rename_cure(const ftex_context *context, ftex_role role)
                                   : "it has no _norm, _nrm or normal_map in it");
 }
 
-/* The max_size nearest to this one that shrinks the master to whole blocks, or 0. */
-static uint32_t aligned_max_size(ftex_image_size master, uint32_t present)
+ftex_image_size ftex_forge_shrunk(ftex_image_size master, uint32_t max_size)
 {
-    uint32_t longest = FTEX_MAX(master.width, master.height), best = 0;
-    for (uint32_t size = 4; size <= longest; size += 4) {
-        double scale = (double)size / longest;
-        uint32_t width = (uint32_t)(master.width * scale),
-                 height = (uint32_t)(master.height * scale);
-        if (width && height && width % 4 == 0 && height % 4 == 0 &&
-            (!best || abs((int)size - (int)present) <= abs((int)best - (int)present)))
-            best = size;
-    }
-    return best;
+    enum { DEFAULT_MAX_SIZE = 2048 };
+    double scale =
+        (double)(max_size ? max_size : DEFAULT_MAX_SIZE) / FTEX_MAX(master.width, master.height);
+    if (scale >= 1)
+        return master;
+    return (ftex_image_size){.width = FTEX_MAX((uint32_t)(master.width * scale), 1),
+                             .height = FTEX_MAX((uint32_t)(master.height * scale), 1)};
 }
 
-static char *alignment_cure(const ftex_origin *origin, const ftex_texture *texture)
+/* Changing max_size would resize every other texture too, so it is the master that grows: by the
+ * fewest texels that give whole blocks once it is shrunk. */
+static char *alignment_cure(const ftex_context *context, const ftex_texture *texture)
 {
-    uint32_t size = aligned_max_size(origin->size, FTEX_MAX(texture->width, texture->height));
-    if (size && origin->size.width > texture->width)
-        return ftex_sprintf("set max_size to %u under [texture] in %s, which shrinks the %ux%u "
-                            "master to whole blocks; then run the pipeline and forge_texture_tool",
-                            (unsigned)size, origin->pipeline, (unsigned)origin->size.width,
-                            (unsigned)origin->size.height);
-    return ftex_sprintf("give %s sides that are multiples of 4 once max_size has shrunk them, by "
-                        "extending its canvas; then run the pipeline and forge_texture_tool",
-                        origin->path);
+    const ftex_origin *origin = &context->origin;
+    ftex_image_size master = origin->size;
+    uint32_t max_size = context->sidecar ? context->sidecar->max_size : 0;
+    if (!max_size && master.width > texture->width)
+        max_size = FTEX_MAX(texture->width, texture->height);
+    for (unsigned tries = 0; max_size % 4 == 0 && master.width && tries < FTEX_MAX_SIDE; tries++) {
+        ftex_image_size shrunk = ftex_forge_shrunk(master, max_size);
+        if (shrunk.width % 4 == 0 && shrunk.height % 4 == 0)
+            return ftex_sprintf("stretch %s to %ux%u, which max_size makes %ux%u; then run the "
+                                "pipeline and forge_texture_tool",
+                                origin->path, (unsigned)master.width, (unsigned)master.height,
+                                (unsigned)shrunk.width, (unsigned)shrunk.height);
+        master.width += shrunk.width % 4 != 0;
+        master.height += shrunk.height % 4 != 0;
+    }
+    return ftex_sprintf(
+        "set max_size to a multiple of 4 under [texture] in %s, and run the pipeline "
+        "and forge_texture_tool",
+        origin->pipeline);
 }
 
 static char *lasting_cure(const ftex_case *known)
@@ -184,7 +194,7 @@ static char *lasting_cure(const ftex_case *known)
     if (origin->pipeline && origin->path && texture && texture->mip_count &&
         (texture->width % 4 || texture->height % 4) && texture->width <= known->remedy->width &&
         (texture->width != known->remedy->width || texture->height != known->remedy->height))
-        return alignment_cure(origin, texture);
+        return alignment_cure(known->context, texture);
     char *rename = ftex_forge_rename_cure(known->context, known->verdict->identity.role);
     if (rename || !is_behind_master(known))
         return rename;

@@ -4,6 +4,9 @@
 
 #include "validate/targets/target.h"
 
+/* The size that the pipeline gives a master. A `max_size` of 0 is its default. */
+ftex_image_size ftex_forge_shrunk(ftex_image_size master, uint32_t max_size);
+
 /* Whether a .ktx2's header shows that it was not encoded as a two-channel normal map. */
 bool ftex_forge_lacks_flags(const ftex_texture *intermediate);
 
