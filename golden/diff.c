@@ -18,7 +18,7 @@ typedef struct pair_output {
     ftex_status status;
     char *text, *colored_text, *json, *trouble;
     ftex_report_entry **entries; /* for the CI formats */
-    cJSON *listing; /* for the HTML report */
+    cJSON *listing;              /* for the HTML report */
 } pair_output;
 
 typedef struct diff_run {
@@ -60,21 +60,28 @@ static void draw(const diff_run *run, const ftex_pair *pair, pair_output *output
 }
 
 /* CI systems attach a remark to a file, so it goes by a path that exists. */
-static ftex_report_entry **render_record(const diff_run *run, const ftex_pair *pair, ftex_action action, const char *trouble)
+static ftex_report_entry **render_record(const diff_run *run, const ftex_pair *pair,
+                                         ftex_action action, const char *trouble)
 {
     const bool has_remark = pair->status != FTEX_SAME && !trouble;
     char *evidence = has_remark ? ftex_pair_evidence(pair) : NULL;
-    char *message = has_remark && (pair->paths.model[FTEX_GOLDEN] || pair->paths.model[FTEX_NEW]) ? ftex_sprintf("%s: %s", ftex_path_name(pair->paths.name), evidence) : NULL;
-    char *cause = pair->cause ? ftex_sprintf("%s (%s)", pair->cause_words, ftex_cause_name(pair->cause)) : NULL;
+    char *message = has_remark && (pair->paths.model[FTEX_GOLDEN] || pair->paths.model[FTEX_NEW])
+                        ? ftex_sprintf("%s: %s", ftex_path_name(pair->paths.name), evidence)
+                        : NULL;
+    char *cause = pair->cause
+                      ? ftex_sprintf("%s (%s)", pair->cause_words, ftex_cause_name(pair->cause))
+                      : NULL;
     const bool fails = pair->status >= FTEX_CHANGED && action < FTEX_ACCEPT;
     const ftex_remark remark = {.topic = ftex_status_topic(pair->status),
-                          .level = fails ? FTEX_LEVEL_ERROR : FTEX_LEVEL_NOTE,
-                          .fails = fails,
-                          .message = message ? message : evidence,
-                          .cause = cause};
+                                .level = fails ? FTEX_LEVEL_ERROR : FTEX_LEVEL_NOTE,
+                                .fails = fails,
+                                .message = message ? message : evidence,
+                                .cause = cause};
     const char *const *paths = pair->paths.path;
     const ftex_record record = {.path = paths[paths[FTEX_NEW] ? FTEX_NEW : FTEX_GOLDEN],
-                         .remarks = &remark, .remark_count = has_remark, .trouble = trouble};
+                                .remarks = &remark,
+                                .remark_count = has_remark,
+                                .trouble = trouble};
     ftex_report_entry **entries = ftex_destinations_render(run->destinations, &record);
     free(cause);
     free(message);

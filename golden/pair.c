@@ -104,7 +104,8 @@ static bool is_tolerated(const ftex_pair *pair, unsigned field)
         return false;
     /* A pipeline shrinks a master to its size limit. */
     if (field == SIZE)
-        return pair->paths.is_source && new->width <= golden->width &&new->height <= golden->height;
+        return golden->traits.is_image &&
+               !new->traits.is_image &&new->width <= golden->width &&new->height <= golden->height;
     /* A shader reads signed and unsigned texels differently. */
     return field == FORMAT && golden->format->is_signed == new->format->is_signed;
 }
@@ -292,8 +293,9 @@ static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
     bool same_encoding = !(fields >> FORMAT & 1) && !has_image(pair);
     if (same_encoding && top_changed && !top_spread && pair->status == FTEX_CHANGED)
         return FTEX_CAUSE_LOCAL_EDIT;
-    return lower_faulty || (same_encoding && !top_changed) ? FTEX_CAUSE_MIPS_ONLY
-                                                           : FTEX_CAUSE_REENCODED;
+    if (lower_faulty || (same_encoding && !top_changed))
+        return FTEX_CAUSE_MIPS_ONLY;
+    return fields >> SIZE & 1 ? FTEX_CAUSE_RESIZED : FTEX_CAUSE_REENCODED;
 }
 
 static const char *words_for_cause(const ftex_pair *pair)

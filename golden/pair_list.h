@@ -10,7 +10,6 @@
 typedef struct ftex_pair_paths {
     const char *name;             /* what reports call the pair */
     const char *path[FTEX_SIDES]; /* NULL for a side that is not there */
-    bool is_source;  /* the golden is the image that the texture was made from, perhaps smaller */
     bool are_copies; /* git's, made elsewhere; `name` is the file's place in its project */
     const ftex_model
         *model[FTEX_SIDES]; /* NULL unless the side is an image of the model at its path */

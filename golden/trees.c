@@ -133,8 +133,6 @@ static void add_pair(matcher *match, const ftex_found *golden, const ftex_found 
 {
     ftex_pair_paths pair = {.name = (new ? new : golden)->relative,
                             .path = {golden ? golden->path : NULL, new ? new->path : NULL}};
-    pair.is_source =
-        golden && match->list->golden_holds_sources && ftex_is_image_name(golden->path);
     if (golden)
         match->is_paired[golden - match->side[FTEX_GOLDEN].search->files] = true;
     if (complete_pair(match, &pair))

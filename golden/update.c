@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "golden/mistake.h"
 #include "support/base/path.h"
 #include "support/base/table.h"
 #include "support/cli/batch.h"
@@ -25,30 +26,6 @@ void ftex_refuse_unsafe_update(const ftex_pair_list *list)
         ftex_usage_error("--update needs two textures of one kind, not %s and %s", golden, new);
 }
 
-/* An artist may well change a map's strength, size or mips, or mend its tag. */
-static bool looks_like_a_mistake(const ftex_pair *pair)
-{
-    switch (pair->cause) {
-    case FTEX_CAUSE_Y_FROM_ALPHA:
-    case FTEX_CAUSE_Y_LOST:
-    case FTEX_CAUSE_X_LOST:
-    case FTEX_CAUSE_GREEN_FLIPPED:
-    case FTEX_CAUSE_X_FLIPPED:
-    case FTEX_CAUSE_XY_SWAPPED:
-    case FTEX_CAUSE_INVERTED:
-    case FTEX_CAUSE_CHANNELS_SWAPPED:
-    case FTEX_CAUSE_UPSIDE_DOWN:
-    case FTEX_CAUSE_MIRRORED:
-    case FTEX_CAUSE_GAMMA:
-        return true;
-    case FTEX_CAUSE_COLOR_SPACE:
-        return pair->role &&
-               pair->side[FTEX_NEW].texture->format->srgb != (pair->role == FTEX_ROLE_COLOR);
-    default:
-        return false;
-    }
-}
-
 ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
 {
     /* A model holds more than its images, and we have not compared the rest. */
@@ -58,10 +35,13 @@ ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
         return prune ? FTEX_PRUNE : FTEX_KEEP;
     /* A damaged golden is repaired, but a file that is no texture is someone else's. */
     bool replaceable = pair->side[FTEX_GOLDEN].condition < FTEX_FOREIGN && !pair->is_trouble;
-    bool sound = pair->side[FTEX_NEW].condition == FTEX_USABLE;
-    if (pair->status < FTEX_CHANGED || !replaceable || !sound)
+    if (pair->status < FTEX_CHANGED || pair->side[FTEX_NEW].condition == FTEX_ABSENT)
         return FTEX_KEEP;
-    return !force && looks_like_a_mistake(pair) ? FTEX_WITHHOLD : FTEX_ACCEPT;
+    if (pair->side[FTEX_NEW].condition != FTEX_USABLE)
+        return FTEX_REJECT;
+    if (!replaceable)
+        return FTEX_KEEP;
+    return !force && ftex_looks_like_a_mistake(pair) ? FTEX_WITHHOLD : FTEX_ACCEPT;
 }
 
 typedef struct update {
@@ -198,9 +178,10 @@ static void count(void *context, size_t index, void *result)
 void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions, bool quiet,
                          ftex_totals *totals)
 {
-    bool wants_pruning = false;
+    bool wants_pruning = false, is_incomplete = false;
     for (size_t i = 0; i < list->count; i++) {
         wants_pruning |= actions[i] == FTEX_PRUNE;
+        is_incomplete |= actions[i] == FTEX_REJECT || actions[i] == FTEX_WITHHOLD;
         if (actions[i] == FTEX_LEAVE_MODEL)
             ftex_complain("%s: --update replaces no model; copy it yourself", list->pairs[i].name);
         if (actions[i] != FTEX_WITHHOLD)
@@ -212,8 +193,8 @@ void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions,
     update state = {list, actions, FTEX_ACCEPT, find_aliases(list), totals};
     ftex_run_batch(list->count, act, count, &state, quiet);
     state.stage = FTEX_PRUNE;
-    if (wants_pruning && totals->troubles)
-        ftex_complain("nothing is pruned, because of the above");
+    if (wants_pruning && (totals->troubles || is_incomplete))
+        ftex_complain("nothing is pruned until every new texture can be read and is accepted");
     else if (wants_pruning)
         ftex_run_batch(list->count, act, count, &state, quiet);
     free(state.next_alias);

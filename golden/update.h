@@ -8,6 +8,7 @@
 typedef enum ftex_action {
     FTEX_KEEP,
     FTEX_LEAVE_MODEL, /* it is an image inside one */
+    FTEX_REJECT,      /* the new file is not a sound texture */
     FTEX_WITHHOLD,    /* it would be accepted, but looks like a mistake */
     FTEX_ACCEPT,
     FTEX_PRUNE,
@@ -18,8 +19,9 @@ void ftex_refuse_unsafe_update(const ftex_pair_list *list);
 
 ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force);
 
-/* Takes an action for each pair. Accepts first, and prunes only if the run has had no trouble by
- * then. Complains of what it cannot do, and adds to the totals. */
+/* Takes an action for each pair. Accepts first, and prunes only if every new file was sound and
+ * is in place: a removed golden may be the only good copy of a renamed texture. Complains of what
+ * it cannot do, and adds to the totals. */
 void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions, bool quiet,
                          ftex_totals *totals);
 

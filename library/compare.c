@@ -27,8 +27,13 @@ static void add_measures(ftex_Comparison *comparison, const ftex_pair *pair)
     const ftex_difference *difference = &mip->difference;
     const ftex_rect box = difference->changed_box;
     const uint32_t faces = pair->side[FTEX_GOLDEN].texture->face_count;
-    comparison->changed = (ftex_Region){mip->level[FTEX_GOLDEN], mip->chain / faces, mip->chain % faces,
-                                        box.x, box.y, box.width, box.height};
+    comparison->changed = (ftex_Region){mip->level[FTEX_GOLDEN],
+                                        mip->chain / faces,
+                                        mip->chain % faces,
+                                        box.x,
+                                        box.y,
+                                        box.width,
+                                        box.height};
     comparison->changedTexels = difference->changed_texels;
     comparison->psnr = ftex_psnr(difference, 0, pair->comparison.channels);
     if (!pair->comparison.normals)
@@ -44,7 +49,8 @@ static ftex_Status conclude(ftex_Comparison *comparison, const ftex_pair *pair, 
         for (unsigned s = FTEX_SIDES; s-- > 0;)
             if (pair->side[s].condition != FTEX_USABLE)
                 return ftex_api_fail(error,
-                                     pair->side[s].condition == FTEX_UNDECODABLE ? ftex_Unsupported : ftex_Damaged,
+                                     pair->side[s].condition == FTEX_UNDECODABLE ? ftex_Unsupported
+                                                                                 : ftex_Damaged,
                                      "%s", pair->problem);
         ftex_error cause;
         ftex_error_set(&cause, "%s", pair->problem);
@@ -56,7 +62,8 @@ static ftex_Status conclude(ftex_Comparison *comparison, const ftex_pair *pair, 
                                     .cause = ftex_cause_name(pair->cause),
                                     .psnr = INFINITY};
     char *evidence = pair->status == FTEX_SAME ? NULL : ftex_pair_evidence(pair);
-    ftex_copy_printable(comparison->summary, sizeof comparison->summary, evidence ? evidence : "no texel changed");
+    ftex_copy_printable(comparison->summary, sizeof comparison->summary,
+                        evidence ? evidence : "no texel changed");
     free(evidence);
     add_measures(comparison, pair);
     return ftex_api_succeed(error);

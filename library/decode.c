@@ -33,27 +33,16 @@ static ftex_Status check_buffer(const void *out, size_t size, size_t *stride, ui
     return ftex_api_succeed(error);
 }
 
-static ftex_Status locate(decoding *job, const ftex_Region *wanted, ftex_Error *error)
+/* Empty if the region does not lie inside the surface. */
+static ftex_rect rect_of(const ftex_Region *region, const ftex_surface *surface)
 {
-    const ftex_texture *texture = job->texture;
-    const ftex_Region region = wanted ? *wanted : (ftex_Region){0};
-    if (!texture->format || !texture->mip_count)
-        return ftex_api_refuse(texture, error);
-    if (region.mip >= texture->mip_count || region.layer >= texture->layer_count ||
-        region.face >= texture->face_count)
-        return ftex_api_fail(error, ftex_InvalidArgument,
-                             "there is no mip %" PRIu32 " of layer %" PRIu32 ", face %" PRIu32,
-                             region.mip, region.layer, region.face);
-    job->surface = ftex_chain(texture, region.layer * texture->face_count + region.face) + region.mip;
-    const uint32_t width = job->surface->width, height = job->surface->height;
-    if (region.x >= width || region.width > width - region.x || region.y >= height ||
-        region.height > height - region.y)
-        return ftex_api_fail(error, ftex_InvalidArgument,
-                             "the region is not inside the mip, which is %" PRIu32 "x%" PRIu32,
-                             width, height);
-    job->rect = (ftex_rect){region.x, region.y, region.width ? region.width : width - region.x,
-                            region.height ? region.height : height - region.y};
-    return job->surface->sound ? ftex_Ok : ftex_api_refuse(texture, error);
+    if (region->x >= surface->width || region->y >= surface->height)
+        return (ftex_rect){0};
+    const uint32_t across = surface->width - region->x, down = surface->height - region->y;
+    if (region->width > across || region->height > down)
+        return (ftex_rect){0};
+    return (ftex_rect){region->x, region->y, region->width ? region->width : across,
+                       region->height ? region->height : down};
 }
 
 static void write_rgba_row(const ftex_planes *texels, uint32_t y, uint8_t *out)
@@ -69,7 +58,8 @@ static void write_rgba_row(const ftex_planes *texels, uint32_t y, uint8_t *out)
 static void write_normal_row(const ftex_planes *texels, const ftex_layout_info *layout, uint32_t y,
                              float *out)
 {
-    const uint8_t *xs = ftex_planes_row(texels, layout->x, y), *ys = ftex_planes_row(texels, layout->y, y);
+    const uint8_t *xs = ftex_planes_row(texels, layout->x, y),
+                  *ys = ftex_planes_row(texels, layout->y, y);
     for (size_t i = 0; i < texels->width; i++, out += 3) {
         const int squared = ftex_radius_squared(xs[i], ys[i]);
         const float scale = 1 / sqrtf((float)FTEX_MAX(squared, FTEX_UNIT_SQUARED));
@@ -87,7 +77,8 @@ static bool is_direct(const decoding *job, ftex_rect strip)
            strip.x % ftex_block_width(format) == 0 && strip.y % ftex_block_height(format) == 0;
 }
 
-static bool decode_strip(const decoding *job, ftex_reader *reader, ftex_rect strip, ftex_error *error)
+static bool decode_strip(const decoding *job, ftex_reader *reader, ftex_rect strip,
+                         ftex_error *error)
 {
     uint8_t *out = job->out + (strip.y - job->rect.y) * job->stride;
     if (is_direct(job, strip)) {
@@ -113,7 +104,8 @@ static ftex_Status decode_strips(const decoding *job, ftex_Error *error)
     const ftex_rect rect = job->rect;
     const uint32_t block = ftex_block_height(job->texture->format), bottom = rect.y + rect.height;
     const bool needs_no_room = job->surface->input->memory && is_direct(job, rect);
-    const uint32_t rows = needs_no_room ? rect.height : (uint32_t)ftex_round_up(TEXELS_PER_STRIP / rect.width, block);
+    const uint32_t rows =
+        needs_no_room ? rect.height : (uint32_t)ftex_round_up(TEXELS_PER_STRIP / rect.width, block);
     ftex_reader reader = {0};
     ftex_error cause;
     bool read = true;
@@ -125,36 +117,50 @@ static ftex_Status decode_strips(const decoding *job, ftex_Error *error)
     return ftex_api_result(read, &cause, error);
 }
 
-static ftex_Status prepare(decoding *job, const ftex_Region *region, size_t size, size_t texel_bytes,
-                           ftex_Error *error)
+/* Finds the job's surface and rectangle, checks its buffer, and does it. */
+static ftex_Status decode(decoding job, const ftex_Region *wanted, size_t size, ftex_Error *error)
 {
-    ftex_Status status = locate(job, region, error);
-    return status ? status
-                  : check_buffer(job->out, size, &job->stride, texel_bytes * job->rect.width,
-                                 job->rect.height, error);
+    const ftex_texture *texture = job.texture;
+    const ftex_Region region = wanted ? *wanted : (ftex_Region){0};
+    if (!texture->format || !texture->mip_count)
+        return ftex_api_refuse(texture, error);
+    if (region.mip >= texture->mip_count || region.layer >= texture->layer_count ||
+        region.face >= texture->face_count)
+        return ftex_api_fail(error, ftex_InvalidArgument,
+                             "there is no mip %" PRIu32 " of layer %" PRIu32 ", face %" PRIu32,
+                             region.mip, region.layer, region.face);
+    job.surface =
+        ftex_chain(texture, region.layer * texture->face_count + region.face) + region.mip;
+    if (!job.surface->sound)
+        return ftex_api_refuse(texture, error);
+    job.rect = rect_of(&region, job.surface);
+    if (!job.rect.width)
+        return ftex_api_fail(error, ftex_InvalidArgument,
+                             "the region is not inside the mip, which is %" PRIu32 "x%" PRIu32,
+                             job.surface->width, job.surface->height);
+    const uint64_t row = (uint64_t)job.rect.width * (job.normals ? NORMAL_BYTES : RGBA_BYTES);
+    ftex_Status status = check_buffer(job.out, size, &job.stride, row, job.rect.height, error);
+    return status ? status : decode_strips(&job, error);
 }
 
 ftex_Status ftex_decodeRgba8(const ftex_Texture *texture, const ftex_Region *region, void *out,
                              size_t size, size_t stride, ftex_Error *error)
 {
-    decoding job = {.texture = texture->texture, .out = out, .stride = stride};
-    ftex_Status status = prepare(&job, region, size, RGBA_BYTES, error);
-    return status ? status : decode_strips(&job, error);
+    return decode((decoding){.texture = texture->texture, .out = out, .stride = stride}, region,
+                  size, error);
 }
 
 /* Finding the layout may read a whole chain, so it is remembered. */
-static ftex_Status find_layout(const ftex_Texture *texture, decoding *job, ftex_Error *error)
+static const ftex_layout_info *find_layout(const ftex_Texture *texture, ftex_error *error)
 {
     if (*texture->layout == FTEX_LAYOUT_UNKNOWN) {
         const ftex_role_claim normal = {.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_OPTION};
         ftex_identity identity;
-        ftex_error cause;
-        if (!ftex_identify(texture->texture, texture->name, normal, &identity, &cause))
-            return ftex_api_result(false, &cause, error);
+        if (!ftex_identify(texture->texture, texture->name, normal, &identity, error))
+            return NULL;
         *texture->layout = identity.layout ? identity.layout : FTEX_LAYOUT_RG;
     }
-    job->normals = ftex_layout_of((ftex_layout)*texture->layout);
-    return ftex_Ok;
+    return ftex_layout_of((ftex_layout)*texture->layout);
 }
 
 ftex_Status ftex_decodeNormals(const ftex_Texture *texture, const ftex_Region *region, float *out,
@@ -162,10 +168,12 @@ ftex_Status ftex_decodeNormals(const ftex_Texture *texture, const ftex_Region *r
 {
     if (stride % sizeof(float))
         return ftex_api_fail(error, ftex_InvalidArgument, "the stride is no multiple of 4");
-    decoding job = {.texture = texture->texture, .out = (uint8_t *)out, .stride = stride};
-    ftex_Status status = prepare(&job, region, size, NORMAL_BYTES, error);
-    status = status ? status : find_layout(texture, &job, error);
-    return status ? status : decode_strips(&job, error);
+    ftex_error cause;
+    const decoding job = {.texture = texture->texture,
+                          .out = (uint8_t *)out,
+                          .stride = stride,
+                          .normals = find_layout(texture, &cause)};
+    return job.normals ? decode(job, region, size, error) : ftex_api_result(false, &cause, error);
 }
 
 ftex_Status ftex_decodeBlocks(const char *format, const void *blocks, size_t blocksSize,
@@ -178,12 +186,16 @@ ftex_Status ftex_decodeBlocks(const char *format, const void *blocks, size_t blo
         return ftex_api_fail(error, ftex_Unsupported, "'%s' is no format of bare blocks",
                              format ? format : "");
     if (!width || !height || FTEX_MAX(width, height) > FTEX_MAX_SIDE)
-        return ftex_api_fail(error, ftex_InvalidArgument, "each side must be 1 to %d", FTEX_MAX_SIDE);
+        return ftex_api_fail(error, ftex_InvalidArgument, "each side must be 1 to %d",
+                             FTEX_MAX_SIDE);
     const uint64_t needed = ftex_surface_bytes(known, width, height);
     if (!blocks || blocksSize < needed)
-        return ftex_api_fail(error, ftex_InvalidArgument, "expected %" PRIu64 " bytes of blocks", needed);
-    ftex_Status status = check_buffer(out, size, &stride, (uint64_t)RGBA_BYTES * width, height, error);
+        return ftex_api_fail(error, ftex_InvalidArgument, "expected %" PRIu64 " bytes of blocks",
+                             needed);
+    ftex_Status status =
+        check_buffer(out, size, &stride, (uint64_t)RGBA_BYTES * width, height, error);
     if (status == ftex_Ok)
-        ftex_decode_rgba(&(ftex_blocks){known, blocks, ftex_row_pitch(known, width), width, height}, out, stride);
+        ftex_decode_rgba(&(ftex_blocks){known, blocks, ftex_row_pitch(known, width), width, height},
+                         out, stride);
     return status;
 }

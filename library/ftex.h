@@ -1,5 +1,5 @@
-/* libftex: checks, decodes, compares and repairs textures, as ftex-lint, ftex-dump and ftex-diff do.
- * It reads .ftex, DDS and KTX2, and PNG, JPEG, TGA and BMP as textures of one mip. MIT licence.
+/* libftex: checks, decodes, compares and repairs textures, as ftex-lint, ftex-dump and ftex-diff
+ * do. It reads .ftex, DDS and KTX2, and PNG, JPEG, TGA and BMP as textures of one mip. MIT licence.
  *
  * Input     Any bytes are safe to give it.
  * Pointers  One may be NULL only where its description says so.
@@ -50,8 +50,8 @@ typedef struct ftex_Error {
 typedef struct ftex_Texture ftex_Texture;
 
 /* Opens a whole file's bytes, which are borrowed: they must stay as they are until the texture is
- * closed. `name` may be NULL. Its words hint at the role, as in "wall_normal.dds", and its extension
- * says what to expect; a TGA is known by nothing else.
+ * closed. `name` may be NULL. Its words hint at the role, as in "wall_normal.dds", and its
+ * extension says what to expect; a TGA is known by nothing else.
  *
  * A damaged file opens, and so does one that is no texture at all, so that it can be checked. */
 ftex_Status ftex_openBytes(ftex_Texture **texture, const void *bytes, size_t size, const char *name,

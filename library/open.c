@@ -17,7 +17,8 @@ static ftex_Status hand_over(ftex_Texture **texture, ftex_texture *opened, const
 {
     if (opened) {
         *texture = ftex_alloc(sizeof **texture);
-        **texture = (ftex_Texture){opened, ftex_copy(name ? name : ""), ftex_alloc(sizeof(atomic_uint))};
+        **texture =
+            (ftex_Texture){opened, ftex_copy(name ? name : ""), ftex_alloc(sizeof(atomic_uint))};
         atomic_init((*texture)->layout, FTEX_LAYOUT_UNKNOWN);
     }
     return ftex_api_result(opened, cause, error);
@@ -41,7 +42,8 @@ ftex_Status ftex_openPath(ftex_Texture **texture, const char *path, ftex_Error *
         return ftex_api_fail(error, ftex_InvalidArgument, "the path is NULL");
     ftex_error cause;
     ftex_input input;
-    ftex_texture *opened = ftex_input_open(&input, path, &cause) ? ftex_load(input, path, &cause) : NULL;
+    ftex_texture *opened =
+        ftex_input_open(&input, path, &cause) ? ftex_load(input, path, &cause) : NULL;
     return hand_over(texture, opened, path, &cause, error);
 }
 
@@ -70,7 +72,8 @@ ftex_Status ftex_openPixels(ftex_Texture **texture, const void *rgba, uint32_t w
         return ftex_api_result(false, &cause, error);
     for (size_t y = 0; y < height; y++)
         memcpy(copy + y * row, (const uint8_t *)rgba + y * (stride ? stride : row), row);
-    ftex_texture *image = ftex_texture_of_texels(copy, format_for(copy, row * height), width, height);
+    ftex_texture *image =
+        ftex_texture_of_texels(copy, format_for(copy, row * height), width, height);
     image->traits.is_image = true;
     return hand_over(texture, image, name, &cause, error);
 }

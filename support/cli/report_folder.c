@@ -31,7 +31,7 @@ static void require_ours(const char *folder, const char *name)
     ftex_input input;
     ftex_error ignored;
     if (ftex_os_stat(path, &info, &ignored)) {
-        if (ftex_input_open(&input, path, &ignored))
+        if (ftex_input_open_unread(&input, path, &ignored))
             ftex_input_read(&input, 0, head, FTEX_MIN(input.size, sizeof head - 1), &ignored);
         ftex_input_close(&input);
         if (!has_mark(head))

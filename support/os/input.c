@@ -4,16 +4,17 @@
 
 #include "support/os/os.h"
 
-enum { READ_WHOLE_UP_TO = 128 << 10 };
+/* Up to this, one read that stays in the cache beats one for each mip and sample. */
+enum { READ_WHOLE_UP_TO = 1 << 20 };
 
-bool ftex_input_open(ftex_input *input, const char *path, ftex_error *error)
+static bool open_file(ftex_input *input, const char *path, uint64_t whole_up_to, ftex_error *error)
 {
     *input = (ftex_input){0};
     int descriptor;
     uint64_t size;
     if (!ftex_os_open(path, &descriptor, &size, error))
         return false;
-    if (size > READ_WHOLE_UP_TO) {
+    if (size > whole_up_to) {
         *input = (ftex_input){.size = size, .has_descriptor = true, .descriptor = descriptor};
         return true;
     }
@@ -23,6 +24,16 @@ bool ftex_input_open(ftex_input *input, const char *path, ftex_error *error)
     if (!read)
         ftex_input_close(input);
     return read;
+}
+
+bool ftex_input_open(ftex_input *input, const char *path, ftex_error *error)
+{
+    return open_file(input, path, READ_WHOLE_UP_TO, error);
+}
+
+bool ftex_input_open_unread(ftex_input *input, const char *path, ftex_error *error)
+{
+    return open_file(input, path, 0, error);
 }
 
 ftex_input ftex_input_adopt(uint8_t *memory, size_t size)

@@ -21,6 +21,9 @@ typedef struct ftex_input {
 /* Opens a regular file. A small one is read whole, in one call. */
 bool ftex_input_open(ftex_input *input, const char *path, ftex_error *error);
 
+/* The same, for a caller that wants little more than the header: nothing is read yet. */
+bool ftex_input_open_unread(ftex_input *input, const char *path, ftex_error *error);
+
 /* Takes over memory from ftex_alloc. */
 ftex_input ftex_input_adopt(uint8_t *memory, size_t size);
 

@@ -70,9 +70,11 @@ void ftex_destinations_print(const ftex_destinations *destinations, ftex_report_
     }
 }
 
-ftex_report_entry **ftex_destinations_render(const ftex_destinations *destinations, const ftex_record *record)
+ftex_report_entry **ftex_destinations_render(const ftex_destinations *destinations,
+                                             const ftex_record *record)
 {
-    ftex_report_entry **entries = ftex_alloc_zeroed(destinations->count, sizeof(ftex_report_entry *));
+    ftex_report_entry **entries =
+        ftex_alloc_zeroed(destinations->count, sizeof(ftex_report_entry *));
     for (size_t i = 0; i < destinations->count; i++)
         if (destinations->items[i].report)
             entries[i] = ftex_report_render(destinations->items[i].report, record);

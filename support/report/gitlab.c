@@ -7,17 +7,17 @@ static char *render(const ftex_record *record, size_t index)
 {
     static const char *const severities[] = {"info", "minor", "major"};
     const ftex_remark *remark = &record->remarks[index];
-        cJSON *issue = cJSON_CreateObject();
-        char *text = ftex_remark_text(remark);
-        cJSON_AddStringToObject(issue, "description", text);
-        free(text);
-        cJSON_AddStringToObject(issue, "check_name", remark->topic.id);
-        cJSON_AddStringToObject(issue, "fingerprint", ftex_fingerprint(record, index).text);
-        cJSON_AddStringToObject(issue, "severity", severities[remark->level]);
-        cJSON *location = cJSON_AddObjectToObject(issue, "location");
-        ftex_json_add_text(location, "path", record->path);
-        ftex_json_add_count(cJSON_AddObjectToObject(location, "lines"), "begin",
-                                FTEX_MAX(remark->line, 1));
+    cJSON *issue = cJSON_CreateObject();
+    char *text = ftex_remark_text(remark);
+    cJSON_AddStringToObject(issue, "description", text);
+    free(text);
+    cJSON_AddStringToObject(issue, "check_name", remark->topic.id);
+    cJSON_AddStringToObject(issue, "fingerprint", ftex_fingerprint(record, index).text);
+    cJSON_AddStringToObject(issue, "severity", severities[remark->level]);
+    cJSON *location = cJSON_AddObjectToObject(issue, "location");
+    ftex_json_add_text(location, "path", record->path);
+    ftex_json_add_count(cJSON_AddObjectToObject(location, "lines"), "begin",
+                        FTEX_MAX(remark->line, 1));
     return ftex_json_take_line(issue);
 }
 

@@ -69,16 +69,16 @@ static char *render(const ftex_record *record, size_t index)
 {
     const ftex_remark *remark = &record->remarks[index];
     ftex_text item = {0};
-        ftex_text_add(&item, "- ");
-        add_code(&item, record->path);
-        ftex_text_printf(&item, " **%s**: ", remark->topic.id);
-        add_sentence(&item, remark->topic.title);
-        ftex_text_add(&item, "\n");
-        add_detail(&item, "Found", remark->message, add_sentence);
-        add_detail(&item, "Cause", remark->cause, add_sentence);
-        add_detail(&item, "Fix", remark->fix, add_sentence);
-        add_detail(&item, "Run", remark->command, add_code);
-        add_detail(&item, "Picture", remark->picture, add_code);
+    ftex_text_add(&item, "- ");
+    add_code(&item, record->path);
+    ftex_text_printf(&item, " **%s**: ", remark->topic.id);
+    add_sentence(&item, remark->topic.title);
+    ftex_text_add(&item, "\n");
+    add_detail(&item, "Found", remark->message, add_sentence);
+    add_detail(&item, "Cause", remark->cause, add_sentence);
+    add_detail(&item, "Fix", remark->fix, add_sentence);
+    add_detail(&item, "Run", remark->command, add_code);
+    add_detail(&item, "Picture", remark->picture, add_code);
     return item.data;
 }
 

@@ -64,7 +64,8 @@ ftex_report_entry *ftex_report_render(const ftex_report *report, const ftex_reco
         return entry;
     }
     for (size_t i = 0; i < count; i++) {
-        entry->items[i].piece = (ftex_piece){writer->render_remark(&shown, i), shown.remarks[i].level};
+        entry->items[i].piece =
+            (ftex_piece){writer->render_remark(&shown, i), shown.remarks[i].level};
         entry->items[i].topic = shown.remarks[i].topic;
     }
     return entry;

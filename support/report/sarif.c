@@ -43,21 +43,22 @@ static cJSON *location_of(const char *path, uint32_t line)
 static char *render(const ftex_record *record, size_t index)
 {
     const ftex_remark *remark = &record->remarks[index];
-        cJSON *result = cJSON_CreateObject();
-        cJSON_AddStringToObject(result, "ruleId", remark->topic.id);
-        cJSON_AddStringToObject(result, "level", ftex_level_name(remark->level));
-        add_plain_message(result, remark);
-        cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "locations"),
-                             location_of(record->path, remark->line));
-        char *hash = ftex_sprintf("%s:1", ftex_fingerprint(record, index).text);
-        cJSON_AddStringToObject(cJSON_AddObjectToObject(result, "partialFingerprints"),
-                                "primaryLocationLineHash", hash);
-        free(hash);
+    cJSON *result = cJSON_CreateObject();
+    cJSON_AddStringToObject(result, "ruleId", remark->topic.id);
+    cJSON_AddStringToObject(result, "level", ftex_level_name(remark->level));
+    add_plain_message(result, remark);
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "locations"),
+                         location_of(record->path, remark->line));
+    char *hash = ftex_sprintf("%s:1", ftex_fingerprint(record, index).text);
+    cJSON_AddStringToObject(cJSON_AddObjectToObject(result, "partialFingerprints"),
+                            "primaryLocationLineHash", hash);
+    free(hash);
     return ftex_json_take_line(result);
 }
 
 /* Writes those from `least` to `most` while there is room, and returns the new total. */
-static size_t write_results(const ftex_report *report, ftex_level least, ftex_level most, size_t written)
+static size_t write_results(const ftex_report *report, ftex_level least, ftex_level most,
+                            size_t written)
 {
     for (size_t i = 0; i < report->piece_count && written < MOST_RESULTS; i++)
         if (report->pieces[i].level >= least && report->pieces[i].level <= most)

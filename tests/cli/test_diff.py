@@ -278,7 +278,7 @@ def test_a_larger_image_is_shrunk_to_be_compared(tmp_path):
     image.save(tmp_path / "large.png")
     texture = write_ftex(tmp_path / "t.ftex", np.array(image.resize((64, 64))), "bc7_srgb")
     result = pair(tmp_path / "large.png", texture)
-    assert (result["cause"], result["mips"][0]["passed"]) == ("resized", True)
+    assert (result["cause"], result["status"]) == ("resized", "within")
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGB", "RGBA", "I;16"])

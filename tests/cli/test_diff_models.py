@@ -121,7 +121,8 @@ def test_only_etc1s_may_miss_a_whole_block(tmp_path, name, status):
     texture, source = BASIS / f"{name}.ktx2", tmp_path / "source.png"
     run("dump", texture, "--view", "raw", "--out", source)
     texels = np.array(Image.open(source))
+    texels[..., 1] ^= 1  # as in any re-encode, every block changes a little
     red = texels[8:12, 8:12, 0]
-    red[:] = np.where(red.mean() > 127, np.maximum(red, 40) - 40, np.minimum(red, 215) + 40)
+    red[:] = np.where(red.mean() > 127, np.maximum(red, 30) - 30, np.minimum(red, 225) + 30)
     Image.fromarray(texels).save(source)
     assert list(statuses(source, texture).values()) == [status]

@@ -127,7 +127,7 @@ def test_an_interrupt_leaves_no_partial_file(job, number, faults):
 
 @plain_build_only
 @each_job
-@pytest.mark.parametrize("side", [64, 512], ids=["read whole", "read in parts"])
+@pytest.mark.parametrize("side", [64, 1024], ids=["read whole", "read in parts"])
 def test_a_file_that_shrinks(job, side, faults):
     write_ftex(Path("new", WALL), bumps(side, side, seed=1))
     write_ftex(Path("golden", WALL), bumps(side, side, seed=2))

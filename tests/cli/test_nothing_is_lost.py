@@ -5,6 +5,7 @@ import shutil
 import stat
 
 import pytest
+from textures import bumps, write_ftex
 from tools import CASES, DEMO, needs_posix, report, rules, run
 
 WALL = "bricks_normal.ftex"
@@ -181,6 +182,28 @@ def test_a_known_mistake_is_accepted_only_by_force(plant, tmp_path, name):
     plant({f"new/{name}": good})
     assert update().returncode == 0  # mending it is no mistake
     assert (tmp_path / "golden" / name).read_bytes() == good
+
+
+def test_a_lost_y_needs_force_even_in_another_picture_of_another_size(plant, tmp_path):
+    plant({f"golden/{WALL}": GOOD, f"new/{WALL}": b""})
+    repainted = bumps(64, 64, seed=3)
+    repainted[..., 1] = 255
+    write_ftex(tmp_path / "new" / WALL, repainted)
+    assert update().returncode == 1
+    assert (tmp_path / "golden" / WALL).read_bytes() == GOOD
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [("new/renamed.ftex", GOOD[:999]), (f"new/{WALL}", Y_LOST)],
+    ids=["damaged", "withheld"],
+)
+def test_nothing_is_pruned_while_a_new_texture_is_refused(plant, tmp_path, name, data):
+    plant({"golden/old.ftex": GOOD, f"golden/{WALL}": GOOD, f"new/{WALL}": GOOD, name: data})
+    before = contents(tmp_path)
+    result = update("--prune")
+    assert (result.returncode, "nothing is pruned" in result.stderr) == (1, True)
+    assert contents(tmp_path) == before
 
 
 @pytest.mark.parametrize("name", ["index.html", "report.json"])

@@ -1,0 +1,76 @@
+#include "golden/mistake.h"
+
+#include "inspect/texture/reader.h"
+
+typedef struct code_range {
+    uint8_t least, most;
+} code_range;
+
+static void widen(code_range *range, const ftex_planes *texels, unsigned channel)
+{
+    for (uint32_t y = 0; y < texels->height; y++) {
+        const uint8_t *row = ftex_planes_row(texels, channel, y);
+        for (uint32_t x = 0; x < texels->width; x++)
+            *range = (code_range){FTEX_MIN(range->least, row[x]), FTEX_MAX(range->most, row[x])};
+    }
+}
+
+/* A bit for each of X and Y that is the same in all of mip 0, but for an encoder's rounding. Reads
+ * only until both have varied. */
+static unsigned constant_axes(const ftex_pair_file *file)
+{
+    enum { ROUNDING = 2, ROWS_PER_READ = 16 };
+    const ftex_surface *mip = file->texture->surfaces;
+    const ftex_layout_info *layout = ftex_layout_of(file->identity.layout);
+    const unsigned channels[] = {layout->x, layout->y};
+    code_range ranges[] = {{255, 0}, {255, 0}};
+    unsigned constant = 3;
+    ftex_reader reader = {0};
+    ftex_planes texels;
+    ftex_error ignored; /* accepting reads the file again, and reports it */
+    for (uint32_t y = 0; constant && y < mip->height; y += ROWS_PER_READ) {
+        const ftex_rect rows = {0, y, mip->width, FTEX_MIN(mip->height - y, ROWS_PER_READ)};
+        if (!ftex_read_texels(&reader, file->texture, mip, rows, &texels, &ignored))
+            break;
+        for (unsigned axis = 0; axis < 2; axis++) {
+            widen(&ranges[axis], &texels, channels[axis]);
+            if (ranges[axis].most - ranges[axis].least > ROUNDING)
+                constant &= ~(1U << axis);
+        }
+    }
+    ftex_reader_free(&reader);
+    return constant;
+}
+
+/* A map that was also resized or repainted gets no such cause. */
+static bool has_lost_an_axis(const ftex_pair *pair)
+{
+    if (pair->role != FTEX_ROLE_NORMAL || pair->status != FTEX_CHANGED)
+        return false;
+    const unsigned constant = constant_axes(&pair->side[FTEX_NEW]);
+    return constant && constant & ~constant_axes(&pair->side[FTEX_GOLDEN]);
+}
+
+/* An artist may well change a map's strength, size or mips, or mend its tag. */
+bool ftex_looks_like_a_mistake(const ftex_pair *pair)
+{
+    switch (pair->cause) {
+    case FTEX_CAUSE_Y_FROM_ALPHA:
+    case FTEX_CAUSE_Y_LOST:
+    case FTEX_CAUSE_X_LOST:
+    case FTEX_CAUSE_GREEN_FLIPPED:
+    case FTEX_CAUSE_X_FLIPPED:
+    case FTEX_CAUSE_XY_SWAPPED:
+    case FTEX_CAUSE_INVERTED:
+    case FTEX_CAUSE_CHANNELS_SWAPPED:
+    case FTEX_CAUSE_UPSIDE_DOWN:
+    case FTEX_CAUSE_MIRRORED:
+    case FTEX_CAUSE_GAMMA:
+        return true;
+    case FTEX_CAUSE_COLOR_SPACE:
+        return pair->role &&
+               pair->side[FTEX_NEW].texture->format->srgb != (pair->role == FTEX_ROLE_COLOR);
+    default:
+        return has_lost_an_axis(pair);
+    }
+}
