@@ -16,9 +16,6 @@ enum { LEAST_GAIN = 2, DOUBTFUL_GAIN = 3, FLATTENING_GAIN = 10 };
 /* A mistake made before encoding stretches the golden's noise too, and curves come in variants. */
 #define MISTAKE_MARGIN 8.0
 
-/* Where a gamma curve is steep, it makes one block's noise look like an edit. */
-#define GAMMA_EXCESS_FACTOR 2.0
-
 /* An edit covers at most one part in so many. Its error is so many times that around it, which a
  * change of the whole that passes the limits in one place only is not. */
 enum { LOCAL_PARTS = 4, EDIT_PROMINENCE = 2 };
@@ -166,8 +163,6 @@ static bool try_mistake(const cause_search *search, const mistake *made, ftex_re
     if (!ftex_measure_part(&trial, part, &difference, NULL, error))
         return false;
     ftex_noise noise = ftex_gauge_noise(&trial, &difference, search->margin);
-    if (made->cause == FTEX_CAUSE_GAMMA)
-        noise.excess.limit *= GAMMA_EXCESS_FACTOR;
     *left = ftex_is_within_limits(&noise) ? ftex_judged_error(&trial, &difference) : UINT64_MAX;
     return true;
 }
@@ -210,10 +205,8 @@ static bool applies_to(const cause_search *search, const mistake *made)
     const ftex_comparison *comparison = &search->plain;
     if (made->made_on == (comparison->normals ? COLORS : NORMALS))
         return false;
-    if (made->inverted == ALPHA && comparison->judged < FTEX_CHANNELS)
-        return false;
-    if (made->cause == FTEX_CAUSE_STRENGTH) /* which depends on the filter too */
-        return !comparison->resampled;
+    if (made->cause == FTEX_CAUSE_STRENGTH) /* a soft filter weakens fine detail too */
+        return !(comparison->resampled && search->could_be_noise);
     /* An encoder may well flatten a faint channel, but it never flips one. */
     return !(search->could_be_noise && made->curved);
 }

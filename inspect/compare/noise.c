@@ -26,8 +26,6 @@ enum { TWO_ROUNDINGS = 2 };
  */
 #define EXCESS_PER_MEAN_EXCESS 6.0
 #define MOST_EARNED_EXCESS 8.0
-/* Filters ring differently beside an edge, most of all near black. */
-#define RESAMPLED_EXCESS 12.0
 
 /* Holes that would fill one block are a blunder. Filters disagree along an outline, on up to one in
  * so many of the texels on its smaller side. */
@@ -108,15 +106,16 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
     double mean_excess =
         tally->excess / sixteenths * blocks / ftex_divide_up(difference->texels, 16);
     double earned = fmin(floor(EXCESS_PER_MEAN_EXCESS * mean_excess), MOST_EARNED_EXCESS);
-    noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + earned) +
-                         (comparison->resampled ? RESAMPLED_EXCESS : 0);
+    noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + earned);
     return noise;
 }
 
 bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *difference)
 {
-    return largest_error(comparison, difference) <=
-           FTEX_LEAST_EXCESS + coarseness_of_both(comparison);
+    const double coarse = coarseness_of_both(comparison);
+    const double samples = (double)difference->texels * comparison->judged;
+    return largest_error(comparison, difference) <= FTEX_LEAST_EXCESS + coarse ||
+           ftex_judged_error(comparison, difference) <= coarse * coarse * samples;
 }
 
 ftex_rect ftex_box_past_noise(const ftex_excess_table *table, const ftex_noise *noise)

@@ -36,7 +36,8 @@ bool ftex_has_holes(const ftex_comparison *comparison, const ftex_difference *di
  * spends it on black only opens holes. */
 bool ftex_outline_has_moved(const ftex_comparison *comparison, const ftex_difference *difference);
 
-/* Whether no texel is further off than the formats' precision could put a flat colour. */
+/* Whether the texels, all or on average, are no further off than the formats' precision could put
+ * a flat colour. */
 bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *difference);
 
 /* Holds the blocks whose excess is over the limit. */

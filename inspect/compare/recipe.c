@@ -6,15 +6,13 @@
  * golden test does, and whatever a hasty encoder of that codec may miss it by. */
 #define UNKNOWN_ENCODER_MARGIN 4.0
 
-/* A JPEG that is not known to be the source may be a copy of it, with noise of its own. At quality
- * 85 with halved chroma, that misses the worst block of real art by up to 23 codes more. */
+/* A copy saved as JPEG, at quality 75, misses the worst block of real art by up to 22 codes more.
+ */
 #define JPEG_COPY_MARGIN 24.0
 
 /* Encoders weigh the channels unequally and round their ends, and so leave up to this many times
  * the squared error of the best line. */
 #define LINE_FIT_SLACK 3.0
-/* At worst they leave a little more than flat blocks would. Other art leaves twice that. */
-#define FLAT_FIT_SLACK 1.25
 
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
@@ -63,6 +61,12 @@ static bool sizes_differ(const ftex_fit_request *request)
     return request->image->width != texture->width || request->image->height != texture->height;
 }
 
+/* A JPEG that is not known to be the source may have been saved from the real one. */
+static bool has_jpeg_noise(const ftex_fit_request *request)
+{
+    return request->is_via_jpeg || (request->is_namesake && request->image->is_lossy);
+}
+
 static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
 {
     const ftex_fit_request *request = work->request;
@@ -78,11 +82,15 @@ static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
     side->inverted = recipe->y_inverted << FTEX_GREEN;
     if (recipe->from_alpha)
         side->channel[0] = FTEX_ALPHA;
-    comparison.resampled = recipe->resized && sizes_differ(request);
+    /* JPEG halves the resolution of hue. */
+    comparison.resampled = (recipe->resized && sizes_differ(request)) || has_jpeg_noise(request);
+    if (recipe->without_alpha) {
+        comparison.channels = FTEX_MIN(comparison.channels, FTEX_ALPHA);
+        comparison.judged = FTEX_MIN(comparison.judged, FTEX_ALPHA);
+        comparison.spare_hidden &= !request->image->alpha_may_be_padding;
+    }
     comparison.cutout =
         ftex_noise_of(format)->punch_through && comparison.channels == FTEX_CHANNELS;
-    /* Resizers premultiply, whatever the alpha stands for. */
-    comparison.spare_hidden |= comparison.resampled && comparison.judged == FTEX_CHANNELS;
     comparison.drop_hidden = comparison.spare_hidden;
     return comparison;
 }
@@ -90,7 +98,7 @@ static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
 static double margin_for(const ftex_fit_request *request)
 {
     return UNKNOWN_ENCODER_MARGIN + ftex_noise_of(request->texture.texture->format)->blunder +
-           (request->is_namesake && request->image->is_lossy ? JPEG_COPY_MARGIN : 0);
+           (has_jpeg_noise(request) ? JPEG_COPY_MARGIN : 0);
 }
 
 /* Blocks of three hues, or of unrelated masks, lie far from any line. */
@@ -104,8 +112,8 @@ static bool excuse_line_fit(const ftex_noise_model *codec, ftex_fit *fit, ftex_e
     if (!ftex_measure_spread(&fit->comparison, &spread, error))
         return false;
     const double least = codec->one_hue ? spread.from_grey : spread.from_line;
-    fit->judgement.is_noise = ftex_judged_error(&fit->comparison, &fit->difference) <=
-                              FTEX_MIN(LINE_FIT_SLACK * least, FLAT_FIT_SLACK * spread.from_mean);
+    fit->judgement.is_noise =
+        ftex_judged_error(&fit->comparison, &fit->difference) <= LINE_FIT_SLACK * least;
     return true;
 }
 
@@ -216,9 +224,10 @@ static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *er
     if (!survey_image(work, error))
         return false;
     if (request->role != FTEX_ROLE_NORMAL) {
-        recipe.from_alpha =
-            ftex_live_channels(request->texture.texture) == 1 && !work->result->image_is_opaque;
-        return !recipe.from_alpha || try_each_way_up(work, recipe, error);
+        recipe.from_alpha = ftex_live_channels(request->texture.texture) == 1;
+        recipe.without_alpha = !recipe.from_alpha && request->image->alpha_may_be_padding;
+        return work->result->image_is_opaque || !(recipe.from_alpha || recipe.without_alpha) ||
+               try_each_way_up(work, recipe, error);
     }
     /* An image may have been packed for the encoder already. */
     if (request->image->has_alpha && work->result->image_is_grey)
@@ -226,7 +235,9 @@ static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *er
     else
         recipe.layout = request->texture.layout;
     const ftex_layout_info *layout = ftex_layout_of(recipe.layout);
-    return (layout->x == FTEX_RED && layout->y == FTEX_GREEN) ||
+    bool is_plain = layout->x == FTEX_RED && layout->y == FTEX_GREEN;
+    bool needs_alpha = layout->x == FTEX_ALPHA || layout->y == FTEX_ALPHA;
+    return is_plain || (needs_alpha && work->result->image_is_opaque) ||
            try_each_way_up(work, recipe, error);
 }
 
@@ -255,7 +266,7 @@ static bool could_be_blended(const fitting *work, ftex_blend blend, bool resampl
 static bool try_other_blends(fitting *work, ftex_error *error)
 {
     const ftex_fit *best = &work->result->best;
-    const bool resampled = best->comparison.resampled;
+    const bool resampled = best->recipe.resized && sizes_differ(work->request);
     if (closeness_of(&best->judgement) == MISTAKEN && best->judgement.cause != FTEX_CAUSE_GAMMA &&
         best->judgement.cause != FTEX_CAUSE_STRENGTH)
         return true;
@@ -284,7 +295,8 @@ static bool try_recipes(fitting *work, ftex_error *error)
     const ftex_image *image = work->request->image;
     const ftex_recipe plain = {.resized = sizes_differ(work->request),
                                .reduction = affordable_reduction(texture, image),
-                               .layout = FTEX_LAYOUT_RG};
+                               .layout = FTEX_LAYOUT_RG,
+                               .without_alpha = work->request->is_via_jpeg};
     ftex_recipe padded = plain;
     padded.resized = false;
     bool may_be_padded = plain.resized && texture->width == ftex_round_up(image->width, 4) &&

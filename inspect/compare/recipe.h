@@ -11,6 +11,7 @@ typedef struct ftex_recipe {
     unsigned reduction; /* at which the image is decoded, before it is resized */
     ftex_layout layout; /* of the image */
     bool from_alpha;    /* the one channel of the texture is the image's alpha */
+    bool without_alpha; /* the encoder never saw it */
     bool bottom_up;
     bool y_inverted; /* along with the rows, which keeps a normal map right */
 } ftex_recipe;
@@ -29,6 +30,7 @@ typedef struct ftex_fit_request {
     ftex_image *image;
     ftex_budget *budget;
     bool is_namesake; /* the image is not known to be the source, and may be either way up */
+    bool is_via_jpeg;
 } ftex_fit_request;
 
 typedef struct ftex_fit_result {

@@ -164,7 +164,8 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
                                       .role = identity->role,
                                       .image = &image,
                                       .budget = source->budget,
-                                      .is_namesake = !source->is_known};
+                                      .is_namesake = !source->is_known,
+                                      .is_via_jpeg = source->is_via_jpeg};
     ftex_fit_result result;
     if (!ftex_find_best_fit(&request, &result, error))
         return blame_image(&image, error, match);

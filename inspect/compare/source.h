@@ -13,6 +13,7 @@ typedef struct ftex_source {
     const ftex_texture *pixels; /* in place of those: from ftex_texture_of_texels or ftex_load */
     bool is_known;          /* something says that it is the source; else it only shares a name */
     bool may_be_height_map; /* the encoder can make a normal map from one */
+    bool is_via_jpeg;       /* the encoder was given a JPEG copy of it, with noise and no alpha */
     ftex_budget *budget;    /* for images that cannot be streamed; may be NULL */
 } ftex_source;
 

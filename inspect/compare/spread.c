@@ -38,7 +38,6 @@ static void add_block(const ftex_planes *block, unsigned channels, ftex_spread *
         }
         total += scatter[i][i];
     }
-    spread->from_mean += total;
     spread->from_grey += total - along_grey;
     spread->from_line += total - largest_eigenvalue(scatter);
 }

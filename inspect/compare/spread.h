@@ -7,8 +7,7 @@
 
 /* Sums of squared distances, over the golden side's judged colour channels. */
 typedef struct ftex_spread {
-    double from_mean; /* of the block */
-    double from_line; /* that passes nearest to the block's colours */
+    double from_line; /* that passes nearest to a block's colours */
     double from_grey; /* the line through the mean along which only brightness changes */
 } ftex_spread;
 

@@ -15,6 +15,7 @@ typedef struct ftex_image {
     const ftex_format *format; /* of its decoded rows */
     uint32_t width, height;
     bool has_alpha; /* a channel or a transparent colour; every texel may still be opaque */
+    bool alpha_may_be_padding; /* some readers ignore it */
     bool is_lossy;
     bool reducible;         /* it decodes faster at a reduced scale */
     uint64_t decoder_bytes; /* what the decoder holds that grows with the picture's area */

@@ -133,7 +133,10 @@ def test_a_streamed_image_is_read_again_to_find_the_cause(tmp_path):
     normals = np.tile(bumps(256, 100), (14, 16, 1))
     normals[:700] = normals[:700, ::-1]
     Image.fromarray(normals[..., :3]).save(tmp_path / "a.png", compress_level=1)
-    strips = [np.frombuffer(encode(normals[y + 99 :: -1][:100, :256], "bc5_unorm"), "V16") for y in (700, 0)]
+    strips = [
+        np.frombuffer(encode(normals[y + 99 :: -1][:100, :256], "bc5_unorm"), "V16")
+        for y in (700, 0)
+    ]
     blocks = b"".join(np.tile(strip.reshape(25, 64), (7, 16)).tobytes() for strip in strips)
     put(tmp_path / "a.ftex", wrap_ftex([blocks], 4096, 1400, "bc5_unorm"))
     found = lint(tmp_path, "a.ftex")[1]["a.ftex"]["findings"]

@@ -18,7 +18,7 @@ from textures import (
     to_bytes,
     write_ftex,
 )
-from tools import CORPUS, needs_corpus, report, run
+from tools import CORPUS, ROOT, needs_corpus, report, run
 
 FLIP = np.uint8([0, 255, 0, 0])
 JPEGS = {
@@ -122,8 +122,8 @@ def test_each_mistake_is_named_as_itself(check, fmt, make, said):
 
 
 def test_another_picture_is_given_no_cause(check):
-    stronger = normal_map(noise(128, 128, 5, 3) * 0.1)
-    weaker = normal_map(noise(128, 128, 6, 3) * 0.06)
+    stronger = normal_map(noise(128, 128, 5, 3) * 0.05)
+    weaker = normal_map(noise(128, 128, 6, 3) * 0.022)
     assert "shows: normals differ" in check(stronger, lambda _: weaker)["message"]
     assert "shows: texels" in check(picture(), lambda _: picture(seed=7), "bc7_srgb")["message"]
 
@@ -222,8 +222,12 @@ def test_a_master_is_shrunk_as_the_pipeline_does_it(check):
 
 def test_a_jpeg_that_was_decoded_small_gets_a_second_look(check):
     stripes = picture(512, 512)
-    stripes[::2, :, :3] //= 8
-    assert check(stripes, lambda image: in_linear_light(image, 64), "bc7_srgb", "baseline") is None
+    stripes[..., :3] = (128 + 125 * np.sin(np.arange(512) * 2 * np.pi / 4.7))[:, None, None]
+
+    def shrunk(image):
+        return to_bytes(resize(image, 64, 64, Image.LANCZOS))
+
+    assert check(stripes, shrunk, "bc7_srgb", "baseline") is None
 
 
 def test_vectors_may_be_renormalised_at_the_same_size(check):
@@ -235,6 +239,56 @@ def test_a_tiny_image_may_be_padded_to_a_block(check):
     flat = np.full((1, 1, 4), [200, 60, 30, 255], np.uint8)
     assert check(flat, lambda image: np.tile(image, (4, 4, 1)), "bc7_srgb") is None
     assert check(flat, lambda _: picture(4, 4), "bc7_srgb") is not None
+
+
+def from_xy(x, y):
+    """Each is an offset from flat, for 64x64 texels."""
+    x, y = (np.broadcast_to(offset, (64, 64)) for offset in (x, y))
+    return to_bytes(np.dstack([128 + x, 128 + y, np.full((64, 64, 2), 255)]))
+
+
+RAMP = np.tile([-24, -8, 8, 24], 16)
+BOARD = 1 - 2 * (np.indices((64, 64)).sum(0) % 2)
+BLOCK_BOARD = 1 - 2 * ((np.indices((64, 64)) // 4).sum(0) % 2)
+
+
+def test_two_roundings_are_noise(check):
+    assert check(from_xy(0, 0), lambda _: from_xy(2 * BOARD, 0)) is None
+    assert check(from_xy(0, 0), lambda _: from_xy(3 * BOARD, 0)) is not None
+
+
+def test_a_speck_does_not_excuse_itself(check):
+    gentle = normal_map(noise(64, 64, 1, 40) * 0.2)
+    assert check(gentle, lambda image: moved(image, 9, 9, 1, 70))["region"]["x"] == 8
+
+
+def test_a_block_of_steep_contrast_has_more_room(check):
+    image = from_xy(RAMP, 0)
+    image[8:12, 8:12, 0] = 110 + 80 * BOARD[:4, :4]
+    assert check(image, lambda same: moved(same, 8, 8, 4, 35)) is None
+    assert check(image, lambda same: moved(same, 16, 8, 4, 35)) is not None
+
+
+def test_an_encoder_that_is_coarse_everywhere_earns_its_worst_block_more_room(check):
+    image = from_xy(RAMP, 0)
+    assert check(image, lambda _: moved(from_xy(RAMP + 8 * BLOCK_BOARD, 0), 0, 0, 4, 10)) is None
+    assert check(image, lambda same: moved(same, 0, 0, 4, 18)) is not None
+
+
+def test_an_encoder_of_one_line_may_give_up_y_within_a_block(check):
+    broad = 10 * BLOCK_BOARD
+    image, coarse = from_xy(RAMP, broad + 0.8 * RAMP), from_xy(RAMP, broad)
+    assert check(image, lambda _: coarse, "bc7_unorm") is None
+    assert check(image, lambda _: coarse, "bc5_unorm") is not None
+
+
+def test_an_encoder_may_flatten_a_faint_channel(check):
+    assert check(from_xy(RAMP, 5 * BOARD), lambda _: from_xy(RAMP, 0)) is None
+
+
+def test_a_soft_filter_is_no_change_of_strength(check):
+    waves = from_xy(30 * np.sin(np.arange(64) * 2 * np.pi / 8), 0)
+    assert check(waves, lambda image: to_bytes(resize(image, 32, 32, Image.BILINEAR))) is None
 
 
 def encode_bc1(image, cut=None):
@@ -256,6 +310,11 @@ def encode_bc1(image, cut=None):
     nearest = ((blocks[:, :, None] - palette[:, None]) ** 2).sum(3).argmin(2)
     indices = np.where(clear, 3, nearest) @ 4 ** np.arange(16)
     return np.stack([codes @ [1, 65536], indices], 1).astype("<u4").tobytes()
+
+
+def encode_bc3(image):
+    alpha = np.frombuffer(encode_bc5(image[..., [3, 3]]), "V8")[::2]
+    return np.stack([alpha, np.frombuffer(encode_bc1(image), "V8")], 1).tobytes()
 
 
 @pytest.fixture
@@ -280,9 +339,13 @@ def test_a_namesake_that_shows_other_art_is_a_note(beside):
     severity, message = beside(picture(), encode_bc1(picture(seed=7)))
     assert severity == "note" and "another picture" in message
     dark = np.uint8([12, 12, 12, 1])
-    assert beside(picture() // dark, encode(picture(seed=7) // dark, "bc7"), "bc7_unorm")[0] == "note"
-    repainted = to_bytes(picture() + np.int16([20, 20, 20, 0]))
-    assert beside(picture(), encode_bc1(repainted))[0] == "note"
+    assert (
+        beside(picture() // dark, encode(picture(seed=7) // dark, "bc7"), "bc7_unorm")[0] == "note"
+    )
+    repainted = to_bytes(picture() + np.int16([10, 10, 10, 0]))
+    assert beside(picture(), encode(repainted, "bc7"), "bc7_unorm")[0] == "note"
+    nearly_opaque = picture() - np.uint8([0, 0, 0, 1])
+    assert beside(nearly_opaque, encode_bc1(picture(seed=7)))[0] == "note"
 
 
 def test_a_namesake_that_shows_nearly_the_same_is_the_source(beside):
@@ -318,16 +381,46 @@ def test_a_namesake_may_have_been_premultiplied(beside, check):
     assert check(glass, multiplied, "bc7_srgb") is not None
 
 
+def test_shrinking_by_alpha_is_not_taken_for_gamma(beside):
+    grille = np.zeros((128, 128, 4), np.uint8)
+    grille[1::2] = 140, 140, 140, 255
+    shrunk = np.array(Image.fromarray(grille).resize((64, 64), Image.LANCZOS))
+    assert beside(grille, encode_bc3(shrunk), "bc3_unorm", (64, 64)) is None
+
+
+def test_the_fourth_byte_of_a_plain_bmp_may_be_alpha_or_padding(beside):
+    def against_bmp(texels):
+        return beside(image, encode(texels, "bc7"), "bc7_unorm", name="wall.bmp")
+
+    image = picture()
+    image[..., 3] = 2 * np.arange(128)
+    assert against_bmp(image) is None
+    assert against_bmp(picture()) is None
+    assert against_bmp(moved(picture(), 0, 8, 8, 60))[0] == "error"
+
+
+def test_etc1s_keeps_one_hue_in_a_block(tmp_path):
+    texture = put(tmp_path / "wall.ktx2", next(ROOT.glob("tests/data/basis/*etc1s*color*.ktx2")))
+    run("dump", texture, "--view", "raw", "--out", tmp_path / "decoded.png")
+    decoded = np.array(Image.open(tmp_path / "decoded.png").convert("RGB"))
+    board = 1 - 2 * (np.indices(decoded.shape[:2]).sum(0) % 2)[..., None]
+    for pattern, compared in ([30, -30, 0], True), ([30, 30, 30], False):
+        Image.fromarray(to_bytes(decoded + board * pattern)).save(tmp_path / "wall.png")
+        found = lint(tmp_path, "wall.ktx2")[1]["wall.ktx2"]["findings"]
+        assert compared != any(finding["rule"].startswith("source-") for finding in found)
+
+
 def test_a_namesake_jpeg_may_be_a_copy_of_the_source(beside):
     def against_jpeg(image, texels, name):
         fmt = "bc5_unorm" if "normal" in name else "bc7_unorm"
         return beside(image, encode(texels, fmt), fmt, name=name, quality=85, subsampling=2)
 
-    marked = picture()
-    marked[41:43, 21:70, :3] = 0, 0, 255
-    assert against_jpeg(marked, marked, "wall.jpg") is None
-    rough = normal_map(noise(128, 128, 1, 6) * 0.6)
+    corners = np.random.default_rng(1).integers(0, 2, (16, 16, 4), np.uint8) * 255
+    tiles = corners.repeat(8, 0).repeat(8, 1) | np.uint8([0, 0, 0, 255])
+    assert against_jpeg(tiles, tiles, "wall.jpg") is None
+    rough = normal_map(noise(128, 128, 1, 2) * 0.1)
     assert against_jpeg(rough, rough, "wall_normal.jpg") is None
+    rough = normal_map(noise(128, 128, 1, 6) * 0.6)
     assert "green (Y) is inverted" in against_jpeg(rough, rough ^ FLIP, "wall_normal.jpg")[1]
 
 
@@ -337,7 +430,8 @@ def test_three_hues_in_a_block_are_the_codecs_error(beside):
         return hues[np.random.default_rng(seed).integers(0, 3, (64, 64))]
 
     assert beside(confetti(1), encode_bc1(confetti(1))) is None
-    assert beside(confetti(1), encode_bc1(confetti(2)))[0] == "note"
+    shuffled = confetti(1)[:, np.arange(64) ^ 1]
+    assert beside(confetti(1), encode_bc1(shuffled))[0] == "note"
     patched = np.full((64, 64, 4), 255, np.uint8)
     patched[:8, :8] = confetti(1)[:8, :8]
     assert beside(patched, encode_bc1(patched)) is None
@@ -388,10 +482,33 @@ def test_the_outline_of_a_cutout_counts(beside, color):
 
 def test_a_shrunk_cutout_may_be_cut_by_another_filter(beside):
     image = leaves((40, 160, 30))
-    image[..., 3] = 255 * (noise(128, 128, 3, 16) > 0)
-    image[1::8, 1::8, 3] = np.minimum(image[1::8, 1::8, 3], 254)
-    shrunk = image[::2, ::2]
+    image[..., 3] = 255 * (np.arange(128) >= 64)
+    shrunk = to_bytes(resize(image, 64, 64, Image.BILINEAR))
+    shrunk[:, :34, 3] = np.minimum(shrunk[:, :34, 3], 254)
     assert beside(image, encode_bc1(shrunk, shrunk[..., 3] < 255), size=(64, 64)) is None
+
+
+def test_mirrored_pinholes_are_a_moved_outline(beside):
+    image = np.full((128, 128, 4), 255, np.uint8)
+    image[1::8, 1::8, 3] = 0
+    assert beside(image, encode_bc1(image[:, ::-1], image[:, ::-1, 3] == 0))[0] == "error"
+
+
+def test_a_change_of_the_whole_is_not_called_an_edit(beside):
+    grainy = to_bytes(picture() + noise(128, 128, 4, 1)[..., None] * [6, 6, 6, 0])
+    worse = moved(moved(grainy, 8, 8, 4, 90), 48, 48, 4, 90)
+    assert "texels at" not in beside(picture(), encode_bc1(worse))[1]
+
+
+def test_an_image_may_be_packed_as_its_texture_is(beside):
+    packed = bumps()[..., [3, 1, 2, 0]]
+    assert beside(packed, encode_bc3(packed), "bc3_unorm", name="wall_normal.png") is None
+
+
+def test_coarse_rounding_of_a_flat_map_is_no_swap(beside):
+    image, texels = from_xy(0, 4), from_xy(4, 2)
+    image[0, 0, 0] += 14
+    assert beside(image, encode_bc1(texels), name="wall_normal.png") is None
 
 
 def test_holes_are_told_from_a_moved_outline_when_alpha_holds_a_mask(beside):
