@@ -69,7 +69,6 @@ static const struct {
      " encoder-flags ", NULL},
     {" encoder-flags ", " mip-drift ", filtered_as_srgb},
     {" role-conflict ", " linear-color srgb-linear-data missing-channel ", is_in_wrong_slot},
-    {" not-a-normal-map ", " srgb-linear-data ", is_in_wrong_slot},
     {" sidecar-mismatch ", " source-mismatch source-not-compared ", is_left_over},
     {" unsupported-format ", " not-checked ", NULL},
 };

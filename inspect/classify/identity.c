@@ -28,10 +28,10 @@ static bool bears_a_mark(const ftex_appearance *appearance, const ftex_vectors *
         return true;
     case FTEX_VECTORS_X_CONSTANT:
     case FTEX_VECTORS_Y_CONSTANT: {
-        /* The axis that is left centres on flat as no colour has a reason to. */
+        /* The axis that is left has detail around flat, as no colour has a reason to. */
         enum { DEAD_CENTRE = 5 };
         unsigned left = vectors->kind == FTEX_VECTORS_X_CONSTANT ? FTEX_Y : FTEX_X;
-        return fabs(cloud->offset[left]) < DEAD_CENTRE && ftex_varies(cloud);
+        return fabs(cloud->offset[left]) < DEAD_CENTRE && vectors->relief.two_way[left];
     }
     case FTEX_VECTORS_SOUND:
     case FTEX_VECTORS_GAMMA:
@@ -45,8 +45,8 @@ static bool bears_a_mark(const ftex_appearance *appearance, const ftex_vectors *
 }
 
 /* For content that is no plain normal map in any layout. */
-static bool confirm_normal_name(const ftex_appearance *appearance, bool is_tentative,
-                                bool *is_confirmed, ftex_error *error)
+static bool confirm_normal_map(const ftex_appearance *appearance, bool is_tentative,
+                               bool *is_confirmed, ftex_error *error)
 {
     const ftex_texture *texture = appearance->sample.texture;
     const ftex_cloud *rgb = &appearance->rgb;
@@ -60,7 +60,7 @@ static bool confirm_normal_name(const ftex_appearance *appearance, bool is_tenta
     ftex_survey survey;
     ftex_vectors vectors;
     if (!ftex_survey_chain(texture, appearance->chain,
-                           ftex_layout_to_read(texture, FTEX_LAYOUT_RGB), &survey, error) ||
+                           ftex_layout_to_read(texture, texture->traits.layout), &survey, error) ||
         !ftex_classify_vectors(appearance, &survey, FTEX_LAYOUT_UNKNOWN, &vectors, error))
         return false;
     *is_confirmed = bears_a_mark(appearance, &vectors);
@@ -75,7 +75,7 @@ static bool contradicts_name(const ftex_appearance *appearance, ftex_name_hint n
                              ftex_layout plain)
 {
     const ftex_texture *texture = appearance->sample.texture;
-    if (texture->traits.role) /* BC5 where that is for normal maps */
+    if (texture->traits.role && appearance->channels == 2) /* BC5, where that is for normal maps */
         return plain;
     if (named.role == FTEX_ROLE_DATA) /* robot_arm is no ARM map */
         return texture->format && texture->format->srgb && !plain &&
@@ -86,16 +86,15 @@ static bool contradicts_name(const ftex_appearance *appearance, ftex_name_hint n
            appearance->rgb.spread[FTEX_X] + appearance->rgb.spread[FTEX_Y] > RELIEF;
 }
 
-static ftex_role_claim claim_without_statement(const ftex_appearance *appearance,
+static ftex_role_claim claim_without_statement(const ftex_appearance *appearance, ftex_role flagged,
                                                ftex_name_hint named, ftex_layout plain)
 {
-    const ftex_texture *texture = appearance->sample.texture;
     bool is_named = named.role > FTEX_ROLE_NORMAL ? !contradicts_name(appearance, named, plain)
                                                   : named.role == FTEX_ROLE_NORMAL;
     /* A format that merely suits normal maps yields to a name that says otherwise. */
     bool yields = appearance->channels == 2 && is_named && named.role != FTEX_ROLE_NORMAL;
-    if (texture->traits.role && !yields)
-        return (ftex_role_claim){.role = texture->traits.role, .from = FTEX_FROM_FORMAT};
+    if (flagged && !yields)
+        return (ftex_role_claim){.role = flagged, .from = FTEX_FROM_FORMAT};
     if (is_named)
         return (ftex_role_claim){named.role, FTEX_FROM_NAME, named.last_channel};
     return plain ? (ftex_role_claim){.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_CONTENT}
@@ -116,24 +115,26 @@ bool ftex_identify_appearance(const ftex_appearance *appearance, const char *pat
 {
     const ftex_texture *texture = appearance->sample.texture;
     ftex_name_hint named = stated.role ? (ftex_name_hint){0} : ftex_hint_of_name(path);
-    bool is_named_normal = named.role == FTEX_ROLE_NORMAL;
-    bool is_expected = stated.role
-                           ? stated.role == FTEX_ROLE_NORMAL
-                           : texture->traits.role || (is_named_normal && !named.is_tentative);
+    ftex_role flagged = stated.role ? FTEX_ROLE_UNKNOWN : texture->traits.role;
+    bool is_called_normal = flagged || named.role == FTEX_ROLE_NORMAL;
+    bool is_tentative = named.is_tentative && !flagged;
+    bool is_expected = stated.role == FTEX_ROLE_NORMAL || (is_called_normal && !is_tentative);
     *identity = (ftex_identity){.layout = texture->traits.layout};
     if (!ftex_find_layout(appearance, is_expected, &identity->plain_layout, error))
         return false;
     ftex_layout plain = identity->plain_layout;
 
-    if (is_named_normal && !plain && !texture->traits.role) {
-        bool is_confirmed;
-        if (!confirm_normal_name(appearance, named.is_tentative, &is_confirmed, error))
-            return false;
-        identity->has_misleading_name = !is_confirmed && !named.is_tentative;
-        named.role = is_confirmed ? named.role : FTEX_ROLE_UNKNOWN;
+    bool is_confirmed = true;
+    if (is_called_normal && !plain &&
+        !confirm_normal_map(appearance, is_tentative, &is_confirmed, error))
+        return false;
+    if (!is_confirmed) {
+        identity->has_misleading_name = !is_tentative;
+        flagged = FTEX_ROLE_UNKNOWN;
+        named.role = named.role == FTEX_ROLE_NORMAL ? FTEX_ROLE_UNKNOWN : named.role;
     }
     ftex_role_claim claim =
-        stated.role ? stated : claim_without_statement(appearance, named, plain);
+        stated.role ? stated : claim_without_statement(appearance, flagged, named, plain);
     identity->role = claim.role;
     identity->role_from = claim.from;
     identity->last_channel = plain <= FTEX_LAYOUT_RG && ftex_has_data_in_blue(appearance)

@@ -10,12 +10,12 @@ typedef struct ftex_identity {
     ftex_layout layout;       /* where a renderer will look for X and Y */
     ftex_layout plain_layout; /* the layout in which the content is plainly a normal map, if any */
     uint8_t last_channel; /* the last of R, G and B that is known to hold something of its own */
-    bool has_misleading_name; /* which says normal map, of what is a picture */
+    bool has_misleading_name; /* or header's flag, which says normal map of a picture */
 } ftex_identity;
 
 /* The role comes from the first of these that gives one: `stated` (which may be zeroed), a header's
- * flag, the file's name, the format, the content. A name that the content contradicts gives none.
- * Reads a few blocks, or the first chain where those leave a doubt. */
+ * flag, the file's name, the format, the content. A name or flag that the content contradicts gives
+ * none. Reads a few blocks, or the first chain where those leave a doubt. */
 bool ftex_identify(const ftex_texture *texture, const char *path, ftex_role_claim stated,
                    ftex_identity *identity, ftex_error *error);
 

@@ -67,7 +67,6 @@ static double mean_of(const ftex_survey *survey, uint32_t level, unsigned channe
 /* The allowances for a few texels are wide, but every filter keeps some of a picture's light. */
 static ftex_mip_fault find_blackout(const ftex_mip_review *review)
 {
-    enum { LIT = 24 };
     const ftex_survey *survey = review->survey;
     double left = 0, light = 0;
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
@@ -75,10 +74,10 @@ static ftex_mip_fault find_blackout(const ftex_mip_review *review)
         light =
             fmax(light, fmin(mean_of(survey, 1, c, true), mean_of(survey, review->level, c, true)));
     }
-    bool is_out = ftex_survey_is_opaque(survey) && left < FTEX_BLACK_CODE && light > LIT;
+    bool is_out = ftex_survey_is_opaque(survey) && left < FTEX_BLACK_CODE && light > FTEX_LIT_CODE;
     return (ftex_mip_fault){is_out ? FTEX_MIP_BLACK : FTEX_MIP_SOUND, review->level,
-                            .error = light - left, .limit = LIT - FTEX_BLACK_CODE,
-                            .is_damage = is_out};
+                            .error = light - left, .limit = FTEX_LIT_CODE - FTEX_BLACK_CODE,
+                            .is_damage = is_out && ftex_review_texels(review) >= FTEX_FEW_TEXELS};
 }
 
 /* Keeping coverage scales alpha, but never until all is gone or all is solid. */
@@ -93,7 +92,8 @@ static ftex_mip_fault find_lost_alpha(const ftex_mip_review *review)
         survey->levels[review->level].fit[FTEX_ALPHA].count >= FTEX_STEADY_ALPHA_TEXELS &&
         ((after < 2 && before > SOME) || (after > 253 && before < 255 - 4 * SOME));
     return (ftex_mip_fault){is_lost ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND, review->level,
-                            .error = fabs(after - before), .limit = SOME - 2, .is_damage = is_lost};
+                            .error = fabs(after - before), .limit = SOME - 2,
+                            .is_damage = is_lost && review->level == 1};
 }
 
 /* Filters take contrast away, and sharpening puts some back; but a mip that is further from a box
@@ -138,10 +138,16 @@ static bool review_level(ftex_mip_review *review, ftex_mip_fault *fault)
         *fault = find_new_contrast(review);
     if (!fault->kind && !survey->layout)
         *fault = find_blackout(review);
-    if (!fault->kind && !survey->layout)
-        *fault = find_lost_alpha(review);
+    ftex_mip_fault lost = survey->layout ? (ftex_mip_fault){0} : find_lost_alpha(review);
+    if (lost.kind && (!fault->kind || fault->kind == FTEX_MIP_ALPHA))
+        *fault = lost;
     return read &&
            (!fault->kind || fault->kind == FTEX_MIP_BLACK || ftex_explain_mip(review, fault));
+}
+
+static bool is_known_mistake(ftex_mip_fault fault)
+{
+    return fault.kind && fault.kind <= FTEX_MIP_FACES_INTERLEAVED && fault.is_damage;
 }
 
 bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_mip_fault *fault,
@@ -156,19 +162,22 @@ bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_mi
     /* Each mip of a lighting cube is blurred on purpose, with light from the other faces. */
     bool may_be_prefiltered = survey->texture->face_count > 1 && !survey->layout;
 
+    /* One wrong mip breaks the chain twice. More breaks were made on purpose. */
+    enum { MOST_BREAKS = 2 };
+    unsigned breaks = 0;
     *fault = (ftex_mip_fault){0};
-    for (review.level = 1; review.level < survey->texture->mip_count && !fault->is_damage;
-         review.level++) {
+    for (review.level = 1; review.level < survey->texture->mip_count; review.level++) {
         ftex_mip_fault found = {0};
         if (survey->mips[review.level].sound && survey->mips[review.level - 1].sound &&
             !review_level(&review, &found))
             return false;
-        /* A wrong mip does not match its child either. */
-        bool is_echo =
-            fault->kind && fault->level + 1 == review.level && found.kind != FTEX_MIP_BLACK;
-        bool is_excused = may_be_prefiltered && found.kind > FTEX_MIP_FACES_INTERLEAVED;
-        if (found.kind && !is_excused && (!fault->kind || (found.is_damage && !is_echo)))
+        if (is_known_mistake(found)) {
+            *fault = found;
+            return true;
+        }
+        if (found.kind && !may_be_prefiltered && breaks++ == 0)
             *fault = found;
     }
+    fault->is_damage &= breaks <= MOST_BREAKS;
     return true;
 }

@@ -58,7 +58,11 @@ static ftex_mip_fault judge_part(const ftex_mip_review *review, const local_sums
         kind == FTEX_MIP_EDGE && sums->brightness <= (FTEX_BLACK_CODE + 1) * sums->count;
     fault.limit = limit + (black_line ? 0 : sums->allowance / sums->count + review->edge_pull);
     fault.kind = fault.error > fault.limit ? kind : FTEX_MIP_SOUND;
-    fault.is_damage = fault.kind && (black_line || ftex_is_gross(fault.error, fault.limit));
+    uint32_t line = part.width == 1 ? part.x : part.y;
+    /* Point sampling can keep a black frame or a lone star, but only padding ends a partial block.
+     */
+    fault.is_damage = fault.kind && black_line && line > 0 && (line + 1) % 4 != 0 &&
+                      ftex_review_texels(review) >= FTEX_FEW_TEXELS;
     return fault;
 }
 

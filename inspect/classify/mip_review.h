@@ -31,14 +31,12 @@ bool ftex_explain_mip(const ftex_mip_review *review, ftex_mip_fault *fault);
 /* Keeping coverage can send the alphas of a smaller mip anywhere. */
 enum { FTEX_STEADY_ALPHA_TEXELS = 256 };
 
-/* In codes: a mean under this is black, whatever the codec. */
-enum { FTEX_BLACK_CODE = 3 };
+/* In codes: a mean under the first is black, whatever the codec; one over the second plainly is
+ * not. */
+enum { FTEX_BLACK_CODE = 3, FTEX_LIT_CODE = 24 };
 
-/* Crude filters and hand-made mips miss by up to one and a half times the limit. */
-static inline bool ftex_is_gross(double error, double limit)
-{
-    return error > 2 * limit;
-}
+/* Under this, chance can give a mip any shape. */
+enum { FTEX_FEW_TEXELS = 16 };
 
 static inline double ftex_review_texels(const ftex_mip_review *review)
 {

@@ -8,9 +8,6 @@ enum { SHIFT_LIMIT = 12 };
 
 enum { LOW_ALPHA = 128 };
 
-/* Texels or blocks, under which chance can give them any shape. */
-enum { FEW = 16 };
-
 static unsigned count_bits(unsigned bits)
 {
     return (unsigned)__builtin_popcount(bits);
@@ -132,8 +129,12 @@ static bool box_misses(const ftex_mip_review *review, unsigned channels)
            shift > SHIFT_LIMIT + floor;
 }
 
+/* Correlations that a few texels do not give by chance. */
+static const double opposite = -0.7, alike = 0.3;
+
 /* Of the channels together. */
 typedef struct likeness {
+    double box_mean; /* of the brightest */
     double box_variance, variance;
     double correlation;       /* with the box filter */
     double worst_correlation; /* of any one that has some contrast */
@@ -153,6 +154,7 @@ static likeness likeness_of(const whole_sums *sums, unsigned channels)
         double covariance = (channel->products - channel->box * channel->actual / count) / count;
         if (sqrt(box * actual) > SOME_CONTRAST)
             like.worst_correlation = fmin(like.worst_correlation, covariance / sqrt(box * actual));
+        like.box_mean = fmax(like.box_mean, channel->box / count);
         like.box_variance += box;
         like.variance += actual;
         covariances += covariance;
@@ -163,8 +165,8 @@ static likeness likeness_of(const whole_sums *sums, unsigned channels)
 
 static ftex_mip_fault_kind name_fault(const whole_sums *sums, unsigned channels)
 {
-    /* Parts of the error that name it, and correlations that a few texels do not give by chance. */
-    const double nearly_all = 0.9, most = 0.8, opposite = -0.7, alike = 0.3;
+    /* Parts of the error that name it. */
+    const double nearly_all = 0.9, most = 0.8;
     double brightest = 0, errors = 0, shifts = 0, count = sums->count;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
         const channel_sums *channel = &sums->channel[c];
@@ -179,27 +181,34 @@ static ftex_mip_fault_kind name_fault(const whole_sums *sums, unsigned channels)
     if (sums->low_alpha_count < nearly_all * count &&
         sums->low_alpha_excess_squares > nearly_all * errors)
         return FTEX_MIP_UNDER_LOW_ALPHA;
-    if (count < FEW)
+    if (count < FTEX_FEW_TEXELS)
         return FTEX_MIP_UNRELATED;
     likeness like = likeness_of(sums, channels);
-    if (like.worst_correlation < opposite)
+    /* A regular pattern that is point-sampled may come out inverted, but stronger. */
+    bool is_stronger = like.variance > 2 * like.box_variance;
+    if (like.worst_correlation < opposite && !is_stronger)
         return FTEX_MIP_INVERTED;
     if (shifts > most * errors)
         return FTEX_MIP_SHIFTED;
     if (like.correlation > alike && like.variance < like.box_variance)
         return FTEX_MIP_BLURRED;
-    return like.variance > 2 * like.box_variance ? FTEX_MIP_ALIASED : FTEX_MIP_UNRELATED;
+    return is_stronger ? FTEX_MIP_ALIASED : FTEX_MIP_UNRELATED;
 }
 
-/* Artists paint and tint the mips of terrain, but not those of a normal map. */
-static bool is_damage(const ftex_mip_review *review, ftex_mip_fault_kind kind, bool is_far_off)
+/* Artists paint and tint the mips of terrain, but not those of a normal map. A small mip that was
+ * point-sampled can be any one colour, and a large one can miss a few stars on black. */
+static bool is_damage(const ftex_mip_review *review, ftex_mip_fault_kind kind, likeness like,
+                      bool is_far_off)
 {
+    enum { LARGE = 256 };
     if (kind == FTEX_MIP_BLACK || kind == FTEX_MIP_INVERTED)
-        return true;
-    if (kind == FTEX_MIP_BLURRED || kind == FTEX_MIP_ALIASED)
+        return ftex_review_texels(review) >= FTEX_FEW_TEXELS &&
+               (kind == FTEX_MIP_INVERTED || like.box_mean > FTEX_LIT_CODE);
+    if (kind == FTEX_MIP_ALIASED || ftex_review_texels(review) < LARGE)
         return false;
-    return ftex_review_texels(review) >= FEW &&
-           (review->survey->layout || (is_far_off && kind != FTEX_MIP_UNDER_LOW_ALPHA));
+    if (!review->survey->layout)
+        return is_far_off && kind != FTEX_MIP_UNDER_LOW_ALPHA;
+    return kind == FTEX_MIP_SHIFTED || kind == FTEX_MIP_UNDER_LOW_ALPHA || like.correlation < alike;
 }
 
 /* An unrelated picture is about as far from the hull as the two pictures vary: its squared error is
@@ -228,9 +237,11 @@ static ftex_mip_fault judge_channels(const ftex_mip_review *review, const whole_
     ftex_mip_fault fault = {.level = review->level, .error = sqrt(errors / used), .limit = limit};
     if (fault.error <= limit && shift > shift_limit)
         fault = (ftex_mip_fault){.level = review->level, .error = shift, .limit = shift_limit};
+    const double gross = 2; /* hand-made mips of shipped terrain reach 1.5 */
     if (fault.error > fault.limit) {
         fault.kind = name_fault(sums, channels);
-        fault.is_damage = is_damage(review, fault.kind, ftex_is_gross(shift, shift_limit));
+        fault.is_damage =
+            is_damage(review, fault.kind, likeness_of(sums, channels), shift > gross * shift_limit);
     }
     return fault;
 }
@@ -274,7 +285,7 @@ static ftex_mip_fault judge_whole(const ftex_mip_review *review, const whole_sum
     if (sums[TEXELS].count == 0)
         return worst;
     worst = judge_channels(review, &sums[TEXELS], review->colors);
-    if (!worst.kind && sums[BLOCKS].count >= FEW) {
+    if (!worst.kind && sums[BLOCKS].count >= FTEX_FEW_TEXELS) {
         ftex_mip_fault coarse = judge_channels(review, &sums[BLOCKS], review->colors);
         worst = coarse.error * worst.limit > worst.error * coarse.limit ? coarse : worst;
     }
@@ -282,7 +293,7 @@ static ftex_mip_fault judge_whole(const ftex_mip_review *review, const whole_sum
         ftex_mip_fault alpha = judge_channels(review, &sums[TEXELS], 1U << FTEX_ALPHA);
         alpha.limit += SHIFT_LIMIT;
         alpha.kind = alpha.error > alpha.limit ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND;
-        alpha.is_damage = ftex_is_gross(alpha.error, alpha.limit);
+        alpha.is_damage = false; /* it may be faded on purpose */
         worst = alpha.error * worst.limit > worst.error * alpha.limit ? alpha : worst;
     }
     return worst;

@@ -117,10 +117,12 @@ bool ftex_find_other_sign(const ftex_appearance *appearance, const ftex_layout_i
         unwrap(&other, layout);
     ftex_cloud unwrapped = ftex_find_islands(&other, layout);
     /* Read the wrong way, neighbours jump between the extremes. A stuck channel unwraps to flat
-     * too, and a clipped map nearly so, but neither gets much smoother. */
+     * too, and a clipped map nearly so, but neither gets much smoother. So does a picture in black
+     * and white, but to no relief. */
     enum { BOTH_EXTREMES = 90 };
     bool jumps = twin ? 2 * other.seam <= reading->seam
-                      : ftex_is_centred(&unwrapped) &&
+                      : ftex_is_centred(&unwrapped) && ftex_varies(&unwrapped) &&
+                            !ftex_moves_together(&unwrapped) &&
                             (cloud->count == 0 ||
                              fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > BOTH_EXTREMES);
     if (jumps && is_roughly_normals(&unwrapped))

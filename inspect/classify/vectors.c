@@ -53,14 +53,17 @@ static double chance_offset(const map *it, unsigned axis)
     return fmax(broad_spread(it, axis) / 2, it->cloud->spread[axis] / 3);
 }
 
-/* Unit vectors that point every way, which in tangent space they never do. */
+/* Unit vectors that do not gather around +Z: a model's point every way, and a terrain's along Y. */
 static bool is_object_space(const map *it)
 {
-    /* A bake has stray texels below the surface, and a random picture is 0.4 unit vectors. */
-    const double most_upward = 0.8, least_unit = 0.9;
+    const double most_one_way = 0.8; /* a bake has stray texels below the surface */
+    enum { LEVEL_Z = 48 };           /* within 22 degrees of the surface */
     const ftex_cloud *cloud = it->cloud;
-    return cloud->unit > least_unit && cloud->upward < most_upward &&
-           fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > 2 * SHAPES;
+    bool is_model = ftex_is_unit(cloud) && fmax(cloud->upward, 1 - cloud->upward) < most_one_way &&
+                    fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > 2 * SHAPES;
+    return is_model || (it->top->count >= TEXELS_TO_JUDGE && cloud->unit > FTEX_NEARLY_ALL &&
+                        fabs(cloud->z_median - 127.5) < LEVEL_Z && ftex_varies(cloud) &&
+                        !ftex_moves_together(cloud));
 }
 
 static bool is_times_alpha(const ftex_lengths *lengths)

@@ -30,6 +30,11 @@ static inline bool ftex_are_slopes(ftex_vector_kind kind)
            kind == FTEX_VECTORS_GAMMA || kind == FTEX_VECTORS_TIMES_ALPHA;
 }
 
+static inline bool ftex_is_picture(ftex_vector_kind kind)
+{
+    return kind >= FTEX_VECTORS_NO_DIRECTIONS && kind <= FTEX_VECTORS_ADRIFT;
+}
+
 typedef struct ftex_vectors {
     ftex_vector_kind kind;
     ftex_cloud cloud;

@@ -17,7 +17,7 @@ FTEX_INLINE uint8_t is_extreme(uint8_t code)
 }
 
 /* Of 0.85 to 1.15 times `one`, given both squared. */
-FTEX_INLINE bool is_about(float length, float one)
+FTEX_INLINE unsigned is_about(float length, float one)
 {
     return (length > 0.72F * one) & (length < 1.32F * one);
 }
@@ -73,7 +73,7 @@ static void select_directions(const ftex_reading *reading, const ftex_layout_inf
     for (size_t i = 0; i < reading->count; i++) {
         uint8_t x = xs[i], y = ys[i];
         uint8_t is_corner = is_extreme(x) & is_extreme(y);
-        uint8_t is_fill = (distance(x, fill.x) <= FILL_REACH) & (distance(y, fill.y) <= FILL_REACH);
+        uint8_t is_fill = FTEX_MAX(distance(x, fill.x), distance(y, fill.y)) <= FILL_REACH;
         uint8_t is_grey =
             has_z & (distance(x, y) <= FTEX_GREY_SLACK) & (distance(y, zs[i]) <= FTEX_GREY_SLACK);
         texels->chosen[i] = (uint8_t)((is_corner | is_fill | is_grey) - 1);

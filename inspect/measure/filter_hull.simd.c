@@ -15,8 +15,9 @@ typedef enum filter { BOX, BOX_DROPPING_LAST, TENT, LANCZOS } filter;
 
 /* A texel in each space that it may have been filtered in. */
 enum { PLAIN = 0, LINEAR = 4, Z = 7, VALUES = 8 };
+typedef float floats __attribute__((vector_size(VALUES * sizeof(float)), aligned(sizeof(float))));
 typedef struct value {
-    float of[VALUES];
+    floats of;
 } value;
 
 /* The parent texels along one axis that a window can reach: `count` from `first`, wrapping. */
@@ -51,26 +52,18 @@ typedef struct workspace {
     /* Row after row. The second has colours times alpha, if that matters. */
     uint8_t codes[FTEX_CHANNELS][PATCH_SIDE * PATCH_SIDE];
     value patch[PATCH_SIDE * PATCH_SIDE], weighted[PATCH_SIDE * PATCH_SIDE];
-    float row[PATCH_SIDE * VALUES];
     value filtered[WINDOW_TEXELS];
 
     bounds seen;                                                                 /* in each space */
     float low[FTEX_CHANNELS][WINDOW_TEXELS], high[FTEX_CHANNELS][WINDOW_TEXELS]; /* in codes */
 } workspace;
 
-/* The sRGB curve as a cubic, and its inverse: within a code of each other, and of what filtering in
- * true linear light gives. */
-FTEX_INLINE float light_of(float code)
-{
-    float part = code * (1.0F / 255);
-    return part * part * (0.7F + 0.3F * part);
-}
-
 FTEX_INLINE float clamp(float number, float most)
 {
     return FTEX_MIN(FTEX_MAX(number, 0), most);
 }
 
+/* The inverse of convert_patch's cubic, within a code of it and of what true linear light gives. */
 FTEX_INLINE float code_of(float light)
 {
     return 255 * (1.164F * sqrtf(clamp(light, 1)) - 0.166F * clamp(light, 1));
@@ -201,48 +194,57 @@ static void convert_patch(workspace *work)
     const uint8_t *blues = work->codes[FTEX_BLUE], *alphas = work->codes[FTEX_ALPHA];
     const uint8_t *xs = work->codes[work->layout->x], *ys = work->codes[work->layout->y];
     const size_t count = patch_texels(work);
-    value *restrict patch = work->patch, *restrict weighted = work->weighted;
+    float zs[PATCH_SIDE * PATCH_SIDE];
+    for (size_t i = 0; i < count; i++)
+        zs[i] = ftex_rebuild_z(xs[i], ys[i]) / 2;
     uint32_t unit = 0, used = 0, translucent = 0;
     for (size_t i = 0; i < count; i++) {
-        float red = reds[i], green = greens[i], blue = blues[i];
-        float z = ftex_rebuild_z(xs[i], ys[i]) / 2;
-        patch[i] = (value){
-            {red, green, blue, alphas[i], light_of(red), light_of(green), light_of(blue), z}};
-        unit += fabsf(blue - 127.5F - z) < Z_SLACK;
-        used += !is_black_or_white(red, green, blue);
+        unit += fabsf((float)blues[i] - 127.5F - zs[i]) < Z_SLACK;
+        used += !is_black_or_white(reds[i], greens[i], blues[i]);
         translucent += alphas[i] < OPAQUE;
+    }
+    for (size_t i = 0; i < count; i++) {
+        float red = reds[i], green = greens[i], blue = blues[i];
+        floats codes = {red, green, blue, alphas[i], red, green, blue, zs[i]};
+        /* The sRGB curve as a cubic, for the colours' second copies. */
+        const floats plain = {1, 1, 1, 1, 0, 0, 0, 1}, curved = {0, 0, 0, 0, 1, 1, 1, 0};
+        floats part = codes * (1.0F / 255);
+        work->patch[i].of = plain * codes + curved * (part * part * (0.7F + 0.3F * part));
     }
     /* A normal map that nothing has identified may have been renormalised all the same. */
     work->renormalise = work->survey->layout || 3 * unit >= 2 * used;
     work->has_black_or_white = used < count;
     work->is_translucent = translucent > 0;
     for (size_t i = 0; i < count && translucent; i++)
-        for (unsigned v = 0; v < VALUES; v++)
-            weighted[i].of[v] = patch[i].of[v] * patch[i].of[PLAIN + FTEX_ALPHA];
+        work->weighted[i].of = work->patch[i].of * (float)alphas[i];
 }
 
-/* Down, into whole rows of the patch; then across. */
-static void apply_filter(workspace *work, const value *patch, value *restrict out)
+/* For `count` neighbouring lines, whose texels are `step` apart. */
+FTEX_INLINE void weigh_taps(const taps *along, const value *lines, size_t step, size_t count,
+                            value *restrict out)
+{
+    floats sums[4] = {{0}};
+    for (unsigned i = 0; i < along->count; i++)
+        for (size_t line = 0; line < count; line++)
+            sums[line] += along->weight[i] * lines[along->place[i] * step + line].of;
+    for (size_t line = 0; line < count; line++)
+        out[line].of = sums[line];
+}
+
+/* Down, into a row as wide as the patch; then across. */
+static void apply_filter(const workspace *work, const value *patch, value *restrict out)
 {
     const size_t width = work->columns.count;
-    float *restrict row = work->row;
+    value row[PATCH_SIDE];
     for (uint32_t y = 0; y < work->rows.length; y++) {
         const taps *down = &work->down[y];
-        memset(row, 0, width * sizeof(value));
-        for (unsigned i = 0; i < down->count; i++) {
-            const float *from = (const float *)&patch[down->place[i] * width];
-            for (size_t at = 0; at < width * VALUES; at++)
-                row[at] += down->weight[i] * from[at];
-        }
-        for (uint32_t x = 0; x < work->columns.length; x++) {
-            const taps *across = &work->across[x];
-            value sum = {{0}};
-            for (unsigned i = 0; i < across->count; i++)
-#pragma GCC unroll 1
-                for (size_t v = 0; v < VALUES; v++)
-                    sum.of[v] += across->weight[i] * row[across->place[i] * VALUES + v];
-            *out++ = sum;
-        }
+        size_t x = 0;
+        for (; x + 4 <= width; x += 4)
+            weigh_taps(down, patch + x, width, 4, row + x);
+        for (; x < width; x++)
+            weigh_taps(down, patch + x, width, 1, row + x);
+        for (x = 0; x < work->columns.length; x++)
+            weigh_taps(&work->across[x], row, 1, 1, out++);
     }
 }
 
@@ -263,7 +265,7 @@ static void admit_normalised(workspace *work, unsigned z_value, float z_offset)
     float axes[3][WINDOW_TEXELS];
     uint8_t applies[WINDOW_TEXELS];
     for (size_t i = 0; i < count; i++) {
-        const float *texel = work->filtered[i].of;
+        const float *texel = (const float *)&work->filtered[i];
         axes[0][i] = texel[layout->x] - 127.5F;
         axes[1][i] = texel[layout->y] - 127.5F;
         /* An atlas's background, where the window shows too little of the islands to tell. */
@@ -300,10 +302,12 @@ static void admit_weighted(workspace *work)
 
 FTEX_INLINE void widen(value *restrict low, value *restrict high, const value *restrict by)
 {
+    float *lows = (float *)low, *highs = (float *)high;
+    const float *others = (const float *)by;
 #pragma GCC unroll 1
     for (size_t v = 0; v < VALUES; v++) {
-        low->of[v] = FTEX_MIN(low->of[v], by->of[v]);
-        high->of[v] = FTEX_MAX(high->of[v], by->of[v]);
+        lows[v] = FTEX_MIN(lows[v], others[v]);
+        highs[v] = FTEX_MAX(highs[v], others[v]);
     }
 }
 
@@ -364,7 +368,7 @@ static void start_hull(workspace *work, const ftex_planes *actual, ftex_hull *hu
         for (uint32_t x = 0; x < work->columns.length; x++, box++) {
             ftex_hull_texel *texel = &hull->texels[y][x];
             texel->near_corner = false;
-            memcpy(texel->box, box->of + PLAIN, sizeof texel->box);
+            memcpy(texel->box, box, sizeof texel->box);
             for (unsigned c = 0; c < FTEX_CHANNELS; c++)
                 texel->actual[c] = ftex_planes_row(actual, c, y)[x];
             describe_footprint(work, &work->across[x], &work->down[y], texel);

@@ -8,7 +8,7 @@ from containers import dds, patch
 from faults import channels
 from materials import filtered_chain, tilted
 from PIL import Image
-from projects import gltf, put
+from projects import gltf, put, sidecar
 from textures import (
     bumps,
     encode,
@@ -19,7 +19,7 @@ from textures import (
     to_bytes,
     write_ftex,
 )
-from tools import report
+from tools import findings, report
 
 NVTT_NORMAL_MAP = {80: 0x80000004}
 ERROR, WARNING, NOTE = "error", "warning", "note"
@@ -149,6 +149,9 @@ NAMED = {
     "leaning-flat": (np.full((8, 8, 4), (98, 98, 255, 255)), {"normal-lean": WARNING}),
     "times-alpha": (premultiplied(rough(), soft_mask()), {"normal-premultiplied": ERROR}),
     "soft-edge": (premultiplied(rough(), np.clip(soft_mask(500, 2000), 0, 255)), {}),
+    "terrain": (bumps()[..., [0, 2, 1, 3]], {"normal-object-space": NOTE}),
+    "black-and-white": (channels(rough(), *[255 * (soft_mask() > 150)] * 3, 255), {"not-a-normal-map": NOTE}),
+    "orange-ramp": (channels(rough(), 255, 64 + materials.grid(128, 128)[1], 0, 255), {"not-a-normal-map": NOTE}),
     "object-space": (sphere(), {"normal-object-space": NOTE}),
     "data-in-blue": (materials.normal_maps(128, 128, 1)["data-in-blue"], {}),
     "grey-background": (materials.on_background(rough(), (214, 214, 214, 255), 1, 0.7), {}),
@@ -162,6 +165,11 @@ def test_what_is_named_as_a_normal_map_gets_a_verdict(tmp_path, kind):
     file, found = lint(write_dds(tmp_path / "wall_norm.dds", [to_bytes(image)]))
     assert found == expected
     assert (file["role"] == "normal") == (expected != {"not-a-normal-map": NOTE})
+
+
+def test_a_picture_under_a_normal_map_flag_gets_a_note(tmp_path):
+    file, found = lint(write_dds(tmp_path / "a.dds", picture(), "bc3_unorm", NVTT_NORMAL_MAP))
+    assert found == {"not-a-normal-map": NOTE} and "header" in file["findings"][0]["message"]
 
 
 def test_a_bump_map_may_be_heights_or_normals(tmp_path):
@@ -186,6 +194,15 @@ def test_bc5_yields_to_a_name_unless_it_holds_normals(tmp_path, name, image, rul
     file, found = lint(write_ftex(path, to_bytes(channels(image, "r", 255, 0, 255))))
     assert found == {rule: ERROR} and fmt in file["findings"][0]["fix"]
     assert said(write_ftex(path, bumps())) == {}
+
+
+def test_a_picture_is_not_retagged_because_its_sidecar_says_normal_map(tmp_path):
+    write_ftex(tmp_path / "old_norman_wall.ftex", picture(), "bc7_srgb")
+    meta = sidecar("old_norman_wall.ktx2", normal_map=True) | {"source": "old_norman_wall.png"}
+    put(tmp_path / "old_norman_wall.meta.json", meta)
+    file, found = lint(tmp_path)
+    assert found == {"not-a-normal-map": ERROR} and "rename" in file["findings"][0]["fix"]
+    assert said(tmp_path, "--rule", "not-a-normal-map=off") == {}
 
 
 def test_object_space_is_an_error_where_tangent_space_is_wanted(tmp_path):
@@ -269,6 +286,11 @@ MIPS = {
         ERROR,
         "mip 4 (8x8) is black",
     ),
+    "a-colour-for-each": (
+        [np.full_like(mip, (200 * (n % 2), 50, 250 - 30 * n, 255)) for n, mip in enumerate(photo())],
+        WARNING,
+        "mip 1",
+    ),
     "blurred": (changed(photo(), (1,), blurred)[:2], NOTE, "blurred"),
     "point-sampled": (point_sampled(normal_map(0.4 * noise(128, 128, 1, 3))), WARNING, "contrast"),
     "foreign-normals": (mip_chain(bumps())[:1] + mip_chain(bumps(seed=2))[1:], ERROR, "mip 1"),
@@ -281,6 +303,16 @@ def test_a_wrong_mip_is_named_and_weighed(tmp_path, kind):
     mips, severity, words = MIPS[kind]
     file, found = lint(write_dds(tmp_path / "a.dds", mips))
     assert found == {"mip-mismatch": severity} and words in file["findings"][0]["message"]
+
+
+@pytest.mark.parametrize("side", [64, 100])
+def test_point_sampled_mips_are_never_an_error(tmp_path, side):
+    images = materials.normal_maps(side, side, 2) | materials.pictures(side, side, 2)
+    for name in images.keys() - {"checker", "lines"}:  # which may vanish altogether
+        sides = [side >> level for level in range(side.bit_length())]
+        mips = [np.array(Image.fromarray(images[name]).resize((n, n), Image.NEAREST)) for n in sides]
+        write_dds(tmp_path / f"{name}.dds", mips)
+    assert [f["message"] for f in findings(tmp_path) if f["severity"] == ERROR] == []
 
 
 def test_contrast_from_nowhere_shows_through_a_coarse_codec(tmp_path):

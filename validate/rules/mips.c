@@ -143,8 +143,8 @@ static const ftex_rule rules[] = {
          "in the whole, along an edge or in one block, the texels are compared with the range that "
          "box, tent and Lanczos filters give, wrapping or clamping, in linear or sRGB space, "
          "weighted by alpha or not, renormalised or not. What lies outside must exceed the codec's "
-         "own error. A mip that is black, inverted, upside down, has red for blue or is twice as "
-         "far off as allowed is an error. One that a crude filter or an artist could have made is "
+         "own error. A mip that is black, inverted, upside down, has red for blue or plainly shows "
+         "something else is an error. What a crude filter or an artist could have made is "
          "a warning, or a note if it is only blurred, except for the forge target. Another colour "
          "under a picture's low alpha is a warning.",
      .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 40 "

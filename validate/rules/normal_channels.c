@@ -1,6 +1,7 @@
 /* Rules about whether a normal map's channels hold X and Y at all. */
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
+#include "validate/targets/forge.h"
 
 static const ftex_vector_tally *top_vectors(const ftex_evidence *evidence)
 {
@@ -194,6 +195,12 @@ static void check_not_a_normal_map(const ftex_evidence *evidence, ftex_findings 
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                          "make the normal slot in %s name the normal map",
                          evidence->context->role_file);
+    char *rename = evidence->identity.role_from == FTEX_FROM_SIDECAR
+                       ? ftex_forge_rename_cure(evidence->context, FTEX_ROLE_COLOR)
+                       : NULL;
+    if (rename)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "%s", rename);
+    free(rename);
     /* Two channels of data, or something blue, may go by any name. */
     if (evidence->identity.role_from == FTEX_FROM_NAME && !has_slopes)
         ftex_cap_severity(finding, FTEX_WARNING);
@@ -204,8 +211,10 @@ static void check_misleading_name(const ftex_evidence *evidence, ftex_findings *
     if (!evidence->identity.has_misleading_name)
         return;
     ftex_finding *finding =
-        ftex_add_finding(findings, "its name suggests a normal map, but it holds a picture or a "
-                                   "mask, and was checked as one");
+        ftex_add_finding(findings,
+                         "its %s suggests a normal map, but it holds a picture or a "
+                         "mask, and was checked as one",
+                         evidence->texture->traits.role ? "header" : "name");
     finding->detail = ftex_copy("name");
     ftex_cap_severity(finding, FTEX_NOTE);
     ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
@@ -324,7 +333,8 @@ static const ftex_rule rules[] = {
      .looks = "The surface is lit in blotches that follow a picture, not its bumps.",
      .detection = "Most texels are grey, or lie outside the unit disc; or X and Y describe no "
                   "surface, and either move together or both centre more than 16 codes off flat. "
-                  "If only its name says normal map, a picture gets a note, and a two-channel or "
+                  "If only its name or a header's flag says normal map, a picture gets a note, and "
+                  "a two-channel or "
                   "mostly blue "
                   "texture a warning.",
      .blind = "Pictures under 48x48 texels, pictures of one flat colour inside the disc, and "

@@ -7,12 +7,13 @@ static void check_object_space(const ftex_evidence *evidence, ftex_findings *fin
 {
     if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_OBJECT_SPACE)
         return;
-    ftex_finding *finding = ftex_blame_vectors(
-        evidence, "it was baked in object or world space",
-        ftex_add_finding(findings,
-                         "%.0f%% of its unit vectors point below the surface, so a shader that "
-                         "expects tangent space will light it wrongly",
-                         100 * (1 - evidence->analysis->vectors.cloud.upward)));
+    ftex_finding *finding =
+        ftex_blame_vectors(evidence, "likely it was baked in object or world space",
+                           ftex_add_finding(findings,
+                                            "its unit vectors do not gather around flat (the "
+                                            "median Z is %.0f, not about 255), so a shader that "
+                                            "expects tangent space will light it wrongly",
+                                            evidence->analysis->vectors.cloud.z_median));
     bool in_slot = evidence->identity.role_from == FTEX_FROM_MATERIAL;
     finding->severity = in_slot ? FTEX_ERROR : evidence->target->severity[FTEX_OBJECT_SPACE];
     ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
@@ -191,8 +192,10 @@ static const ftex_rule rules[] = {
      .what = "A normal map is in object space, where tangent space is wanted.",
      .why = "The shader turns vectors that are already turned, so light comes from anywhere.",
      .looks = "Whole sides of the model are dark or lit from the wrong direction.",
-     .detection = "Over 90% of the texels are unit vectors, they point many ways, and over 20% "
-                  "point below the surface. It is an error in a material's normal slot and in a "
+     .detection = "Over 70% of the texels are unit vectors, they point many ways, and over 20% "
+                  "point below the surface; or 95% are, and the median lies within 22 degrees of "
+                  "the surface, as "
+                  "a terrain's do with Y up. It is an error in a material's normal slot and in a "
                   ".ftex, and otherwise a note, since some engines want it.",
      .blind = "Formats without Z, a model whose faces nearly all look along +Z, and a map that "
               "nothing names as a normal map.",
