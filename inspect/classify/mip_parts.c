@@ -23,7 +23,7 @@ static double local_allowance(const ftex_mip_review *review, uint32_t x, uint32_
 }
 
 typedef struct local_sums {
-    double count, allowance, brightness, excess[FTEX_CHANNELS];
+    double count, allowance, parent_range, brightness, excess[FTEX_CHANNELS];
 } local_sums;
 
 /* Adds the texels of the current window that lie in `part`, which is in the mip's coordinates. */
@@ -37,6 +37,7 @@ static void add_part(const ftex_mip_review *review, ftex_rect part, local_sums *
                 hull->window.y + y - part.y >= part.height || !ftex_review_judges(review, texel))
                 continue;
             sums->count++;
+            sums->parent_range += texel->parent_range;
             sums->allowance += local_allowance(review, x, y);
             for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
                 sums->excess[c] += review->colors >> c & 1 ? fabs(ftex_hull_excess(texel, c)) : 0;
@@ -62,7 +63,7 @@ static ftex_mip_fault judge_part(const ftex_mip_review *review, const local_sums
     /* Point sampling can keep a black frame or a lone star, but only padding ends a partial block.
      */
     fault.is_damage = fault.kind && black_line && line > 0 && (line + 1) % 4 != 0 &&
-                      ftex_review_texels(review) >= FTEX_FEW_TEXELS;
+                      sums->parent_range < fault.error * sums->count;
     return fault;
 }
 
@@ -138,7 +139,7 @@ bool ftex_review_spot(ftex_mip_review *review, ftex_spot spot, ftex_mip_fault *f
         return true;
     if (!ftex_review_window(review, spot.x / 4 * 4, spot.y / 4 * 4, 4, 4))
         return false;
-    if (review->noise->fits_one_line && !review->survey->layout && needs_three_hues(&review->hull))
+    if (review->noise->fits_one_line && needs_three_hues(&review->hull))
         return true;
     local_sums sums = {0};
     add_part(review, (ftex_rect){spot.x, spot.y, 2, 2}, &sums);

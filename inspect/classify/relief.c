@@ -7,8 +7,9 @@ static const double hinting_score = 3, decisive_score = 5, decisive_swap_score =
 /* In a million cells the least bias is significant. Real maps agree by 0.1 and more. */
 static const double least_agreement = 0.04;
 
-/* The bends of a swapped map fit this much better than its twists; a picture's fit alike. */
-static const double swapped_misfit = 0.95;
+/* The bends of a swapped map fit this much better than its twists; a picture's fit alike. Fine
+ * noise agrees as well one way as the other, and a codec can tip its fit by a tenth. */
+static const double swapped_misfit = 0.95, swapped_misfit_alone = 0.5;
 
 /* A narrower strip is all edge. */
 enum { LEAST_SIDE = 2 * FTEX_PATCH_SIDE };
@@ -68,8 +69,10 @@ ftex_relief ftex_classify_relief(const ftex_survey *survey)
     if (FTEX_MIN(survey->texture->width, survey->texture->height) < LEAST_SIDE)
         return relief;
 
+    bool agrees_more = fabs(slopes.bend.agreement) > fabs(slopes.twist.agreement) + least_agreement;
     relief.swapped = reaches(slopes.bend, fmax(decisive_swap_score, fabs(slopes.twist.score))) &&
-                     slopes.bend.misfit < swapped_misfit * slopes.twist.misfit;
+                     slopes.bend.misfit < (agrees_more ? swapped_misfit : swapped_misfit_alone) *
+                                              slopes.twist.misfit;
     double sign = copysign(1, slopes.twist.score);
     if (!relief.swapped && reaches(slopes.twist, decisive_score) &&
         diagonals_agree(&slopes, sign, survey->texture) && levels_agree(survey, sign))
