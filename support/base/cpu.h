@@ -16,8 +16,20 @@
 
 enum { FTEX_MOST_ISAS = 4 };
 
-/* For what a kernel needs folded to constants. */
+#ifdef __has_feature
+#define FTEX_HAS_FEATURE(name) __has_feature(name)
+#else
+#define FTEX_HAS_FEATURE(name) 0
+#endif
+
+/* For what a kernel needs folded to constants. A sanitizer's checks do not fold, and every copy of
+ * them would take minutes to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||                               \
+    FTEX_HAS_FEATURE(address_sanitizer) || FTEX_HAS_FEATURE(thread_sanitizer)
+#define FTEX_INLINE static inline
+#else
 #define FTEX_INLINE static inline __attribute__((always_inline))
+#endif
 
 /* The name of the instruction set at a position in that list, or NULL past its end. */
 const char *ftex_isa_name(size_t isa);
