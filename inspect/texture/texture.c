@@ -62,7 +62,7 @@ ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error 
 ftex_texture *ftex_texture_open_header(const char *path, ftex_error *error)
 {
     ftex_input input;
-    return ftex_input_open(&input, path, error) ? parse(input, path, true, error) : NULL;
+    return ftex_input_open_unread(&input, path, error) ? parse(input, path, true, error) : NULL;
 }
 
 ftex_texture *ftex_texture_open(const char *path, ftex_error *error)
