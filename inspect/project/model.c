@@ -147,7 +147,7 @@ static bool open_uri(const ftex_model *model, const char *uri, range wanted, fte
     bool opened = false;
     if (!ftex_uri_is_file(uri) || ftex_path_is_absolute(name))
         opened = FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US, "\"%.100s\" is no relative path", uri);
-    else if (!ftex_input_open(input, path, &why))
+    else if (!ftex_input_open_unread(input, path, &why))
         opened = FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "%.100s: %.100s", name, why.message);
     else if (wanted.size != WHOLE && ftex_is_lfs_pointer(input))
         opened = FTEX_REFUSE(fault, FTEX_FAULT_LFS_POINTER, "%.100s is a Git LFS pointer", name);
@@ -162,7 +162,7 @@ static bool open_uri(const ftex_model *model, const char *uri, range wanted, fte
 static bool open_binary_chunk(const ftex_model *model, range wanted, ftex_input *input,
                               ftex_fault *fault)
 {
-    if (!ftex_input_open(input, model->path, &fault->error)) {
+    if (!ftex_input_open_unread(input, model->path, &fault->error)) {
         fault->kind = FTEX_FAULT_UNREADABLE;
         return false;
     }

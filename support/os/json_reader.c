@@ -158,7 +158,7 @@ cJSON *ftex_json_read_first(const ftex_input *input, ftex_fault *fault)
 bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_fault *fault)
 {
     ftex_input input;
-    if (!ftex_input_open(&input, path, &fault->error)) {
+    if (!ftex_input_open_unread(&input, path, &fault->error)) {
         fault->kind = FTEX_FAULT_UNREADABLE;
         return false;
     }

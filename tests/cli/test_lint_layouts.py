@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
 from PIL import Image
 from projects import (
@@ -23,7 +24,7 @@ from projects import (
     sidecar,
     verdict,
 )
-from textures import bumps
+from textures import bumps, picture, write_ftex
 from tools import CASES, needs_posix, report, run
 
 ROWS = [line.split("\t") for line in (FIELD / "expected.tsv").read_text().splitlines()]
@@ -85,6 +86,20 @@ def test_a_pipeline_toml_that_cannot_be_read_does_not_pass(tmp_path, text):
     for named in [".", MADE]:
         result = run("lint", named, cwd=tmp_path)
         assert result.returncode == 2 and "pipeline.toml: " in result.stderr
+
+
+def test_a_texture_may_be_made_from_a_jpeg_copy_of_its_master(tmp_path):
+    master = picture()
+    master[32:96, 32:96, 3] = 0
+    put(tmp_path / "pipeline.toml", "")
+    copy = tmp_path / "assets/processed/a.jpg"
+    Image.fromarray(master).save(put(tmp_path / "assets/raw/a.png", ""))
+    Image.fromarray(master[..., :3]).save(put(copy, ""))
+    write_ftex(copy.with_suffix(".ftex"), np.array(Image.open(copy).convert("RGBA")), "bc7_srgb")
+    copy.unlink()
+    for output, found in [("a.jpg", 0), ("a.png", 1)]:
+        put(copy.with_suffix(".meta.json"), sidecar("a.ktx2") | {"output": output})
+        assert len(verdict(tmp_path, ".")[1]) == found
 
 
 def test_a_folder_of_masters_stands_for_colour_textures_too(tmp_path):

@@ -1,5 +1,7 @@
 #include "validate/lint/job_context.h"
 
+#include <string.h>
+
 #include "inspect/image/image.h"
 #include "support/base/path.h"
 #include "support/cli/standard_input.h"
@@ -74,6 +76,20 @@ static void add_uses(ftex_job_context *made, const ftex_job *job, const ftex_for
     }
 }
 
+static bool is_jpeg_name(const char *name)
+{
+    return name && (ftex_path_ends_with(name, ".jpg") || ftex_path_ends_with(name, ".jpeg"));
+}
+
+/* Whether the encoder was given a JPEG copy, which need not be shipped, of the image compared. */
+static bool is_via_jpeg(const ftex_context *context, ftex_lineage lineage)
+{
+    const char *copy = context->sidecar ? context->sidecar->output : NULL;
+    copy = copy || !lineage.copy ? copy : lineage.copy->name;
+    return is_jpeg_name(copy) && lineage.source &&
+           (lineage.pipeline || strcmp(lineage.source->name, copy) != 0);
+}
+
 static void add_origin(ftex_job_context *made, const ftex_job *job)
 {
     ftex_lineage lineage = ftex_lineage_of(job->asset, job->master);
@@ -82,6 +98,7 @@ static void add_origin(ftex_job_context *made, const ftex_job *job)
     origin->copy = path_of(made, lineage.copy);
     origin->pipeline = path_of(made, lineage.pipeline);
     origin->source.is_known = lineage.is_known;
+    origin->source.is_via_jpeg = is_via_jpeg(&made->context, lineage);
     if (made->context.ignores_sources)
         return;
     ftex_error error;
@@ -89,6 +106,8 @@ static void add_origin(ftex_job_context *made, const ftex_job *job)
         origin->trouble = "several images share its name";
     else if (origin->path && ftex_input_open(&made->source_image, origin->path, &error))
         origin->source.image = &made->source_image;
+    else if (origin->path && ftex_error_is_out_of_memory(&error))
+        made->failure = error;
     else if (origin->path)
         origin->trouble = keep(made, ftex_copy(error.message));
 }
@@ -206,7 +225,7 @@ static ftex_image_size size_of_image(const char *path)
     ftex_input input = {0};
     ftex_image image;
     ftex_error ignored;
-    bool read = path && ftex_input_open(&input, path, &ignored) &&
+    bool read = path && ftex_input_open_unread(&input, path, &ignored) &&
                 ftex_image_describe(&image, &input, path, &ignored);
     ftex_input_close(&input);
     return read ? (ftex_image_size){image.width, image.height, image.has_alpha}

@@ -12,6 +12,7 @@ typedef struct ftex_job_context {
     ftex_strings strings;
     ftex_input source_image;
     ftex_texture *intermediate;
+    ftex_error failure; /* empty unless the context is incomplete for want of memory */
 } ftex_job_context;
 
 /* For a texture of this format, which may be NULL. For a sidecar, it describes the texture that the

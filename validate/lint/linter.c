@@ -102,10 +102,11 @@ static void conclude(item *it)
 
 static void lint_texture(item *it)
 {
-    ftex_error error;
+    ftex_error error = it->known.failure;
     if (it->known.context.is_intermediate)
         ftex_forge_view_as_transcoded(it->texture, &it->known.context);
-    if (ftex_check_texture(it->texture, &it->known.context, &it->report->verdict, &error))
+    if (!error.message[0] &&
+        ftex_check_texture(it->texture, &it->known.context, &it->report->verdict, &error))
         conclude(it);
     else
         it->report->trouble = ftex_copy(error.message);
