@@ -113,7 +113,7 @@ def claim_size(path, kind, side):
 def test_an_image_that_claims_too_much(project, kind, side):
     claim_size(project / "tex1.png", kind, side)
     said = confined("lint", project)[1]
-    assert "tex1.png" in said and (side == 16384 or "limit" in said)
+    assert "tex1.png" in said and (side == 16384 or "1 to 16384" in said)
     status, said = confined("diff", project / "tex1.png", project / "tex1.ftex")
     assert status != 0 and "unreadable: the golden" in said
 
