@@ -113,7 +113,7 @@ FTEX_INLINE unsigned ftex_uastc_digits_end(const ftex_uastc_mode *mode, unsigned
 
 FTEX_INLINE ftex_uastc_digit ftex_uastc_digit_of(const ftex_uastc_mode *mode, unsigned value)
 {
-    static const uint8_t powers[2][5] = {{1, 3, 9, 27, 81}, {1, 5, 25}};
+    static const uint16_t powers[2][5] = {{1, 3, 9, 27, 81}, {1, 5, 25, 125, 625}};
     unsigned bundled = mode->radix == 3 ? 5 : 3, first = value - value % bundled;
     unsigned start = ftex_uastc_digits_end(mode, first);
     unsigned end =

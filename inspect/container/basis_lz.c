@@ -49,7 +49,7 @@ static size_t slice_at(const basis_file *file, uint32_t level, uint32_t chain, u
 
 static unsigned slice_count(const ftex_texture *texture)
 {
-    return texture->format->block_bytes / FTEX_ETC1S_BYTES;
+    return texture->format->channels == FTEX_CHANNELS ? 2 : 1;
 }
 
 static bool check_lengths(const basis_file *file)

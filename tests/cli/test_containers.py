@@ -23,7 +23,7 @@ from containers import (
 )
 from PIL import Image
 from textures import bumps, encode_bc5, mip_chain, wrap_ftex
-from tools import CASES, CORPUS, ROOT, SANITIZED, command, needs_corpus, needs_posix, report, run
+from tools import CASES, CORPUS, ROOT, SANITIZED, command, needs_corpus, needs_posix, report
 
 ERRORS = {"wrong-file-type", "lfs-pointer", "truncated", "bad-header", "mip-offset", "mip-overlap"}
 ERRORS |= {"mip-size", "mip-dimensions", "block-alignment", "too-large"}
