@@ -18,12 +18,21 @@ typedef struct cell {
     ftex_rect changed;
 } cell;
 
+typedef struct position {
+    uint32_t column, row;
+} position;
+
 typedef struct grid {
     ftex_comparison comparison;
     const ftex_mip_result *mip;
     uint32_t columns, rows;
     cell *cells; /* in the stored order */
 } grid;
+
+static cell *cell_at(const grid *map, position at)
+{
+    return &map->cells[(size_t)at.row * map->columns + at.column];
+}
 
 static bool are_near(ftex_rect a, ftex_rect b, uint32_t reach)
 {
@@ -81,23 +90,23 @@ static void join(ftex_edit *whole, const ftex_edit *part)
 
 /* Joins a cell's edit with all that it leads to, and marks their cells as taken by emptying
  * `changed`. `queue` has room for every cell. */
-static ftex_edit take_edit(const grid *map, uint32_t first, uint32_t *queue)
+static ftex_edit take_edit(const grid *map, position first, position *queue)
 {
     ftex_edit whole = {0};
     size_t count = 0;
     queue[count++] = first;
-    map->cells[first].changed.width = 0;
+    cell_at(map, first)->changed.width = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t column = queue[i] % map->columns, row = queue[i] / map->columns;
-        const ftex_edit *part = &map->cells[queue[i]].edit;
+        const uint32_t column = queue[i].column, row = queue[i].row;
+        const ftex_edit *part = &cell_at(map, queue[i])->edit;
         join(&whole, part);
         for (uint32_t y = row - (row > 0); y <= row + 1 && y < map->rows; y++)
             for (uint32_t x = column - (column > 0); x <= column + 1 && x < map->columns; x++) {
-                cell *other = &map->cells[y * map->columns + x];
+                cell *other = cell_at(map, (position){x, y});
                 if (!other->changed.width || !are_near(part->box, other->edit.box, REACH + 1))
                     continue;
                 other->changed.width = 0;
-                queue[count++] = y * map->columns + x;
+                queue[count++] = (position){x, y};
             }
     }
     return whole;
@@ -115,11 +124,11 @@ static int strongest_first(const void *left, const void *right)
 
 static void collect_edits(const grid *map, ftex_edits *edits)
 {
-    const uint32_t count = map->columns * map->rows;
-    uint32_t *queue = ftex_alloc(count * sizeof *queue);
-    for (uint32_t i = 0; i < count; i++)
-        if (map->cells[i].changed.width && map->cells[i].edit.box.width)
-            FTEX_PUSH(edits->items, edits->count, take_edit(map, i, queue));
+    position *queue = ftex_alloc(sizeof *queue * map->columns * map->rows);
+    for (position at = {0}; at.row < map->rows; at.row++)
+        for (at.column = 0; at.column < map->columns; at.column++)
+            if (cell_at(map, at)->changed.width && cell_at(map, at)->edit.box.width)
+                FTEX_PUSH(edits->items, edits->count, take_edit(map, at, queue));
     free(queue);
     if (edits->count > 1)
         qsort(edits->items, edits->count, sizeof *edits->items, strongest_first);

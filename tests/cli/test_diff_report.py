@@ -243,7 +243,8 @@ def test_nothing_is_shown_under_another_name(browser, visit):
     browser.press(RIGHT)
     while_loading = browser.evaluate(
         """(document.querySelector('#list a[href="#paint.ftex"]').click(),
-            [path.textContent, message.textContent, document.querySelectorAll('figure:not([hidden])').length])"""
+            [path.textContent, message.textContent,
+             document.querySelectorAll('figure:not([hidden])').length])"""
     )
     assert while_loading == ["paint.ftex", "Loading…", 0]
     browser.settle()

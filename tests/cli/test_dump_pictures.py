@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 
 import containers
@@ -260,6 +259,8 @@ def test_output_is_the_same_for_any_threads_and_instruction_set(tmp_path):
 def test_the_pictures_in_the_docs_are_current(draw):
     recipe = (ROOT / "scripts/images.mk").read_text()
     commands = re.findall(r"\$\(DUMP\) (\S+)(.*) --out (\S+)", recipe)
-    assert len(commands) == len(files_in(ROOT / "docs/images"))
+    assert len(commands) == len(
+        set(files_in(ROOT / "docs/images")) - {"lint-report.png"}
+    )  # screenshot
     for path, options, image in commands:
         assert np.array_equal(draw(ROOT / path, *options.split()), load(ROOT / image)), image
