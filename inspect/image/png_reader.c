@@ -84,13 +84,16 @@ static void begin_rows(png_decoding *state)
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, state->info);
     state->has_begun = true;
+    const ftex_image *image = state->base.image;
+    const size_t pitch = ftex_row_pitch(image->format, image->width);
+    if (png_get_rowbytes(png, state->info) != pitch) /* the library would write past our rows */
+        png_error(png, "its transparency does not fit its colour type");
     if (passes == 1)
         return;
-    const ftex_image *image = state->base.image;
     state->deinterlaced = png_malloc(png, (size_t)image->decoder_bytes);
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < image->height; y++)
-            png_read_row(png, state->deinterlaced + y * png_get_rowbytes(png, state->info), NULL);
+            png_read_row(png, state->deinterlaced + y * pitch, NULL);
 }
 
 static bool read_rows(ftex_decoding *decoding, uint8_t *rows, uint32_t count)

@@ -118,7 +118,7 @@ static void start_again(ftex_stream *stream)
 
 static bool make_room(const ftex_stream *stream, row_span *span, uint32_t count, ftex_error *error)
 {
-    if (count <= span->capacity)
+    if (span->bytes && count <= span->capacity)
         return true;
     uint8_t *bytes = ftex_try_realloc(span->bytes, count * stream->pitch, error);
     if (bytes)
