@@ -463,8 +463,9 @@
       const view = named(this.#views),
         mode = named(MODES);
       if (view) return () => this.chooseView(view);
+      // A view or a way to compare may be chosen while the pictures still load.
+      if (mode) return (!this.scene || this.#allows(mode)) && (() => this.#chooseMode(mode));
       if (!this.scene) return null;
-      if (mode) return this.#allows(mode) && (() => this.#chooseMode(mode));
       if (key in ARROWS) return (event) => this.#stepPin(ARROWS[key], event.shiftKey);
       return {
         "+": () => this.#main.zoomBy(2),
