@@ -113,10 +113,14 @@ FTEX_INLINE vec index_bits(vec block, unsigned bit, unsigned width)
     return insert_zero_at(bits_from(block, bit, FTEX_MIN(16 * width - 1, 128 - bit)), width - 1);
 }
 
-FTEX_INLINE texel_words weights_of(vec bits, unsigned width)
+FTEX_INLINE vec weights_of(vec indices, unsigned width)
 {
-    return both_weights(
-        vec_lookup(vec_load_each_lane(ftex_bc7_weights[width]), spread_indices(bits, width)));
+    return vec_lookup(vec_load_each_lane(ftex_bc7_weights[width]), indices);
+}
+
+FTEX_INLINE vec round_64ths(vec sums)
+{
+    return vec_mul_round16(sums, vec_set16(32768 / 64));
 }
 
 FTEX_INLINE vec apply_partitions(unsigned m, const lane_blocks *lanes, vec *indices)
@@ -136,13 +140,17 @@ FTEX_INLINE void decode_lanes(unsigned m, bool selector, const lane_blocks *lane
     vec block = vec_gather(lanes->bytes);
     vec indices = index_bits(block, index_start(m), mode->index);
     vec subset_offsets = mode->subsets > 1 ? apply_partitions(m, lanes, &indices) : vec_zero();
-    texel_words first = weights_of(indices, mode->index), second = first;
+    texel_places first = {subset_offsets, spread_indices(indices, mode->index), mode->subsets,
+                          mode->index},
+                 second = first;
     if (mode->second_index) {
         unsigned start = index_start(m) + 16U * mode->index - 1;
-        second = weights_of(index_bits(block, start, mode->second_index), mode->second_index);
+        second.index_width = mode->second_index;
+        second.indices =
+            spread_indices(index_bits(block, start, second.index_width), second.index_width);
     }
 
-    vec endpoints = vec_zero(), over_64 = vec_set16(512);
+    vec endpoints = vec_zero();
 #pragma GCC unroll 4
     for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
         if (c == FTEX_ALPHA && !mode->alpha) {
@@ -153,11 +161,9 @@ FTEX_INLINE void decode_lanes(unsigned m, bool selector, const lane_blocks *lane
         if (slot == 0)
             endpoints = unpack_endpoints(block, m, c);
         bool uses_second = (c == FTEX_ALPHA) != selector;
-        texel_words sums =
-            weigh(endpoints, slot, mode->subsets, subset_offsets, uses_second ? second : first);
-        vec_scatter(
-            planes[c], lanes->at,
-            vec_pack_u8(vec_mul_round16(sums.low, over_64), vec_mul_round16(sums.high, over_64)));
+        vec_scatter(planes[c], lanes->at,
+                    interpolate((line_rules){weights_of, round_64ths}, endpoints, slot,
+                                uses_second ? second : first));
     }
 }
 

@@ -140,39 +140,52 @@ FTEX_INLINE vec apply_plans(const partition_plan *const plans[VEC_LANES], unsign
     return vec_gather(offsets);
 }
 
-/* Words for texels 0 to 7 and 8 to 15: two weights, where two endpoints lie, or their sum. */
-typedef struct texel_words {
-    vec low, high;
-} texel_words;
-
-FTEX_INLINE texel_words zip(vec first, vec second)
-{
-    return (texel_words){vec_zip_low8(first, second), vec_zip_high8(first, second)};
-}
-
-/* From the second endpoint's weight out of 64, in a byte for each texel. */
-FTEX_INLINE texel_words both_weights(vec weights)
-{
-    return zip(vec_sub8(vec_set8(64), weights), weights);
-}
-
 /* Endpoints are unpacked to the high bytes of words, as many channels to a vector as fit. */
 FTEX_INLINE unsigned channels_per_vector(unsigned subsets)
 {
     return 4 / subsets;
 }
 
-/* Each texel's value in 64ths, for the channel that is number `slot` in `endpoints`. */
-FTEX_INLINE texel_words weigh(vec endpoints, unsigned slot, unsigned subsets, vec subset_offsets,
-                              texel_words weights)
+/* Where the two codecs differ. */
+typedef struct line_rules {
+    vec (*weights_of)(vec indices, unsigned width); /* the second endpoint's, out of 64 */
+    vec (*round)(vec sums);                         /* from 64ths, in each word */
+} line_rules;
+
+/* A byte for each texel: its subset's offset, and its index on that line. */
+typedef struct texel_places {
+    vec subset_offsets, indices;
+    unsigned subsets, index_width;
+} texel_places;
+
+/* The values of the first or last eight of 16 places, a word each. `slot` is the channel's number
+ * in `endpoints`. */
+FTEX_INLINE vec eight_values(line_rules rules, vec endpoints, unsigned slot, texel_places places,
+                             bool last)
 {
-    vec high_bytes = vec_set16(0x0301 + 0x0404 * slot * subsets);
-    texel_words where = {high_bytes, high_bytes}, offsets = zip(subset_offsets, subset_offsets);
-    if (subsets > 1)
-        where =
-            (texel_words){vec_add8(offsets.low, high_bytes), vec_add8(offsets.high, high_bytes)};
-    return (texel_words){vec_dot_u8_s8(vec_lookup(endpoints, where.low), weights.low),
-                         vec_dot_u8_s8(vec_lookup(endpoints, where.high), weights.high)};
+    vec second = rules.weights_of(places.indices, places.index_width),
+        first = vec_sub8(vec_set8(64), second);
+    vec where = vec_set16(0x0301 + 0x0404 * slot * places.subsets), offsets = places.subset_offsets;
+    if (places.subsets > 1)
+        where = vec_add8(where,
+                         last ? vec_zip_high8(offsets, offsets) : vec_zip_low8(offsets, offsets));
+    vec weights = last ? vec_zip_high8(first, second) : vec_zip_low8(first, second);
+    return rules.round(vec_dot_u8_s8(vec_lookup(endpoints, where), weights));
+}
+
+/* One channel's 16 texels. If its lines have no more than eight places, it is cheaper to work those
+ * out and look the texels up. */
+FTEX_INLINE vec interpolate(line_rules rules, vec endpoints, unsigned slot, texel_places texels)
+{
+    if (texels.subsets << texels.index_width > 8)
+        return vec_pack_u8(eight_values(rules, endpoints, slot, texels, false),
+                           eight_values(rules, endpoints, slot, texels, true));
+    vec counting = WORDS(0x0100, 0x0302, 0x0504, 0x0706);
+    texel_places all = {WORDS(0, 0, 0x0404, 0x0404),
+                        vec_and(counting, vec_set8((1U << texels.index_width) - 1)), texels.subsets,
+                        texels.index_width};
+    vec chosen = vec_or(texels.subset_offsets, texels.indices);
+    return vec_lookup(eight_values(rules, endpoints, slot, all, false), vec_add8(chosen, chosen));
 }
 
 #endif

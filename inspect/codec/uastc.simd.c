@@ -103,18 +103,19 @@ FTEX_INLINE unsigned weights_start(const ftex_uastc_mode *mode)
 
 FTEX_INLINE vec weights_of(vec indices, unsigned width)
 {
-    return vec_lookup(vec_load_each_lane(ftex_uastc_weights[width]), indices);
+    if (width < 5)
+        return vec_lookup(vec_load_each_lane(ftex_uastc_weights[width]), indices);
+    vec halves = vec_sub8(indices, vec_greater8(indices, vec_set8(15))); /* too many for a lookup */
+    return vec_add8(halves, halves);
 }
 
-/* Mode 18's indices of 5 bits fit neither 64 bits nor a lookup. */
-FTEX_INLINE vec five_bit_weights(vec block, unsigned start)
+/* Mode 18's indices of 5 bits do not fit in 64. */
+FTEX_INLINE vec five_bit_indices(vec block, unsigned start)
 {
     vec low = raise_fields(block, start - 1, 5), high = raise_fields(block, start - 1 + 8 * 5, 5);
     /* Texel 0 has 4 bits, and so was read with the bit before it. */
     low = vec_mul_high_u16(low, WORDS(16, 32, 32, 32, 32, 32, 32, 32));
-    vec indices = vec_pack_u8(low, vec_shift_right16(high, 11));
-    vec halves = vec_sub8(indices, vec_greater8(indices, vec_set8(15)));
-    return vec_add8(halves, halves);
+    return vec_pack_u8(low, vec_shift_right16(high, 11));
 }
 
 /* The top byte of the 16-bit interpolation: (257 * sum + 32) >> 14. */
@@ -142,7 +143,7 @@ FTEX_INLINE bool decode_lanes(unsigned m, const lane_blocks *lanes, unsigned cha
     vec block = vec_gather(lanes->bytes), subset_offsets = vec_zero(), first, second = vec_zero();
     bool stray = false;
     if (width == 5) {
-        first = five_bit_weights(block, weights_start(mode));
+        first = five_bit_indices(block, weights_start(mode));
     } else {
         vec bits = bits_from(block, weights_start(mode), (16 * width - subsets) * mode->planes);
         for (unsigned plane = 1; plane <= mode->planes; plane++)
@@ -159,8 +160,8 @@ FTEX_INLINE bool decode_lanes(unsigned m, const lane_blocks *lanes, unsigned cha
         }
         vec indices = spread_indices(bits, width * mode->planes),
             mask = vec_set8((1U << width) - 1);
-        first = weights_of(mode->planes == 2 ? vec_and(indices, mask) : indices, width);
-        second = weights_of(vec_and(vec_shift_right16(indices, width), mask), width);
+        first = mode->planes == 2 ? vec_and(indices, mask) : indices;
+        second = vec_and(vec_shift_right16(indices, width), mask);
     }
 
     vec endpoints = vec_zero();
@@ -172,15 +173,14 @@ FTEX_INLINE bool decode_lanes(unsigned m, const lane_blocks *lanes, unsigned cha
             break;
         if (slot == 0)
             endpoints = unpack_endpoints(block, m, component);
-        vec weights = first;
+        texel_places places = {subset_offsets, first, subsets, width};
         if (mode->planes == 2 && choice_bits)
-            weights = vec_select(
+            places.indices = vec_select(
                 vec_equal8(broadcast_field(block, choice_start, choice_bits), vec_set8(channel)),
                 second, first);
         else if (mode->planes == 2 && channel == FTEX_ALPHA)
-            weights = second;
-        texel_words sums = weigh(endpoints, slot, subsets, subset_offsets, both_weights(weights));
-        vec texels = vec_pack_u8(top_byte(sums.low), top_byte(sums.high));
+            places.indices = second;
+        vec texels = interpolate((line_rules){weights_of, top_byte}, endpoints, slot, places);
         vec_scatter(batch->channel[channel], lanes->at, texels);
         for (unsigned c = FTEX_GREEN;
              mode->components == 2 && component == 0 && c < FTEX_MIN(channels, FTEX_ALPHA); c++)
