@@ -105,6 +105,13 @@ static char *words_for_encoding(const ftex_case *known, const ftex_remedy *remed
                                                                      : "its image");
     if (remedy->format && !known->context->is_intermediate)
         ftex_text_printf(&words, " as %s", remedy->format->name);
+    const ftex_identity *identity = &known->verdict->identity;
+    if (identity->role == FTEX_ROLE_NORMAL && !known->verdict->target->format_for) {
+        const ftex_layout_info *layout = ftex_layout_of(identity->layout);
+        ftex_text_printf(&words,
+                         ", in the encoder's mode for normal maps, with X in %s and Y in %s",
+                         ftex_channel_name(layout->x), ftex_channel_name(layout->y));
+    }
     bool is_new_size = texture && texture->mip_count &&
                        (texture->width != remedy->width || texture->height != remedy->height);
     bool is_scaled = origin->size.width &&
@@ -179,6 +186,14 @@ static bool is_master_flipped(const ftex_case *known)
            verdict->convention == verdict->wanted && known->context->origin.path;
 }
 
+/* --fix encodes only from a known source, and mip 0 serves as well as one that it matches. */
+static bool is_best_rebuilt(const ftex_case *known, const ftex_finding *finding)
+{
+    return finding->remedy.kind == FTEX_REMEDY_REBUILD_MIPS &&
+           !known->context->origin.source.is_known &&
+           known->verdict->identity.role == FTEX_ROLE_NORMAL && can_apply(known, finding);
+}
+
 /* A change to the vectors would part the texture from its image, so with an image at hand it is
  * one of the two that gets made again. */
 static void settle(const ftex_case *known, ftex_finding *finding)
@@ -202,7 +217,8 @@ static void settle(const ftex_case *known, ftex_finding *finding)
                          "%s was not compared: correct it if it has the same fault, then make the "
                          "texture again",
                          known->context->origin.path);
-    } else if (kind == FTEX_REMEDY_ENCODE || (!is_lossless && known->has_source)) {
+    } else if (kind == FTEX_REMEDY_ENCODE ||
+               (!is_lossless && known->has_source && !is_best_rebuilt(known, finding))) {
         settle_encoding(known, finding);
     } else {
         finding->fix = words_for_blocks(known->texture, remedy);

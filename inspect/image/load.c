@@ -1,11 +1,21 @@
 #include "inspect/image/load.h"
 
+#include <string.h>
+
 #include "inspect/container/container.h"
 #include "inspect/image/image.h"
 
 static bool is_image(const ftex_input *input, const char *name)
 {
     return !ftex_is_texture_name(name) && (ftex_is_image_name(name) || ftex_holds_image(input));
+}
+
+static bool holds_webp(const ftex_input *input)
+{
+    char head[12];
+    ftex_error ignored;
+    return ftex_input_read(input, 0, head, sizeof head, &ignored) && !memcmp(head, "RIFF", 4) &&
+           !memcmp(head + 8, "WEBP", 4);
 }
 
 /* Takes over the input. */
@@ -16,6 +26,7 @@ static ftex_texture *without_texels(const ftex_image *image, ftex_input *input, 
                               .undecodable = image->undecodable,
                               .width = image->width,
                               .height = image->height,
+                              .traits.is_image = true,
                               .file = *input};
     *input = (ftex_input){0};
     if (!image->undecodable)
@@ -26,6 +37,8 @@ static ftex_texture *without_texels(const ftex_image *image, ftex_input *input, 
 
 ftex_texture *ftex_load(ftex_input input, const char *name, ftex_error *error)
 {
+    if (!ftex_is_texture_name(name) && holds_webp(&input))
+        return without_texels(&(ftex_image){.kind = "webp", .undecodable = "WebP"}, &input, NULL);
     if (!is_image(&input, name))
         return ftex_texture_parse(input, name, error);
     ftex_image image;

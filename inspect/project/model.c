@@ -22,6 +22,13 @@ bool ftex_is_model_name(const char *name)
     return ftex_asset_kind_of(name) == FTEX_ASSET_GLTF;
 }
 
+bool ftex_holds_glb(const ftex_input *input)
+{
+    char magic[4];
+    ftex_error ignored;
+    return ftex_input_read(input, 0, magic, sizeof magic, &ignored) && !memcmp(magic, "glTF", 4);
+}
+
 /* The extension of the compressed container that an image's type or URI names, or "". */
 static const char *container_of(const cJSON *image)
 {
@@ -56,7 +63,6 @@ static void index_model(ftex_model *model)
         image->uses[slot->role] = image->uses[slot->role] ? image->uses[slot->role] : slot;
         image->last_channel = FTEX_MAX(image->last_channel, slot->last_channel);
         image->alpha_cutoff = FTEX_MAX(image->alpha_cutoff, slot->alpha_cutoff);
-        image->is_webp |= slot->kind == FTEX_SLOT_WEBP;
         image->is_plain &= ftex_slot_names_image(slot);
     }
 }

@@ -10,7 +10,6 @@ typedef struct ftex_model_image {
     const char *name; /* its "name", or NULL */
     bool is_embedded;
     bool is_plain;                     /* a PNG, JPEG or WebP, as far as the model says */
-    bool is_webp;                      /* which is not decoded */
     const ftex_slot *uses[FTEX_ROLES]; /* the first slot of each role that names it, or NULL */
     uint8_t last_channel;              /* that any of its slots reads */
     double alpha_cutoff;               /* the highest of theirs */
@@ -20,8 +19,7 @@ typedef struct ftex_model_image {
 /* Whether it lies inside the model, and is a texture or else a normal map. */
 static inline bool ftex_model_image_is_linted(const ftex_model_image *image)
 {
-    return image->is_embedded && (!image->is_plain || image->uses[FTEX_ROLE_NORMAL]) &&
-           !image->is_webp;
+    return image->is_embedded && (!image->is_plain || image->uses[FTEX_ROLE_NORMAL]);
 }
 
 /* Any number of threads may open its images. */
@@ -39,6 +37,8 @@ typedef struct ftex_model {
 
 /* Whether the extension is .gltf or .glb, in any letter case. */
 bool ftex_is_model_name(const char *name);
+
+bool ftex_holds_glb(const ftex_input *input);
 
 /* Free the model whatever the result. */
 bool ftex_model_open(ftex_model *model, const char *path, ftex_fault *fault);

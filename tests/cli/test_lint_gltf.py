@@ -171,3 +171,30 @@ def test_an_image_may_be_shipped_as_a_compressed_namesake(tmp_path):
     assert verdict(tmp_path, ".") == (1, [("m.gltf", "missing-texture")])
     put(tmp_path / "b.ktx2", WEB / "t0.ktx2")
     assert verdict(tmp_path, ".") == (0, [])
+
+
+def test_the_image_in_a_slot_is_judged_whatever_lies_beside_it(tmp_path):
+    put(tmp_path / "a.png", GAMMA)
+    put(tmp_path / "a.ktx2", WEB / "t0.ktx2")
+    put(tmp_path / "m.gltf", gltf(NORMAL_SLOT, "a.png"))
+    for named in [".", "m.gltf", "a.png"]:
+        assert ("a.png", "normal-gamma") in verdict(tmp_path, named)[1]
+
+
+def test_a_plain_images_path_must_have_the_right_case(tmp_path):
+    put(tmp_path / "C.png", GAMMA)
+    put(tmp_path / "m.gltf", gltf({"emissiveTexture": {"index": 0}}, "c.png"))
+    assert verdict(tmp_path, ".") == (1, [("m.gltf", "path-case")])
+
+
+def test_a_webp_normal_map_is_named_and_not_called_broken(tmp_path):
+    embedding("glb", tmp_path, b"RIFF\x1a\0\0\0WEBPVP8L" + bytes(18))
+    (finding,) = lint(tmp_path, ".")[1]["m.glb"]["findings"]
+    assert finding["rule"] == "not-checked" and "WebP" in finding["message"]
+
+
+def test_a_model_is_neither_read_from_a_pipe_nor_written_over(tmp_path):
+    with (tmp_path / embedding("glb", tmp_path)).open("rb") as stream:
+        result = run("lint", "-", stdin=stream)
+    assert (result.returncode, "named as a file" in result.stderr) == (2, True)
+    assert "will not write over" in run("lint", "--output=json=m 1.bin", ".", cwd=tmp_path).stderr

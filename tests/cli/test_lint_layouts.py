@@ -229,12 +229,12 @@ def test_the_loss_against_the_source_is_kept_and_can_be_gated(tmp_path):
     _, result = report("lint", ".", cwd=tmp_path)
     color, normal, _ = (file["source"] for file in result["files"])
     assert (normal["path"], normal["scale"]) == ("./tex1.png", 1)
-    assert 0 < normal["mean_degrees"] < normal["p99_degrees"] < 20 < color["psnr"]
-    worst = {"path": "./tex1.ftex", "mean_degrees": normal["mean_degrees"]}
+    assert 0 < normal["mean_deg"] < normal["p99_deg"] < 20 < color["psnr_db"]
+    worst = {"path": "./tex1.ftex", "mean_deg": normal["mean_deg"]}
     assert result["summary"]["most_lost"][0] == worst
     for factor, found in [(1.05, []), (0.95, [("tex1.ftex", "compression-loss")])]:
-        assert verdict(tmp_path, f"--max-mean={normal['mean_degrees'] * factor}", ".")[1] == found
-    limit = {"files": "tex0.*", "min_psnr": color["psnr"] + 0.1}
+        assert verdict(tmp_path, f"--max-mean={normal['mean_deg'] * factor}", ".")[1] == found
+    limit = {"files": "tex0.*", "min_psnr": color["psnr_db"] + 0.1}
     put(tmp_path / ".ftex-lint.json", {"overrides": [limit]})
     assert verdict(tmp_path, ".") == (1, [("tex0.ftex", "compression-loss")])
 

@@ -118,6 +118,14 @@ def test_a_master_exported_with_the_wrong_green_is_not_encoded(tmp_path):
     assert only_finding(tmp_path, ".")["remedy"] == {"kind": "change-master", "by": "hand"}
 
 
+def test_mips_are_rebuilt_where_the_image_is_only_a_namesake(tmp_path):
+    chain = [encode(mip, "bc5_unorm") for mip in mip_chain(bumps())]
+    chain[2] = bytes(len(chain[2]))
+    put(tmp_path / "a_normal.dds", dds("bc5_unorm", 128, 128, [chain]))
+    Image.fromarray(bumps()).save(tmp_path / "a_normal.png")
+    assert only_finding(tmp_path, ".")["remedy"] == {"kind": "rebuild-mips", "by": "unsafe-fix"}
+
+
 def test_a_wrong_tag_has_a_command_and_a_cure():
     finding = only_finding(CASES / "project-srgb-data/bricks", ".")
     assert (finding["remedy"]["kind"], finding["remedy"]["by"]) == ("retag", "fix")

@@ -532,10 +532,10 @@ def test_the_loss_is_that_of_ftex_diff_and_can_be_gated(tmp_path):
     loss, found = loss_of(tmp_path, normals, normals, "bc5_unorm")
     (mip,) = report("diff", tmp_path / "t.png", tmp_path / "t.ftex")[1]["pairs"][0]["mips"]
     assert not found and loss["scale"] == 1
-    assert loss["mean_degrees"] == pytest.approx(mip["mean_deg"], abs=0.01)
-    assert loss["p99_degrees"] == pytest.approx(mip["p99_deg"], abs=0.01)
+    assert loss["mean_deg"] == pytest.approx(mip["mean_deg"], abs=0.01)
+    assert loss["p99_deg"] == pytest.approx(mip["p99_deg"], abs=0.01)
     for factor, expected in (0.9, ["compression-loss"]), (1.1, []):
-        limit = "--max-mean", factor * loss["mean_degrees"], "--min-psnr", 99
+        limit = "--max-mean", factor * loss["mean_deg"], "--min-psnr", 99
         assert loss_of(tmp_path, normals, normals, "bc5_unorm", *limit)[1] == expected
     stale = loss_of(tmp_path, normals, bumps(seed=2), "bc5_unorm", "--max-mean", 0.01)
     assert stale[1] == ["source-mismatch"]
@@ -546,9 +546,9 @@ def test_the_loss_of_a_picture_leaves_out_what_is_hidden(tmp_path):
     cutout[:64, :, 3] = 0
     texels = cutout * (cutout[..., 3:] // 255)
     loss, _ = loss_of(tmp_path, cutout, texels, "bc7_srgb")
-    assert loss["psnr"] > 35
+    assert loss["psnr_db"] > 35
     for step, expected in (1, ["compression-loss"]), (-1, []):
-        limit = "--min-psnr", loss["psnr"] + step
+        limit = "--min-psnr", loss["psnr_db"] + step
         assert loss_of(tmp_path, cutout, texels, "bc7_srgb", *limit)[1] == expected
     shrunk = to_bytes(resize(picture(), 32, 32, Image.LANCZOS))
     assert loss_of(tmp_path, picture(), shrunk, "bc7_srgb")[0]["scale"] == 0.25

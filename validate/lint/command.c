@@ -108,9 +108,9 @@ static void publish(void *context, size_t index, void *result)
     lint_run *run = context;
     ftex_file_report *reports = result;
     size_t before = run->finding_count;
+    ftex_destinations_take(&run->options->destinations, reports->entries);
     for (ftex_file_report *report = reports; report; report = report->next)
         publish_report(run, report);
-    ftex_destinations_take(&run->options->destinations, reports->entries);
     if (run->finding_count > before || ftex_fixed_count(reports))
         FTEX_PUSH(run->held, run->held_count, reports);
     else
@@ -185,7 +185,7 @@ static int exit_status(const lint_run *run)
         (options->shard_count > 1 && ftex_has_checkable_texture(&run->linter.plan)))
         return FTEX_EXIT_PASSED;
     ftex_complain("%s", summary->textures ? "no texture is in a format that can be checked"
-                                          : "no texture found");
+                                          : "no texture found; --allow-empty lets that pass");
     return FTEX_EXIT_TROUBLE;
 }
 

@@ -195,7 +195,10 @@ static void lint_texture_file(item *it)
         it->report->trouble = ftex_copy(error.message);
         return;
     }
-    if (load(it, input, job->path)) {
+    if (ftex_is_standard_input(job->path) && ftex_holds_glb(&input)) {
+        it->report->trouble = ftex_copy("it is a model, which has to be named as a file");
+        ftex_input_close(&input);
+    } else if (load(it, input, job->path)) {
         /* Such as the .psd that `*` took in. */
         it->report->is_skipped =
             !job->asset->kind && !it->texture->container && !ftex_is_standard_input(job->path);

@@ -203,7 +203,8 @@ static const ftex_command command = {
 
 static bool is_named_like_input(const char *path)
 {
-    return ftex_asset_kind_of(ftex_path_name(path)) || ftex_path_ends_with(path, FTEX_CONFIG_NAME);
+    return ftex_asset_kind_of(ftex_path_name(path)) ||
+           ftex_path_ends_with(path, FTEX_CONFIG_NAME) || ftex_path_ends_with(path, ".bin");
 }
 
 /* Catches a slip such as `--write-baseline *.ftex` before it destroys anything. */

@@ -49,10 +49,10 @@ static void add_source(cJSON *json, const ftex_file_report *report)
     cJSON *source = cJSON_AddObjectToObject(json, "source");
     ftex_json_add_text(source, "path", report->source_path);
     if (loss->has_angles) {
-        ftex_json_add_rounded(source, "mean_degrees", loss->mean_degrees, 3);
-        ftex_json_add_rounded(source, "p99_degrees", loss->p99_degrees, 3);
+        ftex_json_add_rounded(source, "mean_deg", loss->mean_degrees, 3);
+        ftex_json_add_rounded(source, "p99_deg", loss->p99_degrees, 3);
     } else {
-        ftex_json_add_rounded(source, "psnr", loss->psnr, 2);
+        ftex_json_add_rounded(source, "psnr_db", loss->psnr, 2);
     }
     ftex_json_add_rounded(source, "scale", loss->scale, 4);
 }
@@ -152,7 +152,7 @@ cJSON *ftex_summary_json(const ftex_summary *summary)
         ftex_json_add_count(rules, summary->rules[i].rule->id, summary->rules[i].count);
     add_ranking(cJSON_AddArrayToObject(json, "largest"), &summary->largest, "vram_bytes", 0);
     cJSON *losses = cJSON_AddArrayToObject(json, "most_lost");
-    add_ranking(losses, &summary->most_bent, "mean_degrees", 3);
-    add_ranking(losses, &summary->most_blurred, "psnr", 2);
+    add_ranking(losses, &summary->most_bent, "mean_deg", 3);
+    add_ranking(losses, &summary->most_blurred, "psnr_db", 2);
     return json;
 }

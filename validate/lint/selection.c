@@ -97,6 +97,9 @@ static void add_image(ftex_plan *plan, ftex_asset *image, char *path, const ftex
         add_related(plan, texture, found);
     }
     free(made.items);
+    /* A model loads the very image that it names, whatever else has been made from it. */
+    const ftex_link *link = ftex_facts_of(image)->named_by;
+    has_texture &= !link || link->texture || link->slot->is_fallback;
     if (!is_wanted || has_texture || !ftex_is_image_name(image->name) ||
         (!is_named && (ftex_is_mip_copy(&plan->tree, image) ||
                        ftex_find_master(&plan->tree, image, &mappings).source)))
@@ -134,14 +137,17 @@ static void add_led_to(ftex_plan *plan, ftex_asset *asset, const ftex_found *fou
 
 /* A material or pipeline.toml that cannot be read may have had a say. One far above, outside any
  * project, is more likely a stray download. */
-static void add_broken_materials(ftex_plan *plan, ftex_folder *folder, const ftex_found *found)
+static void add_broken_materials(ftex_plan *plan, ftex_folder *own, const ftex_found *found)
 {
-    for (; folder && !folder->marked;
+    for (ftex_folder *folder = own; folder && !folder->marked;
          folder = folder->top && folder->top != folder ? folder->above : NULL) {
         folder->marked = true;
+        bool counts_materials = folder == own || folder->repository || folder->configured;
         ftex_assets broken = {0};
         for (size_t i = 0; i < folder->asset_count; i++)
-            if (folder->assets[i]->kind > FTEX_ASSET_SIDECAR &&
+            if ((ftex_is_material(folder->assets[i])
+                     ? counts_materials
+                     : folder->assets[i]->kind == FTEX_ASSET_PIPELINE) &&
                 ftex_facts_of(folder->assets[i])->fault)
                 ftex_assets_add(&broken, folder->assets[i]);
         ftex_assets_sort(&broken);

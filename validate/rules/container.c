@@ -99,20 +99,32 @@ static void check_decodable(const ftex_evidence *evidence, ftex_findings *findin
 }
 
 /* A .fmat that cannot be read is of no use to the engine either, and so is invalid. */
-static void check_readable(const ftex_evidence *evidence, ftex_findings *findings)
+static ftex_finding *report_unread_model(const ftex_evidence *evidence, ftex_fault_kind kind,
+                                         ftex_findings *findings)
 {
     const ftex_fault *fault = evidence->context->fault;
-    if (!fault || fault->kind == FTEX_FAULT_INVALID || evidence->target == &ftex_forge_target)
-        return;
-    ftex_finding *finding = ftex_add_finding(
-        findings, "%s, so %s", fault->error.message,
-        evidence->context->is_embedded ? "it was not checked"
-                                       : "its images and the roles it gives were not read");
-    if (fault->kind == FTEX_FAULT_LFS_POINTER)
-        ftex_fix_by_hand(finding, FTEX_REMEDY_RESTORE, "fetch it with `git lfs pull`");
-    else
+    if (!fault || fault->kind != kind || evidence->target == &ftex_forge_target)
+        return NULL;
+    return ftex_add_finding(findings, "%s, so %s", fault->error.message,
+                            evidence->context->is_embedded
+                                ? "it was not checked"
+                                : "its images and the roles it gives were not read");
+}
+
+static void check_model_limits(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    ftex_finding *finding = report_unread_model(evidence, FTEX_FAULT_BEYOND_US, findings);
+    if (finding)
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                          "give its textures their roles in .ftex-lint.json");
+}
+
+/* A job that checks textures may leave large models unfetched on purpose. */
+static void check_model_is_fetched(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    ftex_finding *finding = report_unread_model(evidence, FTEX_FAULT_LFS_POINTER, findings);
+    if (finding)
+        finding->severity = FTEX_WARNING;
 }
 
 #define REFUSED                                                                                    \
@@ -137,9 +149,11 @@ static const ftex_rule rules[] = {
      .what = "A Git LFS pointer stands in place of the texture.",
      .why = REFUSED,
      .looks = MISSING,
-     .detection = "The file starts with the LFS version line.",
+     .detection =
+         "The file starts with the LFS version line. For a model or its buffer, it is a warning.",
      .fix = "Fetch it with `git lfs pull`. In CI, check out with LFS enabled.",
-     DEFECT(FTEX_REMEDY_RESTORE)},
+     .remedy = FTEX_REMEDY_RESTORE,
+     .check = {[FTEX_EACH_TEXTURE] = check_defects, [FTEX_EACH_MATERIAL] = check_model_is_fetched}},
     {.id = "truncated",
      .severity = FTEX_ERROR,
      .what = "The file ends too early.",
@@ -242,10 +256,10 @@ static const ftex_rule rules[] = {
      .what = "A check could not run.",
      .why = "A fault there would go unseen.",
      .detection = "The file is valid but holds a format that is not decoded (such as BC6H, "
-                  "ASTC, ETC2 or a volume), or is a model that is past a limit or left in Git LFS.",
+                  "ASTC, ETC2 or a volume), or is a model that is past a limit.",
      .fix = "There is nothing to mend. To have its content checked, lint the image that it is made "
             "from.",
-     .check = {[FTEX_EACH_TEXTURE] = check_decodable, [FTEX_EACH_MATERIAL] = check_readable}},
+     .check = {[FTEX_EACH_TEXTURE] = check_decodable, [FTEX_EACH_MATERIAL] = check_model_limits}},
 };
 
 const ftex_rule_group ftex_container_rules = {"container", rules, FTEX_COUNT(rules)};

@@ -150,9 +150,7 @@ static void check_slot_spelling(const ftex_evidence *evidence, ftex_findings *fi
 {
     FTEX_EACH_LINK(link, evidence->context->asset)
     {
-        /* A model that leads to no compressed texture may be a master, which is never loaded. */
-        if (link->inexact && (link->material->kind == FTEX_ASSET_FMAT || link->texture ||
-                              ftex_facts_of(link->sidecar)->sidecar.compressed_file))
+        if (link->inexact)
             report_misspelled_slot(link, findings);
     }
 }

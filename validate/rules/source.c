@@ -45,8 +45,12 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                                     : ftex_sprintf("stale %08" PRIx32, source->checksum);
     if (source->cause == FTEX_CAUSE_HOLES) {
         ftex_cap_severity(finding, FTEX_WARNING);
-        ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
-                         "encode the image again as opaque BC1, with transparent black turned off");
+        ftex_fix_by_hand(
+            finding, FTEX_REMEDY_ENCODE, "%s",
+            source->has_alpha
+                ? "encode the image again as BC3, or with an encoder that keeps black opaque; "
+                  "opaque BC1 would lose its alpha"
+                : "encode the image again as opaque BC1, with transparent black turned off");
     }
     /* The image is taken for the source and the rows for reversed, both without being told so. */
     bool is_stale = !source->cause || source->cause == FTEX_CAUSE_LOCAL_EDIT;
