@@ -14,11 +14,11 @@
 
   /** An angle, or for colours the angle that as many codes would tilt a flat normal by. */
   const lossOf = ({ source }) =>
-    source && (source.mean_degrees ?? 0.45 * 255 * 10 ** (-(source.psnr ?? Infinity) / 20));
+    source && (source.mean_deg ?? 0.45 * 255 * 10 ** (-(source.psnr_db ?? Infinity) / 20));
 
   function describeLoss({ source }) {
     if (!source) return "";
-    const { mean_degrees: mean, p99_degrees: p99, psnr, scale } = source;
+    const { mean_deg: mean, p99_deg: p99, psnr_db: psnr, scale } = source;
     const amount =
       mean !== undefined
         ? [`${mean.toFixed(2)}°`, muted(`, p99 ${p99.toFixed(1)}°`)]
