@@ -57,7 +57,7 @@ bool ftex_looks_like_picture(const ftex_appearance *appearance, bool packed)
 
 bool ftex_has_data_in_blue(const ftex_appearance *appearance)
 {
-    const double most_upward = 0.85; /* as for a Z */
+    const double most_upward = 0.85; /* a Z leaves room for rims */
     return appearance->channels > FTEX_BLUE && appearance->rgb.count > 0 &&
            appearance->rgb.upward < most_upward &&
            ftex_share_within(&appearance->reading, FTEX_BLUE, 0, FTEX_GREY_SLACK) < FTEX_NEARLY_ALL;

@@ -17,10 +17,14 @@ const ftex_layout_info *ftex_layout_to_read(const ftex_texture *texture, ftex_la
 static bool bears_a_mark(const ftex_appearance *appearance, const ftex_vectors *vectors)
 {
     const ftex_cloud *cloud = &vectors->cloud;
-    /* In sRGB, or with light and shade, a high blue is more likely something blue. */
+    /* In sRGB, with light and shade, or as a plain fill or gradient, a high blue is more likely
+     * something blue. A placeholder keeps its Z at the top. */
+    bool has_detail = (vectors->relief.two_way[FTEX_X] || vectors->relief.two_way[FTEX_Y]) &&
+                      !vectors->relief.shares_edges;
+    bool is_placeholder = !ftex_varies(cloud) && !ftex_is_atlas(cloud) && cloud->z_median == 255;
     bool is_blue_as_z = appearance->channels == 2 ||
                         (ftex_holds_z(cloud) && !appearance->sample.texture->format->srgb &&
-                         (!ftex_moves_together(cloud) || cloud->unit > FTEX_NEARLY_ALL));
+                         !ftex_moves_together(cloud) && (has_detail || is_placeholder));
     switch (vectors->kind) {
     case FTEX_VECTORS_WRONG_SIGN:
     case FTEX_VECTORS_OBJECT_SPACE:
@@ -29,9 +33,8 @@ static bool bears_a_mark(const ftex_appearance *appearance, const ftex_vectors *
     case FTEX_VECTORS_X_CONSTANT:
     case FTEX_VECTORS_Y_CONSTANT: {
         /* The axis that is left has detail around flat, as no colour has a reason to. */
-        enum { DEAD_CENTRE = 5 };
         unsigned left = vectors->kind == FTEX_VECTORS_X_CONSTANT ? FTEX_Y : FTEX_X;
-        return fabs(cloud->offset[left]) < DEAD_CENTRE && vectors->relief.two_way[left];
+        return fabs(cloud->offset[left]) <= FTEX_DEAD_CENTRE && vectors->relief.two_way[left];
     }
     case FTEX_VECTORS_SOUND:
     case FTEX_VECTORS_GAMMA:
@@ -51,10 +54,10 @@ static bool confirm_normal_map(const ftex_appearance *appearance, bool is_tentat
     const ftex_texture *texture = appearance->sample.texture;
     const ftex_cloud *rgb = &appearance->rgb;
     /* With no blue to make a picture, or with other data in it. */
-    *is_confirmed =
-        !is_tentative && (appearance->channels == 0 || appearance->channels == 2 ||
-                          (ftex_could_be_normals(rgb) && !ftex_moves_together(rgb) &&
-                           rgb->left_out < FTEX_NEARLY_ALL && appearance->channels > 2));
+    bool centres_like_one = appearance->channels > 2 && ftex_could_be_normals(rgb) &&
+                            ftex_cloud_lean(rgb) <= FTEX_DEAD_CENTRE && !ftex_moves_together(rgb);
+    *is_confirmed = !is_tentative &&
+                    (appearance->channels == 0 || appearance->channels == 2 || centres_like_one);
     if (*is_confirmed || appearance->channels < 2)
         return true;
     ftex_survey survey;

@@ -59,8 +59,8 @@ bool ftex_is_unit(const ftex_cloud *cloud)
 
 bool ftex_holds_z(const ftex_cloud *cloud)
 {
-    const double upward_share = 0.85; /* the rest is rims */
-    enum { HIGH_Z = 200 };            /* 55 degrees off flat, or a much shortened vector */
+    const double upward_share = 0.7; /* the rims of many small islands make up a fifth */
+    enum { HIGH_Z = 200 };           /* 55 degrees off flat, or a much shortened vector */
     return cloud->upward > upward_share && (ftex_is_unit(cloud) || cloud->z_median > HIGH_Z);
 }
 

@@ -5,9 +5,9 @@
 
 #include "inspect/measure/cloud.h"
 
-/* In codes from flat. Baked maps centre within 7, and a sample adds a few. Maps that were derived
- * from a photograph may lean by 30. */
-enum { FTEX_CENTRED = 12, FTEX_LEANING = 36 };
+/* In codes from flat. Baked maps centre within 7, as a lavender picture hardly ever does, and a
+ * sample adds a few. Maps that were derived from a photograph may lean by 30. */
+enum { FTEX_DEAD_CENTRE = 7, FTEX_CENTRED = 12, FTEX_LEANING = 36 };
 
 /* A share that leaves room for what a codec does at edges. */
 #define FTEX_NEARLY_ALL 0.95

@@ -2,9 +2,6 @@
 
 #include "inspect/classify/relief.h"
 
-/* In codes. Baked maps centre this near to flat, and a lavender picture hardly ever does. */
-enum { DEAD_CENTRE = 7 };
-
 static bool relief_in(const ftex_appearance *appearance, ftex_layout layout, ftex_relief *relief,
                       ftex_error *error)
 {
@@ -30,8 +27,9 @@ static bool is_flat_under_gamma(const ftex_appearance *appearance)
     int centre = ftex_gamma_centre(rgb);
     return centre && texture->traits.states_color_space && !texture->format->srgb &&
            fmax(fabs(rgb->median[FTEX_X] - centre), fabs(rgb->median[FTEX_Y] - centre)) <=
-               DEAD_CENTRE &&
-           ftex_holds_z(rgb);
+               FTEX_DEAD_CENTRE &&
+           ftex_holds_z(rgb) && !ftex_is_atlas(rgb) &&
+           (ftex_varies(rgb) || rgb->z_median > 255 - FTEX_GREY_SLACK);
 }
 
 /* Where the sample alone settles it. */
@@ -44,10 +42,15 @@ static ftex_layout evident_layout(const ftex_appearance *appearance, bool is_exp
         return FTEX_LAYOUT_RGB;
     if (!ftex_is_centred(rgb) || !ftex_holds_z(rgb))
         return FTEX_LAYOUT_UNKNOWN;
-    bool hints_at_color = ftex_moves_together(rgb) || appearance->sample.texture->format->srgb;
-    bool may_be_color =
-        !ftex_is_unit(rgb) || (hints_at_color && ftex_cloud_lean(rgb) > DEAD_CENTRE);
-    return is_expected || !may_be_color ? FTEX_LAYOUT_RGB : FTEX_LAYOUT_UNKNOWN;
+    bool is_shaded = ftex_moves_together(rgb);
+    bool hints_at_color =
+        is_shaded || !ftex_varies(rgb) || appearance->sample.texture->format->srgb;
+    if (hints_at_color && ftex_cloud_lean(rgb) > FTEX_DEAD_CENTRE)
+        return FTEX_LAYOUT_UNKNOWN;
+    /* Black, white and grey are left out, so a sign or an icon may have only periwinkle left. */
+    bool may_be_icon = ftex_is_atlas(rgb) && (is_shaded || !ftex_varies(rgb));
+    return is_expected || (ftex_is_unit(rgb) && !may_be_icon) ? FTEX_LAYOUT_RGB
+                                                              : FTEX_LAYOUT_UNKNOWN;
 }
 
 /* The layout with X or Y in alpha that the other channels suggest. */
@@ -124,8 +127,7 @@ static ftex_layout suspected_color_layout(const ftex_appearance *appearance)
     if (fabs(rgb->offset[FTEX_Y]) > FTEX_CENTRED) /* the Y of BGR too */
         return FTEX_LAYOUT_UNKNOWN;
     ftex_cloud bgr = ftex_find_islands(&appearance->reading, ftex_layout_of(FTEX_LAYOUT_BGR));
-    return ftex_is_centred(&bgr) && ftex_holds_z(&bgr) && ftex_is_unit(&bgr) ? FTEX_LAYOUT_BGR
-                                                                             : FTEX_LAYOUT_UNKNOWN;
+    return ftex_is_centred(&bgr) && ftex_holds_z(&bgr) ? FTEX_LAYOUT_BGR : FTEX_LAYOUT_UNKNOWN;
 }
 
 bool ftex_find_layout(const ftex_appearance *appearance, bool is_expected, ftex_layout *layout,
@@ -135,7 +137,7 @@ bool ftex_find_layout(const ftex_appearance *appearance, bool is_expected, ftex_
     if (*layout || appearance->channels <= 2)
         return true;
     ftex_layout suspected = suspected_color_layout(appearance);
-    if (suspected && ftex_varies(&appearance->rgb)) {
+    if (suspected) {
         ftex_relief relief;
         if (!relief_in(appearance, suspected, &relief, error))
             return false;

@@ -9,7 +9,7 @@ static const double least_agreement = 0.04;
 
 /* The bends of a swapped map fit this much better than its twists; a picture's fit alike. Fine
  * noise agrees as well one way as the other, and a codec can tip its fit by a tenth. */
-static const double swapped_misfit = 0.95, swapped_misfit_alone = 0.5;
+static const double swapped_misfit = 0.95, swapped_misfit_alone = 0.7;
 
 /* A narrower strip is all edge. */
 enum { LEAST_SIDE = 2 * FTEX_PATCH_SIDE };
@@ -60,6 +60,7 @@ ftex_relief ftex_classify_relief(const ftex_survey *survey)
         .slopes = slopes,
         .unrelated =
             !reaches(slopes.twist, hinting_score) && !reaches(slopes.bend, decisive_swap_score),
+        .shares_edges = fabs(slopes.diagonals[0] - slopes.diagonals[1]) > 1,
         .two_way = {changes_both_ways(&slopes, FTEX_X), changes_both_ways(&slopes, FTEX_Y)}};
     /* X and Y share one pattern of detail in such a codec, so they prove nothing either way. */
     const ftex_layout_info *layout = survey->layout;

@@ -9,6 +9,7 @@ typedef struct ftex_relief {
     ftex_convention convention; /* none unless they are decisively a surface as they stand */
     bool swapped;               /* they are decisively one when exchanged */
     bool unrelated;             /* they show no sign of one, either way round */
+    bool shares_edges;          /* X and Y change together, as a picture's channels do at an edge */
     bool two_way[2];            /* X, or Y, changes both across and down, as ribs do not */
 } ftex_relief;
 

@@ -120,12 +120,12 @@ static bool holds_no_directions(const map *it)
 static bool is_adrift(const map *it)
 {
     double offset = fmin(offset_of(it, FTEX_X), offset_of(it, FTEX_Y));
-    bool is_patchy = fmax(it->cloud->spread[FTEX_X], it->cloud->spread[FTEX_Y]) > SHAPES;
     bool is_detailed = it->relief->two_way[FTEX_X] || it->relief->two_way[FTEX_Y];
-    return !may_be_surface(it) && ((is_patchy && offset > FTEX_LEANING) ||
-                                   (is_detailed && it->relief->unrelated &&
-                                    (offset > OFF_CENTRE + chance_offset(it, FTEX_X) ||
-                                     offset_of(it, FTEX_X) > FTEX_LEANING)));
+    bool is_patchy = fmax(it->cloud->spread[FTEX_X], it->cloud->spread[FTEX_Y]) > SHAPES;
+    if (is_detailed && it->relief->unrelated)
+        return offset > OFF_CENTRE + chance_offset(it, FTEX_X) ||
+               offset_of(it, FTEX_X) > FTEX_LEANING;
+    return is_patchy && offset > FTEX_LEANING && !may_be_surface(it);
 }
 
 /* Slopes average away in the small mips, and there Y can change along a row only as much as X
@@ -166,7 +166,7 @@ static bool is_leaning(const map *it)
 {
     double x = offset_of(it, FTEX_X), y = offset_of(it, FTEX_Y), lean = hypot(x, y);
     double chance = hypot(x * chance_offset(it, FTEX_X), y * chance_offset(it, FTEX_Y));
-    return lean > PLAIN_LEAN && lean - chance / lean > PLAIN_LEAN;
+    return lean - chance / fmax(lean, 1) > PLAIN_LEAN;
 }
 
 static ftex_vector_kind kind_of(const map *it, const ftex_vectors *vectors)

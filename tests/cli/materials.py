@@ -23,7 +23,9 @@ def normalised(vectors, alpha=255):
 
 def tilted(image, x, y):
     vectors = vectors_of(image)
-    return to_bytes(normalised(vectors / vectors[..., 2:] + np.dstack(np.broadcast_arrays(x, y, 0))))
+    return to_bytes(
+        normalised(vectors / vectors[..., 2:] + np.dstack(np.broadcast_arrays(x, y, 0)))
+    )
 
 
 def on_background(image, colour, seed, share):

@@ -6,6 +6,18 @@ import numpy as np
 import pytest
 from containers import dds, patch
 from faults import channels
+from judging import (
+    ERROR,
+    NOTE,
+    NVTT_NORMAL_MAP,
+    WARNING,
+    changed,
+    lint,
+    rough,
+    said,
+    soft_mask,
+    write_dds,
+)
 from materials import filtered_chain, tilted
 from PIL import Image
 from projects import gltf, put, sidecar
@@ -19,38 +31,7 @@ from textures import (
     to_bytes,
     write_ftex,
 )
-from tools import findings, report
-
-NVTT_NORMAL_MAP = {80: 0x80000004}
-ERROR, WARNING, NOTE = "error", "warning", "note"
-
-
-def write_dds(path, image_or_mips, fmt="rgba8_unorm", words=None):
-    mips = image_or_mips if isinstance(image_or_mips, list) else mip_chain(to_bytes(image_or_mips))
-    height, width = mips[0].shape[:2]
-    levels = [encode(to_bytes(mip), fmt) for mip in mips]
-    header = {"bc1_unorm": b"DXT1", "bc3_unorm": b"DXT5"}.get(fmt, fmt)
-    path.write_bytes(patch(dds(header, width, height, [levels]), words or {}))
-    return path
-
-
-def lint(path, *args):
-    """Returns a texture's entry, and its findings' severities by rule."""
-    [file] = [file for file in report("lint", path, *args)[1]["files"] if "container" in file]
-    found = {f["rule"]: f["severity"] for f in file["findings"] if f["rule"] != "prefer-bc5"}
-    return file, found
-
-
-def said(path, *args):
-    return lint(path, *args)[1]
-
-
-def rough(side=128):
-    return normal_map(2.2 * noise(side, side, 3, 12))
-
-
-def soft_mask(middle=150, spread=40):
-    return middle + spread * noise(128, 128, 9, 30)
+from tools import findings
 
 
 def sphere():
@@ -150,8 +131,14 @@ NAMED = {
     "times-alpha": (premultiplied(rough(), soft_mask()), {"normal-premultiplied": ERROR}),
     "soft-edge": (premultiplied(rough(), np.clip(soft_mask(500, 2000), 0, 255)), {}),
     "terrain": (bumps()[..., [0, 2, 1, 3]], {"normal-object-space": NOTE}),
-    "black-and-white": (channels(rough(), *[255 * (soft_mask() > 150)] * 3, 255), {"not-a-normal-map": NOTE}),
-    "orange-ramp": (channels(rough(), 255, 64 + materials.grid(128, 128)[1], 0, 255), {"not-a-normal-map": NOTE}),
+    "black-and-white": (
+        channels(rough(), *[255 * (soft_mask() > 150)] * 3, 255),
+        {"not-a-normal-map": NOTE},
+    ),
+    "orange-ramp": (
+        channels(rough(), 255, 64 + materials.grid(128, 128)[1], 0, 255),
+        {"not-a-normal-map": NOTE},
+    ),
     "object-space": (sphere(), {"normal-object-space": NOTE}),
     "data-in-blue": (materials.normal_maps(128, 128, 1)["data-in-blue"], {}),
     "grey-background": (materials.on_background(rough(), (214, 214, 214, 255), 1, 0.7), {}),
@@ -241,10 +228,6 @@ def test_gltf_reads_blue(tmp_path):
     assert said(tmp_path) == {"normal-length": WARNING}
 
 
-def changed(mips, levels, change):
-    return [change(mip) if n in levels else mip for n, mip in enumerate(mips)]
-
-
 def blurred(mip):
     near = [np.roll(mip, (y, x), (0, 1)) for x in range(-4, 5) for y in range(-4, 5)]
     return 0.5 * np.mean(near, 0) + 0.5 * mip.mean((0, 1))
@@ -277,7 +260,8 @@ MIPS = {
     "upside-down": (changed(photo(), (0,), lambda mip: mip[::-1]), ERROR, "upside down"),
     "painted": (photo()[:1] + other_photo()[1:], WARNING, "something else"),
     "other-colour": (
-        photo()[:1] + [mip[..., [1, 0, 0, 3]] // np.uint8([4, 1, 1, 1]) for mip in other_photo()[1:]],
+        photo()[:1]
+        + [mip[..., [1, 0, 0, 3]] // np.uint8([4, 1, 1, 1]) for mip in other_photo()[1:]],
         ERROR,
         "mip 1",
     ),
@@ -287,7 +271,10 @@ MIPS = {
         "mip 4 (8x8) is black",
     ),
     "a-colour-for-each": (
-        [np.full_like(mip, (200 * (n % 2), 50, 250 - 30 * n, 255)) for n, mip in enumerate(photo())],
+        [
+            np.full_like(mip, (200 * (n % 2), 50, 250 - 30 * n, 255))
+            for n, mip in enumerate(photo())
+        ],
         WARNING,
         "mip 1",
     ),
@@ -310,7 +297,9 @@ def test_point_sampled_mips_are_never_an_error(tmp_path, side):
     images = materials.normal_maps(side, side, 2) | materials.pictures(side, side, 2)
     for name in images.keys() - {"checker", "lines"}:  # which may vanish altogether
         sides = [side >> level for level in range(side.bit_length())]
-        mips = [np.array(Image.fromarray(images[name]).resize((n, n), Image.NEAREST)) for n in sides]
+        mips = [
+            np.array(Image.fromarray(images[name]).resize((n, n), Image.NEAREST)) for n in sides
+        ]
         write_dds(tmp_path / f"{name}.dds", mips)
     assert [f["message"] for f in findings(tmp_path) if f["severity"] == ERROR] == []
 
@@ -348,14 +337,20 @@ def test_a_cube_may_be_blurred_but_not_stored_mip_by_mip(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("strength", "fmt", "severity"), [(0.5, "rgba8_unorm", NOTE), (1, "bc1_unorm", WARNING), (4, "bc1_unorm", WARNING)])
+    ("strength", "fmt", "severity"),
+    [(0.5, "rgba8_unorm", NOTE), (1, "bc1_unorm", WARNING), (4, "bc1_unorm", WARNING)],
+)
 def test_srgb_drift_warns_from_three_codes(tmp_path, strength, severity, fmt):
     mips = filtered_chain(normal_map(strength * noise(256, 256, 1, 10)), extra="srgb")
     assert said(write_dds(tmp_path / "a_normal.dds", mips, fmt)) == {"mip-drift": severity}
 
 
 def test_any_drift_of_vectors_that_nothing_explains_is_a_warning(tmp_path):
-    mips = changed(mip_chain(normal_map(0.4 * noise(128, 128, 1, 12))), range(2, 8), lambda mip: mip - np.array([0, 5, 0, 0]))
+    mips = changed(
+        mip_chain(normal_map(0.4 * noise(128, 128, 1, 12))),
+        range(2, 8),
+        lambda mip: mip - np.array([0, 5, 0, 0]),
+    )
     file, found = lint(write_dds(tmp_path / "a_normal.dds", mips))
     assert found == {"mip-drift": WARNING} and "cause" not in file["findings"][0]
 

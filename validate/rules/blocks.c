@@ -47,7 +47,10 @@ static void check_invalid_block(const ftex_evidence *evidence, ftex_findings *fi
     bool reserved = !evidence->texture->format->is_signed;
     ftex_rect box = analysis->survey.levels[first].invalid.box;
     ftex_finding *finding = ftex_blame_texels(
-        evidence, first, reserved ? "likely part of the file was zeroed or never written" : NULL,
+        evidence, first,
+        ftex_block_is_invalid(evidence->texture->format, (uint8_t[16]){0})
+            ? "likely part of the file was zeroed or never written"
+            : NULL,
         ftex_add_finding(findings, "%s block%s %s, from %u,%u in mip %u, so %s",
                          ftex_grouped(count).text, count == 1 ? " has" : "s have",
                          codec->invalid_what, box.x, box.y, first, codec->invalid_effect));

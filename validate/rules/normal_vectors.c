@@ -116,7 +116,7 @@ static void report_too_long(const ftex_evidence *evidence, ftex_findings *findin
                          "rebuilds Z gets 0 and lighting goes black",
                          100 * vectors->too_long));
     finding->amount = 100 * vectors->too_long;
-    if (vectors->cloud.upward > FTEX_NEARLY_ALL)
+    if (evidence->analysis->survey.layout->z >= 0 && !vectors->lacks_z)
         finding->severity = evidence->target->severity[FTEX_LONG_VECTORS];
 }
 
