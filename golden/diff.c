@@ -167,7 +167,8 @@ static void find_pairs(diff_run *run)
 
 static bool is_named_like_input(const char *path)
 {
-    return ftex_asset_kind_of(path) != FTEX_ASSET_OTHER;
+    return ftex_asset_kind_of(ftex_path_name(path)) != FTEX_ASSET_OTHER ||
+           ftex_path_ends_with(path, ".bin");
 }
 
 static void guard_outputs(const diff_run *run)

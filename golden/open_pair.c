@@ -2,6 +2,12 @@
 
 #include "inspect/image/load.h"
 
+static ftex_role_claim role_in_model(const ftex_pair_paths *paths, unsigned side,
+                                     const ftex_format *format)
+{
+    return ftex_model_image_role(&paths->model[side]->images[paths->image[side]], format);
+}
+
 static void open_files(ftex_open_pair *open, ftex_budget *budget)
 {
     ftex_pair *pair = &open->pair;
@@ -36,6 +42,8 @@ static void open_files(ftex_open_pair *open, ftex_budget *budget)
             *file = ftex_pair_file_of(texture, file->name);
         else
             file->condition = FTEX_INACCESSIBLE;
+        if (pair->paths.model[s])
+            file->slot_role = role_in_model(&pair->paths, s, NULL).role;
     }
 }
 
@@ -51,7 +59,7 @@ static ftex_role_claim role_in_project(const ftex_pair *pair, ftex_roles *roles)
         const ftex_format *format = file->texture->format;
         ftex_role_claim claim =
             paths->model[s]
-                ? ftex_model_image_role(&paths->model[s]->images[paths->image[s]], format)
+                ? role_in_model(paths, s, format)
                 : ftex_roles_ask(roles, paths->are_copies ? paths->name : paths->path[s], format);
         if (claim.from > best.from || (claim.from == best.from && claim.role > best.role))
             best = claim;
@@ -67,8 +75,8 @@ static bool are_small_copies(const ftex_pair *pair)
         if (file->condition != FTEX_USABLE || file->is_image || !file->texture->file.memory)
             return false;
     }
-    return ftex_inputs_are_equal(&pair->side[FTEX_GOLDEN].texture->file,
-                                 &pair->side[FTEX_NEW].texture->file);
+    return !ftex_slots_differ(pair) && ftex_inputs_are_equal(&pair->side[FTEX_GOLDEN].texture->file,
+                                                             &pair->side[FTEX_NEW].texture->file);
 }
 
 void ftex_pair_open(ftex_open_pair *open, ftex_pair_paths paths, ftex_pair_context *context)

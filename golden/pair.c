@@ -78,10 +78,11 @@ FTEX_PRINTF(1, 2) static ftex_number worded(const char *format, ...)
     return words;
 }
 
-enum { FORMAT, COLOR_SPACE, SIZE, MIP_COUNT, LAYERS, FIELDS };
+enum { FORMAT, COLOR_SPACE, SIZE, MIP_COUNT, LAYERS, LAYOUT, ROLE, FIELDS };
 
-static ftex_number field_of(const ftex_texture *texture, unsigned field)
+static ftex_number field_of(const ftex_pair_file *file, unsigned field)
 {
+    const ftex_texture *texture = file->texture;
     switch (field) {
     case FORMAT:
         return worded("%s", texture->format->name);
@@ -91,6 +92,10 @@ static ftex_number field_of(const ftex_texture *texture, unsigned field)
         return worded("%" PRIu32 "x%" PRIu32, texture->width, texture->height);
     case MIP_COUNT:
         return ftex_grouped(texture->mip_count);
+    case LAYOUT:
+        return worded("%s", ftex_layout_of(file->identity.layout)->name);
+    case ROLE:
+        return worded("%s", ftex_role_name(file->slot_role));
     default:
         return worded("%" PRIu32 "%s", texture->layer_count,
                       texture->face_count > 1 ? " (cube)" : "");
@@ -99,25 +104,40 @@ static ftex_number field_of(const ftex_texture *texture, unsigned field)
 
 static bool is_tolerated(const ftex_pair *pair, unsigned field)
 {
-    const ftex_texture *golden = texture_of(pair, FTEX_GOLDEN), *new = texture_of(pair, FTEX_NEW);
+    const ftex_texture *before = texture_of(pair, FTEX_GOLDEN), *after = texture_of(pair, FTEX_NEW);
     if (pair->tolerance.preset != FTEX_ENCODE)
         return false;
-    /* A pipeline shrinks a master to its size limit. */
-    if (field == SIZE)
-        return golden->traits.is_image &&
-               !new->traits.is_image &&new->width <= golden->width &&new->height <= golden->height;
-    /* A shader reads signed and unsigned texels differently. */
-    return field == FORMAT && golden->format->is_signed == new->format->is_signed;
+    switch (field) {
+    case FORMAT: /* a shader reads signed and unsigned texels differently */
+        return before->format->is_signed == after->format->is_signed;
+    case SIZE: /* a pipeline shrinks a master to its size limit */
+        return before->traits.is_image && !after->traits.is_image &&
+               after->width <= before->width && after->height <= before->height;
+    case LAYOUT: /* a loader may go by the format, but a glTF viewer reads red and green */
+        return before->format->codec != after->format->codec && !after->traits.is_image &&
+               !pair->paths.model[FTEX_NEW];
+    default:
+        return false;
+    }
 }
 
-/* Returns a bit for each field that differs. An image has only a size and a layer count. */
+static bool axes_have_moved(const ftex_pair *pair)
+{
+    const ftex_layout_info *before = ftex_layout_of(pair->side[FTEX_GOLDEN].identity.layout);
+    const ftex_layout_info *after = ftex_layout_of(pair->side[FTEX_NEW].identity.layout);
+    return pair->role == FTEX_ROLE_NORMAL && (before->x != after->x || before->y != after->y);
+}
+
+/* Returns a bit for each field that differs. An image has no format, tag or mips to compare. */
 static unsigned compare_headers(ftex_pair *pair)
 {
     static const char *const names[FIELDS][2] = {{"format", "format"},
                                                  {"color_space", "colour space"},
                                                  {"size", "size"},
                                                  {"mip_count", "mip count"},
-                                                 {"layers", "layers"}};
+                                                 {"layers", "layers"},
+                                                 {"layout", "layout"},
+                                                 {"role", "role in the model"}};
     const ftex_texture *golden = texture_of(pair, FTEX_GOLDEN), *new = texture_of(pair, FTEX_NEW);
     const ftex_format *a = golden->format, *b = new->format;
     /* A format that has no sRGB form is linear, whatever its container can say. */
@@ -130,17 +150,20 @@ static unsigned compare_headers(ftex_pair *pair)
         [SIZE] = golden->width != new->width || golden->height != new->height,
         [MIP_COUNT] = golden->mip_count != new->mip_count,
         [LAYERS] = golden->layer_count != new->layer_count || golden->face_count != new->face_count,
+        [LAYOUT] = axes_have_moved(pair),
+        [ROLE] = ftex_slots_differ(pair),
     };
     unsigned fields = 0;
     for (unsigned field = 0; field < FIELDS; field++) {
-        if (!differs[field] || (has_image(pair) && field != SIZE && field != LAYERS))
+        if (!differs[field] ||
+            (has_image(pair) && (field == FORMAT || field == COLOR_SPACE || field == MIP_COUNT)))
             continue;
         fields |= 1U << field;
-        pair->changes[pair->change_count++] =
-            (ftex_header_change){names[field][0],
-                                 names[field][1],
-                                 {field_of(golden, field), field_of(new, field)},
-                                 !is_tolerated(pair, field)};
+        pair->changes[pair->change_count++] = (ftex_header_change){
+            names[field][0],
+            names[field][1],
+            {field_of(&pair->side[FTEX_GOLDEN], field), field_of(&pair->side[FTEX_NEW], field)},
+            !is_tolerated(pair, field)};
     }
     return fields;
 }
@@ -286,7 +309,8 @@ static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
         top_changed = true;
         top_spread |= !ftex_is_local(&pair->comparison, mip->difference.changed_box);
     }
-    if (fields >> LAYERS & 1)
+    if (fields >> LAYERS & 1 || fields >> ROLE & 1 ||
+        (fields >> LAYOUT & 1 && !is_tolerated(pair, LAYOUT)))
         return FTEX_CAUSE_NONE;
     if (fields >> COLOR_SPACE & 1)
         return FTEX_CAUSE_COLOR_SPACE;

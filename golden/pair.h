@@ -41,7 +41,7 @@ typedef struct ftex_pair {
     bool is_trouble;         /* and the fault is not the file's */
     ftex_role role;
     ftex_tolerance tolerance; /* with its preset set */
-    ftex_header_change changes[5];
+    ftex_header_change changes[7];
     size_t change_count;
     ftex_comparison comparison; /* valid if there are mips */
     ftex_mip_result *mips;      /* by chain, then level */
@@ -50,6 +50,11 @@ typedef struct ftex_pair {
 
 /* Fills in a pair that has only its sides and its tolerance so far. `role` may be zeroed. */
 void ftex_compare_pair(ftex_pair *pair, ftex_role_claim role);
+
+static inline bool ftex_slots_differ(const ftex_pair *pair)
+{
+    return pair->side[FTEX_GOLDEN].slot_role != pair->side[FTEX_NEW].slot_role;
+}
 
 /* Leaves the sides' textures open. */
 void ftex_pair_free(ftex_pair *pair);

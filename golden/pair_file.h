@@ -18,6 +18,7 @@ typedef struct ftex_pair_file {
     ftex_texture *texture; /* may be NULL unless usable or undecodable */
     const char *name;      /* which may hint at a role */
     bool is_image;
+    ftex_role slot_role;    /* that its model's materials give it, if it is in one */
     ftex_identity identity; /* left for the caller */
     ftex_error why;         /* unless usable or absent */
 } ftex_pair_file;

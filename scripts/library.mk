@@ -34,4 +34,10 @@ $(STATIC_LIBRARY): $(BUILD)/lib/ftex.o
 $(SHARED_LIBRARY): $(BUILD)/lib/ftex.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections $(SHARED_FLAGS) -o $@ $< $(NEEDED) $(LDLIBS)
 
-$(BUILD)/tests/library/memory_test: LDLIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+# Our own allocations go to the test's allocator. Those of other libraries are theirs to handle.
+$(BUILD)/tests/library/fallible.a: $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(OBJCOPY) $(foreach name,malloc calloc realloc,--redefine-sym $(name)=fallible_$(name)) $< $@
+
+$(BUILD)/tests/library/memory_test: $(addprefix $(BUILD)/tests/library/,memory_test.o fallible.a)
+	$(LINK) $$($(PKG_CONFIG) --libs cmocka)

@@ -3,7 +3,7 @@
 import numpy as np
 from containers import dds, ktx2, random_chains
 from PIL import Image
-from textures import bumps, encode_bc4, encode_bc5, picture, to_blocks, write_ftex
+from textures import bumps, encode, encode_bc4, encode_bc5, picture, to_blocks, write_ftex
 from tools import CORPUS, needs_corpus, report
 
 ENCODE = ("--tolerance", "encode")
@@ -60,6 +60,16 @@ def test_orientation_and_swizzle_are_applied_and_places_are_upright(tmp_path):
         assert (mip["changed_texels"], mip["max_at"]) == (1, {"x": 5, "y": 2})
         heat = np.array(Image.open(tmp_path / "out/pairs/new/mip0.png"))[:10]
         assert np.argwhere(heat.any(2)).tolist() == [[2, 5]]
+
+
+def test_axes_may_not_move_within_one_format(tmp_path):
+    image = bumps(64, 64)
+    golden = dds("bc3_unorm", 64, 64, [[encode(image, "bc3_unorm")]])
+    pair = compare(tmp_path, golden, dxt5nm(image), *ENCODE, "--role", "normal")
+    assert (pair["status"], [change["name"] for change in pair["differences"]]) == (
+        "changed",
+        ["layout"],
+    )
 
 
 def test_normals_are_compared_across_layouts(tmp_path):

@@ -126,3 +126,14 @@ def test_only_etc1s_may_miss_a_whole_block(tmp_path, name, status):
     red[:] = np.where(red.mean() > 127, np.maximum(red, 30) - 30, np.minimum(red, 225) + 30)
     Image.fromarray(texels).save(source)
     assert list(statuses(source, texture).values()) == [status]
+
+
+def test_an_image_that_moved_to_another_slot_has_changed(tmp_path):
+    for name, normal in ("a.glb", 0), ("b.glb", 1):
+        write_model(tmp_path / name, [("x", UASTC), ("y", ETC1S)], normal)
+    result = run("diff", "a.glb", "b.glb", cwd=tmp_path)
+    assert (result.returncode, "role in the model: normal, was unknown" in result.stdout) == (
+        1,
+        True,
+    )
+    assert set(statuses("a.glb", "b.glb", cwd=tmp_path).values()) == {"changed"}

@@ -49,7 +49,7 @@ def test_a_preview_replaces_a_preview_but_not_the_source_image(project):
     assert [run("dump", *arguments).returncode for _ in range(2)] == [0, 0]
 
 
-@pytest.mark.parametrize("victim", ["tex1.ftex", "tex1.png"])
+@pytest.mark.parametrize("victim", ["tex1.ftex", "tex1.png", "model.bin"])
 def test_a_diff_report_replaces_no_asset(project, victim):
     before = contents(project)
     assert run("diff", project, project, "--output", f"json={project / victim}").returncode == 2

@@ -1,4 +1,4 @@
-/* Fails each large allocation of libftex in turn. The linker sends our malloc calls through here.
+/* Fails each large allocation of libftex in turn. scripts/library.mk sends them through here.
  */
 #include "library/ftex.h"
 
@@ -18,26 +18,24 @@ static bool fails(size_t size)
     return struck = true;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
+void *fallible_malloc(size_t size);
+void *fallible_calloc(size_t count, size_t size);
+void *fallible_realloc(void *memory, size_t size);
 
-void *__wrap_malloc(size_t size)
+void *fallible_malloc(size_t size)
 {
-    return fails(size) ? NULL : __real_malloc(size);
+    return fails(size) ? NULL : malloc(size);
 }
 
-void *__wrap_calloc(size_t count, size_t size)
+void *fallible_calloc(size_t count, size_t size)
 {
-    return fails(count * size) ? NULL : __real_calloc(count, size);
+    return fails(count * size) ? NULL : calloc(count, size);
 }
 
-void *__wrap_realloc(void *memory, size_t size)
+void *fallible_realloc(void *memory, size_t size)
 {
-    return fails(size) ? NULL : __real_realloc(memory, size);
+    return fails(size) ? NULL : realloc(memory, size);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 typedef struct scenario {
     const char *texture;
