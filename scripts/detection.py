@@ -9,6 +9,7 @@ import collections
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -172,9 +173,7 @@ def main() -> None:
         print("no ../shared/corpus: measuring drawn textures only\n")
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
-        clean = (
-            item for seed in args.seeds for make in (drawn_clean, real_clean) for item in make(seed)
-        )
+        clean = (item for seed in args.seeds for item in chain(drawn_clean(seed), real_clean(seed)))
         print_table(judge(clean, folder / "clean"), args.verbose)
         sources = [pair for seed in args.seeds for pair in drawn_sources(seed) + real_sources(seed)]
         print_table(judge(faulty(sources), folder / "faulty"), args.verbose)

@@ -99,12 +99,13 @@ static bool is_shading(const map *it)
     const double one_picture_twice = 0.96;
     const ftex_cloud *cloud = it->cloud;
     bool is_detailed = it->relief->two_way[FTEX_X] && it->relief->two_way[FTEX_Y];
+    bool has_shapes = fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > SHAPES;
     if (!ftex_moves_together(cloud) || may_be_surface(it))
         return false;
     if (ftex_is_centred(cloud))
-        return cloud->correlation > one_picture_twice && is_detailed && !it->has_background &&
+        return cloud->correlation > one_picture_twice && is_detailed && has_shapes && !it->has_background &&
                !ftex_holds_z(cloud);
-    return is_detailed || fmin(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) > SHAPES;
+    return is_detailed || has_shapes;
 }
 
 static bool holds_no_directions(const map *it)

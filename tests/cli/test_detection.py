@@ -1,4 +1,4 @@
-"""A quick, seeded part of scripts/detection.py: no stored rate falls, and no false alarm appears."""
+"""A quick, seeded part of scripts/detection.py: no stored rate falls, no false alarm appears."""
 
 import sys
 

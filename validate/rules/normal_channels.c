@@ -334,9 +334,7 @@ static const ftex_rule rules[] = {
      .detection = "Most texels are grey, or lie outside the unit disc; or X and Y describe no "
                   "surface, and either move together or both centre more than 16 codes off flat. "
                   "If only its name or a header's flag says normal map, a picture gets a note, and "
-                  "a two-channel or "
-                  "mostly blue "
-                  "texture a warning.",
+"a two-channel or detailed blue texture a warning.",
      .blind = "Pictures under 48x48 texels, pictures of one flat colour inside the disc, and "
               "mid-grey pictures whose red and green differ.",
      .fix = "Use the right image, or give the texture its real role.",
