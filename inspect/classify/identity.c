@@ -34,7 +34,9 @@ static bool bears_a_mark(const ftex_appearance *appearance, const ftex_vectors *
     case FTEX_VECTORS_Y_CONSTANT: {
         /* The axis that is left has detail around flat, as no colour has a reason to. */
         unsigned left = vectors->kind == FTEX_VECTORS_X_CONSTANT ? FTEX_Y : FTEX_X;
-        return fabs(cloud->offset[left]) <= FTEX_DEAD_CENTRE && vectors->relief.two_way[left];
+        bool is_ribs = fabs(cloud->offset[left]) < 2 && ftex_holds_z(cloud) && ftex_varies(cloud);
+        return is_ribs ||
+               (fabs(cloud->offset[left]) <= FTEX_DEAD_CENTRE && vectors->relief.two_way[left]);
     }
     case FTEX_VECTORS_SOUND:
     case FTEX_VECTORS_GAMMA:

@@ -19,13 +19,15 @@ static bool is_filler(const ftex_reading *reading, unsigned channel)
            ftex_share_within(reading, channel, 255 - FTEX_GREY_SLACK, 255) > FTEX_NEARLY_ALL;
 }
 
-/* Data, by its header, that centres on just the colour that a gamma curve makes of flat. */
-static bool is_flat_under_gamma(const ftex_appearance *appearance)
+/* Data, by its header or its name, that centres on just the colour that a gamma curve makes of
+ * flat. */
+static bool is_flat_under_gamma(const ftex_appearance *appearance, bool is_expected)
 {
     const ftex_texture *texture = appearance->sample.texture;
     const ftex_cloud *rgb = &appearance->rgb;
     int centre = ftex_gamma_centre(rgb);
-    return centre && texture->traits.states_color_space && !texture->format->srgb &&
+    return centre && (is_expected || texture->traits.states_color_space) &&
+           !texture->format->srgb &&
            fmax(fabs(rgb->median[FTEX_X] - centre), fabs(rgb->median[FTEX_Y] - centre)) <=
                FTEX_DEAD_CENTRE &&
            ftex_holds_z(rgb) && !ftex_is_atlas(rgb) &&
@@ -38,7 +40,7 @@ static ftex_layout evident_layout(const ftex_appearance *appearance, bool is_exp
     const ftex_cloud *rgb = &appearance->rgb;
     if (appearance->channels == 2)
         return ftex_could_be_normals(rgb) ? FTEX_LAYOUT_RG : FTEX_LAYOUT_UNKNOWN;
-    if (is_flat_under_gamma(appearance))
+    if (is_flat_under_gamma(appearance, is_expected))
         return FTEX_LAYOUT_RGB;
     if (!ftex_is_centred(rgb) || !ftex_holds_z(rgb))
         return FTEX_LAYOUT_UNKNOWN;

@@ -103,8 +103,8 @@ static bool is_shading(const map *it)
     if (!ftex_moves_together(cloud) || may_be_surface(it))
         return false;
     if (ftex_is_centred(cloud))
-        return cloud->correlation > one_picture_twice && is_detailed && has_shapes && !it->has_background &&
-               !ftex_holds_z(cloud);
+        return cloud->correlation > one_picture_twice && is_detailed && has_shapes &&
+               !it->has_background && !ftex_holds_z(cloud);
     return is_detailed || has_shapes;
 }
 

@@ -1,5 +1,7 @@
 #include "inspect/measure/slopes.h"
 
+#include <string.h>
+
 /* Blank votes, worth a dozen sure cells, so that scant evidence agrees with nothing. */
 enum { DOUBT = 300 };
 
@@ -19,7 +21,8 @@ static ftex_match match_of(const ftex_pair_tally *pair, double sign)
 
 ftex_slopes ftex_slopes_of(const ftex_survey *survey, uint32_t first, uint32_t count)
 {
-    ftex_slope_tally sum = {0};
+    ftex_slope_tally sum;
+    memset(&sum, 0, sizeof sum);
     for (uint32_t level = first; level < first + count && level < FTEX_MAX_MIPS; level++)
         ftex_add_sums(&sum, &survey->levels[level].vectors.slopes, sizeof sum);
 

@@ -169,6 +169,11 @@ PICTURE_NOTE = {"not-a-normal-map": NOTE}
 NAMED = {
     "wrapped bytes": (wrapped(bumps()), {"normal-signed": ERROR}),
     "blue sky": (colour(150 + 12 * field(1), 170 + 12 * field(1), 250), PICTURE_NOTE),
+    "ribs without y": (channels(MAPS["ribs"], "r", 255, "b", 255), {"normal-y-constant": ERROR}),
+    "faint ribs under gamma": (
+        materials.to_srgb(normal_map(0.1 * materials.wave(X, 16))),
+        {"normal-gamma": ERROR},
+    ),
     "flat teal": (colour(40, 160, 150), PICTURE_NOTE),
     "flat green, of unit length": (colour(128, 255, 128), PICTURE_NOTE),
     "shaded olive": (colour(128 + 20 * field(1), 128 + 20 * field(1), 30), PICTURE_NOTE),

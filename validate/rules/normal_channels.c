@@ -210,11 +210,10 @@ static void check_misleading_name(const ftex_evidence *evidence, ftex_findings *
 {
     if (!evidence->identity.has_misleading_name)
         return;
-    ftex_finding *finding =
-        ftex_add_finding(findings,
-                         "its %s suggests a normal map, but it holds a picture or a "
-                         "mask, and was checked as one",
-                         evidence->texture->traits.role ? "header" : "name");
+    ftex_finding *finding = ftex_add_finding(
+        findings,
+        "its %s suggests a normal map, but nothing in it does, so it was checked as a picture",
+        evidence->texture->traits.role ? "header" : "name");
     finding->detail = ftex_copy("name");
     ftex_cap_severity(finding, FTEX_NOTE);
     ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
@@ -334,7 +333,7 @@ static const ftex_rule rules[] = {
      .detection = "Most texels are grey, or lie outside the unit disc; or X and Y describe no "
                   "surface, and either move together or both centre more than 16 codes off flat. "
                   "If only its name or a header's flag says normal map, a picture gets a note, and "
-"a two-channel or detailed blue texture a warning.",
+                  "a two-channel or detailed blue texture a warning.",
      .blind = "Pictures under 48x48 texels, pictures of one flat colour inside the disc, and "
               "mid-grey pictures whose red and green differ.",
      .fix = "Use the right image, or give the texture its real role.",
