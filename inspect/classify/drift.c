@@ -3,6 +3,9 @@
 /* In smaller mips, the filter's edges and the codec's rounding move the mean by several codes. */
 enum { LEAST_SIDE = 8, STEADY_SIDE = 16 };
 
+/* Over fewer, what a clamping filter does at the edges can pass for a trend. */
+enum { LEAST_LEVELS = 3 };
+
 static double rounding_of(const ftex_survey *survey)
 {
     return ftex_noise_of(survey->texture->format)->mean_rounding;
@@ -79,7 +82,7 @@ static bool rises_slightly_as_srgb(const ftex_survey *survey, uint32_t last, uns
 static bool rises_plainly_as_srgb(const ftex_survey *survey, uint32_t last, unsigned axis)
 {
     double drift = drift_of(survey, last, axis), predicted = srgb_rise(survey, last, axis);
-    return last > 1 && drift >= FTEX_VISIBLE_DRIFT &&
+    return last >= LEAST_LEVELS && drift >= FTEX_VISIBLE_DRIFT &&
            drift > 2 * renormalising_reach(survey, axis, 1, 0) && drift < 2 * predicted + 0.5 &&
            predicted < 2 * drift && drift_of(survey, last, 1 - axis) > -1;
 }
@@ -120,7 +123,7 @@ static double steady_loss(const ftex_survey *survey, uint32_t last, unsigned cha
 
 static ftex_drift find_truncation(const ftex_survey *survey)
 {
-    enum { LEAST_LEVELS = 3, MARGIN = 8, RINGING_SPREAD = 50 };
+    enum { MARGIN = 8, RINGING_SPREAD = 50 };
     const ftex_drift none = {0};
     uint32_t last = ftex_last_level_with(survey, LEAST_SIDE / 2), falling = 0;
     /* Weighting by a varying alpha moves the colours' means too. */

@@ -88,6 +88,10 @@ UNNAMED = {
     "two masks": (ftex(colour(95 + 5 * field(1), 160 + 5 * field(2), 0)), "not-a-normal-map"),
     "far apart, so no gamma": (ftex(to_bytes(bumps() * 0.3 + [8, 38, 0, 0])), "normal-lean"),
     "faint dents with X equal to Y": (ftex(colour(*[128 + 4 * field(1)] * 2, 0)), None),
+    "small ribs, clamped": (
+        ftex(filtered_chain(materials.normal_maps(32, 32, 62)["ribs"], "kaiser")),
+        None,
+    ),
     "one diagonal seam": (ftex(seam()), None),
     "the other diagonal": (ftex(seam()[:, ::-1]), None),
     "white background, normalised": (
