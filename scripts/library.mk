@@ -5,7 +5,7 @@ ABI := 0
 
 ifeq ($(EXE),.exe)
 SHARED_LIBRARY := $(BUILD)/lib/libftex-$(ABI).dll
-SHARED_FLAGS   := -static -Wl,--out-implib,$(BUILD)/lib/libftex.dll.a
+SHARED_FLAGS   := -static -Wl,--exclude-libs,ALL,--out-implib,$(BUILD)/lib/libftex.dll.a
 else
 SHARED_LIBRARY := $(BUILD)/lib/libftex.so.$(VERSION)
 SHARED_FLAGS   := -Wl,-soname,libftex.so.$(ABI),--as-needed
