@@ -126,8 +126,7 @@ static ftex_drift find_truncation(const ftex_survey *survey)
     enum { MARGIN = 8, RINGING_SPREAD = 50 };
     const ftex_drift none = {0};
     uint32_t last = ftex_last_level_with(survey, LEAST_SIDE / 2), falling = 0;
-    /* Weighting by a varying alpha moves the colours' means too. */
-    if (last < LEAST_LEVELS || (!survey->layout && !ftex_survey_is_opaque(survey)))
+    if (last < LEAST_LEVELS)
         return none;
     last = FTEX_MAX(last - 1, LEAST_LEVELS);
     ftex_drift least = {FTEX_DRIFT_TRUNCATION, last, .codes = -INFINITY};

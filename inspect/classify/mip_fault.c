@@ -2,13 +2,6 @@
 
 #include "inspect/classify/mip_review.h"
 
-/* Of mip 0's X and Y together. Only a normal map's is known. */
-static double top_variance(const ftex_survey *survey)
-{
-    const ftex_vector_tally *top = &survey->levels[0].vectors;
-    return top->count ? ftex_vector_variance(top, FTEX_X) + ftex_vector_variance(top, FTEX_Y) : 0;
-}
-
 /* Of the whole mip, if it is too narrow to have that edge. */
 static double mean_along(const ftex_level_survey *level, ftex_edge edge, unsigned channel)
 {
@@ -34,8 +27,7 @@ static double pull_of_edges(const ftex_survey *survey, uint32_t level)
                             border_weight * fabs((double)top->parent_sum / 4 / (double)top->count -
                                                  mean_along(&survey->levels[level - 1], edge, c)));
             else if (whole->count) /* so narrow that it is all edge */
-                pull = fmax(fmax(pull, NARROW_PULL),
-                            sqrt(fmax(ftex_fit_variance(whole), top_variance(survey) / 4)));
+                pull = fmax(fmax(pull, NARROW_PULL), sqrt(ftex_fit_variance(whole)));
         }
     return pull;
 }

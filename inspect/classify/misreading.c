@@ -78,15 +78,6 @@ static bool has_negative_bytes(const ftex_reading *reading, const ftex_layout_in
     return high >= more_than_strays && (cloud->left_out < 0.5 || 2 * high > middling);
 }
 
-/* An atlas that is nearly all background unwraps to flat too, but has sound islands. */
-static bool has_sound_islands(const ftex_cloud *cloud)
-{
-    enum { FEW = 16, WRAPPED_SPREAD = 45 };
-    return cloud->count >= FEW && cloud->outside < 1 - FTEX_NEARLY_ALL &&
-           ftex_cloud_lean(cloud) <= FTEX_LEANING &&
-           fmax(cloud->spread[FTEX_X], cloud->spread[FTEX_Y]) < WRAPPED_SPREAD;
-}
-
 /* For a format without a signed twin: the image was wrapped before it was encoded. */
 static void unwrap(ftex_reading *reading, const ftex_layout_info *layout)
 {
@@ -104,7 +95,7 @@ bool ftex_find_other_sign(const ftex_appearance *appearance, const ftex_layout_i
     *found = (ftex_misreading){0};
     /* Wrapped around, flat lands in the corners and gentle slopes outside the disc. One unvarying
      * value is no evidence, unless it is the unsigned flat. */
-    if (cloud->left_out + cloud->outside < 1 - FTEX_NEARLY_ALL || has_sound_islands(cloud) ||
+    if (cloud->left_out + cloud->outside < 1 - FTEX_NEARLY_ALL ||
         (reading->seam == 0 && !(tagged->is_signed && cloud->count == 0)) ||
         (!tagged->is_signed && !has_negative_bytes(reading, layout, cloud)))
         return true;

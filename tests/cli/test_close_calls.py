@@ -46,6 +46,14 @@ def signed(image):
     return faults.snorm(to_bytes(image))
 
 
+def weighted_chain(image):
+    """For an image that is black where it is clear."""
+    return [
+        to_bytes(np.dstack([mip[..., :3] * 255.0 / mip[..., 3:].clip(1), mip[..., 3]]))
+        for mip in mip_chain(image)
+    ]
+
+
 def bc7(image):
     return ftex(image, "bc7_unorm")
 
@@ -90,6 +98,28 @@ UNNAMED = {
     "faint dents with X equal to Y": (ftex(colour(*[128 + 4 * field(1)] * 2, 0)), None),
     "small ribs, clamped": (
         ftex(filtered_chain(materials.normal_maps(32, 32, 62)["ribs"], "kaiser")),
+        None,
+    ),
+    "a black block in BC7": (
+        srgb(
+            changed(
+                mip_chain(colour(200, 180, 160)), (1,), faults.black_at(slice(8, 12), slice(8, 12))
+            )
+        ),
+        "mip-mismatch",
+    ),
+    "small mips made solid to keep coverage": (
+        srgb(
+            changed(
+                mip_chain(PICTURES["glass"] // np.uint8([1, 1, 1, 8])),
+                range(4, 8),
+                lambda mip: mip | np.uint8([0, 0, 0, 255]),
+            )
+        ),
+        None,
+    ),
+    "a cut-out on black, weighted by alpha": (
+        srgb(weighted_chain(PICTURES["cut-out-on-black"])),
         None,
     ),
     "one diagonal seam": (ftex(seam()), None),
