@@ -120,7 +120,7 @@ def write_repository(folder: Path, sample: Path) -> None:
         part.mkdir()
         (part / "model.fmat").write_text(json.dumps(projects.fmat(normal="t0.png")))
         for name in range(19):
-            (part / f"t{name}.ftex").hardlink_to(sample)
+            shutil.copy(sample, part / f"t{name}.ftex")
 
 
 def nvcompress(image: Image.Image, path: Path, *flags: str) -> None:

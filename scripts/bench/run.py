@@ -220,6 +220,7 @@ def threads(bench: Bench) -> None:
     jobs: dict[str, tuple[object, ...]] = {
         "lint 200 2048x2048 files": ("lint", bench.data / "project"),
         "lint 20,000 64x64 files": ("lint", bench.data / "many"),
+        "lint 20,000 files in 1,000 folders": ("lint", bench.data / "repository"),
         "lint 16384x16384": ("lint", bench.data / "huge/wall.ftex"),
         "diff 16384x16384": ("diff", *pair),
     }
