@@ -78,6 +78,11 @@ static bool is_peaked(const ftex_cloud *cloud)
                 cloud->at_median[FTEX_Y] * cloud->spread[FTEX_Y]) > least;
 }
 
+static bool is_near_flat(const ftex_cloud *cloud)
+{
+    return ftex_cloud_lean(cloud) <= FTEX_LEANING || ftex_gamma_centre(cloud);
+}
+
 /* The two with X or Y in alpha, the likelier first. Grey fits both, and one is the other swapped.
  */
 static bool find_alpha_layout(const ftex_appearance *appearance, bool is_expected,
@@ -103,7 +108,9 @@ static bool find_alpha_layout(const ftex_appearance *appearance, bool is_expecte
         ftex_relief relief;
         if (!relief_in(appearance, order[i], &relief, error))
             return false;
-        *layout = relief.convention ? order[i] : FTEX_LAYOUT_UNKNOWN;
+        /* A height or gloss in alpha can follow the slopes too, but need not lie around flat. */
+        const ftex_cloud axes = ftex_find_islands(reading, ftex_layout_of(order[i]));
+        *layout = relief.convention && is_near_flat(&axes) ? order[i] : FTEX_LAYOUT_UNKNOWN;
         is_hinted |= i == 0 && !relief.unrelated;
     }
     /* Flat maps and ribs show no surface in any layout; nor do smoke and masks around a half. */
@@ -121,7 +128,7 @@ static bool find_alpha_layout(const ftex_appearance *appearance, bool is_expecte
 static ftex_layout suspected_color_layout(const ftex_appearance *appearance)
 {
     const ftex_cloud *rgb = &appearance->rgb;
-    if (ftex_holds_z(rgb) && (ftex_cloud_lean(rgb) <= FTEX_LEANING || ftex_gamma_centre(rgb)))
+    if (ftex_holds_z(rgb) && is_near_flat(rgb))
         return FTEX_LAYOUT_RGB;
     /* Blue left at 0 under a flat olive green: a two-channel map in a wider format. */
     if (ftex_could_be_normals(rgb) && is_filler(&appearance->reading, FTEX_BLUE))

@@ -44,6 +44,18 @@ static bool levels_agree(const ftex_survey *survey, double sign)
     return true;
 }
 
+/* Nor does a swap leave one mip a surface as it stands. */
+static bool has_unswapped_level(const ftex_survey *survey)
+{
+    for (uint32_t level = 0; level < FTEX_SLOPE_LEVELS; level++) {
+        ftex_slopes slopes = ftex_slopes_of(survey, level, 1);
+        if (reaches(slopes.twist, decisive_score) && slopes.twist.misfit < slopes.bend.misfit &&
+            fabs(slopes.twist.score) > fabs(slopes.bend.score))
+            return true;
+    }
+    return false;
+}
+
 /* Over enough cells to tell, it changes by an eighth of a code, and a quarter as much one way as
  * the other. */
 static bool changes_both_ways(const ftex_slopes *slopes, unsigned axis)
@@ -73,7 +85,8 @@ ftex_relief ftex_classify_relief(const ftex_survey *survey)
     bool agrees_more = fabs(slopes.bend.agreement) > fabs(slopes.twist.agreement) + least_agreement;
     relief.swapped = reaches(slopes.bend, fmax(decisive_swap_score, fabs(slopes.twist.score))) &&
                      slopes.bend.misfit < (agrees_more ? swapped_misfit : swapped_misfit_alone) *
-                                              slopes.twist.misfit;
+                                              slopes.twist.misfit &&
+                     !has_unswapped_level(survey);
     double sign = copysign(1, slopes.twist.score);
     if (!relief.swapped && reaches(slopes.twist, decisive_score) &&
         diagonals_agree(&slopes, sign, survey->texture) && levels_agree(survey, sign))

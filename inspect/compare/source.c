@@ -75,6 +75,16 @@ static bool is_other_art(const ftex_fit_result *result)
     return !fit->judgement.cause && !nearly_same;
 }
 
+/* Only single blocks are off, by at most this many times the limit. A shipped BC1 map has 1.7. */
+static bool may_be_blunders(const ftex_fit *fit)
+{
+    enum { MOST_LIMITS = 2 };
+    ftex_noise widened = fit->judgement.noise;
+    widened.excess.limit *= MOST_LIMITS;
+    return !fit->judgement.cause && ftex_is_within_limits(&widened) &&
+           ftex_noise_of(fit->comparison.side[FTEX_NEW].texture->format)->blunder > 0;
+}
+
 static void give_verdict(const ftex_fit_result *result, const ftex_source *source,
                          const ftex_image *image, ftex_source_match *match)
 {
@@ -95,6 +105,7 @@ static void give_verdict(const ftex_fit_result *result, const ftex_source *sourc
     } else {
         match->verdict = FTEX_SOURCE_DIFFERS;
         match->cause = fit->judgement.cause;
+        match->may_be_blunders = may_be_blunders(fit);
         (match->cause == FTEX_CAUSE_LOCAL_EDIT ? describe_edit : describe_whole)(fit, match);
     }
     match->is_bottom_up = fit->recipe.bottom_up;

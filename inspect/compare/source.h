@@ -49,8 +49,9 @@ typedef struct ftex_source_match {
     bool is_bottom_up;      /* a namesake, compared with its rows in reverse order */
     ftex_loss loss;         /* set if it matches or differs */
     /* The rest is set if it differs. */
-    ftex_cause cause;  /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
-    ftex_rect region;  /* of mip 0, upright; empty unless the cause is a local edit or holes */
+    ftex_cause cause;     /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
+    ftex_rect region;     /* of mip 0, upright; empty unless the cause is a local edit or holes */
+    bool may_be_blunders; /* it has no cause, and a hasty encoder could have left all of it */
     uint32_t checksum; /* if there is no cause, of the image's bytes: it tells one from the next */
 } ftex_source_match;
 

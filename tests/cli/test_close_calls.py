@@ -268,6 +268,20 @@ def test_a_pattern_that_aliases_in_one_mip_has_no_convention(tmp_path):
     assert lint(write_dds(tmp_path / "a_normal.dds", mips))[0]["convention"] == "undecided"
 
 
+def test_a_pattern_that_aliases_in_mip_0_is_not_swapped(tmp_path):
+    swapped = channels(normal_map(0.4 * noise(256, 256, 1, 3)), "g", "r", "b", "a")
+    mips = changed(mip_chain(swapped), (1,), lambda mip: normal_map(0.4 * field(2, 3)))
+    assert "normal-xy-swapped" in said(write_dds(tmp_path / "a_normal.dds", swapped))
+    path = write_dds(tmp_path / "a_normal.dds", mips)
+    assert "normal-xy-swapped" not in lint(path, "--rule", "mip-mismatch=off")[1]
+
+
+def test_a_dark_alpha_is_no_y_however_it_follows_the_slopes(tmp_path):
+    image = rough()
+    image = channels(image, "r", image[..., 1].T, 177, image[..., 1] / 4)
+    assert said(write_dds(tmp_path / "a_normal.dds", [to_bytes(image)])) == {}
+
+
 def test_fine_noise_in_bc1_is_not_swapped(tmp_path):
     image = normal_map(0.06 * np.random.default_rng(1).normal(size=(256, 256)))
     assert ERROR not in said(write_dds(tmp_path / "a_normal.dds", image, "bc1_unorm")).values()

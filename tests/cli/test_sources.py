@@ -451,6 +451,15 @@ def test_a_hasty_bc1_encoder_may_ruin_one_block(beside):
     assert beside(picture(), ruined(2))[0] == "error"
 
 
+@pytest.mark.parametrize(("codes", "severity"), [(60, "warning"), (110, "error")])
+def test_scattered_blocks_a_little_off_may_be_the_encoder_s(beside, codes, severity):
+    image = picture() // np.uint8([2, 2, 2, 1])
+    missed = image.copy()
+    for at in 4, 60, 120:
+        missed[at : at + 4, at : at + 4, 1] += codes
+    assert beside(image, encode_bc1(missed))[0] == severity
+
+
 def test_black_that_became_a_hole_is_a_warning(beside):
     def with_holes(side):
         image, cut = picture(), np.zeros((128, 128), bool)

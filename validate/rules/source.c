@@ -38,7 +38,11 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
     ftex_finding *finding =
         ftex_add_finding(findings, "this is not what %s shows%s: %s", image ? image : "its image",
                          source->is_bottom_up ? ", read bottom-up" : "", source->why.message);
-    ftex_blame_texels(evidence, 0, cause_of(evidence, source->cause), finding);
+    ftex_blame_texels(evidence, 0,
+                      source->may_be_blunders
+                          ? "either the encoder missed scattered blocks, or the image was retouched"
+                          : cause_of(evidence, source->cause),
+                      finding);
     finding->region = source->region;
     finding->amount = typical_error(&source->loss);
     finding->detail = source->cause ? ftex_copy(ftex_cause_name(source->cause))
@@ -52,9 +56,11 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                   "opaque BC1 would lose its alpha"
                 : "encode the image again as opaque BC1, with transparent black turned off");
     }
-    /* The image is taken for the source and the rows for reversed, both without being told so. */
+    /* Two guesses: that the image is the source, and that the rows are reversed or the encoder
+     * is sound. */
     bool is_stale = !source->cause || source->cause == FTEX_CAUSE_LOCAL_EDIT;
-    if (is_stale && source->is_bottom_up)
+    if ((is_stale && source->is_bottom_up) ||
+        (source->may_be_blunders && !evidence->context->origin.source.is_known))
         ftex_cap_severity(finding, FTEX_WARNING);
 }
 
@@ -128,7 +134,8 @@ static const ftex_rule rules[] = {
                   "resizing. Flips, swaps and gamma are tried, to name the cause. An image that "
                   "only shares the texture's name counts if it shows nearly the same picture, "
                   "either way up. Black that BC1 made transparent is a warning, and so is an edit "
-                  "to an image that is the other way up. --no-sources skips this.",
+                  "to such an image if it is the other way up, or if a hasty encoder could have "
+                  "left the difference. --no-sources skips this.",
      .blind = "Edits smaller than compression noise; docs/sources.md gives the sizes.",
      .fix = "Encode the image again.",
      .remedy = FTEX_REMEDY_ENCODE,
