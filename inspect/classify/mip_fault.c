@@ -137,19 +137,41 @@ static bool review_level(ftex_mip_review *review, ftex_mip_fault *fault)
            (!fault->kind || fault->kind == FTEX_MIP_BLACK || ftex_explain_mip(review, fault));
 }
 
+/* An alpha that is clear throughout is unused, and hides nothing. */
+static bool may_hide_colors(const ftex_survey *survey, ftex_role role)
+{
+    return !survey->layout && role != FTEX_ROLE_DATA && !ftex_survey_is_opaque(survey) &&
+           survey->levels[1].fit[FTEX_ALPHA].count &&
+           ftex_fit_variance(&survey->levels[1].fit[FTEX_ALPHA]) > 1;
+}
+
+/* Resizers that weight by alpha leave black where it is 0, whatever the parent has there. */
+static bool review_what_shows(ftex_mip_review *review, ftex_mip_fault *fault)
+{
+    ftex_mip_fault visible = {0};
+    review->spares_clear = true;
+    bool read = review_level(review, &visible);
+    review->spares_clear = false;
+    if (!visible.kind)
+        *fault = (ftex_mip_fault){FTEX_MIP_HIDDEN, fault->level, .error = fault->error,
+                                  .limit = fault->limit};
+    return read;
+}
+
 static bool is_known_mistake(ftex_mip_fault fault)
 {
     return fault.kind && fault.kind <= FTEX_MIP_FACES_INTERLEAVED && fault.is_damage;
 }
 
-bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_mip_fault *fault,
-                         ftex_error *error)
+bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_role role,
+                         ftex_mip_fault *fault, ftex_error *error)
 {
     ftex_mip_review review; /* its hull is large, and filled before it is read */
     review.survey = survey;
     review.error = error;
     review.colors = survey->layout ? survey->channels : survey->channels & ~(1U << FTEX_ALPHA);
     review.has_background = has_background;
+    review.spares_clear = false;
     review.noise = ftex_noise_of(survey->texture->format);
     /* Each mip of a lighting cube is blurred on purpose, with light from the other faces. */
     bool may_be_prefiltered = survey->texture->face_count > 1 && !survey->layout;
@@ -163,11 +185,15 @@ bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_mi
         if (survey->mips[review.level].sound && survey->mips[review.level - 1].sound &&
             !review_level(&review, &found))
             return false;
+        if (found.kind && may_hide_colors(survey, role) && !review_what_shows(&review, &found))
+            return false;
         if (is_known_mistake(found)) {
             *fault = found;
             return true;
         }
-        if (found.kind && !may_be_prefiltered && breaks++ == 0)
+        if (!found.kind || may_be_prefiltered)
+            continue;
+        if (found.kind == FTEX_MIP_HIDDEN ? !fault->kind : breaks++ == 0)
             *fault = found;
     }
     fault->is_damage &= breaks <= MOST_BREAKS;

@@ -4,6 +4,7 @@
 #define FTEX_INSPECT_CLASSIFY_MIP_FAULT_H
 
 #include "inspect/measure/survey.h"
+#include "inspect/texture/role.h"
 
 typedef enum ftex_mip_fault_kind {
     FTEX_MIP_SOUND,
@@ -14,6 +15,7 @@ typedef enum ftex_mip_fault_kind {
     FTEX_MIP_FACES_INTERLEAVED, /* a cube's levels are stored where its faces should be */
     FTEX_MIP_SHIFTED,           /* by about the same amount throughout */
     FTEX_MIP_UNDER_LOW_ALPHA,   /* wrong only where it is transparent */
+    FTEX_MIP_HIDDEN,            /* and only so far inside that no filter will show it */
     FTEX_MIP_BLURRED,           /* the same picture, with far less detail */
     FTEX_MIP_ALIASED,           /* it has far more contrast than filtering leaves */
     FTEX_MIP_UNRELATED,
@@ -32,7 +34,7 @@ typedef struct ftex_mip_fault {
 
 /* Gives the first of the kinds up to FTEX_MIP_FACES_INTERLEAVED that is damage, or else the first
  * of any kind. What bleeds from a normal map's background follows no rule, and is passed over. */
-bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_mip_fault *fault,
-                         ftex_error *error);
+bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_role role,
+                         ftex_mip_fault *fault, ftex_error *error);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct ftex_mip_review {
     uint32_t level;
     unsigned colors; /* a bit for each channel that is judged, alpha aside unless it is X or Y */
     bool has_background;
+    bool spares_clear; /* the colour of what stays transparent under every filter is not judged */
     const ftex_noise_model *noise;
     double edge_pull; /* how far a filter that clamps may have moved the border */
     double aliasing;  /* how much of mip 0's detail may show that the parent lacks */
@@ -35,6 +36,9 @@ enum { FTEX_STEADY_ALPHA_TEXELS = 256 };
  * not. */
 enum { FTEX_BLACK_CODE = 3, FTEX_LIT_CODE = 24 };
 
+/* An alpha of 6% hides any colour, and a coarse codec cannot keep it from 0. */
+enum { FTEX_CLEAR_CODE = 15 };
+
 /* Under this, chance can give a mip any shape. */
 enum { FTEX_FEW_TEXELS = 16 };
 
@@ -55,7 +59,8 @@ static inline bool ftex_review_judges(const ftex_mip_review *review, const ftex_
 {
     /* BC1 has no colour where it is transparent. */
     enum { SOLID = 250 };
-    return !texel->near_corner &&
+    bool is_clear = FTEX_MAX(texel->actual[FTEX_ALPHA], texel->high[FTEX_ALPHA]) <= FTEX_CLEAR_CODE;
+    return !texel->near_corner && !(review->spares_clear && is_clear) &&
            (!review->noise->punch_through ||
             FTEX_MIN(texel->actual[FTEX_ALPHA], texel->low[FTEX_ALPHA]) > SOLID);
 }

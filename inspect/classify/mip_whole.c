@@ -8,6 +8,9 @@ enum { SHIFT_LIMIT = 12 };
 
 enum { LOW_ALPHA = 128 };
 
+/* In codes. Bilinear filtering shows a quarter of this at an outline, which is about visible. */
+enum { FRINGE = 32 };
+
 static unsigned count_bits(unsigned bits)
 {
     return (unsigned)__builtin_popcount(bits);
@@ -29,6 +32,7 @@ typedef struct whole_sums {
     double count, texels; /* they differ when blocks are counted */
     double range_squares;
     double low_alpha_count, low_alpha_excess_squares;
+    double rim_count, fringe_count; /* clear texels beside an outline, and the wrong among them */
     channel_sums channel[FTEX_CHANNELS];
 } whole_sums;
 
@@ -52,6 +56,7 @@ static void add_texel(const ftex_mip_review *review, ftex_hull_texel texel, unsi
     sums->count++;
     sums->texels += stands_for;
     sums->low_alpha_count += low_alpha;
+    double worst = 0;
     sums->range_squares += texel.parent_range * texel.parent_range;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
         channel_sums *channel = &sums->channel[c];
@@ -63,8 +68,14 @@ static void add_texel(const ftex_mip_review *review, ftex_hull_texel texel, unsi
         channel->products += box * actual;
         channel->excess += beyond;
         channel->excess_squares += beyond * beyond;
-        if (low_alpha && review->colors >> c & 1)
+        if (low_alpha && review->colors >> c & 1) {
             sums->low_alpha_excess_squares += beyond * beyond;
+            worst = fmax(worst, fabs(beyond));
+        }
+    }
+    if (review->spares_clear && texel.actual[FTEX_ALPHA] <= FTEX_CLEAR_CODE) {
+        sums->rim_count++;
+        sums->fringe_count += worst > FRINGE;
     }
 }
 
@@ -312,9 +323,14 @@ bool ftex_review_whole(ftex_mip_review *review, ftex_mip_fault *fault)
         *fault = judge_whole(review, sums, alpha_misses);
         /* Where a box missed most, another filter fits with room to spare: the filter was all. */
         const double room_to_spare = 0.4;
-        if (sums[TEXELS].count >= FTEX_WINDOW_SIDE * FTEX_WINDOW_SIDE / 2.0 &&
+        if (!review->spares_clear &&
+            sums[TEXELS].count >= FTEX_WINDOW_SIDE * FTEX_WINDOW_SIDE / 2.0 &&
             fault->error < room_to_spare * fault->limit)
             break;
     }
+    /* A codec's blocks spoil a part of the rim, and a fringe nearly all of it. */
+    if (!fault->kind &&
+        sums[TEXELS].fringe_count > fmax(sums[TEXELS].rim_count / 2, FTEX_FEW_TEXELS))
+        fault->kind = FTEX_MIP_UNDER_LOW_ALPHA;
     return true;
 }

@@ -251,6 +251,14 @@ def white_then_black():
     return changed(mips, range(1, 8), lambda mip: mip * (mip[..., 3:] > 8))
 
 
+def resized_by_alpha(resampling):
+    """A small disc on a clear background. Pillow weights colours by alpha."""
+    x, y = materials.grid(128, 128)
+    inside = (np.hypot(x - 64, y - 64) < 24)[..., None]
+    top = Image.fromarray(np.where(inside, np.uint8([230, 180, 90, 255]), np.uint8([255, 255, 255, 0])))
+    return [np.asarray(top.resize((128 >> level,) * 2, resampling)) for level in range(8)]
+
+
 MIPS = {
     "red-for-blue": (
         changed(photo(), (1, 3, 5, 7), lambda mip: mip[..., [2, 1, 0, 3]]),
@@ -282,6 +290,13 @@ MIPS = {
     "point-sampled": (point_sampled(normal_map(0.4 * noise(128, 128, 1, 3))), WARNING, "contrast"),
     "foreign-normals": (mip_chain(bumps())[:1] + mip_chain(bumps(seed=2))[1:], ERROR, "mip 1"),
     "fringe": (white_then_black(), WARNING, "fringe"),
+    "fringe-on-a-short-outline": (resized_by_alpha(Image.BOX), WARNING, "fringe"),
+    "black-out-of-sight": (resized_by_alpha(Image.BILINEAR), NOTE, "transparent"),
+    "black-under-an-unused-alpha": (
+        changed([mip * np.uint8([1, 1, 1, 0]) for mip in photo()], range(1, 8), np.zeros_like),
+        ERROR,
+        "black",
+    ),
 }
 
 
@@ -290,6 +305,11 @@ def test_a_wrong_mip_is_named_and_weighed(tmp_path, kind):
     mips, severity, words = MIPS[kind]
     file, found = lint(write_dds(tmp_path / "a.dds", mips))
     assert found == {"mip-mismatch": severity} and words in file["findings"][0]["message"]
+
+
+def test_the_alpha_of_packed_data_hides_nothing(tmp_path):
+    path = write_dds(tmp_path / "a.dds", resized_by_alpha(Image.BILINEAR))
+    assert lint(path, "--role", "data")[1]["mip-mismatch"] != NOTE
 
 
 @pytest.mark.parametrize("side", [64, 100])

@@ -19,6 +19,8 @@ static const struct {
     [FTEX_MIP_SHIFTED] = {"shifted", "is shifted as a whole", NULL},
     [FTEX_MIP_UNDER_LOW_ALPHA] = {"under-low-alpha", "has another colour where alpha is low",
                                   "likely the resizer premultiplied by alpha"},
+    [FTEX_MIP_HIDDEN] = {"hidden", "has another colour where it is transparent",
+                         "likely the resizer weighted by alpha, which is right for opacity"},
     [FTEX_MIP_BLURRED] = {"blurred", "is far more blurred than its size calls for", NULL},
     [FTEX_MIP_ALIASED] = {"aliased", "has far more contrast than filtering leaves",
                           "likely it was point-sampled, or made from another image"},
@@ -45,20 +47,25 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                                      fault->region.x, fault->region.y)
                       : ftex_copy("");
     bool is_fringe = fault->kind == FTEX_MIP_UNDER_LOW_ALPHA && !fault->is_damage;
+    const char *effect = is_fringe ? "edges may gain a fringe"
+                         : fault->kind == FTEX_MIP_HIDDEN
+                             ? "if alpha is no opacity, the surface will change"
+                             : "the surface will change";
     ftex_finding *finding = ftex_blame_texels(
         evidence, fault->level, mip_faults[fault->kind].cause,
         ftex_add_finding(findings,
                          "mip %u (%ux%u) %s%s, so %s with distance: it is %.1f codes from any "
                          "filtering of mip %u, where %.1f is allowed",
                          fault->level, mip->width, mip->height, mip_faults[fault->kind].what, where,
-                         is_fringe ? "edges may gain a fringe" : "the surface will change",
-                         fault->error, fault->level - 1, fault->limit));
+                         effect, fault->error, fault->level - 1, fault->limit));
     free(where);
     finding->region = fault->region;
     finding->amount = fault->error;
     finding->detail = ftex_copy(mip_faults[fault->kind].detail);
     if (is_fringe)
         ftex_cap_severity(finding, FTEX_WARNING);
+    else if (fault->kind == FTEX_MIP_HIDDEN)
+        ftex_cap_severity(finding, FTEX_NOTE);
     else if (!fault->is_damage)
         finding->severity =
             evidence->target
@@ -146,7 +153,7 @@ static const ftex_rule rules[] = {
          "own error. A mip that is black, inverted, upside down, has red for blue or plainly shows "
          "something else is an error. What a crude filter or an artist could have made is "
          "a warning, or a note if it is only blurred, except for the forge target. Another colour "
-         "under a picture's low alpha is a warning.",
+         "under a picture's low alpha is a warning, or a note if no filter can bring it into view.",
      .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 40 "
               "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
               "the texture is opaque. A cube's mips may be blurred for lighting, so in a cube of "
