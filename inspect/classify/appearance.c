@@ -40,7 +40,7 @@ static bool holds_separate_masks(const ftex_reading *reading)
         least = fmin(least, ftex_share_at_extremes(reading, c));
         most = fmax(most, ftex_share_at_extremes(reading, c));
     }
-    return most - least >= extremes_apart && ftex_share_grey(reading, NEAR_GREY) <= 0.5;
+    return most - least >= extremes_apart && ftex_share_grey(reading, NEAR_GREY) <= FTEX_HALF;
 }
 
 bool ftex_looks_like_picture(const ftex_appearance *appearance, bool packed)
@@ -71,5 +71,6 @@ bool ftex_may_hold_vectors(const ftex_appearance *appearance)
                                  ftex_share_at_extremes(&appearance->reading, FTEX_GREEN));
     const ftex_cloud *rgb = &appearance->rgb;
     return !appearance->sample.texture->format->srgb &&
-           (black_or_white > 0.5 || fmin(rgb->unit, rgb->upward) * (1 - rgb->left_out) > fair_part);
+           (black_or_white > FTEX_HALF ||
+            fmin(rgb->unit, rgb->upward) * (1 - rgb->left_out) > fair_part);
 }

@@ -6,6 +6,8 @@ enum { LEAST_SIDE = 8, STEADY_SIDE = 16 };
 /* Over fewer, what a clamping filter does at the edges can pass for a trend. */
 enum { LEAST_LEVELS = 3 };
 
+static const double truncation = 0.5; /* in codes: what an encoder that rounds down loses */
+
 static double rounding_of(const ftex_survey *survey)
 {
     return ftex_noise_of(survey->texture->format)->mean_rounding;
@@ -22,14 +24,15 @@ static double drift_of(const ftex_survey *survey, uint32_t level, unsigned axis)
            ftex_vector_mean(&survey->levels[0].vectors, axis);
 }
 
-/* Averaging light, not codes, raises the mean by (2.2 - 1) / 2 times the variance that the filter
+/* Averaging light, not codes, raises the mean by (gamma - 1) / 2 times the variance that the filter
  * removes, over the mean. */
 static double srgb_rise(const ftex_survey *survey, uint32_t level, unsigned axis)
 {
     const ftex_vector_tally *top = &survey->levels[0].vectors;
     double removed = ftex_vector_variance(top, axis) -
                      ftex_vector_variance(&survey->levels[level].vectors, axis);
-    return 0.6 * removed / fmax(ftex_vector_mean(top, axis), 1);
+    const double srgb_gamma = 2.2;
+    return (srgb_gamma - 1) / 2 * removed / fmax(ftex_vector_mean(top, axis), 1);
 }
 
 /* How far renormalising each mip can move the mean in one direction. It lengthens the mean vector,
@@ -49,13 +52,14 @@ static bool follows_srgb(const ftex_survey *survey, uint32_t last, unsigned axis
 {
     /* A sharp filter adds variance at the levels between, which blurs the prediction there. An
      * encoder that truncates takes half a code from them all. */
-    double slack = 0.1 * srgb_rise(survey, last, axis) + rounding_of(survey);
+    const double blur = 0.1;
+    double slack = blur * srgb_rise(survey, last, axis) + rounding_of(survey);
     bool follows[2] = {true, true};
     for (uint32_t level = 1; level <= last; level++) {
         double predicted = srgb_rise(survey, level, axis);
         for (int halves = 0; halves < 2; halves++)
-            follows[halves] &= fabs(drift_of(survey, level, axis) + halves / 2.0 - predicted) <=
-                               tolerance * predicted + slack;
+            follows[halves] &= fabs(drift_of(survey, level, axis) + halves * truncation -
+                                    predicted) <= tolerance * predicted + slack;
     }
     return follows[0] || follows[1];
 }
@@ -66,8 +70,9 @@ static bool rises_slightly_as_srgb(const ftex_survey *survey, uint32_t last, uns
 {
     const double tolerance = 0.15;
     bool other_stays =
-        axis == FTEX_X && fabs(drift_of(survey, last, FTEX_Y)) < 0.5 + rounding_of(survey);
-    double least = 3 * rounding_of(survey) + renormalising_reach(survey, axis, 1, 0);
+        axis == FTEX_X && fabs(drift_of(survey, last, FTEX_Y)) < truncation + rounding_of(survey);
+    enum { PAST_CHANCE = 3 };
+    double least = PAST_CHANCE * rounding_of(survey) + renormalising_reach(survey, axis, 1, 0);
     if (last < 2 || fmin(drift_of(survey, last, axis), srgb_rise(survey, last, axis)) < least)
         return false;
     /* What the edges of a clamping filter add does not keep step as the last detail goes. */
@@ -83,8 +88,9 @@ static bool rises_plainly_as_srgb(const ftex_survey *survey, uint32_t last, unsi
 {
     double drift = drift_of(survey, last, axis), predicted = srgb_rise(survey, last, axis);
     return last >= LEAST_LEVELS && drift >= FTEX_VISIBLE_DRIFT &&
-           drift > 2 * renormalising_reach(survey, axis, 1, 0) && drift < 2 * predicted + 0.5 &&
-           predicted < 2 * drift && drift_of(survey, last, 1 - axis) > -1;
+           drift > 2 * renormalising_reach(survey, axis, 1, 0) &&
+           drift < 2 * predicted + truncation && predicted < 2 * drift &&
+           drift_of(survey, last, 1 - axis) > -1;
 }
 
 static ftex_drift find_srgb_drift(const ftex_survey *survey)
@@ -117,7 +123,8 @@ static double steady_loss(const ftex_survey *survey, uint32_t last, unsigned cha
         smallest = fmin(smallest, step);
     }
     /* Endpoints of 5 bits can move a flat colour by as much on their own. */
-    double least = 1 + 1.5 * ftex_noise_of(survey->texture->format)->flat_error;
+    const double margin = 1.5;
+    double least = 1 + margin * ftex_noise_of(survey->texture->format)->flat_error;
     return 2 * smallest * last > loss && loss > fmax(least_step * last, least) ? loss : 0;
 }
 
@@ -177,7 +184,8 @@ static ftex_drift find_vector_drift(const ftex_survey *survey)
  * little past the root mean square at most. */
 static ftex_drift find_color_drift(const ftex_survey *survey, const ftex_reading *reading)
 {
-    enum { VISIBLE_STEP = 10 };
+    enum { VISIBLE_STEP = 10, CLIPPED_PARTS = 6 /* of the spread */ };
+    const double a_little_past = 1.3;
     for (unsigned c = 0; c < FTEX_ALPHA && survey->channels >> c & 1; c++)
         for (uint32_t level = 1; level <= ftex_last_level_with(survey, STEADY_SIDE); level++) {
             const ftex_fit_tally *top = &survey->levels[1].fit[c];
@@ -187,8 +195,8 @@ static ftex_drift find_color_drift(const ftex_survey *survey, const ftex_reading
                 continue;
             double spread =
                 fmax(ftex_reading_statistics()->spread(reading, c), sqrt(ftex_fit_variance(top)));
-            double limit = VISIBLE_STEP + 4 * rounding_of(survey) + spread / 6 +
-                           (drift > 0 ? 1.3 * (hypot(mean, spread) - mean) : 0);
+            double limit = VISIBLE_STEP + 4 * rounding_of(survey) + spread / CLIPPED_PARTS +
+                           (drift > 0 ? a_little_past * (hypot(mean, spread) - mean) : 0);
             if (fabs(drift) > limit)
                 return (ftex_drift){FTEX_DRIFT_OTHER, level, c, drift, limit};
         }

@@ -1,12 +1,14 @@
 #include "inspect/classify/islands.h"
 
-/* A colour is a fill if leaving it out leaves a twentieth of the sample, about centred. */
+/* A colour is a fill if it is a fair part of the sample, and leaves enough that is about centred.
+ */
 static bool drop_fill(const ftex_reading *reading, const ftex_layout_info *layout, ftex_fill fill,
                       ftex_cloud *cloud)
 {
     ftex_cloud rest = ftex_reading_statistics()->cloud(reading, layout, fill);
-    bool is_fill = rest.count > reading->count / 20 &&
-                   rest.count < cloud->count - cloud->count / 32 &&
+    enum { ISLAND_PARTS = 20, FILL_PARTS = 32 }; /* 100 and 64 texels: fewer are chance */
+    bool is_fill = rest.count > reading->count / ISLAND_PARTS &&
+                   rest.count < cloud->count - cloud->count / FILL_PARTS &&
                    fabs(rest.median[FTEX_X] - 127.5) < 2 * FTEX_CENTRED &&
                    fabs(rest.median[FTEX_Y] - 127.5) < 2 * FTEX_CENTRED;
     if (is_fill)

@@ -12,6 +12,9 @@ enum { FTEX_DEAD_CENTRE = 7, FTEX_CENTRED = 12, FTEX_LEANING = 36 };
 /* A share that leaves room for what a codec does at edges. */
 #define FTEX_NEARLY_ALL 0.95
 
+/* A share above this is most of a sample. */
+#define FTEX_HALF 0.5
+
 /* The cloud of a reading, less any fill colour between the islands. */
 ftex_cloud ftex_find_islands(const ftex_reading *reading, const ftex_layout_info *layout);
 

@@ -75,16 +75,17 @@ static ftex_mip_fault find_blackout(const ftex_mip_review *review)
 /* Keeping coverage scales alpha, but never until all is gone or all is solid. */
 static ftex_mip_fault find_lost_alpha(const ftex_mip_review *review)
 {
-    enum { SOME = 16 };
+    enum { SOME = 16, ROUNDING = 2, FAR_FROM_SOLID = 255 - 4 * SOME };
     const ftex_survey *survey = review->survey;
     double before = mean_of(survey, review->level, FTEX_ALPHA, true),
            after = mean_of(survey, review->level, FTEX_ALPHA, false);
     bool is_lost =
         !review->noise->punch_through &&
         survey->levels[review->level].fit[FTEX_ALPHA].count >= FTEX_STEADY_ALPHA_TEXELS &&
-        ((after < 2 && before > SOME) || (after > 253 && before < 255 - 4 * SOME));
+        ((after < ROUNDING && before > SOME) ||
+         (after > 255 - ROUNDING && before < FAR_FROM_SOLID));
     return (ftex_mip_fault){is_lost ? FTEX_MIP_ALPHA : FTEX_MIP_SOUND, review->level,
-                            .error = fabs(after - before), .limit = SOME - 2,
+                            .error = fabs(after - before), .limit = SOME - ROUNDING,
                             .is_damage = is_lost && review->level == 1};
 }
 
@@ -117,11 +118,12 @@ static bool review_level(ftex_mip_review *review, ftex_mip_fault *fault)
     review->aliasing = aliasing_from_above(review);
     bool read = ftex_review_whole(review, fault);
     /* A black edge also spoils the whole of a small mip, but is the better description. */
+    const double plainly_worse = 1.5;
     for (ftex_edge edge = 0; read && edge < FTEX_EDGES; edge++) {
         ftex_mip_fault at_edge = {0};
         if (!fault->kind || fault->kind == FTEX_MIP_UNRELATED || fault->kind == FTEX_MIP_ALIASED)
             read = ftex_review_edge(review, edge, &at_edge);
-        if (at_edge.kind && (!fault->kind || 2 * at_edge.error > 3 * fault->error))
+        if (at_edge.kind && (!fault->kind || at_edge.error > plainly_worse * fault->error))
             *fault = at_edge;
     }
     for (size_t i = 0; read && !fault->kind && i < FTEX_SPOTS_KEPT; i++)

@@ -6,6 +6,11 @@ enum { MOST_WINDOWS = FTEX_WINDOWS_ALONG * FTEX_WINDOWS_ALONG + FTEX_SPOTS_KEPT 
 /* In codes: half of what normalising packed vectors moves a mip by, and twice any codec's bias. */
 enum { SHIFT_LIMIT = 12 };
 
+/* An unrelated picture is about as far from the hull as the two pictures vary: its squared error is
+ * near the sum of their variances. This part of that sum is allowed, on top of the codec's error.
+ */
+static const double allowed_variance = 0.25;
+
 enum { LOW_ALPHA = 128 };
 
 /* In codes. Bilinear filtering shows a quarter of this at an outline, which is about visible. */
@@ -136,7 +141,7 @@ static bool box_misses(const ftex_mip_review *review, unsigned channels)
         shift = fmax(shift, fabs(ftex_fit_mean(fit, false) - ftex_fit_mean(fit, true)));
     }
     double floor = noise_floor(review, ftex_review_texels(review));
-    return errors > 0.5 * spread + count_bits(channels) * floor * floor ||
+    return errors > 2 * allowed_variance * spread + count_bits(channels) * floor * floor ||
            shift > SHIFT_LIMIT + floor;
 }
 
@@ -222,9 +227,6 @@ static bool is_damage(const ftex_mip_review *review, ftex_mip_fault_kind kind, l
     return kind == FTEX_MIP_SHIFTED || kind == FTEX_MIP_UNDER_LOW_ALPHA || like.correlation < alike;
 }
 
-/* An unrelated picture is about as far from the hull as the two pictures vary: its squared error is
- * near the sum of their variances. A quarter of that sum is allowed, on top of the codec's error.
- */
 static ftex_mip_fault judge_channels(const ftex_mip_review *review, const whole_sums *sums,
                                      unsigned channels)
 {
@@ -243,7 +245,8 @@ static ftex_mip_fault judge_channels(const ftex_mip_review *review, const whole_
     double at_border = fmin(2.0 / FTEX_MIN(mip->width, mip->height), 1);
     double inherited = review->noise->inheritance * sqrt(sums->range_squares / count) +
                        review->aliasing + review->edge_pull * sqrt(at_border);
-    double limit = sqrt((0.25 + 2 / count) * spread / used + floor * floor + inherited * inherited);
+    double limit = sqrt((allowed_variance + 2 / count) * spread / used + floor * floor +
+                        inherited * inherited);
     double shift_limit = SHIFT_LIMIT + floor + inherited + sqrt(spread / used / count);
     ftex_mip_fault fault = {.level = review->level, .error = sqrt(errors / used), .limit = limit};
     if (fault.error <= limit && shift > shift_limit)

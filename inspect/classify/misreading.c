@@ -14,7 +14,8 @@ static bool is_roughly_normals(const ftex_cloud *cloud)
 
 static bool is_much_smoother(double seam, double than)
 {
-    return 3 * seam + 4 < than;
+    enum { TIMES = 3, CODEC_STEP = 4 }; /* the latter keeps two smooth readings alike */
+    return TIMES * seam + CODEC_STEP < than;
 }
 
 static bool is_bc7_picture(const ftex_reading *tagged, const ftex_reading *other)
@@ -32,7 +33,8 @@ static bool is_bc5_map(const ftex_reading *tagged, const ftex_reading *other,
     bool is_flat = fabs(cloud->median[FTEX_X] - 127.5) + fabs(cloud->median[FTEX_Y] - 127.5) < 4 &&
                    (2 * other->seam < tagged->seam || !ftex_varies(cloud));
     /* A rough map has steps of its own, but noise has far greater ones. */
-    bool is_rough = 1.6 * other->seam + NOISY_SEAM < tagged->seam;
+    const double far_greater = 1.6;
+    bool is_rough = far_greater * other->seam + NOISY_SEAM < tagged->seam;
     return (is_roughly_normals(cloud) && (is_rough || is_flat)) ||
            (ftex_could_be_normals(cloud) && is_much_smoother(other->seam, tagged->seam));
 }
@@ -75,7 +77,7 @@ static bool has_negative_bytes(const ftex_reading *reading, const ftex_layout_in
         high += ftex_share_within(reading, channel, HIGH, 255);
         middling += ftex_share_within(reading, channel, MIDDLING, HIGH - 1);
     }
-    return high >= more_than_strays && (cloud->left_out < 0.5 || 2 * high > middling);
+    return high >= more_than_strays && (cloud->left_out < FTEX_HALF || 2 * high > middling);
 }
 
 /* For a format without a signed twin: the image was wrapped before it was encoded. */

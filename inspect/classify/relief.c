@@ -27,7 +27,8 @@ static bool reaches(ftex_match match, double score)
 static bool diagonals_agree(const ftex_slopes *slopes, double sign, const ftex_texture *texture)
 {
     double first = sign * slopes->diagonals[0], second = sign * slopes->diagonals[1];
-    double seam_score = sqrt(FTEX_MAX(texture->width, texture->height) / 3.0);
+    const double seam_texels_per_patch = 3; /* it crosses them slantwise, in three mips */
+    double seam_score = sqrt(FTEX_MAX(texture->width, texture->height) / seam_texels_per_patch);
     bool is_ample = fabs(slopes->twist.score) > fmax(ample_score, seam_score);
     return fmin(first, second) > least_agreement ||
            (is_ample && (first + second) / 2 > 2 * least_agreement);

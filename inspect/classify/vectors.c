@@ -50,7 +50,8 @@ static double broad_spread(const map *it, unsigned axis)
 /* A map of a few broad facets lies off flat by chance, and shingles do by their shape. */
 static double chance_offset(const map *it, unsigned axis)
 {
-    return fmax(broad_spread(it, axis) / 2, it->cloud->spread[axis] / 3);
+    enum { FACET_PARTS = 2, SHINGLE_PARTS = 3 }; /* of the spread */
+    return fmax(broad_spread(it, axis) / FACET_PARTS, it->cloud->spread[axis] / SHINGLE_PARTS);
 }
 
 /* Unit vectors that do not gather around +Z: a model's point every way, and a terrain's along Y. */
@@ -80,14 +81,15 @@ static bool is_times_alpha(const ftex_lengths *lengths)
 static bool is_constant(const map *it, unsigned axis)
 {
     /* An encoder that normalises leaves a stuck axis near 45 degrees, and no longer quite still. */
-    enum { HALF_WAY_UP = 90 };
+    enum { HALF_WAY_UP = 90, TIMES_STILLER = 3 };
     const ftex_cloud *cloud = it->cloud;
     unsigned other = 1 - axis;
-    if (cloud->count == 0 || fmax(cloud->low[other], cloud->high[other]) > 0.5)
+    if (cloud->count == 0 || fmax(cloud->low[other], cloud->high[other]) > FTEX_HALF)
         return false;
-    bool is_still = it->top->most[axis] - it->top->least[axis] <= 2 ||
-                    (fabs(offset_of(it, axis) - HALF_WAY_UP) < FTEX_CENTRED &&
-                     !may_be_surface(it) && 3 * cloud->spread[axis] < cloud->spread[other]);
+    bool is_still =
+        it->top->most[axis] - it->top->least[axis] <= 2 ||
+        (fabs(offset_of(it, axis) - HALF_WAY_UP) < FTEX_CENTRED && !may_be_surface(it) &&
+         TIMES_STILLER * cloud->spread[axis] < cloud->spread[other]);
     return fmax(cloud->low[axis], cloud->high[axis]) >= FTEX_NEARLY_ALL ||
            (is_still && offset_of(it, axis) > OFF_CENTRE && it->relief->two_way[other] &&
             offset_of(it, other) <= FTEX_CENTRED);
@@ -151,9 +153,9 @@ static bool is_y_foreign(const map *it)
         return false;
     /* A cut-out's alpha is mostly at the extremes, where no Y stays while X is sound, unless it is
      * steep level ribs. */
-    bool is_cut_out = cloud->high[FTEX_Y] + cloud->low[FTEX_Y] > 0.5 &&
+    bool is_cut_out = cloud->high[FTEX_Y] + cloud->low[FTEX_Y] > FTEX_HALF &&
                       cloud->high[FTEX_X] + cloud->low[FTEX_X] < 1 - FTEX_NEARLY_ALL &&
-                      (cloud->high[FTEX_Y] > 0.5 || it->relief->two_way[FTEX_Y]);
+                      (cloud->high[FTEX_Y] > FTEX_HALF || it->relief->two_way[FTEX_Y]);
     /* A whole map that is a little off flat is so on both axes; a small one may be by chance. */
     enum { WHOLE_MAP = 128 * 128, LITTLE = 10 };
     double reach = it->top->count < WHOLE_MAP
@@ -232,8 +234,10 @@ static ftex_z_formula z_formula_of(const ftex_reading *reading, const ftex_lengt
 /* A stray black block or two is damage. */
 static bool has_background(const ftex_vector_tally *top, const ftex_cloud *cloud)
 {
-    enum { TWO_BLOCKS = 32 };
-    return top->corners > FTEX_MIN(top->count / 64, FTEX_MAX(top->count / 1000, TWO_BLOCKS)) ||
+    /* A background is one texel in so many of a small map, and of a large one. */
+    enum { TWO_BLOCKS = 32, SMALL_PARTS = 64, LARGE_PARTS = 1000 };
+    return top->corners >
+               FTEX_MIN(top->count / SMALL_PARTS, FTEX_MAX(top->count / LARGE_PARTS, TWO_BLOCKS)) ||
            ftex_is_atlas(cloud);
 }
 
@@ -251,7 +255,7 @@ bool ftex_classify_vectors(const ftex_appearance *appearance, const ftex_survey 
     if (is_rgb && read->z >= 0) {
         vectors->lengths = ftex_reading_statistics()->lengths(&appearance->reading);
         vectors->z_formula = z_formula_of(&appearance->reading, &vectors->lengths, &vectors->cloud);
-        vectors->lacks_z = vectors->cloud.count > 0 && vectors->cloud.upward < 0.5;
+        vectors->lacks_z = vectors->cloud.count > 0 && vectors->cloud.upward < FTEX_HALF;
     }
     if (stored && (actual->x != read->x || actual->y != read->y)) {
         vectors->kind = FTEX_VECTORS_ELSEWHERE;

@@ -76,7 +76,7 @@ static void check_signed(const ftex_evidence *evidence, ftex_findings *findings)
 static const char *constant_cause(const ftex_evidence *evidence, unsigned axis)
 {
     const ftex_layout_info *layout = evidence->analysis->survey.layout;
-    bool is_opaque = evidence->analysis->vectors.cloud.high[axis] > 0.5;
+    bool is_opaque = evidence->analysis->vectors.cloud.high[axis] > FTEX_HALF;
     if (ftex_matches_source(evidence))
         return "the image itself has a constant there";
     if (axis == FTEX_Y && evidence->analysis->vectors.cloud.offset[axis] > 0 && layout->z < 0)
