@@ -561,7 +561,12 @@ def test_a_full_disk_leaves_the_old_file_and_says_so(stale):
 def test_a_killed_run_leaves_the_old_file_and_the_next_tidies_up(stale, faults, number):
     folder, before, after = stale
     env = {**os.environ, **faults, "INTERRUPT": str(int(number))}
-    killed = subprocess.run([*command("lint"), folder, "--fix"], env=env, capture_output=True)
+    killed = subprocess.run(
+        [*command("lint"), folder, "--fix"],
+        env=env,
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as a foreground job has
+    )
     assert (killed.returncode, b"injected" in killed.stderr) == (-number, True)
     assert (folder / "tex1.ftex").read_bytes() == before["tex1.ftex"]
     assert run("lint", folder, "--fix").returncode == 0
