@@ -36,10 +36,10 @@ typedef struct ftex_remedy {
      * that nothing says. */
     const ftex_format *format;
     uint32_t width, height, mip_count;
-    bool inverts_green; /* after a swap */
-    ftex_layout layout; /* to unswizzle from */
+    bool inverts_green;      /* after a swap */
+    ftex_layout layout;      /* to unswizzle from */
     ftex_defect_kind defect; /* that rewrapping mends */
-    char *command;      /* owned; for a POSIX shell, or NULL if none runs as it stands */
+    char *command;           /* owned; for a POSIX shell, or NULL if none runs as it stands */
 } ftex_remedy;
 
 static inline const char *ftex_remedy_kind_name(ftex_remedy_kind kind)

@@ -284,7 +284,7 @@ const char *ftex_tree_real_path(ftex_tree *tree, const char *absolute)
 
 static ftex_folder *real_folder(ftex_tree *tree, ftex_folder *folder)
 {
-    if (!folder->is_linked)
+    if (!folder->is_linked || !folder->top)
         return folder;
     if (!folder->real) {
         folder->real = folder;

@@ -255,7 +255,9 @@ def resized_by_alpha(resampling):
     """A small disc on a clear background. Pillow weights colours by alpha."""
     x, y = materials.grid(128, 128)
     inside = (np.hypot(x - 64, y - 64) < 24)[..., None]
-    top = Image.fromarray(np.where(inside, np.uint8([230, 180, 90, 255]), np.uint8([255, 255, 255, 0])))
+    top = Image.fromarray(
+        np.where(inside, np.uint8([230, 180, 90, 255]), np.uint8([255, 255, 255, 0]))
+    )
     return [np.asarray(top.resize((128 >> level,) * 2, resampling)) for level in range(8)]
 
 

@@ -60,7 +60,7 @@ def test_a_master_stands_for_what_is_made_from_it(tmp_path):
     "text",
     [
         "\ufeff[pipeline]\r\nsource_dir = 'assets'\r\n",
-        '[ pipeline ] # paths\n  output_dir="assets\\\\processed"\n  source_dir = "./assets/" # a\n',
+        '[ pipeline ] # paths\n  output_dir="assets\\\\processed"\n  source_dir = "./assets/" #a\n',
         'list = [\n  "a",\n]\npipeline.source_dir = "assets"\n[mesh]\nsource_dir = "other"\n',
         f'# {"long " * 80}\n[pipeline]\n"source_dir" = "assets"',
         '[pipeline]\nsource_dir = "Assets"\noutput_dir = "Assets/Processed"',

@@ -77,10 +77,10 @@ static bool is_known_as_normal_map(ftex_plan *plan, ftex_asset *image)
 }
 
 /* An image stands for the textures made from it. Only if there are none is it
- * linted itself, so that its fault is reported once. `path` is NULL if a slot led here. */
-static void add_image(ftex_plan *plan, ftex_asset *image, char *path, const ftex_found *found)
+ * linted itself, so that its fault is reported once. It is the found file, or a slot led to it. */
+static void add_image(ftex_plan *plan, ftex_asset *image, bool is_found, const ftex_found *found)
 {
-    bool is_named = path && found->named;
+    bool is_named = is_found && found->named;
     bool is_wanted = !image->marked && (is_named || is_known_as_normal_map(plan, image));
     ftex_stated_mappings mappings = mappings_for(plan, image);
     if (!is_wanted && !mappings.count && !plan->tree.pipeline_count)
@@ -105,8 +105,8 @@ static void add_image(ftex_plan *plan, ftex_asset *image, char *path, const ftex
                        ftex_find_master(&plan->tree, image, &mappings).source)))
         return;
     size_t before = plan->job_count;
-    if (path)
-        add_job(plan, image, path, found);
+    if (is_found)
+        add_job(plan, image, found->path, found);
     else
         add_related(plan, image, found);
     if (plan->job_count > before)
@@ -122,12 +122,12 @@ static void add_led_to(ftex_plan *plan, ftex_asset *asset, const ftex_found *fou
         add_through_sidecar(plan, link->sidecar, found);
         add_related(plan, link->texture, found);
         if (link->file && link->file->kind == FTEX_ASSET_IMAGE && !link->texture)
-            add_image(plan, link->file, NULL, found);
+            add_image(plan, link->file, false, found);
     }
     if (asset->kind == FTEX_ASSET_SIDECAR) {
         add_through_sidecar(plan, asset, found);
     } else if (asset->kind == FTEX_ASSET_IMAGE) {
-        add_image(plan, asset, found->path, found);
+        add_image(plan, asset, true, found);
     } else if (found->named && ftex_is_intermediate(asset)) {
         add_through_sidecar(plan, facts->described_by, found);
         add_related(plan, ftex_asset_sibling(asset, FTEX_SIDECAR_SUFFIX), found);

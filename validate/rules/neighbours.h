@@ -12,7 +12,7 @@
 
 /* Loops over the links of a material, which may be NULL: one for each path that its slots hold. */
 #define FTEX_EACH_LINK(name, material)                                                             \
-    for (const ftex_link *name = NULL; ((name) = ftex_next_link(material, name));)
+    for (const ftex_link *(name) = NULL; ((name) = ftex_next_link(material, name));)
 const ftex_link *ftex_next_link(const ftex_asset *material, const ftex_link *previous);
 
 /* What follows if the engine does not get a sidecar's texture. Owned. */
