@@ -3,18 +3,15 @@
 #include <string.h>
 
 #include "inspect/container/container.h"
+#include "inspect/container/dds_fields.h"
 #include "inspect/container/dds_format.h"
 
-enum { SIZE_AT = 4, FLAGS_AT = 8, HEIGHT_AT = 12, WIDTH_AT = 16, PITCH_AT = 20, DEPTH_AT = 24 };
-enum { MIPS_AT = 28, CAPS_AT = 108, CAPS2_AT = 112, LEGACY_SIZE = 128 };
-enum { DIMENSION_AT = 132, MISC_AT = 136, LAYERS_AT = 140, DX10_SIZE = 148 };
 enum { STATED_SIZE = 124, OLD_STATED_SIZE = 24 };
 
 enum { HAS_CAPS = 0x1, HAS_SIDES = 0x6, HAS_PITCH = 0x8, HAS_PIXEL_FORMAT = 0x1000 };
 enum { HAS_MIPS = 0x20000, HAS_LINEAR_SIZE = 0x80000, HAS_DEPTH = 0x800000 };
 enum { CAPS_COMPLEX = 0x8, CAPS_TEXTURE = 0x1000, CAPS_MIPMAP = 0x400000 };
 enum { CAPS2_CUBE = 0x200, CAPS2_ALL_FACES = 0xFC00, CAPS2_VOLUME = 0x200000 };
-enum { DIMENSION_1D = 2, DIMENSION_2D = 3, DIMENSION_3D = 4, MISC_CUBE = 0x4 };
 
 /* What the header says beyond the format and the sides. */
 typedef struct dds_shape {

@@ -3,20 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "inspect/container/dds_fields.h"
 #include "support/base/text.h"
 
-enum {
-    SIGNATURE_AT = 68,
-    SIZE_AT = 76,
-    FLAGS_AT = 80,
-    FOURCC_AT = 84,
-    BITS_AT = 88,
-    MASKS_AT = 92
-};
-enum { DXGI_AT = 128, ALPHA_MODE_AT = 144 };
 enum { STATED_SIZE = 32, OLD_STATED_SIZE = 24, ALPHA_MODE_MASK = 7, ALPHA_PREMULTIPLIED = 2 };
 enum { HAS_ALPHA = 0x1, ALPHA_ONLY = 0x2, FOURCC = 0x4, RGB = 0x40, YUV = 0x200, PALETTE = 0x20 };
-enum { LUMINANCE = 0x20000, SIGNED_BUMP = 0x80000, NVTT_SRGB = 0x40000000 };
+enum { LUMINANCE = 0x20000, SIGNED_BUMP = 0x80000 };
 enum { UNCOMPRESSED = ALPHA_ONLY | PALETTE | RGB | YUV | LUMINANCE | SIGNED_BUMP };
 static const uint32_t nvtt_normal_map = 0x80000000;
 
@@ -284,7 +276,7 @@ static masks masks_of(const ftex_format *format)
 /* Puts the header's masks as masks_of would, whatever its writer's habits. */
 static masks read_masks(const ftex_head *head)
 {
-    masks read = {ftex_head_word(head, FLAGS_AT), ftex_head_word(head, BITS_AT), {0}};
+    masks read = {ftex_head_word(head, PIXEL_FLAGS_AT), ftex_head_word(head, BITS_AT), {0}};
     uint32_t *channel = read.channel;
     for (size_t c = 0; c < 4; c++)
         channel[c] = ftex_head_word(head, MASKS_AT + 4 * c);
@@ -324,21 +316,23 @@ static bool read_masked(ftex_texture *texture, const ftex_head *head, ftex_footp
 
 static void check_size_and_flags(ftex_texture *texture, const ftex_head *head, bool by_code)
 {
-    uint32_t size = ftex_head_word(head, SIZE_AT), flags = ftex_head_word(head, FLAGS_AT);
+    uint32_t size = ftex_head_word(head, PIXEL_SIZE_AT),
+             flags = ftex_head_word(head, PIXEL_FLAGS_AT);
     bool known_habit = !ftex_dds_is_dx10(head) && (size == 0 || size == OLD_STATED_SIZE);
     ftex_defect_kind kind = known_habit ? FTEX_DEFECT_HEADER_QUIRK : FTEX_DEFECT_BAD_HEADER;
-    if (ftex_expect_field(texture, ftex_word_defect(kind, head, SIZE_AT, STATED_SIZE),
+    if (ftex_expect_field(texture, ftex_word_defect(kind, head, PIXEL_SIZE_AT, STATED_SIZE),
                           "the pixel format's size") &&
         by_code)
         ftex_expect_field(
-            texture, ftex_word_defect(FTEX_DEFECT_HEADER_QUIRK, head, FLAGS_AT, flags | FOURCC),
+            texture,
+            ftex_word_defect(FTEX_DEFECT_HEADER_QUIRK, head, PIXEL_FLAGS_AT, flags | FOURCC),
             "the pixel format's flag word");
 }
 
 static void read_nvtt_flags(ftex_texture *texture, const ftex_head *head)
 {
     ftex_traits *traits = &texture->traits;
-    uint32_t flags = ftex_head_word(head, FLAGS_AT);
+    uint32_t flags = ftex_head_word(head, PIXEL_FLAGS_AT);
     if (flags & nvtt_normal_map || traits->layout)
         traits->role = FTEX_ROLE_NORMAL;
     if (flags & nvtt_normal_map && texture->format->codec == FTEX_BC3 && !traits->layout)
@@ -353,7 +347,7 @@ static void read_nvtt_flags(ftex_texture *texture, const ftex_head *head)
 
 bool ftex_dds_read_format(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
 {
-    uint32_t flags = ftex_head_word(head, FLAGS_AT);
+    uint32_t flags = ftex_head_word(head, PIXEL_FLAGS_AT);
     bool by_code = flags & FOURCC || !(flags & UNCOMPRESSED) || ftex_dds_is_dx10(head);
     bool known = ftex_dds_is_dx10(head) ? read_dxgi(texture, head, block)
                  : by_code              ? read_fourcc(texture, head, block)
@@ -442,7 +436,7 @@ bool ftex_dds_write_format(const ftex_texture *texture, ftex_head *head, ftex_er
     /* On BC3 the flag means DXT5nm, so it would misdescribe any other normal map. */
     bool normal_map = format->codec == FTEX_BC3 ? layout != FTEX_LAYOUT_UNKNOWN
                                                 : texture->traits.role == FTEX_ROLE_NORMAL;
-    ftex_set_head_word(head, SIZE_AT, STATED_SIZE);
-    ftex_set_head_word(head, FLAGS_AT, flags | (normal_map ? nvtt_normal_map : 0));
+    ftex_set_head_word(head, PIXEL_SIZE_AT, STATED_SIZE);
+    ftex_set_head_word(head, PIXEL_FLAGS_AT, flags | (normal_map ? nvtt_normal_map : 0));
     return true;
 }

@@ -2,15 +2,13 @@
 #include <inttypes.h>
 
 #include "inspect/container/basis_lz.h"
+#include "inspect/container/ktx2_fields.h"
 #include "inspect/container/ktx2_format.h"
 #include "inspect/container/ktx2_keys.h"
 #include "inspect/container/levels.h"
 #include "inspect/container/supercompression.h"
 #include "support/base/text.h"
 
-enum { WIDTH_AT = 20, HEIGHT_AT = 24, DEPTH_AT = 28, LAYERS_AT = 32, FACES_AT = 36, MIPS_AT = 40 };
-enum { SCHEME_AT = 44, DESCRIPTOR_AT = 48, KEYS_AT = 56, GLOBAL_AT = 64, HEADER_SIZE = 80 };
-enum { ENTRY_SIZE_AT = 8, ENTRY_INFLATED_AT = 16, ENTRY_SIZE = 24 };
 enum { MAX_SECTION = 16 << 20 };
 
 typedef struct ktx2_file {
@@ -20,11 +18,6 @@ typedef struct ktx2_file {
     ftex_footprint block;
     ftex_level_table table;
 } ktx2_file;
-
-static size_t entry_at(uint32_t level)
-{
-    return HEADER_SIZE + (size_t)level * ENTRY_SIZE;
-}
 
 /* The least common multiple of the block's size and 4. */
 static uint32_t level_alignment(uint32_t block_bytes)

@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 
-enum { TYPE_AT = 4, VERSION_AT = 8, BLOCK_SIZE_AT = 10, MODEL_AT = 12, PRIMARIES_AT = 13 };
-enum { TRANSFER_AT = 14, FLAGS_AT = 15, SIDES_AT = 16, PLANES_AT = 20, SAMPLES_AT = 28 };
-enum { BITS_AT = 2, CHANNEL_AT = 3, LOWER_AT = 8, UPPER_AT = 12, SAMPLE_SIZE = 16 };
+#include "inspect/container/ktx2_fields.h"
 
 enum { VERSION = 2, FLAG_PREMULTIPLIED = 1 };
 enum {

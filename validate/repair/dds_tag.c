@@ -2,16 +2,15 @@
 
 #include <string.h>
 
+#include "inspect/container/dds_fields.h"
 #include "inspect/container/dds_format.h"
 
-enum { SIGNATURE_AT = 68, FLAGS_AT = 80, FOURCC_AT = 84, BITS_AT = 88, PIXEL_FORMAT_END = 108 };
-enum { DXGI_AT = 128, DIMENSION_AT = 132, MISC_AT = 136, LAYERS_AT = 140, DX10_END = 148 };
-enum { DIMENSION_2D = 3, MISC_CUBE = 0x4, NVTT_SRGB = 0x40000000, STANDARD_FLAGS = 0xFFFFF };
+enum { STANDARD_FLAGS = 0xFFFFF };
 
 static void add_dx10_fields(const ftex_texture *texture, ftex_head *head, size_t *growth)
 {
-    *growth = DX10_END - DXGI_AT;
-    memmove(head->bytes + DX10_END, head->bytes + DXGI_AT, head->size - DXGI_AT);
+    *growth = DX10_SIZE - DXGI_AT;
+    memmove(head->bytes + DX10_SIZE, head->bytes + DXGI_AT, head->size - DXGI_AT);
     memset(head->bytes + DXGI_AT, 0, *growth);
     head->size += *growth;
     memcpy(head->bytes + FOURCC_AT, (const char[]){'D', 'X', '1', '0'}, 4);
@@ -29,11 +28,11 @@ static bool rename_legacy(const ftex_format *format, ftex_head *head)
     ftex_error ignored;
     if (!ftex_dds_write_format(&plain, &proper, &ignored) || ftex_dds_is_dx10(&proper))
         return false;
-    size_t end = ftex_is_compressed(format) ? BITS_AT : PIXEL_FORMAT_END;
+    size_t end = ftex_is_compressed(format) ? BITS_AT : CAPS_AT;
     memcpy(head->bytes + FOURCC_AT, proper.bytes + FOURCC_AT, end - FOURCC_AT);
-    ftex_set_head_word(head, FLAGS_AT,
-                       (ftex_head_word(head, FLAGS_AT) & ~(uint32_t)STANDARD_FLAGS) |
-                           ftex_head_word(&proper, FLAGS_AT));
+    ftex_set_head_word(head, PIXEL_FLAGS_AT,
+                       (ftex_head_word(head, PIXEL_FLAGS_AT) & ~(uint32_t)STANDARD_FLAGS) |
+                           ftex_head_word(&proper, PIXEL_FLAGS_AT));
     return true;
 }
 
@@ -45,8 +44,8 @@ static bool retag_legacy(const ftex_format *present, const ftex_format *format, 
     if (format->srgb ? !signed_by_nvtt || !format->dxgi || !same_name
                      : !same_name && !rename_legacy(format, head))
         return false;
-    uint32_t flags = ftex_head_word(head, FLAGS_AT) & ~(uint32_t)NVTT_SRGB;
-    ftex_set_head_word(head, FLAGS_AT, flags | (format->srgb ? NVTT_SRGB : 0));
+    uint32_t flags = ftex_head_word(head, PIXEL_FLAGS_AT) & ~(uint32_t)NVTT_SRGB;
+    ftex_set_head_word(head, PIXEL_FLAGS_AT, flags | (format->srgb ? NVTT_SRGB : 0));
     return true;
 }
 

@@ -4,14 +4,11 @@
 #include <string.h>
 #include <zstd.h>
 
+#include "inspect/container/ktx2_fields.h"
 #include "inspect/container/ktx2_format.h"
 
-enum { DESCRIPTOR_AT = 48, KEYS_AT = 56, GLOBAL_AT = 64, HEADER_SIZE = 80 };
-enum { ENTRY_SIZE_AT = 8, ENTRY_INFLATED_AT = 16, ENTRY_SIZE = 24 };
-
 /* Within the descriptor. */
-enum { BLOCK_SIZE_AT = 10, PRIMARIES_AT = 13, TRANSFER_AT = 14, FLAGS_AT = 15, PLANES_AT = 20 };
-enum { BLOCK_AT = 4, SAMPLES_AT = 28, SAMPLE_SIZE = 16, MOST_SAMPLES = 4 };
+enum { BLOCK_AT = 4, MOST_SAMPLES = 4 };
 
 /* The file does not say how hard its writer tried. Past these, much time buys few bytes. */
 enum { ZSTANDARD_LEVEL = 9, ZLIB_LEVEL = 8 };
@@ -31,11 +28,6 @@ bool ftex_ktx2_can_retag(const ftex_texture *texture, const ftex_format *format,
 {
     return ftex_is_basis(texture) || format->vulkan ||
            FTEX_FAIL(why, "this KTX2 header cannot say %s", format->name);
-}
-
-static size_t entry_at(uint32_t level)
-{
-    return HEADER_SIZE + (size_t)level * ENTRY_SIZE;
 }
 
 static uint64_t old_long_word(const writer *out, size_t at)
