@@ -108,10 +108,13 @@ static bool find_alpha_layout(const ftex_appearance *appearance, bool is_expecte
         ftex_relief relief;
         if (!relief_in(appearance, order[i], &relief, error))
             return false;
-        /* A height or gloss in alpha can follow the slopes too, but need not lie around flat. */
-        const ftex_cloud axes = ftex_find_islands(reading, ftex_layout_of(order[i]));
-        *layout = relief.convention && is_near_flat(&axes) ? order[i] : FTEX_LAYOUT_UNKNOWN;
         is_hinted |= i == 0 && !relief.unrelated;
+        if (!relief.convention)
+            continue;
+        /* A height or gloss in alpha can follow the slopes too, but need not lie around flat. */
+        const ftex_cloud axes =
+            i == 0 ? cloud : ftex_find_islands(reading, ftex_layout_of(order[i]));
+        *layout = is_near_flat(&axes) ? order[i] : FTEX_LAYOUT_UNKNOWN;
     }
     /* Flat maps and ribs show no surface in any layout; nor do smoke and masks around a half. */
     if (!*layout && fits && is_hinted)
