@@ -33,8 +33,12 @@ void ftex_destinations_open(ftex_destinations *destinations, ftex_report_format 
     for (size_t i = 0; i < destinations->count; i++) {
         ftex_destination *to = &destinations->items[i];
         ftex_error error;
-        if (to->path && !ftex_output_open(&to->output, to->path, &error))
+        if (to->path && !ftex_output_open(&to->output, to->path, &error)) {
+            /* Windows keeps a removed file until it is closed, which may be after we have ended. */
+            while (i > 0)
+                ftex_output_abandon(&destinations->items[--i].output);
             ftex_usage_error("cannot write %s: %s", to->path, error.message);
+        }
         to->stream = to->path ? to->output.stream : stdout;
         to->report = ftex_report_begin(to->format, to->stream, tool);
     }
