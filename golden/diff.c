@@ -165,15 +165,9 @@ static void find_pairs(diff_run *run)
     }
 }
 
-static bool is_named_like_input(const char *path)
-{
-    return ftex_asset_kind_of(ftex_path_name(path)) != FTEX_ASSET_OTHER ||
-           ftex_path_ends_with(path, ".bin");
-}
-
 static void guard_outputs(const diff_run *run)
 {
-    ftex_overwrite_guard guard = {.is_named_like_input = is_named_like_input};
+    ftex_overwrite_guard guard = {.is_named_like_input = ftex_is_named_like_input};
     for (unsigned s = 0; s < FTEX_SIDES; s++) /* a named file may have any name */
         ftex_guard_protect(&guard, run->settings->arguments.paths.items[s]);
     for (size_t i = 0; i < run->destinations->count; i++)

@@ -48,6 +48,12 @@ ftex_asset_kind ftex_asset_kind_of(const char *name)
     return kind_of_suffix(suffix);
 }
 
+bool ftex_is_named_like_input(const char *path)
+{
+    return ftex_asset_kind_of(ftex_path_name(path)) ||
+           ftex_path_ends_with(path, FTEX_CONFIG_NAME) || ftex_path_ends_with(path, ".bin");
+}
+
 /* The key of a name's stem. Nearly all are short and ASCII, and need no allocation. */
 typedef struct stem_key {
     char *text;

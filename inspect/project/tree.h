@@ -26,6 +26,10 @@ typedef enum ftex_asset_kind {
 
 ftex_asset_kind ftex_asset_kind_of(const char *name);
 
+/* Whether it is named like an asset, a config or a model's buffer, and so is no place for a report.
+ */
+bool ftex_is_named_like_input(const char *path);
+
 typedef struct ftex_asset {
     ftex_asset_kind kind;
     bool marked; /* for the caller's use */

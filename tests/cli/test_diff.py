@@ -318,6 +318,14 @@ def test_bad_images_are_unreadable_and_say_why(tmp_path):
         assert cause in result["error"]
 
 
+@pytest.mark.parametrize("name", [".ftex-lint.json", "wall.png", "scene.bin"])
+def test_a_report_does_not_replace_a_projects_file(files, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    result = run("diff", *files(bumps(16, 16), bumps(16, 16)), f"--output=json={tmp_path / name}")
+    assert result.returncode == 2 and "will not write over" in result.stderr
+    assert (tmp_path / name).read_text() == "mine"
+
+
 def test_output_is_the_same_for_any_threads_and_instruction_set(files):
     paths = files(bumps(1028, 516), bumps(1028, 516, seed=2), new_fmt="bc7_unorm")
     runs = [(1, {}), (5, {}), (2, {"FTEX_ISA": "scalar"})]

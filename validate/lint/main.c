@@ -201,16 +201,10 @@ static const ftex_command command = {
     .apply = apply,
 };
 
-static bool is_named_like_input(const char *path)
-{
-    return ftex_asset_kind_of(ftex_path_name(path)) ||
-           ftex_path_ends_with(path, FTEX_CONFIG_NAME) || ftex_path_ends_with(path, ".bin");
-}
-
 /* Catches a slip such as `--write-baseline *.ftex` before it destroys anything. */
 static void guard_outputs(const ftex_lint_options *lint)
 {
-    ftex_overwrite_guard guard = {.is_named_like_input = is_named_like_input};
+    ftex_overwrite_guard guard = {.is_named_like_input = ftex_is_named_like_input};
     ftex_guard_protect(&guard, lint->config);
     ftex_guard_claim(&guard, lint->new_baseline);
     ftex_guard_protect(&guard, lint->baseline);
