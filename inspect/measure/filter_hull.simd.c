@@ -159,6 +159,15 @@ static void plan_taps(const span *axis, filter kind, bool wrap, taps all[FTEX_WI
     }
 }
 
+static void plan_filter(workspace *work, filter kind, bool wrap)
+{
+    plan_taps(&work->columns, kind, wrap, work->across);
+    if (memcmp(&work->rows, &work->columns, sizeof work->rows) == 0)
+        memcpy(work->down, work->across, work->rows.length * sizeof *work->down);
+    else
+        plan_taps(&work->rows, kind, wrap, work->down);
+}
+
 static bool read_patch(workspace *work, const ftex_surface *parent, ftex_reader *reader,
                        ftex_error *error)
 {
@@ -313,8 +322,7 @@ FTEX_INLINE void widen(value *restrict low, value *restrict high, const value *r
 
 static void admit_filter(workspace *work, filter kind, bool wrap)
 {
-    plan_taps(&work->columns, kind, wrap, work->across);
-    plan_taps(&work->rows, kind, wrap, work->down);
+    plan_filter(work, kind, wrap);
     apply_filter(work, work->patch, work->filtered);
     for (size_t i = 0, count = window_texels(work); i < count; i++) {
         if (kind == BOX)
@@ -361,8 +369,7 @@ static void describe_footprint(const workspace *work, const taps *across, const 
 /* The box filter has just been applied. */
 static void start_hull(workspace *work, const ftex_planes *actual, ftex_hull *hull)
 {
-    plan_taps(&work->columns, TENT, true, work->across);
-    plan_taps(&work->rows, TENT, true, work->down);
+    plan_filter(work, TENT, true);
     const value *box = work->filtered;
     for (uint32_t y = 0; y < work->rows.length; y++)
         for (uint32_t x = 0; x < work->columns.length; x++, box++) {

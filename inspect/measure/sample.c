@@ -2,17 +2,35 @@
 
 #include <string.h>
 
+#include "inspect/measure/tally.h"
 #include "inspect/texture/reader.h"
 
 enum { PATCH_WIDTH = 8, PATCH_HEIGHT = 4, MOST_PATCHES = 512, USUAL_ROWS = 32 };
 
-/* One of `total` places for each of `count` equal stretches. The place within a stretch jumps
- * about, so that no regular pattern can fall in step with the sample. */
-static uint32_t pick(uint32_t index, uint32_t count, uint32_t total, uint32_t salt)
+/* Where each of `count` equal stretches of `total` places starts, and where the last ends. */
+static void divide(uint32_t total, uint32_t count, uint32_t starts[MOST_PATCHES + 1])
 {
-    uint32_t first = index * total / count, span = (index + 1) * total / count - first;
+    for (uint32_t i = 0; i <= count; i++)
+        starts[i] = i * total / count;
+}
+
+/* The place within a stretch jumps about, so that no regular pattern can fall in step with the
+ * sample. */
+static uint32_t pick(const uint32_t *starts, uint32_t index, uint32_t salt)
+{
     uint32_t fraction = (index + 61 * salt + 1) * 2654435761U >> 16;
-    return first + (fraction * span >> 16);
+    return starts[index] + (fraction * (starts[index + 1] - starts[index]) >> 16);
+}
+
+/* With a constant size, the copy of two blocks is an instruction or two. */
+static void copy_patch(uint8_t *to, const uint8_t *from, size_t size)
+{
+    if (size == 32)
+        memcpy(to, from, 32);
+    else if (size == 16)
+        memcpy(to, from, 16);
+    else
+        memcpy(to, from, size);
 }
 
 static bool copy_patches(ftex_sample *sample, const ftex_surface *mip, ftex_error *error)
@@ -34,18 +52,20 @@ static bool copy_patches(ftex_sample *sample, const ftex_surface *mip, ftex_erro
     sample->blocks =
         (ftex_blocks){format, packed, pitch, PATCH_WIDTH * sample->patches, PATCH_HEIGHT};
 
+    uint32_t tops[MOST_PATCHES + 1], lefts[MOST_PATCHES + 1];
+    divide(rows, down, tops);
+    divide(columns, across, lefts);
     ftex_reader reader = {0};
     bool read = true;
     for (uint32_t i = 0; read && i < down; i++) {
-        ftex_rect line = {0, pick(i, down, rows, 0) * PATCH_HEIGHT, mip->width,
-                          sample->patch_height};
+        ftex_rect line = {0, pick(tops, i, 0) * PATCH_HEIGHT, mip->width, sample->patch_height};
         ftex_blocks blocks;
         read = ftex_read_blocks(&reader, sample->texture, mip, line, &blocks, error);
         for (uint32_t j = 0; read && j < across; j++) {
-            const uint8_t *patch = blocks.data + pick(j, across, columns, i) * patch_bytes;
+            const uint8_t *patch = blocks.data + pick(lefts, j, i) * patch_bytes;
             for (uint32_t row = 0; row < block_rows; row++)
-                memcpy(packed + row * pitch + (i * across + j) * slot, patch + row * blocks.pitch,
-                       patch_bytes);
+                copy_patch(packed + row * pitch + (i * across + j) * slot,
+                           patch + row * blocks.pitch, patch_bytes);
         }
     }
     ftex_reader_free(&reader);
@@ -69,17 +89,36 @@ bool ftex_take_sample(const ftex_texture *texture, uint32_t chain, ftex_sample *
 
 static double roughest_seam(const ftex_sample *sample, const ftex_planes *planes)
 {
-    unsigned roughest = 0, rows = sample->patches < MOST_PATCHES / 4 ? sample->patch_height : 1;
+    const unsigned rows = sample->patches < MOST_PATCHES / 4 ? sample->patch_height : 1;
+    uint64_t roughest = 0;
     for (unsigned c = 0; c < FTEX_CHANNELS && sample->patch_width == PATCH_WIDTH; c++) {
-        unsigned steps = 0;
-        for (uint32_t y = 0; y < rows; y++) {
-            const uint8_t *row = ftex_planes_row(planes, c, y);
-            for (size_t x = 3; x < planes->width; x += PATCH_WIDTH)
-                steps += (unsigned)abs(row[x] - row[x + 1]);
-        }
+        uint64_t steps = 0;
+        for (uint32_t y = 0; y < rows; y++)
+            steps += ftex_tally()->sum_seams(ftex_planes_row(planes, c, y), planes->width);
         roughest = FTEX_MAX(roughest, steps);
     }
     return (double)roughest / (sample->patches * rows);
+}
+
+/* Half a row of each patch, a different half each time; or all of a small mip. */
+static void gather_texels(const ftex_sample *sample, const ftex_planes *planes,
+                          ftex_reading *restrict reading)
+{
+    enum { HALF = PATCH_WIDTH / 2, HALVES = 2 * PATCH_HEIGHT, FEW_PATCHES = 32 };
+    size_t places[HALVES];
+    for (uint32_t half = 0; half < HALVES; half++)
+        places[half] = half / 2 % sample->patch_height * planes->stride +
+                       (sample->patch_width > HALF ? half % 2 * HALF : 0);
+    const uint32_t halves = sample->patches <= FEW_PATCHES ? HALVES : 1;
+    size_t count = 0;
+    for (uint32_t patch = 0; patch < sample->patches; patch++)
+        for (uint32_t i = 0; i < halves; i++, count += FTEX_MIN(sample->patch_width, HALF)) {
+            size_t at = places[(patch + patch / 8 + patch / 64 + i) % HALVES] + patch * PATCH_WIDTH;
+#pragma GCC unroll 4
+            for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+                memcpy(&reading->texels[c][count], planes->channel[c] + at, HALF);
+        }
+    reading->count = count;
 }
 
 bool ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading,
@@ -94,29 +133,12 @@ bool ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex
     blocks.format = format;
     ftex_reader reader = {0};
     ftex_planes planes;
-    if (!ftex_try_sample_blocks(&reader, sample->texture, &blocks, &planes, error)) {
-        ftex_reader_free(&reader);
-        return false;
+    const bool decoded = ftex_try_sample_blocks(&reader, sample->texture, &blocks, &planes, error);
+    if (decoded) {
+        reading->seam = roughest_seam(sample, &planes);
+        reading->has_invalid = format != sample->texture->format && reader.invalid_blocks;
+        gather_texels(sample, &planes, reading);
     }
-    reading->seam = roughest_seam(sample, &planes);
-    for (size_t at = 0; format != sample->texture->format && at < blocks.pitch;
-         at += format->block_bytes)
-        reading->has_invalid |= ftex_block_is_invalid(format, blocks.data + at);
-
-    /* Half a row of each patch, a different half each time; or all of a small mip. */
-    uint32_t halves = sample->patches <= 32 ? 8 : 1, run = FTEX_MIN(sample->patch_width, 4);
-    size_t count = 0;
-    for (uint32_t patch = 0; patch < sample->patches; patch++)
-        for (uint32_t i = 0; i < halves; i++) {
-            uint32_t half = (patch + patch / 8 + patch / 64 + i) % 8;
-            uint32_t x = sample->patch_width > 4 ? half % 2 * 4 : 0,
-                     y = half / 2 % sample->patch_height;
-            size_t at = y * planes.stride + patch * PATCH_WIDTH + x;
-            for (unsigned c = 0; c < FTEX_CHANNELS; c++)
-                memcpy(&reading->texels[c][count], planes.channel[c] + at, 4);
-            count += run;
-        }
-    reading->count = count;
     ftex_reader_free(&reader);
-    return true;
+    return decoded;
 }

@@ -15,10 +15,12 @@ typedef struct band {
     uint32_t top;         /* in the first */
 } band;
 
-/* Passed from band to band, so that its pages and cache lines stay warm. */
+/* Passed from band to band, so that its pages and cache lines stay warm. The first adds to the
+ * survey's own levels, and each other thread's are merged into those at the end. */
 typedef struct workspace {
     ftex_reader readers[FTEX_MAX_MIPS];
     ftex_buffer tiles[2];
+    ftex_level_survey *levels;
     struct workspace *next;
 } workspace;
 
@@ -26,7 +28,7 @@ typedef struct pass {
     ftex_survey *survey;
     band *bands;
     size_t count;
-    pthread_mutex_t lock; /* for the survey's levels, and this list */
+    pthread_mutex_t lock; /* for this list */
     workspace *idle;
 } pass;
 
@@ -54,12 +56,12 @@ static bool is_worse(ftex_spot a, ftex_spot b)
 
 static void keep_if_among_worst(ftex_spot spots[FTEX_SPOTS_KEPT], ftex_spot spot)
 {
-    for (size_t i = 0; i < FTEX_SPOTS_KEPT; i++)
-        if (is_worse(spot, spots[i])) {
-            ftex_spot lesser = spots[i];
-            spots[i] = spot;
-            spot = lesser;
-        }
+    size_t place = FTEX_SPOTS_KEPT;
+    for (; place > 0 && is_worse(spot, spots[place - 1]); place--)
+        if (place < FTEX_SPOTS_KEPT)
+            spots[place] = spots[place - 1];
+    if (place < FTEX_SPOTS_KEPT)
+        spots[place] = spot;
 }
 
 ftex_rect ftex_edge_rect(ftex_edge edge, uint32_t width, uint32_t height)
@@ -122,9 +124,10 @@ static ftex_rect rect_below(ftex_rect rect, uint32_t steps, const ftex_surface *
 }
 
 static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *rows, uint32_t left,
-                        workspace *space, ftex_level_survey *levels, ftex_error *error)
+                        workspace *space, ftex_error *error)
 {
     const ftex_texture *texture = survey->texture;
+    ftex_level_survey *levels = space->levels;
     ftex_planes parent = {0};
     bool is_solid = survey->channels >> FTEX_ALPHA & 1; /* in each mip so far */
     for (uint32_t level = run.first; level <= run.last; level++) {
@@ -174,24 +177,26 @@ static void merge_level(ftex_level_survey *total, const ftex_level_survey *part)
     ftex_rect_include(&total->invalid.box, part->invalid.box);
 }
 
-static const ftex_level_survey nothing_seen = {.vectors.least = {255, 255}};
+static void clear_levels(ftex_level_survey levels[FTEX_MAX_MIPS])
+{
+    for (size_t level = 0; level < FTEX_MAX_MIPS; level++)
+        levels[level] = (ftex_level_survey){.vectors.least = {255, 255}};
+}
 
-static bool survey_rows(const ftex_survey *survey, band run, workspace *space,
-                        ftex_level_survey *levels, ftex_error *error)
+static bool survey_rows(const ftex_survey *survey, band run, workspace *space, ftex_error *error)
 {
     ftex_blocks rows[FTEX_MAX_MIPS] = {0};
     for (uint32_t level = run.first; level <= run.last; level++) {
         const ftex_surface *mip = &survey->mips[level];
         ftex_rect whole = {0, run.top, FTEX_MAX_SIDE, FTEX_TILE_HEIGHT};
         ftex_rect rect = rect_below(whole, level - run.first, mip);
-        levels[level] = nothing_seen;
         if (mip->sound && rect.height &&
             !ftex_read_blocks(&space->readers[level - run.first], survey->texture, mip, rect,
                               &rows[level], error))
             return false;
     }
     for (uint32_t left = 0; left < survey->mips[run.first].width; left += FTEX_TILE_WIDTH)
-        if (!survey_tile(survey, run, rows, left, space, levels, error))
+        if (!survey_tile(survey, run, rows, left, space, error))
             return false;
     return true;
 }
@@ -203,22 +208,20 @@ static bool survey_band(void *context, size_t index, ftex_error *error)
     workspace *space = work->idle;
     work->idle = space ? space->next : NULL;
     pthread_mutex_unlock(&work->lock);
-    space = space ? space : ftex_alloc_zeroed(1, sizeof *space);
-
-    band run = work->bands[index];
-    ftex_level_survey levels[FTEX_MAX_MIPS];
-    bool read = survey_rows(work->survey, run, space, levels, error);
-
+    if (!space) {
+        space = ftex_alloc_zeroed(1, sizeof *space);
+        space->levels = ftex_alloc(sizeof work->survey->levels);
+        clear_levels(space->levels);
+    }
+    bool read = survey_rows(work->survey, work->bands[index], space, error);
     pthread_mutex_lock(&work->lock);
-    for (uint32_t level = run.first; read && level <= run.last; level++)
-        merge_level(&work->survey->levels[level], &levels[level]);
     space->next = work->idle;
     work->idle = space;
     pthread_mutex_unlock(&work->lock);
     return read;
 }
 
-static void free_workspaces(workspace *space)
+static void finish_workspaces(ftex_survey *survey, workspace *space)
 {
     for (workspace *next; space; space = next) {
         next = space->next;
@@ -226,6 +229,11 @@ static void free_workspaces(workspace *space)
             ftex_reader_free(&space->readers[i]);
         free(space->tiles[0].data);
         free(space->tiles[1].data);
+        if (space->levels == survey->levels)
+            continue;
+        for (uint32_t level = 0; level < survey->texture->mip_count; level++)
+            merge_level(&survey->levels[level], &space->levels[level]);
+        free(space->levels);
         free(space);
     }
 }
@@ -251,16 +259,16 @@ bool ftex_survey_chain(const ftex_texture *texture, uint32_t chain, const ftex_l
     survey->layout = layout;
     survey->channels =
         layout ? 1U << layout->x | 1U << layout->y : (1U << ftex_live_channels(texture)) - 1;
-    for (size_t level = 0; level < FTEX_MAX_MIPS; level++)
-        survey->levels[level] = nothing_seen;
+    clear_levels(survey->levels);
 
-    pass work = {.survey = survey, .lock = PTHREAD_MUTEX_INITIALIZER};
+    workspace first = {.levels = survey->levels};
+    pass work = {.survey = survey, .lock = PTHREAD_MUTEX_INITIALIZER, .idle = &first};
     plan_bands(&work);
     bool read = ftex_parallel_try_if(texture->width * texture->height >= FTEX_TEXELS_WORTH_SHARING,
                                      work.count, survey_band, &work, error);
     pthread_mutex_destroy(&work.lock);
     free(work.bands);
-    free_workspaces(work.idle);
+    finish_workspaces(survey, work.idle);
     return read;
 }
 

@@ -109,6 +109,8 @@ typedef struct ftex_tally_kernels {
                     ftex_vector_tally *tally);
     bool (*is_opaque)(const ftex_planes *planes); /* all of alpha is 255 */
     uint64_t (*count_at_least)(const ftex_planes *planes, unsigned channel, uint8_t code);
+    /* In each eight codes of a plane's row, the step from the fourth to the fifth. */
+    uint64_t (*sum_seams)(const uint8_t *row, size_t width);
 } ftex_tally_kernels;
 
 FTEX_DISPATCH(ftex_tally_kernels, ftex_tally)

@@ -151,71 +151,107 @@ static ftex_spot tally_fit(const ftex_planes *parent, const ftex_planes *child, 
     return (ftex_spot){(key >> 16) / 16, 2 * (key & 255), key >> 8 & 255};
 }
 
-typedef struct vector_sums {
-    vec sum[2], squares[2], least[2], most[2], outside, corners;
-} vector_sums;
+/* A code c and its inverse 255 - c give its component squared: 255² - 4c(255 - c). The lesser of
+ * the two is how far it is from an extreme, and fits a signed byte. */
+typedef struct code_pair {
+    vec lesser, greater;
+} code_pair;
 
-/* With u the distance of a code from 127.5 rounded down, its component squared is 4u(u+1) + 1. */
-FTEX_INLINE vec products(vec distances)
+FTEX_INLINE code_pair pair_of(vec codes, vec inverse)
 {
-    return vec_dot_u8_s8(vec_add8(distances, vec_set8(1)), distances);
+    return (code_pair){vec_min_u8(codes, inverse), vec_max_u8(codes, inverse)};
 }
 
-/* Adds up to 255 vectors, `step` bytes apart. */
-FTEX_INLINE void vector_run(const uint8_t *const planes[2], size_t at, size_t step, size_t count,
-                            vec mask, vector_sums *sums)
+/* Up to 255 vectors of each plane, `step` bytes apart. */
+typedef struct vector_run {
+    const uint8_t *const *planes;
+    size_t at, step, count;
+    vec mask;
+} vector_run;
+
+static void count_strays(vector_run run, ftex_vector_tally *tally)
 {
-    const vec limit = vec_set16((FTEX_OUTSIDE_DISC - 2) / 4);
+    const vec within = vec_set16((2 * FTEX_UNIT_SQUARED - FTEX_OUTSIDE_DISC + 3) / 4);
     vec outside = vec_zero(), corners = vec_zero();
-    for (; count > 0; count--, at += step) {
-        vec distance[2];
-        for (unsigned axis = 0; axis < 2; axis++) {
-            vec codes = vec_and(mask, vec_load(planes[axis] + at));
-            vec inverse = vec_xor(codes, mask);
-            distance[axis] = vec_and(vec_max_u8(codes, inverse), vec_set8(127));
-            sums->sum[axis] = add_bytes(sums->sum[axis], codes);
-            sums->squares[axis] =
-                vec_add32(sums->squares[axis], widen_u16(products(distance[axis])));
-            sums->most[axis] = vec_max_u8(sums->most[axis], codes);
-            sums->least[axis] = vec_max_u8(sums->least[axis], inverse);
-        }
-        vec low = products(vec_zip_low8(distance[FTEX_X], distance[FTEX_Y]));
-        vec high = products(vec_zip_high8(distance[FTEX_X], distance[FTEX_Y]));
-        vec beyond = vec_pack_u8(vec_sub_clamped_u16(low, limit), vec_sub_clamped_u16(high, limit));
-        vec nearer = vec_min_u8(distance[FTEX_X], distance[FTEX_Y]);
-        outside = count_nonzero(outside, beyond);
-        corners =
-            count_nonzero(corners, vec_sub_clamped_u8(nearer, vec_set8(126 - FTEX_CORNER_MARGIN)));
+    for (; run.count > 0; run.count--, run.at += run.step) {
+        vec xs = vec_load(run.planes[FTEX_X] + run.at), ys = vec_load(run.planes[FTEX_Y] + run.at);
+        code_pair x = pair_of(xs, vec_xor(xs, vec_set8(255))),
+                  y = pair_of(ys, vec_xor(ys, vec_set8(255)));
+        vec low =
+            vec_dot_u8_s8(vec_zip_low8(x.greater, y.greater), vec_zip_low8(x.lesser, y.lesser));
+        vec high =
+            vec_dot_u8_s8(vec_zip_high8(x.greater, y.greater), vec_zip_high8(x.lesser, y.lesser));
+        outside = count_nonzero(outside, vec_pack_u8(vec_sub_clamped_u16(within, low),
+                                                     vec_sub_clamped_u16(within, high)));
+        corners = count_nonzero(corners, vec_sub_clamped_u8(vec_set8(FTEX_CORNER_MARGIN + 1),
+                                                            vec_max_u8(x.lesser, y.lesser)));
     }
-    sums->outside = add_bytes(sums->outside, outside);
-    sums->corners = add_bytes(sums->corners, corners);
+    tally->outside += vec_total64(add_bytes(vec_zero(), vec_and(run.mask, outside)));
+    tally->corners += vec_total64(add_bytes(vec_zero(), vec_and(run.mask, corners)));
+}
+
+typedef struct axis_sums {
+    vec codes, products, most, most_inverse;
+} axis_sums;
+
+/* Returns each code's distance from an extreme. */
+FTEX_INLINE vec add_codes(const uint8_t *from, vec mask, axis_sums *sums)
+{
+    vec codes = vec_and(mask, vec_load(from)), inverse = vec_xor(codes, mask);
+    code_pair pair = pair_of(codes, inverse);
+    sums->codes = add_bytes(sums->codes, codes);
+    sums->products = vec_add32(sums->products, widen_u16(vec_dot_u8_s8(pair.greater, pair.lesser)));
+    sums->most = vec_max_u8(sums->most, codes);
+    sums->most_inverse = vec_max_u8(sums->most_inverse, inverse);
+    return pair.lesser;
+}
+
+/* Returns whether the run may have texels outside the disc. Most have none. */
+FTEX_INLINE bool add_run(vector_run run, axis_sums *x, axis_sums *y)
+{
+    /* A texel whose two distances from an extreme add up to this is inside. */
+    enum { WELL_INSIDE = 88 };
+    const uint8_t *xs = run.planes[FTEX_X], *ys = run.planes[FTEX_Y];
+    vec nearest = vec_set8(255);
+    for (size_t at = run.at, end = at + run.count * run.step; at < end; at += run.step)
+        nearest = vec_min_u8(
+            nearest, vec_add8(add_codes(xs + at, run.mask, x), add_codes(ys + at, run.mask, y)));
+    return vec_any(vec_sub_clamped_u8(vec_and(run.mask, vec_set8(WELL_INSIDE)), nearest));
+}
+
+FTEX_INLINE void total_axis(axis_sums sums, unsigned axis, uint64_t count, ftex_vector_tally *tally)
+{
+    uint8_t most = vec_largest_u8(sums.most), least = 255 - vec_largest_u8(sums.most_inverse);
+    tally->sum[axis] += vec_total64(sums.codes);
+    tally->squares[axis] += FTEX_UNIT_SQUARED * count - 4 * vec_total_u32(sums.products);
+    tally->most[axis] = FTEX_MAX(tally->most[axis], most);
+    tally->least[axis] = FTEX_MIN(tally->least[axis], least);
 }
 
 static void tally_codes(const uint8_t *const planes[2], const ftex_planes *tile,
                         ftex_vector_tally *tally)
 {
-    const vec zero = vec_zero();
-    vector_sums sums = {{zero, zero}, {zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
     /* This is the first to touch the tile, and along rows the processor fetches ahead. */
-    size_t whole = tile->width / VEC_BYTES, rest = tile->width % VEC_BYTES;
-    for (uint32_t y = 0; y < tile->height && whole; y++)
-        vector_run(planes, y * tile->stride, VEC_BYTES, whole, vec_set8(255), &sums);
-    if (rest)
-        vector_run(planes, whole * VEC_BYTES, tile->stride, tile->height, vec_first_bytes(rest),
-                   &sums);
+    const size_t whole = tile->width / VEC_BYTES, rest = tile->width % VEC_BYTES;
+    vector_run row = {planes, 0, VEC_BYTES, whole, vec_set8(255)};
+    const vector_run column = {planes, whole * VEC_BYTES, tile->stride, tile->height,
+                               vec_first_bytes(rest)};
+    axis_sums x = {.codes = vec_zero()}, y = x;
+    uint64_t doubtful_rows = 0;
+    _Static_assert(FTEX_TILE_HEIGHT <= 64, "a bit for each row");
+    for (uint32_t i = 0; i < tile->height && whole; i++, row.at += tile->stride)
+        doubtful_rows |= (uint64_t)add_run(row, &x, &y) << i;
+    const bool is_column_doubtful = rest && add_run(column, &x, &y);
 
-    uint64_t count = (uint64_t)tile->width * tile->height;
+    const uint64_t count = (uint64_t)tile->width * tile->height;
     tally->count += count;
-    tally->outside += vec_total64(sums.outside);
-    tally->corners += vec_total64(sums.corners);
-    for (unsigned axis = 0; axis < 2; axis++) {
-        uint8_t most = vec_largest_u8(sums.most[axis]),
-                least = 255 - vec_largest_u8(sums.least[axis]);
-        tally->sum[axis] += vec_total64(sums.sum[axis]);
-        tally->squares[axis] += 4 * vec_total_u32(sums.squares[axis]) + count;
-        tally->most[axis] = FTEX_MAX(tally->most[axis], most);
-        tally->least[axis] = FTEX_MIN(tally->least[axis], least);
-    }
+    total_axis(x, FTEX_X, count, tally);
+    total_axis(y, FTEX_Y, count, tally);
+    for (row.at = 0; doubtful_rows; doubtful_rows >>= 1, row.at += tile->stride)
+        if (doubtful_rows & 1)
+            count_strays(row, tally);
+    if (is_column_doubtful)
+        count_strays(column, tally);
 }
 
 typedef struct derivatives {
@@ -422,5 +458,18 @@ static uint64_t count_at_least(const ftex_planes *planes, unsigned channel, uint
     return count;
 }
 
+static uint64_t sum_seams(const uint8_t *row, size_t width)
+{
+    const vec before_seam = vec_shift_right64(vec_shift_left64(vec_set8(255), 56), 32);
+    vec steps = vec_zero();
+    for (size_t x = 0; x < width; x += VEC_BYTES) {
+        vec codes = vec_and(vec_first_bytes(width - x), vec_load(row + x));
+        steps = vec_add64(steps,
+                          vec_distance_sum_u8(vec_and(before_seam, codes),
+                                              vec_and(before_seam, vec_shift_right64(codes, 8))));
+    }
+    return vec_total64(steps);
+}
+
 const ftex_tally_kernels FTEX_PER_ISA(ftex_tally) = {tally_fit, tally_vectors, is_opaque,
-                                                     count_at_least};
+                                                     count_at_least, sum_seams};

@@ -95,7 +95,7 @@ bool ftex_try_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
 {
     if (!ftex_planes_try_reserve(&reader->texels, blocks->width, blocks->height, planes, error))
         return false;
-    ftex_decode_live_channels(texture, blocks, planes);
+    reader->invalid_blocks = ftex_decode_live_channels(texture, blocks, planes);
     if (!texture->traits.swizzle[0])
         fill_absent_channels(blocks->format, planes);
     return true;

@@ -8,6 +8,7 @@
 /* Starts zeroed. What a call returns lasts until the next call with the same reader. */
 typedef struct ftex_reader {
     ftex_buffer blocks, texels;
+    size_t invalid_blocks; /* among those that it decoded last */
 } ftex_reader;
 
 void ftex_reader_free(ftex_reader *reader);

@@ -187,6 +187,45 @@ static void vectors_equal_plain_sums(void **state)
         check_vectors(FTEX_TILE_WIDTH, FTEX_TILE_HEIGHT, &seed);
 }
 
+/* Random tiles have strays in every row, so they would hide a row wrongly taken for clean. */
+static void one_stray_among_flat_texels_is_counted(void **state)
+{
+    (void)state;
+    ftex_buffer buffer = {0};
+    const ftex_planes tile = ftex_planes_reserve(&buffer, 70, 3);
+    memset(buffer.data, 128, buffer.capacity);
+    for (size_t isa = 0; use_next_isa(&isa);)
+        for (unsigned pair = 0; pair < 256 * 256; pair++) {
+            const uint8_t x = (uint8_t)pair, y = (uint8_t)(pair >> 8);
+            const size_t place = pair % tile.height * tile.stride + pair % tile.width;
+            tile.channel[0][place] = x;
+            tile.channel[1][place] = y;
+            ftex_vector_tally got = {.least = {255, 255}};
+            ftex_tally()->vectors(&tile, 0, 1, &got);
+            assert_int_equal(got.outside, ftex_radius_squared(x, y) > FTEX_OUTSIDE_DISC);
+            assert_int_equal(got.corners, FTEX_MAX(FTEX_MIN(x, 255 - x), FTEX_MIN(y, 255 - y)) <=
+                                              FTEX_CORNER_MARGIN);
+            tile.channel[0][place] = tile.channel[1][place] = 128;
+        }
+    free(buffer.data);
+}
+
+static void seams_equal_plain_sums(void **state)
+{
+    (void)state;
+    uint64_t seed = 6;
+    for (uint32_t width = 8; width <= 200; width += 8) {
+        ftex_buffer buffer = {0};
+        const ftex_planes row = random_planes(&buffer, width, 1, &seed);
+        int steps = 0;
+        for (uint32_t x = 3; x < width; x += 8)
+            steps += abs(at(&row, 0, x, 0) - at(&row, 0, x + 1, 0));
+        for (size_t isa = 0; use_next_isa(&isa);)
+            assert_int_equal(ftex_tally()->sum_seams(row.channel[0], width), steps);
+        free(buffer.data);
+    }
+}
+
 static void one_translucent_texel_is_seen_anywhere(void **state)
 {
     (void)state;
@@ -212,6 +251,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fit_equals_plain_sums),
         cmocka_unit_test(vectors_equal_plain_sums),
+        cmocka_unit_test(one_stray_among_flat_texels_is_counted),
+        cmocka_unit_test(seams_equal_plain_sums),
         cmocka_unit_test(one_translucent_texel_is_seen_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
