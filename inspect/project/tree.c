@@ -98,16 +98,16 @@ static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_k
     return asset;
 }
 
-typedef struct listing {
-    const ftex_listing *known; /* NULL if the folder has yet to be listed */
+/* A folder that has its assets, but no place in the tree yet. */
+typedef struct contents {
     ftex_folder *folder;
     bool has_config, has_pipeline, has_cmake_cache, has_cmake_lists;
     bool is_repository, is_checkout; /* a submodule or work tree is only the latter */
-} listing;
+} contents;
 
 static void note_entry(void *context, const char *name, ftex_file_kind file_kind, bool is_link)
 {
-    listing *list = context;
+    contents *list = context;
     bool is_folder = file_kind == FTEX_FILE_FOLDER;
     if (name[0] == '.' &&
         (!strcmp(name, ".git") || !strcmp(name, ".hg") || !strcmp(name, ".svn"))) {
@@ -136,7 +136,7 @@ static bool is_home(const ftex_folder *folder)
 static ftex_asset *look_up(const ftex_folder *folder, const char *name, bool wants_folder);
 
 static void place_folder(const ftex_tree *tree, ftex_folder *folder, ftex_folder *parent,
-                         const listing *list)
+                         const contents *list)
 {
     folder->configured = list->has_config ? folder : parent ? parent->configured : NULL;
     folder->is_build_tree = list->has_cmake_cache && !list->has_cmake_lists;
@@ -157,30 +157,56 @@ static void place_folder(const ftex_tree *tree, ftex_folder *folder, ftex_folder
 
 static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder);
 
-/* Takes over both strings. A folder that cannot be listed counts as empty. */
-static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown, listing *list)
+void *ftex_tree_digest(const ftex_listing *listing)
+{
+    contents *list = ftex_alloc(sizeof *list);
+    *list = (contents){.folder = ftex_alloc_zeroed(1, sizeof *list->folder)};
+    ftex_listing_visit(listing, note_entry, list);
+    return list;
+}
+
+/* A folder that cannot be listed counts as empty. */
+static contents *read_contents(const char *shown)
+{
+    char *path = ftex_path_join(shown, ".");
+    ftex_listing listing = ftex_list_folder(path);
+    contents *list = ftex_tree_digest(&listing);
+    free(listing.entries.data);
+    free(path);
+    return list;
+}
+
+static void free_folder(ftex_folder *folder)
+{
+    for (size_t i = 0; i < folder->asset_count; i++)
+        free(folder->assets[i]);
+    free(folder->assets);
+    free(folder->waiting);
+    free(folder->absolute);
+    free(folder->shown);
+    ftex_table_free(&folder->stems);
+    free(folder);
+}
+
+/* Takes over all three; the contents may be NULL. */
+static ftex_folder *open_folder(ftex_tree *tree, char *absolute, char *shown, contents *list)
 {
     ftex_folder *folder = ftex_table_get(&tree->by_absolute, absolute);
     if (folder) {
         free(absolute);
         free(shown);
-        return folder;
+        if (list)
+            free_folder(list->folder);
+    } else {
+        list = list ? list : read_contents(shown);
+        folder = list->folder;
+        folder->absolute = absolute;
+        folder->shown = shown;
+        ftex_table_put(&tree->by_absolute, absolute, folder);
+        FTEX_PUSH(tree->folders, tree->folder_count, folder);
+        place_folder(tree, folder, list->is_repository ? NULL : open_parent(tree, folder), list);
     }
-    folder = ftex_alloc(sizeof *folder);
-    *folder = (ftex_folder){.absolute = absolute, .shown = shown};
-    ftex_table_put(&tree->by_absolute, absolute, folder);
-    FTEX_PUSH(tree->folders, tree->folder_count, folder);
-
-    list->folder = folder;
-    char *path = ftex_path_join(shown, ".");
-    ftex_error ignored;
-    if (list->known)
-        ftex_listing_visit(list->known, note_entry, list, &ignored);
-    else
-        ftex_os_list(path, note_entry, list, &ignored);
-    free(path);
-
-    place_folder(tree, folder, list->is_repository ? NULL : open_parent(tree, folder), list);
+    free(list);
     return folder;
 }
 
@@ -188,7 +214,7 @@ static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder)
 {
     char *absolute = ftex_path_folder(folder->absolute);
     if (absolute[0] && strcmp(absolute, folder->absolute) != 0)
-        return open_folder(tree, absolute, ftex_path_parent(folder->shown), &(listing){0});
+        return open_folder(tree, absolute, ftex_path_parent(folder->shown), NULL);
     free(absolute);
     return NULL;
 }
@@ -216,16 +242,15 @@ ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path)
     size_t length = ftex_path_folder_length(path);
     if (!tree->recent || strncmp(tree->recent->shown, path, length) != 0 ||
         tree->recent->shown[length])
-        tree->recent = open_folder(tree, ftex_tree_absolute_folder(tree, path),
-                                   ftex_path_folder(path), &(listing){0});
+        tree->recent =
+            open_folder(tree, ftex_tree_absolute_folder(tree, path), ftex_path_folder(path), NULL);
     return tree->recent;
 }
 
-void ftex_tree_take_note(ftex_tree *tree, const char *folder, const ftex_listing *known)
+void ftex_tree_take_note(ftex_tree *tree, const char *folder, void *digested)
 {
     char *inside = ftex_path_join(folder, ".");
-    open_folder(tree, ftex_tree_absolute_folder(tree, inside), ftex_path_folder(inside),
-                &(listing){.known = known});
+    open_folder(tree, ftex_tree_absolute_folder(tree, inside), ftex_path_folder(inside), digested);
     free(inside);
 }
 
@@ -359,7 +384,7 @@ ftex_assets ftex_tree_assets(ftex_tree *tree, const ftex_search *search)
 ftex_folder *ftex_tree_enter(ftex_tree *tree, const ftex_asset *child)
 {
     return real_folder(tree, open_folder(tree, ftex_path_join(child->folder->absolute, child->name),
-                                         ftex_asset_path(child), &(listing){0}));
+                                         ftex_asset_path(child), NULL));
 }
 
 static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part, bool *inexact)
@@ -467,17 +492,8 @@ bool ftex_folder_covers(const ftex_folder *folder, const ftex_folder *inner)
 
 void ftex_tree_free(ftex_tree *tree)
 {
-    for (size_t i = 0; i < tree->folder_count; i++) {
-        ftex_folder *folder = tree->folders[i];
-        for (size_t j = 0; j < folder->asset_count; j++)
-            free(folder->assets[j]);
-        free(folder->assets);
-        free(folder->waiting);
-        free(folder->absolute);
-        free(folder->shown);
-        ftex_table_free(&folder->stems);
-        free(folder);
-    }
+    for (size_t i = 0; i < tree->folder_count; i++)
+        free_folder(tree->folders[i]);
     free(tree->folders);
     free(tree->pipelines);
     ftex_table_free(&tree->real_paths);

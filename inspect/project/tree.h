@@ -89,8 +89,10 @@ char *ftex_tree_absolute_folder(ftex_tree *tree, const char *path);
 /* The same folder, listed. */
 ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path);
 
-/* Spares the tree listing a folder that a search has listed. */
-void ftex_tree_take_note(ftex_tree *tree, const char *folder, const ftex_listing *known);
+/* Spare the tree listing a folder that a search has listed. Any thread may call the first, and the
+ * second takes over its result. */
+void *ftex_tree_digest(const ftex_listing *listing);
+void ftex_tree_take_note(ftex_tree *tree, const char *folder, void *digested);
 
 /* The real asset at a user's path. One that is not listed, or is of no known kind, is added. */
 ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path);

@@ -22,10 +22,16 @@ enum { FTEX_MOST_ISAS = 4 };
 #define FTEX_HAS_FEATURE(name) 0
 #endif
 
-/* For what a kernel needs folded to constants. A sanitizer's checks do not fold, and every copy of
- * them would take minutes to compile. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||                               \
     FTEX_HAS_FEATURE(address_sanitizer) || FTEX_HAS_FEATURE(thread_sanitizer)
+#define FTEX_IS_SANITIZED 1
+#else
+#define FTEX_IS_SANITIZED 0
+#endif
+
+/* For what a kernel needs folded to constants. A sanitizer's checks do not fold, and every copy of
+ * them would take minutes to compile. */
+#if FTEX_IS_SANITIZED
 #define FTEX_INLINE static inline
 #else
 #define FTEX_INLINE static inline __attribute__((always_inline))

@@ -1,4 +1,4 @@
-/* What a folder holds, kept so that many can be listed at once and gone through later. */
+/* What a folder holds, kept so that it can be gone through more than once. */
 #ifndef FTEX_SUPPORT_LISTING_H
 #define FTEX_SUPPORT_LISTING_H
 
@@ -11,12 +11,9 @@ typedef struct ftex_listing {
     ftex_error error; /* if it is not */
 } ftex_listing;
 
-/* Lists each folder, on all threads. Gives an array for ftex_listings_free. */
-ftex_listing *ftex_list_folders(const ftex_strings *folders);
-void ftex_listings_free(ftex_listing *listings, size_t count);
+/* Release `entries.data` with free(). */
+ftex_listing ftex_list_folder(const char *folder);
 
-/* Does what ftex_os_list would have done. */
-bool ftex_listing_visit(const ftex_listing *listing, ftex_entry_visitor *visit, void *context,
-                        ftex_error *error);
+void ftex_listing_visit(const ftex_listing *listing, ftex_entry_visitor *visit, void *context);
 
 #endif

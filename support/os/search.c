@@ -32,7 +32,8 @@ typedef struct entry {
 typedef struct candidates {
     const walk *walk;
     const char *folder;
-    const ftex_listing *listed;
+    ftex_listing listed; /* its entries last only while they are digested */
+    void *digested;
     entry *entries;
     size_t count;
     bool is_build_tree, is_source_tree;
@@ -117,19 +118,30 @@ static bool enter(walk *state, char *real)
 }
 
 /* Two jobs that share nothing, and are worth a thread each in a very large folder. */
-static bool digest(void *context, size_t job, ftex_error *error)
+static void digest(void *context, size_t job)
 {
     candidates *list = context;
     const ftex_search *search = list->walk->search;
     if (job == 0) {
-        if (search->take_note)
-            search->take_note(search->context, list->folder, list->listed);
-        return true;
+        list->digested = search->digest ? search->digest(&list->listed) : NULL;
+        return;
     }
-    bool is_complete = ftex_listing_visit(list->listed, note_entry, list, error);
+    ftex_listing_visit(&list->listed, note_entry, list);
     if (list->count)
         qsort(list->entries, list->count, sizeof *list->entries, by_path);
-    return is_complete;
+}
+
+static void read_folder(void *lists, size_t index)
+{
+    candidates *list = (candidates *)lists + index;
+    list->listed = ftex_list_folder(list->folder);
+    if (list->listed.entries.length > LARGE_LISTING) {
+        ftex_parallel_for(2, digest, list);
+    } else {
+        digest(list, 0);
+        digest(list, 1);
+    }
+    free(list->listed.entries.data);
 }
 
 /* Clears the path of each entry that is left out or has to wait, and returns the subfolders. */
@@ -161,26 +173,29 @@ static ftex_strings choose_entries(walk *state, candidates *list, const char *re
     return subfolders;
 }
 
-/* Listing takes most of the time, so a folder's subfolders are all listed at once. */
-static void add_folder(walk *state, const char *folder, const char *real,
-                       const ftex_listing *listed)
+/* Reading takes most of the time, so a folder's subfolders are all read at once. */
+static void add_folder(walk *state, candidates *list, const char *real)
 {
-    candidates list = {.walk = state, .folder = folder, .listed = listed};
-    ftex_error error;
-    if (!ftex_parallel_try_if(listed->entries.length > LARGE_LISTING, 2, digest, &list, &error))
-        add_problem(state->search, folder, error.message);
-    ftex_strings subfolders = choose_entries(state, &list, real);
-    ftex_listing *listings = ftex_list_folders(&subfolders);
-    for (size_t i = 0, next = 0; i < list.count; i++) {
-        const entry *item = &list.entries[i];
+    ftex_search *search = state->search;
+    if (search->take_note)
+        search->take_note(search->context, list->folder, list->digested);
+    if (!list->listed.is_complete)
+        add_problem(search, list->folder, list->listed.error.message);
+    ftex_strings subfolders = choose_entries(state, list, real);
+    candidates *below = ftex_alloc_zeroed(subfolders.count, sizeof *below);
+    for (size_t i = 0; i < subfolders.count; i++)
+        below[i] = (candidates){.walk = state, .folder = subfolders.items[i]};
+    ftex_parallel_for(subfolders.count, read_folder, below);
+    for (size_t i = 0, next = 0; i < list->count; i++) {
+        const entry *item = &list->entries[i];
         if (item->path && item->is_folder)
-            add_folder(state, item->path, item->real, &listings[next++]);
+            add_folder(state, &below[next++], item->real);
         else if (item->path)
-            add_file(state->search, item->path, state->root_length, false);
+            add_file(search, item->path, state->root_length, false);
     }
-    ftex_listings_free(listings, subfolders.count);
+    free(below);
     ftex_strings_free(&subfolders);
-    free(list.entries);
+    free(list->entries);
 }
 
 /* For the root, or a link. Takes over `real`. */
@@ -190,11 +205,9 @@ static void add_top_folder(walk *state, const char *folder, char *real)
         state->search->skipped++;
         return;
     }
-    char *path = ftex_copy(folder);
-    ftex_listing *listed = ftex_list_folders(&(ftex_strings){&path, 1});
-    add_folder(state, folder, real, listed);
-    ftex_listings_free(listed, 1);
-    free(path);
+    candidates list = {.walk = state, .folder = folder};
+    read_folder(&list, 0);
+    add_folder(state, &list, real);
 }
 
 static void follow_link(walk *state, const char *link)

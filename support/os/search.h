@@ -16,10 +16,13 @@ typedef struct ftex_search {
     size_t count;
     ftex_strings problems; /* "PATH: cause" for each path or folder that could not be read */
     size_t skipped;        /* folders and wanted files that were left out */
-    /* These may be set first: to leave out more than the excludes do, and to be shown each folder's
-     * listing, for a caller that would otherwise list the same folders again. */
+    /* May be set first, to leave out more than the excludes do. */
     bool (*leaves_out)(void *context, const char *path);
-    void (*take_note)(void *context, const char *folder, const ftex_listing *listing);
+    /* These two may be set first by a caller that would otherwise list the same folders again. Any
+     * thread digests a folder's listing; then the search's thread hands the result over, before it
+     * asks about anything in that folder. */
+    void *(*digest)(const ftex_listing *listing);
+    void (*take_note)(void *context, const char *folder, void *digested);
     void *context;
     bool takes_standard_input; /* may be set first: "-" is then listed as a named file */
 } ftex_search;

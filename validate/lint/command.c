@@ -1,5 +1,6 @@
 #include "validate/lint/command.h"
 
+#include "support/base/cpu.h"
 #include "support/base/json.h"
 #include "support/cli/batch.h"
 #include "support/cli/process.h"
@@ -236,6 +237,8 @@ int ftex_lint_command(ftex_lint_options *options)
     if (options->new_baseline)
         status = write_baseline(&run, status);
     status = end_reports(&run, status);
-    free_run(&run);
+    /* The process ends now. Freeing first would take a tenth of a large run on many cores. */
+    if (FTEX_IS_SANITIZED)
+        free_run(&run);
     return status;
 }

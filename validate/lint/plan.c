@@ -18,10 +18,10 @@ static bool is_configured_out(void *context, const char *path)
     return excluded;
 }
 
-static void take_note(void *context, const char *folder, const ftex_listing *listing)
+static void take_note(void *context, const char *folder, void *digested)
 {
     ftex_plan *plan = context;
-    ftex_tree_take_note(&plan->tree, folder, listing);
+    ftex_tree_take_note(&plan->tree, folder, digested);
 }
 
 static bool is_reported_on(const char *name)
@@ -62,6 +62,7 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
     *plan = (ftex_plan){.options = options,
                         .image_memory = ftex_alloc(sizeof(ftex_budget)),
                         .search = {.leaves_out = is_configured_out,
+                                   .digest = ftex_tree_digest,
                                    .take_note = take_note,
                                    .context = plan,
                                    .takes_standard_input = true}};
