@@ -112,10 +112,29 @@ ftex_lineage ftex_lineage_beside(const ftex_asset *asset)
     return found;
 }
 
+static bool leads_to_folder(ftex_tree *tree, ftex_folder *from, const char *way)
+{
+    char *inside = ftex_path_join(way, ".");
+    bool leads = ftex_tree_follow_to_folder(tree, from, inside);
+    free(inside);
+    return leads;
+}
+
+static bool has_source_folder(route along)
+{
+    char *source = ftex_path_resolve(along.folder, along.mapping->source_dir);
+    ftex_file_info info;
+    ftex_error ignored;
+    bool exists = ftex_os_stat(source, &info, &ignored);
+    free(source);
+    return exists;
+}
+
 ftex_lineage ftex_find_master(ftex_tree *tree, const ftex_asset *asset,
                               const ftex_stated_mappings *stated)
 {
     const ftex_asset *sidecar = ftex_sidecar_of(asset), *named = sidecar ? sidecar : asset;
+    ftex_lineage none = {0};
     for (size_t i = 0; i < stated->count + tree->pipeline_count; i++) {
         route along = route_at(tree, stated, i);
         char *way = way_across(tree, along, named->folder, false);
@@ -123,13 +142,16 @@ ftex_lineage ftex_find_master(ftex_tree *tree, const ftex_asset *asset,
             continue;
         ftex_lineage found = {.pipeline = along.pipeline, .is_known = true};
         look_for_master(tree, named, way, &found);
+        if (!found.source && !leads_to_folder(tree, named->folder, way) &&
+            !has_source_folder(along))
+            none.absent_folder = along.mapping->source_dir;
         free(way);
         if (found.source) {
             found.source = found.is_ambiguous ? NULL : found.source;
             return found;
         }
     }
-    return (ftex_lineage){0};
+    return none;
 }
 
 ftex_lineage ftex_lineage_of(const ftex_asset *asset, ftex_lineage master)

@@ -12,16 +12,18 @@ typedef struct ftex_stated_mappings {
     size_t count;
 } ftex_stated_mappings;
 
-/* Any of the three may be NULL. */
+/* Any pointer may be NULL. */
 typedef struct ftex_lineage {
     const ftex_asset *source;   /* the master if there is one, else the image beside it */
     const ftex_asset *copy;     /* the image beside it, if the source is a master */
     const ftex_asset *pipeline; /* the pipeline.toml whose output it is */
     bool is_known;              /* else the source only shares its name */
     bool is_ambiguous;          /* there are several, and nothing says which */
+    const char
+        *absent_folder; /* a mapping's source folder, as written, that should hold its master */
 } ftex_lineage;
 
-/* The master of a texture, a sidecar or a pipeline's copy of an image; zeroed if there is none. */
+/* The master of a texture, a sidecar or a pipeline's copy of an image; not `is_known` if none. */
 ftex_lineage ftex_find_master(ftex_tree *tree, const ftex_asset *asset,
                               const ftex_stated_mappings *stated);
 

@@ -56,6 +56,18 @@ def test_a_master_stands_for_what_is_made_from_it(tmp_path):
     assert verdict(tmp_path, ".") == (0, [])
 
 
+def test_the_summary_names_a_source_folder_that_is_absent(tmp_path):
+    def summary(*args):
+        return " ".join(run("lint", *args, ".", cwd=tmp_path).stdout.split())
+
+    shutil.rmtree(copy_sample(STALE_MASTER, tmp_path) / "assets/props")
+    assert "No master" not in summary()
+    put(tmp_path / "pipeline.toml", '[pipeline]\nsource_dir = "asets"')
+    assert "No master: 1 since asets does not exist" in summary()
+    assert "No master" not in summary("--no-sources")
+    assert verdict(tmp_path, ".") == (0, [])
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -51,6 +51,7 @@ void ftex_file_report_free(ftex_file_report *report)
         free(report->image_name);
         free(report->trouble);
         free(report->unwritten);
+        free(report->absent_masters);
         free(report->role_file);
         free(report->source_path);
         free(report->json);

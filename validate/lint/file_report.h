@@ -35,6 +35,7 @@ typedef struct ftex_file_report {
     uint64_t vram, rgba8_vram;
     bool has_stated_convention;
     bool is_not_compared; /* with a known source that exists */
+    char *absent_masters; /* the folder that should hold its master, if that does not exist */
     char *role_file;      /* the material, sidecar or config that gave the role, or NULL */
     char *source_path;    /* the image against which a loss was measured, or NULL */
 

@@ -93,6 +93,8 @@ static void conclude(item *it)
     resolve(it, &policy);
     if (it->texture)
         ftex_file_report_describe(report, it->texture, &it->known.context);
+    if (it->texture && it->job->master.absent_folder && !it->known.context.ignores_sources)
+        report->absent_masters = ftex_copy(it->job->master.absent_folder);
     if (report->verdict.findings.count)
         advise(it, &policy);
     free(filter.used);
