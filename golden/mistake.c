@@ -2,6 +2,8 @@
 
 #include "inspect/texture/reader.h"
 
+enum { ROUNDING = 2 };
+
 typedef struct code_range {
     uint8_t least, most;
 } code_range;
@@ -17,13 +19,13 @@ static void widen(code_range *range, const ftex_planes *texels, unsigned channel
 
 /* A bit for each of X and Y that is the same in all of mip 0, but for an encoder's rounding. Reads
  * only until both have varied. */
-static unsigned constant_axes(const ftex_pair_file *file)
+static unsigned constant_axes(const ftex_pair_file *file, code_range ranges[2])
 {
-    enum { ROUNDING = 2, ROWS_PER_READ = 16 };
+    enum { ROWS_PER_READ = 16 };
     const ftex_surface *mip = file->texture->surfaces;
     const ftex_layout_info *layout = ftex_layout_of(file->identity.layout);
     const unsigned channels[] = {layout->x, layout->y};
-    code_range ranges[] = {{255, 0}, {255, 0}};
+    ranges[0] = ranges[1] = (code_range){255, 0};
     unsigned constant = 3;
     ftex_reader reader = {0};
     ftex_planes texels;
@@ -42,13 +44,25 @@ static unsigned constant_axes(const ftex_pair_file *file)
     return constant;
 }
 
-/* A map that was also resized or repainted gets no such cause. */
+static bool is_at_an_extreme(code_range range)
+{
+    return range.most <= ROUNDING || range.least >= 255 - ROUNDING;
+}
+
+/* A map that was also resized, repainted or renamed gets no such cause. With no golden, only an
+ * extreme tells, since ribs have one flat axis. */
 static bool has_lost_an_axis(const ftex_pair *pair)
 {
-    if (pair->role != FTEX_ROLE_NORMAL || pair->status != FTEX_CHANGED)
+    if (pair->role != FTEX_ROLE_NORMAL ||
+        (pair->status != FTEX_CHANGED && pair->status != FTEX_ADDED))
         return false;
-    const unsigned constant = constant_axes(&pair->side[FTEX_NEW]);
-    return constant && constant & ~constant_axes(&pair->side[FTEX_GOLDEN]);
+    code_range ranges[2];
+    const unsigned constant = constant_axes(&pair->side[FTEX_NEW], ranges);
+    if (pair->status == FTEX_CHANGED)
+        return constant && constant & ~constant_axes(&pair->side[FTEX_GOLDEN], ranges);
+    return ftex_live_channels(pair->side[FTEX_NEW].texture) > 1 &&
+           ((constant & 1 && is_at_an_extreme(ranges[0])) ||
+            (constant & 2 && is_at_an_extreme(ranges[1])));
 }
 
 /* An artist may well change a map's strength, size or mips, or mend its tag. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support/base/table.h"
+#include "support/base/uri.h"
 
 #define UNPAIRED SIZE_MAX
 
@@ -48,8 +49,20 @@ static void find_partners(const matching *match)
         join(match, i, i);
 }
 
+static bool is_chosen(const ftex_file_chooser *files, const ftex_pair_paths *pair)
+{
+    if (!pair->model[FTEX_GOLDEN] || !pair->model[FTEX_NEW])
+        return false;
+    const char *uri =
+        ftex_json_get_text(pair->model[FTEX_NEW]->images[pair->image[FTEX_NEW]].json, "uri");
+    char *path = uri ? ftex_path_from_uri(uri) : NULL;
+    bool is_wanted = path && files->wants(files->context, pair->name, path);
+    free(path);
+    return is_wanted;
+}
+
 static void add_pair(ftex_pair_list *list, const matching *match, ftex_pair_paths pair,
-                     unsigned side, size_t index, bool embedded_only)
+                     unsigned side, size_t index, const ftex_file_chooser *files)
 {
     pair.image[side] = index;
     pair.image[!side] = match->partner[side][index];
@@ -59,7 +72,7 @@ static void add_pair(ftex_pair_list *list, const matching *match, ftex_pair_path
         pair.path[s] = pair.model[s] ? pair.path[s] : NULL;
         is_embedded |= pair.model[s] && pair.model[s]->images[pair.image[s]].is_embedded;
     }
-    if (embedded_only && !is_embedded)
+    if (files && !is_embedded && !is_chosen(files, &pair))
         return;
     /* NEW may have another image at the index of one that was removed. */
     pair.name = ftex_pair_list_keep(
@@ -81,7 +94,7 @@ static bool open_model(ftex_pair_list *list, matching *match, unsigned side, con
     return opened;
 }
 
-void ftex_pair_models(ftex_pair_list *list, ftex_pair_paths models, bool embedded_only)
+void ftex_pair_models(ftex_pair_list *list, ftex_pair_paths models, const ftex_file_chooser *files)
 {
     matching match;
     const size_t before = list->count;
@@ -91,10 +104,10 @@ void ftex_pair_models(ftex_pair_list *list, ftex_pair_paths models, bool embedde
     if (opened) {
         find_partners(&match);
         for (size_t i = 0; i < match.model[FTEX_NEW]->image_count; i++)
-            add_pair(list, &match, models, FTEX_NEW, i, embedded_only);
+            add_pair(list, &match, models, FTEX_NEW, i, files);
         for (size_t i = 0; i < match.model[FTEX_GOLDEN]->image_count; i++)
             if (match.partner[FTEX_GOLDEN][i] == UNPAIRED)
-                add_pair(list, &match, models, FTEX_GOLDEN, i, embedded_only);
+                add_pair(list, &match, models, FTEX_GOLDEN, i, files);
     }
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
         free(match.partner[s]);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "inspect/image/resample.h"
 #include "support/os/parallel.h"
@@ -332,11 +333,24 @@ static const char *words_for_cause(const ftex_pair *pair)
     return ftex_cause_words(pair->cause);
 }
 
+/* A .ftex is made from one image, so it can have no alpha that the image lacks. */
+static bool should_be_opaque(const ftex_pair *pair)
+{
+    const ftex_texture *made = texture_of(pair, pair->side[FTEX_GOLDEN].is_image);
+    return has_image(pair) && pair->mip_count && strcmp(made->container, "ftex") == 0 &&
+           ftex_has_alpha_of_its_own(&pair->comparison, &pair->mips->difference);
+}
+
 static bool compare_contents(ftex_pair *pair, ftex_error *error)
 {
     unsigned fields = compare_headers(pair);
     if (!plan_mips(pair, error) || !compare_mips(pair, error))
         return false;
+    if (should_be_opaque(pair)) {
+        pair->comparison.judged = FTEX_CHANNELS;
+        if (!compare_mips(pair, error))
+            return false;
+    }
     const ftex_mip_result *telling = ftex_telling_mip(pair);
     bool fails = telling && !telling->passed;
     for (size_t i = 0; i < pair->change_count; i++)

@@ -39,7 +39,7 @@ void ftex_pair_up(ftex_pair_list *list, const char *golden, const char *new,
     list->are_models =
         ftex_is_model_name(paths[FTEX_GOLDEN]) && ftex_is_model_name(paths[FTEX_NEW]);
     if (list->are_models) {
-        ftex_pair_models(list, pair, false);
+        ftex_pair_models(list, pair, NULL);
         return;
     }
     ftex_pair_list_add(list, pair);

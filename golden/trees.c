@@ -163,7 +163,6 @@ static void pair_files(matcher *match, bool with_sources, bool only_images)
         if (counts && !match->is_paired[i])
             add_pair(match, file, NULL);
     }
-    free(match->is_paired);
 }
 
 static int by_name(const void *a, const void *b)
@@ -171,16 +170,45 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const ftex_pair_paths *)a)->name, ((const ftex_pair_paths *)b)->name);
 }
 
-/* Puts pairs of images in the place of each pair of models. */
-static void open_models(ftex_pair_list *list)
+static bool has_texture_of(const listing *side, const char *image)
 {
+    static const char *const extensions[] = {".ftex", ".ktx2", ".dds"};
+    bool has = false;
+    for (size_t i = 0; i < FTEX_COUNT(extensions); i++) {
+        char *name = ftex_path_with_extension(image, extensions[i]);
+        has |= ftex_table_get(&side->by_name, name) != NULL;
+        free(name);
+    }
+    return has;
+}
+
+/* A model loads an image itself if no texture is made from it. */
+static bool is_loaded_by_model(void *context, const char *model, const char *path)
+{
+    matcher *match = context;
+    const listing *golden = &match->side[FTEX_GOLDEN], *new = &match->side[FTEX_NEW];
+    char *folder = ftex_path_folder(model), *name = ftex_path_resolve(folder, path);
+    const ftex_found *old = ftex_table_get(&golden->by_name, name);
+    bool is_wanted = old && !match->is_paired[old - golden->search->files] &&
+                     ftex_table_get(&new->by_name, name) && !has_texture_of(new, name);
+    if (is_wanted)
+        match->is_paired[old - golden->search->files] = true;
+    free(folder);
+    free(name);
+    return is_wanted;
+}
+
+/* Puts pairs of images in the place of each pair of models. */
+static void open_models(matcher *match)
+{
+    ftex_pair_list *list = match->list;
     ftex_pair_paths *files = list->pairs;
     const size_t count = list->count;
     list->pairs = NULL;
     list->count = 0;
     for (size_t i = 0; i < count; i++)
         if (ftex_is_model_name(files[i].name))
-            ftex_pair_models(list, files[i], true);
+            ftex_pair_models(list, files[i], &(ftex_file_chooser){is_loaded_by_model, match});
         else
             ftex_pair_list_add(list, files[i]);
     free(files);
@@ -205,7 +233,8 @@ void ftex_pair_trees(ftex_pair_list *list, const char *const folders[FTEX_SIDES]
     pair_files(&match, list->golden_holds_sources, only_images);
     if (list->count)
         qsort(list->pairs, list->count, sizeof *list->pairs, by_name);
-    open_models(list);
+    open_models(&match);
+    free(match.is_paired);
     ftex_table_free(&match.sources);
     for (unsigned s = 0; s < FTEX_SIDES; s++)
         ftex_table_free(&match.side[s].by_name);

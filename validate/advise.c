@@ -186,6 +186,14 @@ static bool is_master_flipped(const ftex_case *known)
            verdict->convention == verdict->wanted && known->context->origin.path;
 }
 
+/* A missing texture falls back to its image, and one of these sizes may not load at all. */
+static bool would_be_unaligned(const ftex_case *known)
+{
+    return !known->texture && known->has_source &&
+           (known->remedy->width % 4 || known->remedy->height % 4) &&
+           known->verdict->target->severity[FTEX_UNALIGNED] == FTEX_ERROR;
+}
+
 /* --fix encodes only from a known source, and mip 0 serves as well as one that it matches. */
 static bool is_best_rebuilt(const ftex_case *known, const ftex_finding *finding)
 {
@@ -212,6 +220,17 @@ static void settle(const ftex_case *known, ftex_finding *finding)
         ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                          "invert green in %s, which points the wrong way; the texture's is right",
                          known->context->origin.path);
+    } else if (!is_lossless && known->has_source && known->context->origin.fault) {
+        ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                         "%s has a fault of its own (%s): correct it or export it again, then make "
+                         "the texture again",
+                         known->context->origin.path, known->context->origin.fault->id);
+    } else if (would_be_unaligned(known)) {
+        ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                         "stretch %s so that the texture's sides, now to be %ux%u, are multiples "
+                         "of 4; then make the texture",
+                         known->context->origin.path, (unsigned)remedy->width,
+                         (unsigned)remedy->height);
     } else if (turns_vectors && known->has_source && !known->verdict->has_source) {
         ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                          "%s was not compared: correct it if it has the same fault, then make the "

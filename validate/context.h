@@ -27,7 +27,9 @@ typedef struct ftex_origin {
     /* If a pipeline makes the texture from that master: the file with its settings, and the copy
      * that it hands to the encoder. */
     const char *pipeline, *copy;
-    ftex_image_size size, copy_size; /* only ftex_advise needs these */
+    /* Only ftex_advise needs these. */
+    ftex_image_size size, copy_size;
+    const struct ftex_rule *fault; /* that a texture made from it would have, or NULL */
 } ftex_origin;
 
 /* Limits on the loss against the source. 0 means none. */

@@ -19,6 +19,7 @@ typedef struct ftex_finding {
     bool is_inherited;      /* a source that matches has the same fault */
     bool is_beyond_texture; /* rewriting the texture alone would not end it */
     char *fix;              /* the remedy in words. Unless the rule sets it, ftex_advise does */
+    const char *obstacle;   /* why --fix could not mend it, which `fix` says too; or NULL */
 
     /* A baseline waives a finding only while these are as it recorded them. */
     char *detail;     /* which of the rule's faults it is; the same in every release; may be NULL */

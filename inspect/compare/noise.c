@@ -76,6 +76,13 @@ bool ftex_outline_has_moved(const ftex_comparison *comparison, const ftex_differ
            FTEX_MAX(holes, fills) <= MOST_OUTLINE_IMBALANCE * FTEX_MIN(holes, fills);
 }
 
+bool ftex_has_alpha_of_its_own(const ftex_comparison *comparison, const ftex_difference *difference)
+{
+    enum { STRAY_ALPHA = 32 }; /* BC7 leaves an opaque alpha at 251 or more */
+    return !comparison->normals && comparison->channels == FTEX_CHANNELS &&
+           comparison->judged == FTEX_ALPHA && difference->max_error[FTEX_ALPHA] > STRAY_ALPHA;
+}
+
 ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,
                             double margin)
 {

@@ -36,6 +36,11 @@ bool ftex_has_holes(const ftex_comparison *comparison, const ftex_difference *di
  * spends it on black only opens holes. */
 bool ftex_outline_has_moved(const ftex_comparison *comparison, const ftex_difference *difference);
 
+/* Whether a texture is far from opaque somewhere, though alpha is not judged since its image has
+ * none. It may have been packed in from another image. */
+bool ftex_has_alpha_of_its_own(const ftex_comparison *comparison,
+                               const ftex_difference *difference);
+
 /* Whether the texels, all or on average, are no further off than the formats' precision could put
  * a flat colour. */
 bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *difference);

@@ -133,7 +133,9 @@ static bool measure_fit(const ftex_fit_request *request, ftex_fit *fit, ftex_err
     ftex_excess_table excess;
     if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
         return false;
-    if (ftex_outline_has_moved(&fit->comparison, &fit->difference)) {
+    if (ftex_outline_has_moved(&fit->comparison, &fit->difference) ||
+        (request->is_only_input && !request->image->has_alpha &&
+         ftex_has_alpha_of_its_own(&fit->comparison, &fit->difference))) {
         fit->comparison.judged = FTEX_CHANNELS;
         if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
             return false;

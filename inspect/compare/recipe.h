@@ -30,7 +30,7 @@ typedef struct ftex_fit_request {
     ftex_image *image;
     ftex_budget *budget;
     bool is_namesake; /* the image is not known to be the source, and may be either way up */
-    bool is_via_jpeg;
+    bool is_only_input, is_via_jpeg; /* as in ftex_source */
 } ftex_fit_request;
 
 typedef struct ftex_fit_result {

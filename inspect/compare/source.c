@@ -105,6 +105,8 @@ static void give_verdict(const ftex_fit_result *result, const ftex_source *sourc
     } else {
         match->verdict = FTEX_SOURCE_DIFFERS;
         match->cause = fit->judgement.cause;
+        match->was_shrunk_with_holes =
+            fit->comparison.width < image->width && !result->image_is_opaque;
         match->may_be_blunders = may_be_blunders(fit);
         (match->cause == FTEX_CAUSE_LOCAL_EDIT ? describe_edit : describe_whole)(fit, match);
     }
@@ -176,6 +178,7 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
                                       .image = &image,
                                       .budget = source->budget,
                                       .is_namesake = !source->is_known,
+                                      .is_only_input = source->is_only_input,
                                       .is_via_jpeg = source->is_via_jpeg};
     ftex_fit_result result;
     if (!ftex_find_best_fit(&request, &result, error))

@@ -14,6 +14,7 @@ typedef struct ftex_source {
     bool is_known;          /* something says that it is the source; else it only shares a name */
     bool may_be_height_map; /* the encoder can make a normal map from one */
     bool is_via_jpeg;       /* the encoder was given a JPEG copy of it, with noise and no alpha */
+    bool is_only_input;     /* no alpha was packed in from elsewhere: without one, it is opaque */
     ftex_budget *budget;    /* for images that cannot be streamed; may be NULL */
 } ftex_source;
 
@@ -43,11 +44,12 @@ typedef struct ftex_source_match {
     /* Unless it matches, the reason in words, with what was measured. It names neither file:
      * "green (Y) is inverted; normals differ by 12.4 degrees on average and 61.0 at most". */
     ftex_error why;
-    uint32_t width, height; /* of the image; 0 if its header cannot be read */
-    bool has_alpha;         /* by its header */
-    bool is_lfs_pointer;    /* which is why it is unreadable */
-    bool is_bottom_up;      /* a namesake, compared with its rows in reverse order */
-    ftex_loss loss;         /* set if it matches or differs */
+    uint32_t width, height;     /* of the image; 0 if its header cannot be read */
+    bool has_alpha;             /* by its header */
+    bool was_shrunk_with_holes; /* set if it differs: it is larger, and not opaque */
+    bool is_lfs_pointer;        /* which is why it is unreadable */
+    bool is_bottom_up;          /* a namesake, compared with its rows in reverse order */
+    ftex_loss loss;             /* set if it matches or differs */
     /* The rest is set if it differs. */
     ftex_cause cause;     /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
     ftex_rect region;     /* of mip 0, upright; empty unless the cause is a local edit or holes */

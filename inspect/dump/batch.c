@@ -6,6 +6,7 @@
 #include "inspect/container/export.h"
 #include "inspect/dump/open.h"
 #include "support/base/json.h"
+#include "support/base/path.h"
 #include "support/cli/batch.h"
 #include "support/cli/process.h"
 #include "support/cli/progress.h"
@@ -53,17 +54,28 @@ static bool choose_chain(ftex_dump_job *job)
     return true;
 }
 
+static bool may_export_to(const ftex_dump_job *job, const char *path, ftex_error *error)
+{
+    ftex_file_info info;
+    if (!ftex_os_stat(path, &info, error))
+        return true;
+    /* The image may lie in a file of its own, which is then an input too. */
+    if (job->request->has_image)
+        return FTEX_FAIL(error, "it exists, and with --image only a new file is exported");
+    /* `--export *.ftex` names the first of them. Such a copy has a point only with a new tag. */
+    return job->request->export_format ||
+           !ftex_path_ends_with(job->path, ftex_path_extension(path)) ||
+           FTEX_FAIL(error, "it is another texture of the input's kind; delete it first if you "
+                            "mean to replace it");
+}
+
 static void export_texture(ftex_dump_job *job)
 {
     const ftex_dump_request *request = job->request;
     ftex_error error;
-    ftex_file_info info;
-    /* The image may lie in a file of its own, which is then an input too. */
     bool written =
-        request->has_image && ftex_os_stat(request->export_path, &info, &error)
-            ? FTEX_FAIL(&error, "it exists, and with --image only a new file is exported")
-            : ftex_export(job->texture, job->path, request->export_path, request->export_format,
-                          &error);
+        may_export_to(job, request->export_path, &error) &&
+        ftex_export(job->texture, job->path, request->export_path, request->export_format, &error);
     ftex_job_record_output(job, ftex_copy(request->export_path), written, &error);
 }
 

@@ -66,25 +66,30 @@ static char *path_of_namesake(const char *way, const ftex_asset *asset)
     return ftex_sprintf("%s/%.*s.png", way, (int)(asset->suffix - asset->name), asset->name);
 }
 
+/* The pipeline names a sidecar after its master. So what the sidecar states chooses among masters
+ * of that stem, and counts for another stem only if there is none: it may be a copy of another's.
+ */
 static void look_for_master(ftex_tree *tree, const ftex_asset *asset, const char *way,
                             ftex_lineage *found)
 {
-    const char *stated = ftex_facts_of(asset)->sidecar.source;
-    char *path = stated ? ftex_path_join(way, ftex_path_name(stated)) : NULL;
-    const ftex_asset *master =
-        path ? ftex_tree_follow(tree, asset->folder, path, NULL, NULL) : NULL;
-    free(path);
-    if (master && master->kind == FTEX_ASSET_IMAGE) {
-        found->source = master;
-        return;
-    }
-    path = path_of_namesake(way, asset);
+    char *path = path_of_namesake(way, asset);
     for (size_t i = 0; i < FTEX_COUNT(master_suffixes); i++) {
-        master = ftex_tree_follow(tree, asset->folder, path, master_suffixes[i], NULL);
+        const ftex_asset *master =
+            ftex_tree_follow(tree, asset->folder, path, master_suffixes[i], NULL);
         found->is_ambiguous |= master && found->source;
         found->source = master ? master : found->source;
     }
     free(path);
+    const char *name = ftex_facts_of(asset)->sidecar.source;
+    path = name ? ftex_path_join(way, ftex_path_name(name)) : NULL;
+    const ftex_asset *stated =
+        path ? ftex_tree_follow(tree, asset->folder, path, NULL, NULL) : NULL;
+    free(path);
+    if (stated && stated->kind == FTEX_ASSET_IMAGE &&
+        (!found->source || ftex_same_stem(stated, found->source))) {
+        found->source = stated;
+        found->is_ambiguous = false;
+    }
 }
 
 ftex_lineage ftex_lineage_beside(const ftex_asset *asset)

@@ -38,6 +38,12 @@ static void follow_sidecar(ftex_tree *tree, ftex_asset *sidecar)
     facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.output);
     if (!facts->image)
         facts->image = follow_to_image(tree, sidecar->folder, facts->sidecar.source);
+    /* A sidecar that was copied from another image's still names that. */
+    if (facts->image && !ftex_same_stem(facts->image, sidecar)) {
+        ftex_asset *own = ftex_asset_sibling(sidecar, facts->image->suffix);
+        own = own ? own : ftex_asset_sibling(sidecar, ".png");
+        facts->image = own ? own : facts->image;
+    }
     if (!file || facts->sidecar.refusal)
         return;
     facts->texture = ftex_tree_follow(tree, sidecar->folder, file, ".ftex", &facts->inexact);

@@ -16,29 +16,23 @@ typedef struct ftex_leftover {
 static const char *const marks[] = {"<meta name=\"generator\" content=\"ftex-tools",
                                     "<title>ftex</title>\n<link rel=\"icon\"", "{\"schema\":1,"};
 
-static bool has_mark(const char *head)
+static bool has_mark(const char *path)
 {
     for (size_t i = 0; i < FTEX_COUNT(marks); i++)
-        if (strstr(head, marks[i]))
+        if (ftex_file_mentions(path, marks[i]))
             return true;
     return false;
 }
 
 static void require_ours(const char *folder, const char *name)
 {
-    char *path = ftex_path_join(folder, name), head[1024 + 1] = {0};
+    char *path = ftex_path_join(folder, name);
     ftex_file_info info;
-    ftex_input input;
     ftex_error ignored;
-    if (ftex_os_stat(path, &info, &ignored)) {
-        if (ftex_input_open_unread(&input, path, &ignored))
-            ftex_input_read(&input, 0, head, FTEX_MIN(input.size, sizeof head - 1), &ignored);
-        ftex_input_close(&input);
-        if (!has_mark(head))
-            ftex_usage_error("will not write over %s, which is not from an earlier report; "
-                             "give --report another folder",
-                             path);
-    }
+    if (ftex_os_stat(path, &info, &ignored) && !has_mark(path))
+        ftex_usage_error("will not write over %s, which is not from an earlier report; "
+                         "give --report another folder",
+                         path);
     free(path);
 }
 

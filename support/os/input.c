@@ -46,6 +46,14 @@ ftex_input ftex_input_borrow(const void *memory, size_t size)
     return (ftex_input){.size = size, .memory = memory ? memory : ""};
 }
 
+ftex_input ftex_input_alias(const ftex_input *input)
+{
+    ftex_input alias = *input;
+    alias.owned = NULL;
+    alias.has_descriptor = false;
+    return alias;
+}
+
 void ftex_input_close(ftex_input *input)
 {
     if (input->has_descriptor)
@@ -85,6 +93,17 @@ bool ftex_is_lfs_pointer(const ftex_input *input)
         if (strncmp(text, starts[i], strlen(starts[i])) == 0)
             return true;
     return false;
+}
+
+bool ftex_file_mentions(const char *path, const char *words)
+{
+    char head[1024 + 1] = {0};
+    ftex_input input;
+    ftex_error ignored;
+    if (ftex_input_open_unread(&input, path, &ignored))
+        ftex_input_read(&input, 0, head, (size_t)FTEX_MIN(input.size, sizeof head - 1), &ignored);
+    ftex_input_close(&input);
+    return strstr(head, words);
 }
 
 bool ftex_input_read(const ftex_input *input, uint64_t offset, void *bytes, size_t size,

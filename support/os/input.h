@@ -30,6 +30,9 @@ ftex_input ftex_input_adopt(uint8_t *memory, size_t size);
 /* The memory must outlive the input. */
 ftex_input ftex_input_borrow(const void *memory, size_t size);
 
+/* The same bytes, for a function that closes what it is given. */
+ftex_input ftex_input_alias(const ftex_input *input);
+
 /* Makes a range of an input the whole of it. Fails if it does not lie inside. */
 bool ftex_input_narrow(ftex_input *input, uint64_t offset, uint64_t size, ftex_error *error);
 
@@ -52,5 +55,8 @@ bool ftex_inputs_are_equal(const ftex_input *a, const ftex_input *b);
 /* Writes a range to a stream, a piece at a time. A failed write shows only in ferror(). */
 bool ftex_input_copy(const ftex_input *input, uint64_t offset, uint64_t size, FILE *stream,
                      ftex_buffer *buffer, ftex_error *error);
+
+/* Whether a text file has these words in its first KiB. False if it cannot be read. */
+bool ftex_file_mentions(const char *path, const char *words);
 
 #endif

@@ -102,7 +102,7 @@ static bool is_left_out(const walk *state, const entry *item)
 /* Takes over the path. */
 static void add_file(ftex_search *search, char *path, size_t root_length, bool named)
 {
-    FTEX_PUSH(search->files, search->count, (ftex_found){path, path + root_length, named});
+    FTEX_PUSH(search->files, search->count, (ftex_found){path, path + root_length, named, false});
 }
 
 static void add_problem(ftex_search *search, const char *path, const char *cause)
@@ -264,10 +264,13 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
         add_problem(search, path, error.message);
     } else if (info.kind == FTEX_FILE_FOLDER) {
         add_tree(search, path, wanted, excludes);
-    } else if (ftex_search_excludes(search, excludes, path, path)) {
-        search->skipped++;
     } else {
+        const bool is_excluded = ftex_search_excludes(search, excludes, path, path);
+        search->skipped += is_excluded;
+        if (is_excluded && !(search->leads_to_others && search->leads_to_others(path)))
+            return;
         add_file(search, ftex_copy(path), (size_t)(ftex_path_name(path) - path), true);
+        search->files[search->count - 1].is_excluded = is_excluded;
     }
 }
 

@@ -5,10 +5,13 @@
 #include "support/base/text.h"
 #include "support/os/listing.h"
 
+typedef bool ftex_name_filter(const char *name);
+
 typedef struct ftex_found {
     char *path;
     const char *relative; /* within `path`: below the searched folder, or a named file's name */
     bool named;           /* given by the user, not found in a folder */
+    bool is_excluded;     /* and listed only because it leads to others */
 } ftex_found;
 
 typedef struct ftex_search {
@@ -24,10 +27,10 @@ typedef struct ftex_search {
     void *(*digest)(const ftex_listing *listing);
     void (*take_note)(void *context, const char *folder, void *digested);
     void *context;
-    bool takes_standard_input; /* may be set first: "-" is then listed as a named file */
+    ftex_name_filter *leads_to_others; /* may be set first: a named file that this takes is listed
+                                          even if excluded */
+    bool takes_standard_input;         /* may be set first: "-" is then listed as a named file */
 } ftex_search;
-
-typedef bool ftex_name_filter(const char *name);
 
 /* Adds `path` to a search that started zeroed: itself if it is a file, whatever its name, else
  * the wanted files below it, sorted. Leaves out dot-folders, node_modules, CMake build trees and

@@ -442,7 +442,7 @@ def test_a_repair_that_brings_a_finding_is_dropped_with_the_reason(tmp_path):
     put(tmp_path / "wall.ftex", (tmp_path / "wall.ftex").read_bytes()[:5000])
     before = contents(tmp_path)
     finding = only_finding(tmp_path, ".", "--fix", "--max-mean", "0.01")
-    assert (finding["rule"], finding["remedy"]["by"]) == ("truncated", "command")
+    assert (finding["rule"], finding["remedy"]["by"]) == ("truncated", "hand")
     assert finding["fix"].endswith("would have compression-loss")
     assert contents(tmp_path) == before
 

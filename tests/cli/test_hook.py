@@ -10,6 +10,7 @@ from tools import BUILD, CASES, ROOT, plain_build_only
 
 pytestmark = plain_build_only
 COMMIT = "git add .; git -c user.name=test -c user.email=test@example.com commit -qm test"
+ESCAPED_NAME = r"mv tex1.ftex bär.ftex; sed -i 's/tex1.ktx2/b\\u00e4r.ktx2/' tex1.meta.json"
 
 
 @pytest.fixture
@@ -42,8 +43,9 @@ def hook(tmp_path):
         ("git rm -q tex1.ftex", ""),
         ("git mv tex1.ftex wall_normal.ftex", ""),
         (f"git rm -q tex1.ftex; {COMMIT}", "--from-ref HEAD~ --to-ref HEAD"),
+        (f"{ESCAPED_NAME}; {COMMIT}; git rm -q bär.ftex", ""),
     ],
-    ids=["deleted", "renamed", "pushed"],
+    ids=["deleted", "renamed", "pushed", "escaped"],
 )
 def test_a_texture_that_is_gone_fails(hook, script, options):
     result = hook(script, options)

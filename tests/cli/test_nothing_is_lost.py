@@ -3,7 +3,9 @@
 import os
 import shutil
 import stat
+from pathlib import Path
 
+import numpy as np
 import pytest
 from textures import bumps, write_ftex
 from tools import CASES, DEMO, needs_posix, report, rules, run
@@ -241,3 +243,29 @@ def test_a_killed_runs_temporary_files_are_cleared_and_a_living_ones_are_not(pla
         fcntl.flock(living, fcntl.LOCK_EX)
         assert update().returncode == 0
     assert sorted(os.listdir("golden")) == [*names[1:], "a.ftex"]
+
+
+def test_a_renamed_map_that_lost_y_does_not_cost_its_golden(plant):
+    plant({"golden/a_normal.ftex": GOOD, "new/b_normal.ftex": Y_LOST})
+    assert update("--prune").returncode == 1
+    assert os.listdir("golden") == ["a_normal.ftex"]
+    write_ftex(
+        Path("new/b_normal.ftex"), bumps() * np.uint8([1, 0, 1, 1]) + np.uint8([0, 128, 0, 0])
+    )
+    assert update("--prune").returncode == 0
+    assert os.listdir("golden") == ["b_normal.ftex"]
+
+
+def test_a_glob_after_export_replaces_no_texture(plant):
+    plant({"a.ftex": GOOD, "b.ftex": OTHER})
+    assert run("dump", "--export", "a.ftex", "b.ftex").returncode == 2
+    assert Path("a.ftex").read_bytes() == GOOD
+    assert run("dump", "--export", "a.ftex", "--as", "bc5_unorm", "b.ftex").returncode == 0
+
+
+def test_a_baseline_replaces_only_a_baseline(plant):
+    merged = b'<<<<<<< ours\n{"schema":1,"findings":[\n=======\n'
+    plant({"a.ftex": GOOD, "package.json": b'{"name": "mine"}', "merged.json": merged})
+    assert run("lint", "--write-baseline", "package.json", ".").returncode == 2
+    assert Path("package.json").read_bytes() == b'{"name": "mine"}'
+    assert run("lint", "--write-baseline", "merged.json", ".").returncode == 0

@@ -65,6 +65,11 @@ static void explain_obstacles(ftex_file_report *report)
                 continue;
             char *fix = finding->fix;
             finding->fix = ftex_sprintf("%s. --fix could not: %s", fix, outcome->obstacle);
+            finding->obstacle = outcome->obstacle;
+            if (outcome->is_refused) {
+                free(finding->remedy.command);
+                finding->remedy.command = NULL;
+            }
             finding->remedy.by = finding->remedy.command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
             free(fix);
             if (report->fix_failed && !report->unfixed)

@@ -98,6 +98,7 @@ static void add_origin(ftex_job_context *made, const ftex_job *job)
     origin->copy = path_of(made, lineage.copy);
     origin->pipeline = path_of(made, lineage.pipeline);
     origin->source.is_known = lineage.is_known;
+    origin->source.is_only_input = made->context.sidecar;
     origin->source.is_via_jpeg = is_via_jpeg(&made->context, lineage);
     if (made->context.ignores_sources)
         return;

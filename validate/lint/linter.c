@@ -1,10 +1,12 @@
 #include "validate/lint/linter.h"
 
 #include "inspect/image/load.h"
+#include "inspect/image/png_writer.h"
 #include "support/cli/process.h"
 #include "support/cli/standard_input.h"
 #include "validate/lint/configs.h"
 #include "validate/lint/fix.h"
+#include "validate/lint/master_check.h"
 #include "validate/lint/previews.h"
 #include "validate/lint/selection.h"
 #include "validate/lint/vram.h"
@@ -59,6 +61,8 @@ static void advise(item *it, const ftex_policy *policy)
     const ftex_plan *plan = &it->linter->plan;
     ftex_file_report *report = it->report;
     ftex_job_context_add_sizes(&it->known);
+    it->known.context.origin.fault =
+        ftex_find_master_fault(&it->known.context, &report->verdict, policy);
     ftex_advise(it->texture, &it->known.context, &report->verdict);
     if (it->linter->mends)
         ftex_fix_in_memory(plan, it->texture, &it->known, policy, report);
@@ -188,6 +192,13 @@ static void lint_model_images(const ftex_linter *linter, const ftex_job *job,
     ftex_model_free(&model);
 }
 
+/* A picture of a fault is no fault, unless somebody takes it for a texture. */
+static bool is_own_preview(const ftex_job *job, const ftex_input *input)
+{
+    return job->asset->kind == FTEX_ASSET_IMAGE && !job->is_named &&
+           !ftex_facts_of(job->asset)->named_by && ftex_png_is_ours(input);
+}
+
 static void lint_texture_file(item *it)
 {
     const ftex_job *job = it->job;
@@ -197,7 +208,10 @@ static void lint_texture_file(item *it)
         it->report->trouble = ftex_copy(error.message);
         return;
     }
-    if (ftex_is_standard_input(job->path) && ftex_holds_glb(&input)) {
+    if (is_own_preview(job, &input)) {
+        it->report->is_skipped = true;
+        ftex_input_close(&input);
+    } else if (ftex_is_standard_input(job->path) && ftex_holds_glb(&input)) {
         it->report->trouble = ftex_copy("it is a model, which has to be named as a file");
         ftex_input_close(&input);
     } else if (load(it, input, job->path)) {

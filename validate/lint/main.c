@@ -201,12 +201,23 @@ static const ftex_command command = {
     .apply = apply,
 };
 
+/* One that a merge has damaged still starts like one. */
+static bool holds_no_baseline(const char *path)
+{
+    ftex_file_info info;
+    ftex_error ignored;
+    return ftex_os_stat(path, &info, &ignored) && info.kind == FTEX_FILE_REGULAR && info.size &&
+           ftex_os_is_replaceable(path) && !ftex_file_mentions(path, "\"findings\"");
+}
+
 /* Catches a slip such as `--write-baseline *.ftex` before it destroys anything. */
 static void guard_outputs(const ftex_lint_options *lint)
 {
     ftex_overwrite_guard guard = {.is_named_like_input = ftex_is_named_like_input};
     ftex_guard_protect(&guard, lint->config);
     ftex_guard_claim(&guard, lint->new_baseline);
+    if (lint->new_baseline && holds_no_baseline(lint->new_baseline))
+        ftex_usage_error("will not write over %s, which is not a baseline", lint->new_baseline);
     ftex_guard_protect(&guard, lint->baseline);
     for (size_t i = 0; i < lint->destinations.count; i++)
         ftex_guard_claim(&guard, lint->destinations.items[i].path);

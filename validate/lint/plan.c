@@ -65,6 +65,7 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
                                    .digest = ftex_tree_digest,
                                    .take_note = take_note,
                                    .context = plan,
+                                   .leads_to_others = ftex_is_image_name,
                                    .takes_standard_input = true}};
     *plan->image_memory = (ftex_budget)FTEX_BUDGET_INIT;
     ftex_configs_start(plan);

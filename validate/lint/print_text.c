@@ -100,7 +100,7 @@ void ftex_print_fixed(FILE *stream, const ftex_file_report *report, bool color)
     }
 }
 
-/* Findings of one rule, severity and cause. */
+/* Findings of one rule, severity and cause, that are mended in the same place or not at all. */
 typedef struct group {
     char *key;
     ftex_listed_finding *members;
@@ -144,8 +144,10 @@ static void add_group(ftex_text *text, const group *alike, bool color)
 
 static group *group_of(ftex_table *groups, const ftex_finding *finding)
 {
-    char *key = ftex_sprintf("%s %d %s", finding->rule->id, (int)finding->severity,
-                             finding->cause ? finding->cause : "");
+    char *key = ftex_sprintf("%s %d %d %s\n%s", finding->rule->id, (int)finding->severity,
+                             finding->remedy.kind == FTEX_REMEDY_CHANGE_MASTER,
+                             finding->cause ? finding->cause : "",
+                             finding->obstacle ? finding->obstacle : "");
     group *found = ftex_table_get(groups, key);
     if (found) {
         free(key);

@@ -36,7 +36,7 @@ static void add_related(ftex_plan *plan, ftex_asset *asset, const ftex_found *fo
         return;
     asset->marked = true;
     char *path = ftex_asset_path(asset);
-    size_t root = (size_t)(found->relative - found->path);
+    size_t root = found->named ? 0 : (size_t)(found->relative - found->path);
     const char *relative = strncmp(path, found->path, root) == 0 ? path + root : path;
     if (ftex_search_excludes(&plan->search, &plan->options->arguments.excludes, path, relative))
         free(path);
@@ -81,9 +81,10 @@ static bool is_known_as_normal_map(ftex_plan *plan, ftex_asset *image)
 static void add_image(ftex_plan *plan, ftex_asset *image, bool is_found, const ftex_found *found)
 {
     bool is_named = is_found && found->named;
-    bool is_wanted = !image->marked && (is_named || is_known_as_normal_map(plan, image));
+    bool is_wanted =
+        !image->marked && !found->is_excluded && (is_named || is_known_as_normal_map(plan, image));
     ftex_stated_mappings mappings = mappings_for(plan, image);
-    if (!is_wanted && !mappings.count && !plan->tree.pipeline_count)
+    if (!is_wanted && !is_named && !mappings.count && !plan->tree.pipeline_count)
         return;
     ftex_assets made = {0};
     ftex_add_made_from(&plan->tree, image, &mappings, &made);

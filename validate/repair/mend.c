@@ -98,9 +98,7 @@ static result repair(const ftex_mend_request *request, const state *now, const f
     const ftex_source *source = &request->context->origin.source;
     if (remedy->kind != FTEX_REMEDY_ENCODE || !source->image)
         return repair_from(texture, remedy, source->pixels, next, why);
-    ftex_input borrowed = *source->image; /* ftex_load closes it */
-    borrowed.owned = NULL;
-    borrowed.has_descriptor = false;
+    const ftex_input borrowed = ftex_input_alias(source->image);
     const char *name = source->name ? source->name : "";
     const uint64_t cost = ftex_load_cost(&borrowed, name);
     ftex_budget_take(source->budget, cost);
@@ -242,6 +240,7 @@ static result advance(const ftex_mend_request *request, state *now, ftex_mending
             *now = next;
         } else {
             ftex_mending_add(mending, finding, finding->remedy.kind, error->message);
+            mending->outcomes[mending->count - 1].is_refused = true;
             ftex_mending_free(&gone);
             free_state(&next);
         }
@@ -270,7 +269,8 @@ void ftex_mending_add(ftex_mending *mending, const ftex_finding *finding, ftex_r
 {
     FTEX_PUSH(mending->outcomes, mending->count,
               (ftex_outcome){finding->rule, finding->severity, kind, ftex_copy(finding->message),
-                             ftex_copy(finding->fix), obstacle ? ftex_copy(obstacle) : NULL});
+                             ftex_copy(finding->fix), obstacle ? ftex_copy(obstacle) : NULL,
+                             false});
 }
 
 void ftex_mending_free(ftex_mending *mending)

@@ -23,6 +23,7 @@ typedef struct ftex_outcome {
     ftex_remedy_kind kind; /* that was applied */
     char *message, *fix;   /* the finding's */
     char *obstacle;        /* why it was not mended after all; NULL if it was */
+    bool is_refused; /* the obstacle is what the repair made, so a command would meet it too */
 } ftex_outcome;
 
 /* Starts zeroed. */

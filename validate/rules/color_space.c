@@ -13,14 +13,32 @@ static const char *evidence_of(ftex_role_source source)
     return evidence[source];
 }
 
+/* Two witnesses against one: its name calls it what its tag does. */
+static bool is_slot_in_doubt(const ftex_evidence *evidence)
+{
+    const ftex_format *format = evidence->texture->format;
+    const ftex_name_hint hint = ftex_hint_of_name(evidence->context->name);
+    return evidence->identity.role_from == FTEX_FROM_MATERIAL && !evidence->identity.plain_layout &&
+           format->channels > 2 && hint.role == (format->srgb ? FTEX_ROLE_COLOR : FTEX_ROLE_DATA);
+}
+
 /* The blocks are sound, so another tag is the whole remedy, where there is one. */
 static void ask_for_other_tag(const ftex_evidence *evidence, ftex_concern concern,
                               const char *cause, ftex_finding *finding)
 {
     const ftex_format *format = evidence->texture->format;
     const ftex_format *retagged = ftex_format_retagged(format, !format->srgb, false);
-    finding->cause = ftex_copy(cause);
     finding->severity = evidence->target->severity[concern];
+    if (is_slot_in_doubt(evidence)) {
+        finding->cause = ftex_copy("its name agrees with its tag, so likely the slot is wrong");
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "make the slot in %s name the right image; if it does, rename the image "
+                         "for what it is",
+                         evidence->context->role_file ? evidence->context->role_file
+                                                      : "its material");
+        return;
+    }
+    finding->cause = ftex_copy(cause);
     if (retagged && format->channels > 2)
         finding->remedy = (ftex_remedy){.kind = FTEX_REMEDY_RETAG, .format = retagged};
     else

@@ -10,6 +10,11 @@ static const char *cause_of(const ftex_evidence *evidence, ftex_cause cause)
     switch (cause) {
     case FTEX_CAUSE_NONE:
     case FTEX_CAUSE_LOCAL_EDIT:
+        if (evidence->source->was_shrunk_with_holes &&
+            (evidence->identity.role == FTEX_ROLE_NORMAL ||
+             evidence->identity.role == FTEX_ROLE_DATA))
+            return "either the image was changed after the texture was made, or shrinking it "
+                   "blackened its transparent texels, which saving it without alpha prevents";
         return "likely the image was changed after the texture was made";
     case FTEX_CAUSE_UPSIDE_DOWN:
         return ftex_slip_words(evidence, FTEX_SLIP_ROWS_FLIPPED,
@@ -27,6 +32,20 @@ static const char *cause_of(const ftex_evidence *evidence, ftex_cause cause)
 static double typical_error(const ftex_loss *loss)
 {
     return loss->has_angles ? loss->mean_degrees : 255 * pow(10, -loss->psnr / 20);
+}
+
+/* A build for DirectX may flip the green of OpenGL masters on purpose. */
+static void allow_for_cooked_flip(const ftex_evidence *evidence, ftex_finding *finding)
+{
+    if (evidence->wanted && evidence->convention && evidence->convention != evidence->wanted)
+        return;
+    if (evidence->wanted)
+        ftex_cap_severity(finding, evidence->convention ? FTEX_NOTE : FTEX_WARNING);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "if your build flips green on purpose, %s",
+                     evidence->wanted
+                         ? "nothing; if not, invert green in the image or else encode it again"
+                         : "say which way your shaders read it, with --convention or in "
+                           ".ftex-lint.json; if not, encode the image again");
 }
 
 static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
@@ -56,6 +75,8 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                   "opaque BC1 would lose its alpha"
                 : "encode the image again as opaque BC1, with transparent black turned off");
     }
+    if (source->cause == FTEX_CAUSE_GREEN_FLIPPED && !evidence->target->convention)
+        allow_for_cooked_flip(evidence, finding);
     /* Two guesses: that the image is the source, and that the rows are reversed or the encoder
      * is sound. */
     bool is_stale = !source->cause || source->cause == FTEX_CAUSE_LOCAL_EDIT;
@@ -135,7 +156,9 @@ static const ftex_rule rules[] = {
                   "only shares the texture's name counts if it shows nearly the same picture, "
                   "either way up. Black that BC1 made transparent is a warning, and so is an edit "
                   "to such an image if it is the other way up, or if a hasty encoder could have "
-                  "left the difference. --no-sources skips this.",
+                  "left the difference. Where a build may flip green on purpose, a flip to the "
+                  "convention that you set is a note, or a warning if the map does not show its "
+                  "convention. --no-sources skips this.",
      .blind = "Edits smaller than compression noise; docs/sources.md gives the sizes.",
      .fix = "Encode the image again.",
      .remedy = FTEX_REMEDY_ENCODE,

@@ -24,8 +24,10 @@ static void check_role_conflict(const ftex_evidence *evidence, ftex_findings *fi
                              ftex_role_name(role), use->slot, use->material);
     }
     /* A loader decodes a plain image once for each slot, in that slot's colour space. */
-    if (count > 1 && !evidence->texture->traits.is_image)
-        ftex_add_finding(findings, "it is used as %s, and no one format suits both", uses.data)
+    const bool is_image = evidence->texture->traits.is_image;
+    if (count > 1 && (!is_image || evidence->context->uses[FTEX_ROLE_NORMAL].slot))
+        ftex_add_finding(findings, "it is used as %s, and no one %s suits both", uses.data,
+                         is_image ? "picture" : "format")
             ->detail = ftex_copy("several");
     if (count == 1 && is_misplaced_normal_map(evidence))
         ftex_fix_by_hand(
@@ -54,7 +56,8 @@ static const ftex_rule rules[] = {
      .looks = "One of the materials that use this texture shows the wrong picture or brightness.",
      .detection = "The slots that lead to it have different roles. Metallic-roughness and "
                   "occlusion are one role, slots that read only alpha have none, and a .fmat "
-                  "outranks a glTF. Or a colour or data slot leads to unit vectors whose slopes "
+                  "outranks a glTF. A plain image may serve as both colour and data. Or a colour "
+                  "or data slot leads to unit vectors whose slopes "
                   "fit a surface.",
      .blind = "Materials outside the project.",
      .fix = "Correct the slot, or give each use its own copy of the image.",

@@ -80,14 +80,21 @@ static const char *flags_for(const ftex_case *known)
     return is_normal ? " -normal_map" : "";
 }
 
+/* Its later versions read no BMP. */
+static bool basisu_takes(const ftex_case *known, const char *image, ftex_image_size size)
+{
+    return ftex_fits_remedy(known, size) && !ftex_path_ends_with(image, ".bmp");
+}
+
 static char *basisu_command(const ftex_case *known)
 {
     const ftex_origin *origin = &known->context->origin;
     const ftex_remedy *remedy = known->remedy;
-    const char *image = ftex_fits_remedy(known, origin->size) ? origin->path
-                        : ftex_fits_remedy(known, origin->copy_size) && !is_behind_master(known)
-                            ? origin->copy
-                            : NULL;
+    const char *image =
+        basisu_takes(known, origin->path, origin->size) ? origin->path
+        : basisu_takes(known, origin->copy, origin->copy_size) && !is_behind_master(known)
+            ? origin->copy
+            : NULL;
     bool has_all_mips = remedy->mip_count == ftex_full_mip_count(remedy->width, remedy->height);
     const char *flags = flags_for(known), *ktx2 = known->context->intermediate_path;
     if (!image || !flags || (!has_all_mips && remedy->mip_count > 1))

@@ -1,0 +1,61 @@
+#include "validate/lint/master_check.h"
+
+#include "inspect/image/load.h"
+
+/* An image that the texture shows, but for a lost Y, has been judged along with it. */
+static bool is_worth_a_look(const ftex_context *context, const ftex_verdict *verdict)
+{
+    const ftex_source_match *match = &verdict->source;
+    if (verdict->identity.role != FTEX_ROLE_NORMAL || !context->origin.source.image ||
+        (verdict->has_source &&
+         (match->verdict == FTEX_SOURCE_MATCHES || match->cause == FTEX_CAUSE_Y_LOST)))
+        return false;
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const ftex_finding *finding = &verdict->findings.items[i];
+        if (finding->severity > FTEX_NOTE && finding->remedy.kind > FTEX_REMEDY_RETAG &&
+            finding->remedy.kind <= FTEX_REMEDY_ENCODE)
+            return true;
+    }
+    return false;
+}
+
+static const ftex_rule *fault_of(const ftex_texture *image, const ftex_context *made,
+                                 const struct ftex_target *target, const ftex_policy *policy)
+{
+    const ftex_context context = {.name = "",
+                                  .target = target,
+                                  .role = {.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_OPTION},
+                                  .has_convention = made->has_convention,
+                                  .convention = made->convention};
+    ftex_verdict verdict;
+    ftex_error ignored;
+    if (!ftex_check_texture(image, &context, &verdict, &ignored))
+        return NULL;
+    ftex_resolve(&verdict.findings,
+                 &(ftex_policy){policy->settings, policy->setting_count, NULL, NULL});
+    const ftex_rule *fault = NULL;
+    for (size_t i = 0; i < verdict.findings.count && !fault; i++) {
+        const ftex_finding *finding = &verdict.findings.items[i];
+        fault = finding->severity == FTEX_ERROR && finding->is_inherited ? finding->rule : NULL;
+    }
+    ftex_findings_free(&verdict.findings);
+    return fault;
+}
+
+const ftex_rule *ftex_find_master_fault(const ftex_context *context, const ftex_verdict *verdict,
+                                        const ftex_policy *policy)
+{
+    if (!is_worth_a_look(context, verdict))
+        return NULL;
+    const ftex_source *source = &context->origin.source;
+    const ftex_input file = ftex_input_alias(source->image);
+    const uint64_t cost = ftex_load_cost(&file, source->name);
+    ftex_budget_take(source->budget, cost);
+    ftex_error ignored;
+    ftex_texture *image = ftex_load(file, source->name, &ignored);
+    const ftex_rule *fault =
+        image && image->format ? fault_of(image, context, verdict->target, policy) : NULL;
+    ftex_texture_close(image);
+    ftex_budget_return(source->budget, cost);
+    return fault;
+}
