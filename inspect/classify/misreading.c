@@ -45,7 +45,10 @@ bool ftex_find_other_codec(const ftex_appearance *appearance, bool is_normal_map
     const ftex_reading *tagged = &appearance->reading;
     ftex_codec codec = appearance->sample.texture->format->codec;
     *found = (ftex_misreading){0};
-    if ((codec != FTEX_BC5 && codec != FTEX_BC7) || (is_normal_map && tagged->seam < NOISY_SEAM))
+    /* Fine ribs have steps as large as noise has, but noise strays from the unit disc. */
+    const double few_strays = 0.01;
+    bool is_noisy = tagged->seam >= NOISY_SEAM && appearance->rgb.outside > few_strays;
+    if ((codec != FTEX_BC5 && codec != FTEX_BC7) || (is_normal_map && !is_noisy))
         return true;
 
     const ftex_format *format = ftex_format_named(codec == FTEX_BC5 ? "bc7_unorm" : "bc5_unorm");
