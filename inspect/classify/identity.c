@@ -22,9 +22,8 @@ static bool bears_a_mark(const ftex_appearance *appearance, const ftex_vectors *
     bool has_detail = (vectors->relief.two_way[FTEX_X] || vectors->relief.two_way[FTEX_Y]) &&
                       !vectors->relief.shares_edges;
     bool is_placeholder = !ftex_varies(cloud) && !ftex_is_atlas(cloud) && cloud->z_median == 255;
-    bool is_blue_as_z = appearance->channels == 2 ||
-                        (ftex_holds_z(cloud) && !appearance->sample.texture->format->srgb &&
-                         !ftex_moves_together(cloud) && (has_detail || is_placeholder));
+    bool is_blue_as_z = ftex_holds_z(cloud) && !appearance->sample.texture->format->srgb &&
+                        !ftex_moves_together(cloud) && (has_detail || is_placeholder);
     switch (vectors->kind) {
     case FTEX_VECTORS_WRONG_SIGN:
     case FTEX_VECTORS_OBJECT_SPACE:

@@ -29,13 +29,10 @@ static bool is_bc7_picture(const ftex_reading *tagged, const ftex_reading *other
 static bool is_bc5_map(const ftex_reading *tagged, const ftex_reading *other,
                        const ftex_cloud *cloud)
 {
-    /* All four endpoint bytes at flat, which no BC7 encoder has a reason to write. */
-    bool is_flat = fabs(cloud->median[FTEX_X] - 127.5) + fabs(cloud->median[FTEX_Y] - 127.5) < 4 &&
-                   (2 * other->seam < tagged->seam || !ftex_varies(cloud));
     /* A rough map has steps of its own, but noise has far greater ones. */
     const double far_greater = 1.6;
     bool is_rough = far_greater * other->seam + NOISY_SEAM < tagged->seam;
-    return (is_roughly_normals(cloud) && (is_rough || is_flat)) ||
+    return (is_roughly_normals(cloud) && is_rough) ||
            (ftex_could_be_normals(cloud) && is_much_smoother(other->seam, tagged->seam));
 }
 
