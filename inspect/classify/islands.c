@@ -70,10 +70,10 @@ int ftex_gamma_centre(const ftex_cloud *cloud)
 {
     /* sRGB moves 128 to 55 or 188, and normalising afterwards to 71 or 178. The ranges take in
      * maps that centre 7 codes off flat, and powers from 2.0 to 2.4. Read as a tilt, their
-     * nearer ends are 33 degrees along an exact diagonal, which no whole map has. */
+     * nearer ends are 30 degrees along an exact diagonal, which no whole map has. */
     static const struct {
         int least, centre, most;
-    } ranges[] = {{45, 55, 77}, {176, 188, 197}};
+    } ranges[] = {{45, 55, 77}, {172, 188, 197}};
     enum { MOST_APART = 20 };
     double least = fmin(cloud->median[FTEX_X], cloud->median[FTEX_Y]);
     double most = fmax(cloud->median[FTEX_X], cloud->median[FTEX_Y]);

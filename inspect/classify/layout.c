@@ -20,14 +20,13 @@ static bool is_filler(const ftex_reading *reading, unsigned channel)
 }
 
 /* Data, by its header or its name, that centres on just the colour that a gamma curve makes of
- * flat. Unless it is called a normal map, light and shade make it a picture of that colour. */
+ * flat. */
 static bool is_flat_under_gamma(const ftex_appearance *appearance, bool is_expected)
 {
     const ftex_texture *texture = appearance->sample.texture;
     const ftex_cloud *rgb = &appearance->rgb;
     int centre = ftex_gamma_centre(rgb);
-    return centre &&
-           (is_expected || (texture->traits.states_color_space && !ftex_moves_together(rgb))) &&
+    return centre && (is_expected || texture->traits.states_color_space) &&
            !texture->format->srgb &&
            fmax(fabs(rgb->median[FTEX_X] - centre), fabs(rgb->median[FTEX_Y] - centre)) <=
                FTEX_DEAD_CENTRE &&

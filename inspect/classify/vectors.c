@@ -19,6 +19,7 @@ static const double fair_agreement = 0.3;
 typedef struct map {
     const ftex_survey *survey;
     const ftex_vector_tally *top; /* of the largest sound mip */
+    const ftex_reading *reading;
     const ftex_cloud *cloud;
     const ftex_relief *relief;
     bool has_background;
@@ -76,23 +77,31 @@ static bool is_times_alpha(const ftex_lengths *lengths)
            lengths->unit_under_alpha > least_fit;
 }
 
+/* An encoder that normalises leaves a stuck axis at 45 degrees from flat, or a little past that,
+ * but never short of it as half of a tilted surface is. */
+static bool is_stuck_and_normalised(const map *it, unsigned axis)
+{
+    enum { HALF_WAY_UP = 90, SHORT_OF_IT = 84, LITTLE_PAST = 16 };
+    const ftex_layout_info *layout = it->survey->layout;
+    double short_of_it = ftex_share_within(it->reading, axis == FTEX_X ? layout->x : layout->y,
+                                           128 - SHORT_OF_IT, 127 + SHORT_OF_IT);
+    return fabs(offset_of(it, axis) - HALF_WAY_UP) < LITTLE_PAST &&
+           short_of_it < 1 - FTEX_NEARLY_ALL && (layout->z < 0 || ftex_is_unit(it->cloud));
+}
+
 /* A constant is right for an axis along which the surface is straight: then it is near flat, or
  * the other axis changes one way only. */
 static bool is_constant(const map *it, unsigned axis)
 {
-    /* An encoder that normalises leaves a stuck axis near 45 degrees, and no longer quite still. */
-    enum { HALF_WAY_UP = 90, TIMES_STILLER = 3 };
     const ftex_cloud *cloud = it->cloud;
     unsigned other = 1 - axis;
     if (cloud->count == 0 || fmax(cloud->low[other], cloud->high[other]) > FTEX_HALF)
         return false;
-    bool is_still =
-        it->top->most[axis] - it->top->least[axis] <= 2 ||
-        (fabs(offset_of(it, axis) - HALF_WAY_UP) < FTEX_CENTRED && !may_be_surface(it) &&
-         TIMES_STILLER * cloud->spread[axis] < cloud->spread[other]);
-    return fmax(cloud->low[axis], cloud->high[axis]) >= FTEX_NEARLY_ALL ||
-           (is_still && offset_of(it, axis) > OFF_CENTRE && it->relief->two_way[other] &&
-            offset_of(it, other) <= FTEX_CENTRED);
+    if (fmax(cloud->low[axis], cloud->high[axis]) >= FTEX_NEARLY_ALL)
+        return true;
+    bool is_still = it->top->most[axis] - it->top->least[axis] <= 2;
+    return offset_of(it, axis) > OFF_CENTRE && offset_of(it, other) <= FTEX_CENTRED &&
+           ((is_still && it->relief->two_way[other]) || is_stuck_and_normalised(it, axis));
 }
 
 static bool is_shading(const map *it)
@@ -263,7 +272,12 @@ bool ftex_classify_vectors(const ftex_appearance *appearance, const ftex_survey 
     }
     if (!ftex_find_other_sign(appearance, read, &vectors->cloud, &vectors->other_sign, error))
         return false;
-    const map it = {survey, top, &vectors->cloud, &vectors->relief, vectors->has_background};
+    const map it = {survey,
+                    top,
+                    &appearance->reading,
+                    &vectors->cloud,
+                    &vectors->relief,
+                    vectors->has_background};
     vectors->kind = kind_of(&it, vectors);
     return true;
 }

@@ -102,7 +102,7 @@ const char *ftex_compared_channel_name(const ftex_comparison *comparison, unsign
 
 static bool is_altered(const ftex_side *side)
 {
-    return side->flip_x || side->flip_y || side->inverted || side->curved;
+    return side->flip_x || side->flip_y || side->inverted || side->curved || side->as_grey;
 }
 
 bool ftex_sides_read_alike(const ftex_comparison *comparison)
@@ -128,6 +128,13 @@ ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect)
     const ftex_traits *traits = &comparison->side[FTEX_GOLDEN].texture->traits;
     return ftex_flip_rect(rect, comparison->width, comparison->height, traits->right_to_left,
                           traits->bottom_up);
+}
+
+ftex_rect ftex_block_row(const ftex_comparison *comparison, uint32_t index)
+{
+    const bool is_flipped = comparison->side[FTEX_GOLDEN].flip_y;
+    const uint32_t y = 4 * (is_flipped ? ftex_block_rows(comparison) - 1 - index : index);
+    return (ftex_rect){0, y, comparison->width, FTEX_MIN(comparison->height - y, 4)};
 }
 
 bool ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,

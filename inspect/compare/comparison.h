@@ -24,6 +24,7 @@ typedef struct ftex_side {
     /* For trying out a cause. Bit n stands for compared channel n. */
     unsigned inverted, curved;
     const uint8_t *curve; /* 256 codes */
+    bool as_grey;         /* red, green and blue all read as the brightness */
 } ftex_side;
 
 enum { FTEX_GOLDEN, FTEX_NEW, FTEX_SIDES };
@@ -60,6 +61,14 @@ ftex_rect ftex_flip_rect(ftex_rect rect, uint32_t width, uint32_t height, bool x
 /* Rectangles are in the golden side's stored order. This maps one to or from the upright
  * picture, whose origin is its top left corner. */
 ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect);
+
+static inline uint32_t ftex_block_rows(const ftex_comparison *comparison)
+{
+    return (uint32_t)ftex_divide_up(comparison->height, 4);
+}
+
+/* The rows of 4x4 blocks, in the order in which a stream has them. */
+ftex_rect ftex_block_row(const ftex_comparison *comparison, uint32_t index);
 
 /* Reads a rectangle of one side. The planes are in the order of the compared channels. */
 bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,

@@ -1,5 +1,6 @@
 #include "inspect/compare/recipe.h"
 
+#include "inspect/compare/bleeding.h"
 #include "inspect/compare/spread.h"
 
 /* A gate cannot know the encoder or its settings, so it allows a block this many codes more than a
@@ -148,8 +149,12 @@ static bool measure_fit(const ftex_fit_request *request, ftex_fit *fit, ftex_err
     /* A hasty encoder now and then ruins one block altogether. */
     judgement->is_noise |= codec->blunder > 0 && judgement->cause == FTEX_CAUSE_LOCAL_EDIT &&
                            judgement->region.width <= 4 && judgement->region.height <= 4;
-    return closeness_of(judgement) >= MISTAKEN || !codec->fits_one_line ||
-           excuse_line_fit(codec, fit, error);
+    if (closeness_of(judgement) >= MISTAKEN || !codec->fits_one_line)
+        return true;
+    return excuse_line_fit(codec, fit, error) &&
+           (judgement->is_noise || !codec->one_hue || fit->comparison.normals ||
+            ftex_find_bleeding(&fit->comparison, margin_for(request) - codec->blunder,
+                               &judgement->is_noise, error));
 }
 
 /* Where each way up has a recipe, a mistake that leads from one to another says nothing. */
@@ -278,7 +283,12 @@ static bool try_other_blends(fitting *work, ftex_error *error)
     for (recipe.blend = FTEX_BLEND_CODES; recipe.blend <= FTEX_BLEND_PREMULTIPLIED; recipe.blend++)
         if (could_be_blended(work, recipe.blend, resampled) && !try_recipe(work, recipe, error))
             return false;
-    return true;
+    /* A flipped green can make the picture seem upside down, until it is normalised. */
+    if (!recipe.bottom_up || !best->comparison.normals)
+        return true;
+    recipe.blend = FTEX_BLEND_VECTORS;
+    recipe.bottom_up = recipe.y_inverted = false;
+    return try_recipe(work, recipe, error);
 }
 
 static unsigned affordable_reduction(const ftex_texture *texture, const ftex_image *image)

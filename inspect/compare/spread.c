@@ -45,13 +45,10 @@ static void add_block(const ftex_planes *block, unsigned channels, ftex_spread *
 bool ftex_measure_spread(const ftex_comparison *comparison, ftex_spread *spread, ftex_error *error)
 {
     *spread = (ftex_spread){0};
-    const uint32_t rows = (uint32_t)ftex_divide_up(comparison->height, 4);
     ftex_reader reader = {0};
     bool read = true;
-    for (uint32_t row = 0; read && row < rows; row++) {
-        /* A stream is read from its top down. */
-        uint32_t y = 4 * (comparison->side[FTEX_GOLDEN].flip_y ? rows - 1 - row : row);
-        ftex_rect band = {0, y, comparison->width, FTEX_MIN(comparison->height - y, 4)};
+    for (uint32_t row = 0; read && row < ftex_block_rows(comparison); row++) {
+        const ftex_rect band = ftex_block_row(comparison, row);
         ftex_planes planes;
         read = ftex_read_side(&reader, comparison, FTEX_GOLDEN, band, &planes, error);
         for (uint32_t x = 0; read && x < band.width; x += 4) {

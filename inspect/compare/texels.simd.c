@@ -13,6 +13,15 @@ static void swap_bytes(uint8_t *restrict a, uint8_t *restrict b, size_t count, p
     }
 }
 
+/* With weights between those of Rec. 601 and 709, since encoders use either. */
+FTEX_INLINE void make_grey(uint8_t *restrict reds, uint8_t *restrict greens,
+                           uint8_t *restrict blues, size_t width)
+{
+    for (size_t x = 0; x < width; x++)
+        reds[x] = greens[x] = blues[x] =
+            (uint8_t)((8 * reds[x] + 21 * greens[x] + 3 * blues[x]) / 32);
+}
+
 static void alter(const ftex_side *side, const ftex_planes *planes, unsigned channels)
 {
     const size_t width = planes->width;
@@ -38,6 +47,9 @@ static void alter(const ftex_side *side, const ftex_planes *planes, unsigned cha
                     row[x] = curve[row[x]];
         }
     }
+    for (uint32_t y = 0; side->as_grey && y < height; y++)
+        make_grey(ftex_planes_row(planes, FTEX_RED, y), ftex_planes_row(planes, FTEX_GREEN, y),
+                  ftex_planes_row(planes, FTEX_BLUE, y), width);
 }
 
 /* From the first hole in a row to the last. There is one. */

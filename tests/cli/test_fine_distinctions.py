@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from containers import dds
-from faults import channels
+from faults import channels, ftex
 from judging import ERROR, NOTE, WARNING, changed, said
-from materials import normalised
+from materials import normalised, tilted, to_srgb, vectors_of
 from oddities import as_dds
-from test_close_calls import FLAT, X, bc7, colour, field, srgb
-from textures import bumps, encode, mip_chain, to_bytes, wrap_ftex
+from test_close_calls import FLAT, X, Y, bc7, colour, field, srgb, stuck_then_normalised
+from textures import bumps, encode, mip_chain, normal_map, to_bytes, wrap_ftex
 
 
 def one_block_throughout(block, fmt):
@@ -41,6 +41,7 @@ def inverted(dark):
 
 
 GREY = 128 + 30 * field(1)
+FAINT = normal_map(0.15 * field(1))
 DARK = colour(*[22 + 12 * np.sign(field(1, 30))] * 3)
 BRIGHTENING = drifting(colour(3, 250, 60 + 15 * field(1, 30)), [0, 0, 6, 0])
 CASES = {
@@ -73,6 +74,36 @@ CASES = {
         "a_normal",
         dds("bc5_snorm", 128, 128, [[encode(FLAT, "bc5_unorm")]]),
         {"normal-signed": ERROR},
+    ),
+    "faint relief that lost Y, then normalised": (
+        "a",
+        ftex(stuck_then_normalised(FAINT)),
+        {"normal-y-constant": ERROR},
+    ),
+    "ribs that lost Y, then normalised": (
+        "a",
+        ftex(stuck_then_normalised(normal_map(np.sin(Y / 3)))),
+        {"normal-y-constant": ERROR},
+    ),
+    "a surface that leans by 45 degrees": (
+        "a",
+        ftex(tilted(bumps(), 0, 1)),
+        {"normal-lean": WARNING},
+    ),
+    "a sky-blue button": (
+        "button_normal",
+        one_mip(colour(128 + 3 * field(1), 218 + 2 * field(2), 255)),
+        {},
+    ),
+    "relief under gamma, then normalised": (
+        "a",
+        ftex(normalised(vectors_of(to_srgb(tilted(FAINT, -0.04, -0.04))))),
+        {"normal-gamma": ERROR},
+    ),
+    "a flag in yellow and red": (
+        "flag_n",
+        one_mip(colour(224 + 3 * field(2), 128 + 100 * np.sign(field(1, 30)), 0)),
+        {},
     ),
     "a bump map that lost X": (
         "a_bump",

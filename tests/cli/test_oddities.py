@@ -34,7 +34,7 @@ SEEDS = {
     22678: "is_constant y_keeps_shapes",
     145: "is_flat_under_gamma",
     7934: "is_flat_under_gamma",
-    13033: "is_flat_under_gamma",
+    13033: "check_not_a_normal_map",
     5947: "is_object_space",
     2385: "is_y_foreign",
     474: "rises_plainly_as_srgb",

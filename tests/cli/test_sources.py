@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from containers import dds, patch
-from materials import normal_maps
+from judging import write_dds
+from materials import normal_maps, normalised, vectors_of
 from PIL import Image, ImageFilter
-from projects import lint, put, sidecar, verdict
+from projects import lint, only_finding, put, sidecar, verdict
 from textures import (
     bumps,
     encode,
@@ -408,6 +409,32 @@ def test_etc1s_keeps_one_hue_in_a_block(tmp_path):
         Image.fromarray(to_bytes(decoded + board * pattern)).save(tmp_path / "wall.png")
         found = lint(tmp_path, "wall.ktx2")[1]["wall.ktx2"]["findings"]
         assert compared != any(finding["rule"].startswith("source-") for finding in found)
+
+
+@pytest.mark.parametrize(
+    ("part", "change", "is_noise"),
+    [
+        (np.s_[8:16:4, 8:20], [170, -65, 0], True),
+        (np.s_[8:16:4, 8:20], [120, 120, 120], False),
+        (np.s_[8:16, 8:20], [170, -65, 0], False),
+    ],
+    ids=["lines of another hue", "lighter lines", "a patch of another hue"],
+)
+def test_etc1s_loses_fine_detail_of_hue(tmp_path, part, change, is_noise):
+    texture = put(tmp_path / "wall.ktx2", ROOT / "tests/data/basis/etc1s-color.ktx2")
+    run("dump", texture, "--view", "raw", "--out", tmp_path / "decoded.png")
+    image = np.array(Image.open(tmp_path / "decoded.png").convert("RGB")).astype(int)
+    image[part] += change
+    Image.fromarray(to_bytes(image)).save(tmp_path / "wall.png")
+    found = lint(tmp_path, "wall.ktx2")[1]["wall.ktx2"]["findings"]
+    assert is_noise != any(finding["rule"].startswith("source-") for finding in found)
+
+
+def test_a_flip_is_seen_through_an_encoder_that_normalises(tmp_path):
+    image = to_bytes((bumps() - 127.5) * [0.6, 2, 0.5, 1] + 127.5)
+    Image.fromarray(image).save(tmp_path / "wall_normal.png")
+    write_dds(tmp_path / "wall_normal.dds", normalised(vectors_of(image) * [1, -1, 1]), "bc5_unorm")
+    assert "green (Y) is inverted" in only_finding(tmp_path, "wall_normal.dds")["message"]
 
 
 def test_a_namesake_jpeg_may_be_a_copy_of_the_source(beside):

@@ -179,6 +179,8 @@ static ftex_finding *describe_picture(const ftex_evidence *evidence, ftex_findin
 
 static void check_not_a_normal_map(const ftex_evidence *evidence, ftex_findings *findings)
 {
+    if (evidence->identity.role_from == FTEX_FROM_CONTENT)
+        return; /* nobody said that it is one */
     ftex_finding *finding = describe_picture(evidence, findings);
     if (!finding)
         return;
@@ -298,7 +300,8 @@ static const ftex_rule rules[] = {
      .looks = LEANS,
      .detection = "Y is within 5 codes of 0 or 255 in 95% of the texels; or it is any other "
                   "constant over 16 codes off flat while X changes in both directions, which no "
-                  "surface allows. Flat maps and ribs are correct.",
+                  "surface allows; or it lies just past 45 degrees, where normalising leaves it. "
+                  "Flat maps and ribs are correct.",
      .blind = "Y stuck near 128, which is what ribs and flat maps have.",
      .fix = ENCODE_AS_NORMALS,
      .remedy = FTEX_REMEDY_ENCODE,
