@@ -92,7 +92,7 @@ CASES = {
     ),
     "a sky-blue button": (
         "button_normal",
-        one_mip(colour(128 + 3 * field(1), 218 + 2 * field(2), 255)),
+        one_mip(colour(124 + X / 16, 214 + X / 16, 255)),
         {},
     ),
     "relief under gamma, then normalised": (
@@ -102,7 +102,7 @@ CASES = {
     ),
     "a flag in yellow and red": (
         "flag_n",
-        one_mip(colour(224 + 3 * field(2), 128 + 100 * np.sign(field(1, 30)), 0)),
+        one_mip(colour(224 + 3 * field(2), 128 + 100 * np.sign(field(1, 30)), 0), "bc1_unorm"),
         {},
     ),
     "a bump map that lost X": (
