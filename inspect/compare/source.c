@@ -157,20 +157,23 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
 {
     *match = (ftex_source_match){.verdict = FTEX_SOURCE_INCOMPARABLE};
     ftex_image image;
-    if (source->pixels)
+    if (!source->image)
         image = ftex_image_of_texture(source->pixels);
     else if (!ftex_image_describe(&image, source->image, source->name, error))
         return blame_image(&image, error, match);
     match->width = image.width;
     match->height = image.height;
     match->has_alpha = image.has_alpha;
-    if (!source->pixels && ftex_png_is_ours(source->image)) {
+    if (source->image && ftex_png_is_ours(source->image)) {
         match->verdict = FTEX_SOURCE_UNREADABLE;
         ftex_error_set(&match->why, "it is a preview that ftex-dump drew");
         return true;
     }
     if (!is_comparable(texture, &image, &match->why))
         return true;
+    const ftex_input *file = image.input;
+    if (source->pixels && source->pixels->format)
+        ftex_image_use_decoded(&image, source->pixels);
     const ftex_fit_request request = {.texture = {.texture = texture,
                                                   .layout = identity->layout,
                                                   .last_channel = identity->last_channel},
@@ -185,5 +188,5 @@ bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *
         return blame_image(&image, error, match);
     give_verdict(&result, source, &image, match);
     return match->verdict != FTEX_SOURCE_DIFFERS || match->cause ||
-           take_checksum(image.input, &match->checksum, error);
+           take_checksum(file, &match->checksum, error);
 }

@@ -8,9 +8,10 @@
 
 /* The image that a texture may have been made from. */
 typedef struct ftex_source {
-    const ftex_input *image;    /* the bytes of its file */
-    const char *name;           /* by which a TGA is known; may be NULL */
-    const ftex_texture *pixels; /* in place of those: from ftex_texture_of_texels or ftex_load */
+    const ftex_input *image; /* the bytes of its file */
+    const char *name;        /* by which a TGA is known; may be NULL */
+    const ftex_texture
+        *pixels;            /* with or without those: from ftex_load or ftex_texture_of_texels */
     bool is_known;          /* something says that it is the source; else it only shares a name */
     bool may_be_height_map; /* the encoder can make a normal map from one */
     bool is_via_jpeg;       /* the encoder was given a JPEG copy of it, with noise and no alpha */

@@ -40,6 +40,9 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
 /* Borrows a texture from ftex_image_decode or ftex_texture_of_texels. */
 ftex_image ftex_image_of_texture(const ftex_texture *texture);
 
+/* Makes a described image read its rows from a texture that was decoded from it. */
+void ftex_image_use_decoded(ftex_image *image, const ftex_texture *texture);
+
 /* Decodes all of it, to a texture of one mip. */
 ftex_texture *ftex_image_decode(ftex_image *image, ftex_error *error);
 

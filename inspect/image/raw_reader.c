@@ -32,3 +32,11 @@ ftex_image ftex_image_of_texture(const ftex_texture *texture)
                         .height = texture->height,
                         .has_alpha = texture->format->channels == FTEX_CHANNELS};
 }
+
+void ftex_image_use_decoded(ftex_image *image, const ftex_texture *texture)
+{
+    const ftex_image file = *image;
+    *image = ftex_image_of_texture(texture);
+    image->is_lossy = file.is_lossy;
+    image->alpha_may_be_padding = file.alpha_may_be_padding;
+}

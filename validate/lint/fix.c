@@ -38,7 +38,8 @@ void ftex_fix_in_memory(const ftex_plan *plan, const ftex_texture *texture, ftex
         return;
     report->is_dry_run = plan->options->dry_run;
     ftex_error error;
-    bool done = !encodes || open_source(known, &error);
+    bool done =
+        !encodes || (open_source(known, &error) && ftex_job_context_hold_source(known, &error));
     ftex_context context = known->context;
     context.asset = texture ? context.asset : NULL; /* the new texture is not in the tree */
     const ftex_mend_request request = {texture, &context,         &report->verdict,

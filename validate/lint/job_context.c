@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "inspect/image/image.h"
+#include "inspect/image/load.h"
 #include "support/base/path.h"
 #include "support/cli/standard_input.h"
 #include "validate/lint/configs.h"
@@ -240,10 +241,28 @@ void ftex_job_context_add_sizes(ftex_job_context *made)
     origin->copy_size = size_of_image(origin->copy);
 }
 
+bool ftex_job_context_hold_source(ftex_job_context *made, ftex_error *error)
+{
+    ftex_source *source = &made->context.origin.source;
+    if (!source->image || source->pixels)
+        return true;
+    const ftex_input file = ftex_input_alias(source->image);
+    if (source->budget) {
+        made->budget = source->budget;
+        made->source_cost = ftex_load_cost(&file, source->name);
+        ftex_budget_take(made->budget, made->source_cost);
+        source->budget = NULL; /* whoever waited for more while holding this could wait for ever */
+    }
+    source->pixels = made->source_pixels = ftex_load(file, source->name, error);
+    return source->pixels;
+}
+
 void ftex_job_context_free(ftex_job_context *made)
 {
     free(made->settings.rules);
     ftex_strings_free(&made->strings);
+    ftex_texture_close(made->source_pixels);
+    ftex_budget_return(made->budget, made->source_cost);
     ftex_input_close(&made->source_image);
     ftex_texture_close(made->intermediate);
 }

@@ -11,6 +11,9 @@ typedef struct ftex_job_context {
     ftex_settings settings;
     ftex_strings strings;
     ftex_input source_image;
+    ftex_texture *source_pixels; /* once it is held, with what it has taken of this budget */
+    ftex_budget *budget;
+    uint64_t source_cost;
     ftex_texture *intermediate;
     ftex_error failure; /* empty unless the context is incomplete for want of memory */
 } ftex_job_context;
@@ -27,6 +30,10 @@ void ftex_job_context_make_embedded(ftex_job_context *made, const ftex_plan *pla
 
 /* Adds what only ftex_advise needs, and costs more to learn. */
 void ftex_job_context_add_sizes(ftex_job_context *made);
+
+/* Decodes the source image, if it is open, once for all that remedies do with it. Fails only if it
+ * cannot be read: one that is damaged gives a texture with no format. */
+bool ftex_job_context_hold_source(ftex_job_context *made, ftex_error *error);
 
 void ftex_job_context_free(ftex_job_context *made);
 

@@ -61,8 +61,7 @@ static void advise(item *it, const ftex_policy *policy)
     const ftex_plan *plan = &it->linter->plan;
     ftex_file_report *report = it->report;
     ftex_job_context_add_sizes(&it->known);
-    it->known.context.origin.fault =
-        ftex_find_master_fault(&it->known.context, &report->verdict, policy);
+    it->known.context.origin.fault = ftex_find_master_fault(&it->known, &report->verdict, policy);
     ftex_advise(it->texture, &it->known.context, &report->verdict);
     if (it->linter->mends)
         ftex_fix_in_memory(plan, it->texture, &it->known, policy, report);
@@ -70,6 +69,9 @@ static void advise(item *it, const ftex_policy *policy)
     if (it->texture && plan->options->previews && !will_be_mended)
         ftex_write_previews(plan, it->job, it->texture, report);
     ftex_error error;
+    for (size_t i = 0; it->texture && it->linter->page && i < report->verdict.findings.count; i++)
+        if (report->verdict.findings.items[i].remedy.kind == FTEX_REMEDY_ENCODE)
+            ftex_job_context_hold_source(&it->known, &error); /* or it is not shown */
     if (it->texture && it->linter->page && !report->unwritten &&
         !ftex_lint_page_illustrate(it->linter->page, it->texture, &it->known.context,
                                    &report->verdict, &report->illustrations, &error))

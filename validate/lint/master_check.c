@@ -1,7 +1,5 @@
 #include "validate/lint/master_check.h"
 
-#include "inspect/image/load.h"
-
 /* An image that the texture shows, but for a lost Y, has been judged along with it. */
 static bool is_worth_a_look(const ftex_context *context, const ftex_verdict *verdict)
 {
@@ -42,20 +40,12 @@ static const ftex_rule *fault_of(const ftex_texture *image, const ftex_context *
     return fault;
 }
 
-const ftex_rule *ftex_find_master_fault(const ftex_context *context, const ftex_verdict *verdict,
+const ftex_rule *ftex_find_master_fault(ftex_job_context *known, const ftex_verdict *verdict,
                                         const ftex_policy *policy)
 {
-    if (!is_worth_a_look(context, verdict))
-        return NULL;
-    const ftex_source *source = &context->origin.source;
-    const ftex_input file = ftex_input_alias(source->image);
-    const uint64_t cost = ftex_load_cost(&file, source->name);
-    ftex_budget_take(source->budget, cost);
     ftex_error ignored;
-    ftex_texture *image = ftex_load(file, source->name, &ignored);
-    const ftex_rule *fault =
-        image && image->format ? fault_of(image, context, verdict->target, policy) : NULL;
-    ftex_texture_close(image);
-    ftex_budget_return(source->budget, cost);
-    return fault;
+    if (!is_worth_a_look(&known->context, verdict) ||
+        !ftex_job_context_hold_source(known, &ignored) || !known->source_pixels->format)
+        return NULL;
+    return fault_of(known->source_pixels, &known->context, verdict->target, policy);
 }

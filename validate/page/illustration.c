@@ -3,7 +3,6 @@
  * layer, and "turn" tells the script how to make it, whatever the format. */
 #include "validate/page/illustration.h"
 
-#include "inspect/image/load.h"
 #include "inspect/preview/embed.h"
 #include "inspect/texture/rect_json.h"
 #include "validate/repair/repair.h"
@@ -16,9 +15,8 @@ typedef struct scene {
     bool has_wrong_tag;
     ftex_convention convention; /* by which the game lights it */
     uint32_t level;
-    ftex_rect region;      /* upright; may be empty */
-    ftex_texture *made;    /* owned; the mended texture, or the source image */
-    uint64_t source_bytes; /* taken from the budget */
+    ftex_rect region;     /* upright; may be empty */
+    ftex_texture *mended; /* owned */
 } scene;
 
 static void choose_mip(scene *shown, const ftex_texture *texture, const ftex_identity *identity,
@@ -52,18 +50,6 @@ static const char *turn_for(const ftex_texture *texture, const ftex_finding *fin
     return is_same_but_tag ? "retag" : NULL;
 }
 
-static ftex_texture *load_source(scene *shown, const ftex_source *source)
-{
-    ftex_input borrowed = *source->image;
-    borrowed.owned = NULL;
-    borrowed.has_descriptor = false;
-    const char *name = source->name ? source->name : "";
-    shown->source_bytes = ftex_load_cost(&borrowed, name);
-    ftex_budget_take(source->budget, shown->source_bytes);
-    ftex_error unreadable; /* which is a finding of its own */
-    return ftex_load(borrowed, name, &unreadable);
-}
-
 /* Not one that shows another picture, or is a height map. A damaged texture cannot tell. */
 static bool has_its_source(const ftex_texture *texture, const ftex_source *source,
                            const ftex_verdict *verdict)
@@ -71,7 +57,7 @@ static bool has_its_source(const ftex_texture *texture, const ftex_source *sourc
     const ftex_source_verdict match = verdict->source.verdict;
     const bool was_compared =
         verdict->has_source && (match == FTEX_SOURCE_MATCHES || match == FTEX_SOURCE_DIFFERS);
-    return source->image &&
+    return source->pixels &&
            (was_compared || (source->is_known && ftex_texture_is_damaged(texture)));
 }
 
@@ -86,13 +72,11 @@ static void choose_beside(scene *shown, const ftex_texture *texture, const ftex_
     const bool looks_the_same =
         remedy->kind == FTEX_REMEDY_REWRAP && !ftex_texture_is_damaged(texture);
     ftex_error why;
-    if (shows_source)
-        shown->made = load_source(shown, &context->origin.source);
-    else if (remedy->kind != FTEX_REMEDY_ENCODE && !looks_the_same &&
-             ftex_can_repair(texture, remedy, &why))
-        shown->made = ftex_repaired(texture, remedy, NULL, &why);
+    if (remedy->kind != FTEX_REMEDY_ENCODE && !looks_the_same &&
+        ftex_can_repair(texture, remedy, &why))
+        shown->mended = ftex_repaired(texture, remedy, NULL, &why);
 
-    const ftex_texture *made = shown->made;
+    const ftex_texture *made = shows_source ? context->origin.source.pixels : shown->mended;
     const ftex_role_claim role = {.role = identity->role, .from = FTEX_FROM_OPTION};
     ftex_identity its;
     if (made && made->mip_count && !made->undecodable &&
@@ -184,8 +168,7 @@ bool ftex_illustrate(const ftex_texture *texture, const ftex_context *context,
         else
             written = write_bundle(&shown, longest_sides[size], bundle, error);
     }
-    ftex_texture_close(shown.made);
-    ftex_budget_return(context->origin.source.budget, shown.source_bytes);
+    ftex_texture_close(shown.mended);
     return written;
 }
 

@@ -1,6 +1,5 @@
 #include "validate/repair/mend.h"
 
-#include "inspect/image/load.h"
 #include "support/base/text.h"
 #include "validate/repair/repair.h"
 
@@ -79,34 +78,17 @@ static bool judge(const ftex_mend_request *request, state *now, ftex_error *erro
     return true;
 }
 
-static result repair_from(const ftex_texture *texture, const ftex_remedy *remedy,
-                          const ftex_texture *source, state *next, ftex_error *why)
+static result repair(const ftex_mend_request *request, const state *now, const ftex_remedy *remedy,
+                     state *next, ftex_error *why)
 {
-    if (source && !source->format) {
+    const ftex_texture *source = request->context->origin.source.pixels;
+    if (remedy->kind == FTEX_REMEDY_ENCODE && source && !source->format) {
         ftex_error_set(why, "the source cannot be read: %s",
                        source->defect_count ? source->defects->message : source->undecodable);
         return REFUSED;
     }
-    next->texture = ftex_repaired(texture, remedy, source, why);
+    next->texture = ftex_repaired(texture_of(request, now), remedy, source, why);
     return next->texture ? ACCEPTED : FAILED;
-}
-
-static result repair(const ftex_mend_request *request, const state *now, const ftex_remedy *remedy,
-                     state *next, ftex_error *why)
-{
-    const ftex_texture *texture = texture_of(request, now);
-    const ftex_source *source = &request->context->origin.source;
-    if (remedy->kind != FTEX_REMEDY_ENCODE || !source->image)
-        return repair_from(texture, remedy, source->pixels, next, why);
-    const ftex_input borrowed = ftex_input_alias(source->image);
-    const char *name = source->name ? source->name : "";
-    const uint64_t cost = ftex_load_cost(&borrowed, name);
-    ftex_budget_take(source->budget, cost);
-    ftex_texture *image = ftex_load(borrowed, name, why);
-    result made = image ? repair_from(texture, remedy, image, next, why) : FAILED;
-    ftex_texture_close(image);
-    ftex_budget_return(source->budget, cost);
-    return made;
 }
 
 /* New blocks show what the source shows, so a fault in their picture is the source's. */

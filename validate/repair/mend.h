@@ -7,7 +7,7 @@
 
 typedef struct ftex_mend_request {
     const ftex_texture *texture; /* NULL if it is missing */
-    const ftex_context *context;
+    const ftex_context *context; /* encoding needs its source's pixels */
     const ftex_verdict *verdict; /* the texture's, resolved and advised */
     const ftex_policy *policy;
     /* Is called with the policy's context before each resolution, for a `waives` that counts. May
