@@ -1,11 +1,9 @@
 /* The engine's .ftex file. docs/formats.md has its layout and what the engine accepts. */
 #include <inttypes.h>
 
+#include "inspect/container/ftex_fields.h"
 #include "inspect/container/levels.h"
 
-enum { VERSION_AT = 4, FORMAT_AT = 8, WIDTH_AT = 12, HEIGHT_AT = 16, MIPS_AT = 20 };
-enum { RESERVED_AT = 24, HEADER_SIZE = 32 };
-enum { ENTRY_SIZE_AT = 4, ENTRY_WIDTH_AT = 8, ENTRY_HEIGHT_AT = 12, ENTRY_SIZE = 16 };
 enum { VERSION = 1, ENGINE_MAX_MIPS = 32, BLOCK_BYTES = 16 };
 
 static size_t entry_at(uint32_t level)

@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "inspect/container/export.h"
+#include "inspect/container/ftex_fields.h"
 #include "validate/repair/dds_tag.h"
 #include "validate/repair/ktx2_writer.h"
-
-enum { FTEX_FORMAT_AT = 8, FTEX_HEADER_SIZE = 32 };
 
 /* A parser names only the first of related faults, so mending one may show the next. */
 enum { MOST_ROUNDS = 4 };
@@ -28,7 +27,7 @@ static bool read_retagged_head(const ftex_texture *texture, const ftex_format *f
         return true;
     if (is_in(texture, "dds"))
         return ftex_dds_retag(texture, format, head, growth, error);
-    ftex_set_head_word(head, FTEX_FORMAT_AT, format->ftex);
+    ftex_set_head_word(head, FORMAT_AT, format->ftex);
     return format->ftex || FTEX_FAIL(error, "a .ftex file cannot hold %s", format->name);
 }
 
@@ -93,7 +92,7 @@ static bool pack_ftex(const ftex_texture *texture, ftex_input *file, ftex_error 
 {
     if (!ftex_export_to_memory(texture, ".ftex", file, error))
         return false;
-    if (ftex_input_read(&texture->file, 0, file->owned, FTEX_HEADER_SIZE, error))
+    if (ftex_input_read(&texture->file, 0, file->owned, HEADER_SIZE, error))
         return true;
     ftex_input_close(file);
     return false;
