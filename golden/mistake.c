@@ -17,12 +17,12 @@ static void widen(code_range *range, const ftex_planes *texels, unsigned channel
     }
 }
 
-/* A bit for each of X and Y that is the same in all of mip 0, but for an encoder's rounding. Reads
- * only until both have varied. */
-static unsigned constant_axes(const ftex_pair_file *file, code_range ranges[2])
+/* A bit for each of X and Y that is the same in all of a chain's mip 0, but for an encoder's
+ * rounding. Reads only until both have varied. */
+static unsigned constant_axes(const ftex_pair_file *file, uint32_t chain, code_range ranges[2])
 {
     enum { ROWS_PER_READ = 16 };
-    const ftex_surface *mip = file->texture->surfaces;
+    const ftex_surface *mip = ftex_chain(file->texture, chain);
     const ftex_layout_info *layout = ftex_layout_of(file->identity.layout);
     const unsigned channels[] = {layout->x, layout->y};
     ranges[0] = ranges[1] = (code_range){255, 0};
@@ -51,24 +51,22 @@ static bool is_at_an_extreme(code_range range)
 
 /* A map that was also resized, repainted or renamed gets no such cause. With no golden, only an
  * extreme tells, since ribs have one flat axis. */
-static bool has_lost_an_axis(const ftex_pair *pair)
+static bool has_lost_an_axis(const ftex_pair *pair, uint32_t chain)
 {
-    if (pair->role != FTEX_ROLE_NORMAL ||
-        (pair->status != FTEX_CHANGED && pair->status != FTEX_ADDED))
-        return false;
+    const ftex_pair_file *golden = &pair->side[FTEX_GOLDEN];
     code_range ranges[2];
-    const unsigned constant = constant_axes(&pair->side[FTEX_NEW], ranges);
-    if (pair->status == FTEX_CHANGED)
-        return constant && constant & ~constant_axes(&pair->side[FTEX_GOLDEN], ranges);
+    const unsigned constant = constant_axes(&pair->side[FTEX_NEW], chain, ranges);
+    if (pair->status == FTEX_CHANGED && chain < ftex_chain_count(golden->texture))
+        return constant && constant & ~constant_axes(golden, chain, ranges);
     return ftex_live_channels(pair->side[FTEX_NEW].texture) > 1 &&
            ((constant & 1 && is_at_an_extreme(ranges[0])) ||
             (constant & 2 && is_at_an_extreme(ranges[1])));
 }
 
 /* An artist may well change a map's strength, size or mips, or mend its tag. */
-bool ftex_looks_like_a_mistake(const ftex_pair *pair)
+static bool is_mistake(const ftex_pair *pair, ftex_cause cause)
 {
-    switch (pair->cause) {
+    switch (cause) {
     case FTEX_CAUSE_Y_FROM_ALPHA:
     case FTEX_CAUSE_Y_LOST:
     case FTEX_CAUSE_X_LOST:
@@ -85,6 +83,21 @@ bool ftex_looks_like_a_mistake(const ftex_pair *pair)
         return pair->role &&
                pair->side[FTEX_NEW].texture->format->srgb != (pair->role == FTEX_ROLE_COLOR);
     default:
-        return has_lost_an_axis(pair);
+        return false;
     }
+}
+
+/* The pair's cause is that of the first layer that changed, and a later one may have another. */
+bool ftex_looks_like_a_mistake(const ftex_pair *pair)
+{
+    bool looks = is_mistake(pair, pair->cause);
+    for (size_t i = 0; i < pair->mip_count; i++)
+        looks |= is_mistake(pair, pair->mips[i].judgement.cause);
+    if (pair->role != FTEX_ROLE_NORMAL ||
+        (pair->status != FTEX_CHANGED && pair->status != FTEX_ADDED))
+        return looks;
+    for (uint32_t chain = 0; !looks && chain < ftex_chain_count(pair->side[FTEX_NEW].texture);
+         chain++)
+        looks = has_lost_an_axis(pair, chain);
+    return looks;
 }

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from textures import bumps, write_ftex
+from containers import dds
+from textures import bumps, encode, write_ftex
 from tools import CASES, DEMO, needs_posix, report, rules, run
 
 WALL = "bricks_normal.ftex"
@@ -184,6 +185,21 @@ def test_a_known_mistake_is_accepted_only_by_force(plant, tmp_path, name):
     plant({f"new/{name}": good})
     assert update().returncode == 0  # mending it is no mistake
     assert (tmp_path / "golden" / name).read_bytes() == good
+
+
+@pytest.mark.parametrize("case", ["added", "lost", "flipped"])
+def test_a_mistake_in_a_later_layer_needs_force(plant, case):
+    def array(*layers):
+        return dds("bc5_unorm", 128, 128, [[encode(layer, "bc5_unorm")] for layer in layers])
+
+    green = np.uint8([0, 255, 0, 0])
+    faulty = bumps() ^ green if case == "flipped" else bumps() | green
+    plant(
+        {f"golden/{WALL}": GOOD, f"new/{WALL}": GOOD, "new/a_n.dds": array(bumps(seed=2), faulty)}
+    )
+    if case != "added":
+        plant({"golden/a_n.dds": array(bumps(seed=3), bumps())})
+    assert "1 needs --force" in update().stdout
 
 
 def test_a_lost_y_needs_force_even_in_another_picture_of_another_size(plant, tmp_path):
