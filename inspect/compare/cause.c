@@ -260,6 +260,7 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
         if (left[best] <
             ftex_judged_error(&search.plain, difference) / gain_needed(&search, made)) {
             judgement->cause = made->cause;
+            judgement->is_flattened = made->cause == FTEX_CAUSE_STRENGTH && made->amount == 0;
             judgement->words = made->words ? made->words : ftex_cause_words(made->cause);
             return true;
         }

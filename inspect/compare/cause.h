@@ -37,6 +37,7 @@ typedef struct ftex_judgement {
     ftex_cause cause;  /* up to FTEX_CAUSE_LOCAL_EDIT */
     const char *words; /* static; says which mistake it is, more exactly than the cause can */
     ftex_rect region;  /* of a local edit */
+    bool is_flattened; /* the cause is a strength of 0, which would fit any other picture too */
 } ftex_judgement;
 
 /* A difference is noise if it is within the limits and no flip or swap explains it far better:

@@ -183,7 +183,8 @@ static bool try_recipe(fitting *work, ftex_recipe recipe, ftex_error *error)
     ftex_fit fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
     if (!measure_fit(work->request, &fit, error))
         return false;
-    if (is_another_recipe(work->request, &fit))
+    if (is_another_recipe(work->request, &fit) ||
+        (work->request->is_namesake && fit.judgement.is_flattened))
         fit.judgement = (ftex_judgement){.noise = fit.judgement.noise};
     result->largest_error =
         FTEX_MAX(result->largest_error, ftex_judged_error(&fit.comparison, &fit.difference));

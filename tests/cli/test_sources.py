@@ -610,3 +610,9 @@ def test_real_jpegs_match_until_they_are_blurred(tmp_path):
     blurred = Image.open(CORPUS / "chess/Knight_normal.jpg").filter(ImageFilter.GaussianBlur(2))
     blurred.save(tmp_path / "Knight_normal.jpg", quality=95)
     assert verdict(tmp_path, ".") == (1, [("Knight_normal.ftex", "source-mismatch")])
+
+
+def test_a_flat_map_is_not_taken_for_its_namesake_flattened(tmp_path):
+    write_dds(tmp_path / "a_n.dds", normal_map(np.zeros((128, 128))), "bc5_unorm")
+    Image.fromarray(bumps()).save(tmp_path / "a_n.png")
+    assert verdict(tmp_path, ".") == (0, [])
