@@ -8,6 +8,26 @@ static bool has_verdict(const ftex_case *known, ftex_source_verdict verdict)
     return known->verdict->has_source && known->verdict->source.verdict == verdict;
 }
 
+static bool accuses_mip_0(const ftex_finding *finding)
+{
+    const ftex_remedy_kind kind = finding->remedy.kind;
+    return finding->severity > FTEX_NOTE && finding->mip <= 0 && !finding->in_bytes &&
+           kind > FTEX_REMEDY_RETAG && kind <= FTEX_REMEDY_ENCODE &&
+           kind != FTEX_REMEDY_REBUILD_MIPS;
+}
+
+/* Encoding replaces mip 0, which somebody may have retouched or flipped on purpose. */
+static bool may_replace_mip_0(const ftex_case *known)
+{
+    const ftex_texture *texture = known->texture;
+    const ftex_findings *findings = &known->verdict->findings;
+    bool may = !texture || !texture->format || !texture->mip_count || !texture->surfaces->sound ||
+               has_verdict(known, FTEX_SOURCE_MATCHES);
+    for (size_t i = 0; !may && i < findings->count; i++)
+        may = accuses_mip_0(&findings->items[i]);
+    return may;
+}
+
 static bool has_usable_source(const ftex_case *known)
 {
     const ftex_origin *origin = &known->context->origin;
@@ -15,7 +35,7 @@ static bool has_usable_source(const ftex_case *known)
     if (!origin->path || !origin->size.width || (texture && ftex_chain_count(texture) > 1))
         return false;
     if (has_verdict(known, FTEX_SOURCE_MATCHES) || has_verdict(known, FTEX_SOURCE_DIFFERS))
-        return true;
+        return known->may_replace_mip_0;
     bool was_fit_to_compare = known->verdict->has_source && texture && texture->surfaces->sound;
     return origin->source.is_known && !was_fit_to_compare;
 }
@@ -67,11 +87,28 @@ static void keep_the_rest(const ftex_case *known, ftex_remedy *remedy)
     }
 }
 
+static bool turns_vectors(ftex_remedy_kind kind)
+{
+    return kind == FTEX_REMEDY_INVERT_GREEN || kind == FTEX_REMEDY_SWAP_XY;
+}
+
+/* A layer that does not show which way it points may be right or wrong. */
+static bool would_turn_unknown_layers(const ftex_case *known, const ftex_finding *finding)
+{
+    return turns_vectors(finding->remedy.kind) && known->texture &&
+           finding->other_chains + 1 < ftex_chain_count(known->texture);
+}
+
+static bool may_encode(const ftex_case *known)
+{
+    return known->has_source && known->context->origin.source.is_known && known->may_replace_mip_0;
+}
+
 static bool can_apply(const ftex_case *known, const ftex_finding *finding)
 {
     ftex_error ignored;
     return !known->context->is_embedded && !known->context->is_intermediate &&
-           !finding->is_beyond_texture &&
+           !finding->is_beyond_texture && !would_turn_unknown_layers(known, finding) &&
            ftex_can_repair(known->texture, &finding->remedy, &ignored);
 }
 
@@ -121,6 +158,10 @@ static char *words_for_encoding(const ftex_case *known, const ftex_remedy *remed
                          (unsigned)remedy->height);
     if (texture && texture->mip_count && texture->mip_count < remedy->mip_count && !is_new_size)
         ftex_text_add(&words, ", with all mips");
+    if (has_verdict(known, FTEX_SOURCE_MATCHES) && known->verdict->source.is_premultiplied)
+        ftex_text_add(&words, ", with its colour multiplied by alpha");
+    if (has_verdict(known, FTEX_SOURCE_MATCHES) && known->verdict->source.is_bottom_up)
+        ftex_text_add(&words, ", bottom-up");
     if (!remedy->format && known->verdict->target->format_for)
         ftex_text_add(&words, ". Nothing says whether it is a normal map, colour or data, and the "
                               "format depends on that: give it a role in .ftex-lint.json");
@@ -151,7 +192,7 @@ static void settle_encoding(const ftex_case *known, ftex_finding *finding)
     remedy->kind = FTEX_REMEDY_ENCODE;
     finding->fix = words_for_encoding(known, remedy);
     add_command(known, remedy);
-    if (is_stated(known) && known->has_source && known->context->origin.source.is_known &&
+    if (is_stated(known) && may_encode(known) &&
         known->verdict->identity.role == FTEX_ROLE_NORMAL && can_apply(known, finding))
         remedy->by = FTEX_BY_FIX;
 }
@@ -186,6 +227,14 @@ static bool is_master_flipped(const ftex_case *known)
            verdict->convention == verdict->wanted && known->context->origin.path;
 }
 
+/* Where a build may flip green, an image of the other convention has no fault. */
+static bool needs_cooked_flip(const ftex_case *known)
+{
+    const ftex_rule *fault = known->context->origin.fault;
+    return known->has_source && !known->verdict->target->convention &&
+           (is_master_flipped(known) || (fault && fault->remedy == FTEX_REMEDY_INVERT_GREEN));
+}
+
 /* A missing texture falls back to its image, and one of these sizes may not load at all. */
 static bool would_be_unaligned(const ftex_case *known)
 {
@@ -194,11 +243,10 @@ static bool would_be_unaligned(const ftex_case *known)
            known->verdict->target->severity[FTEX_UNALIGNED] == FTEX_ERROR;
 }
 
-/* --fix encodes only from a known source, and mip 0 serves as well as one that it matches. */
+/* Where --fix may not encode, mip 0 serves as well as an image. */
 static bool is_best_rebuilt(const ftex_case *known, const ftex_finding *finding)
 {
-    return finding->remedy.kind == FTEX_REMEDY_REBUILD_MIPS &&
-           !known->context->origin.source.is_known &&
+    return finding->remedy.kind == FTEX_REMEDY_REBUILD_MIPS && !may_encode(known) &&
            known->verdict->identity.role == FTEX_ROLE_NORMAL && can_apply(known, finding);
 }
 
@@ -209,14 +257,18 @@ static void settle(const ftex_case *known, ftex_finding *finding)
     ftex_remedy *remedy = &finding->remedy;
     const ftex_remedy_kind kind = remedy->kind;
     bool is_lossless = kind == FTEX_REMEDY_REWRAP || kind == FTEX_REMEDY_RETAG;
-    bool turns_vectors = kind == FTEX_REMEDY_INVERT_GREEN || kind == FTEX_REMEDY_SWAP_XY;
     keep_the_rest(known, remedy);
     if ((known->texture && known->texture->traits.is_image) ||
         (finding->is_inherited && has_verdict(known, FTEX_SOURCE_MATCHES) &&
          known->context->origin.path)) {
         finding->fix = words_for_master(known, remedy);
         remedy->kind = FTEX_REMEDY_CHANGE_MASTER;
-    } else if (!is_lossless && is_master_flipped(known)) {
+    } else if (!is_lossless && needs_cooked_flip(known) && !is_best_rebuilt(known, finding)) {
+        ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                         "encode it again from %s with green inverted, since that image has the "
+                         "other convention",
+                         known->context->origin.path);
+    } else if (!is_lossless && known->verdict->target->convention && is_master_flipped(known)) {
         ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                          "invert green in %s, which points the wrong way; the texture's is right",
                          known->context->origin.path);
@@ -231,7 +283,7 @@ static void settle(const ftex_case *known, ftex_finding *finding)
                          "of 4; then make the texture",
                          known->context->origin.path, (unsigned)remedy->width,
                          (unsigned)remedy->height);
-    } else if (turns_vectors && known->has_source && !known->verdict->has_source) {
+    } else if (turns_vectors(kind) && known->has_source && !known->verdict->has_source) {
         ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                          "%s was not compared: correct it if it has the same fault, then make the "
                          "texture again",
@@ -262,17 +314,18 @@ static void add_lasting_cure(const ftex_case *known, ftex_finding *finding)
 
 void ftex_advise(const ftex_texture *texture, const ftex_context *context, ftex_verdict *verdict)
 {
+    ftex_case known = {.texture = texture, .context = context, .verdict = verdict};
+    known.may_replace_mip_0 = may_replace_mip_0(&known);
+    known.has_source = has_usable_source(&known);
     for (size_t i = 0; i < verdict->findings.count; i++) {
         ftex_finding *finding = &verdict->findings.items[i];
         ftex_remedy_kind kind = finding->remedy.kind;
-        ftex_case known = {
-            .texture = texture, .context = context, .verdict = verdict, .remedy = &finding->remedy};
+        known.remedy = &finding->remedy;
         if (finding->fix)
             continue;
         if (kind == FTEX_REMEDY_NONE || kind > FTEX_REMEDY_ENCODE) {
             finding->fix = ftex_copy(finding->rule->fix);
         } else {
-            known.has_source = has_usable_source(&known);
             settle(&known, finding);
             add_lasting_cure(&known, finding);
         }

@@ -28,6 +28,8 @@ typedef struct ftex_finding {
     uint32_t chain;   /* which layer and face */
     ftex_rect region; /* within the mip; a width of 0 means all of it */
 
+    uint32_t other_chains; /* the rule's findings in other layers and faces, which it stands for */
+
     bool in_texels; /* a picture of that mip would show it */
     bool in_bytes;  /* the next three are set */
     uint64_t offset, found, expected;

@@ -28,7 +28,7 @@ static void apply_policy(ftex_findings *findings, const ftex_policy *policy)
 /* The first chain among those with a rule's highest severity speaks for them all. */
 static void keep_worst_chains(ftex_findings *findings)
 {
-    const ftex_finding **worst = NULL; /* of each rule */
+    ftex_finding **worst = NULL; /* of each rule */
     size_t count = 0;
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < findings->count; i++) {
@@ -40,8 +40,10 @@ static void keep_worst_chains(ftex_findings *findings)
                 FTEX_PUSH(worst, count, finding);
             else if (finding->severity > worst[at]->severity)
                 worst[at] = finding;
-            else if (pass && finding->chain != worst[at]->chain)
+            else if (pass && finding->chain != worst[at]->chain) {
                 finding->severity = FTEX_OFF;
+                worst[at]->other_chains++;
+            }
         }
     free(worst);
     ftex_sweep_findings(findings);

@@ -111,6 +111,7 @@ static void give_verdict(const ftex_fit_result *result, const ftex_source *sourc
         (match->cause == FTEX_CAUSE_LOCAL_EDIT ? describe_edit : describe_whole)(fit, match);
     }
     match->is_bottom_up = fit->recipe.bottom_up;
+    match->is_premultiplied = fit->recipe.blend == FTEX_BLEND_PREMULTIPLIED;
     match->loss = loss_of(fit, image);
 }
 

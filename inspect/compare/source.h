@@ -50,6 +50,7 @@ typedef struct ftex_source_match {
     bool was_shrunk_with_holes; /* set if it differs: it is larger, and not opaque */
     bool is_lfs_pointer;        /* which is why it is unreadable */
     bool is_bottom_up;          /* a namesake, compared with its rows in reverse order */
+    bool is_premultiplied;      /* compared with its colour multiplied by its alpha */
     ftex_loss loss;             /* set if it matches or differs */
     /* The rest is set if it differs. */
     ftex_cause cause;     /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */

@@ -9,6 +9,8 @@
 
 enum { GLB_JSON_START = 20, LONGEST_URI = 4096 };
 
+#define ABSENT UINT32_MAX /* an index */
+
 /* The first is the one whose alpha cuts out. */
 static const struct {
     const char *parent; /* a member of the material or of its extensions; NULL for the material */
@@ -47,7 +49,8 @@ typedef struct model {
     struct image {
         const char *uri; /* NULL if it is no file */
         bool is_embedded;
-        uint32_t uses_added; /* a bit for each slot, and one for a cut-out */
+        /* By kind, and by whether it is a fallback: a bit for each slot, and one for a cut-out. */
+        uint32_t uses_added[FTEX_SLOT_KINDS][2];
     } * images;
     size_t texture_count, image_count;
 } model;
@@ -61,7 +64,7 @@ const cJSON *ftex_gltf_first(const cJSON *json, const char *key)
 static uint32_t index_in(const cJSON *object, const char *key)
 {
     uint32_t index;
-    return ftex_json_get_count(object, key, UINT32_MAX, &index) ? index : UINT32_MAX;
+    return ftex_json_get_count(object, key, UINT32_MAX, &index) ? index : ABSENT;
 }
 
 bool ftex_uri_is_data(const char *uri)
@@ -85,8 +88,9 @@ static model index_model(const cJSON *json)
     model index = {0};
     for (const cJSON *item = ftex_gltf_first(json, "images"); item; item = item->next) {
         const char *uri = ftex_json_get_text(item, "uri");
-        FTEX_PUSH(index.images, index.image_count,
-                  (struct image){ftex_uri_is_file(uri) ? uri : NULL, ftex_gltf_embeds(item), 0});
+        FTEX_PUSH(
+            index.images, index.image_count,
+            (struct image){ftex_uri_is_file(uri) ? uri : NULL, ftex_gltf_embeds(item), {{0}}});
     }
     for (const cJSON *item = ftex_gltf_first(json, "textures"); item; item = item->next) {
         const cJSON *extensions = ftex_json_get(item, "extensions");
@@ -117,8 +121,10 @@ static void add_slot(model *index, const cJSON *item, size_t slot, ftex_material
     if (!parent)
         parent = ftex_json_get(ftex_json_get(item, "extensions"), key);
     uint32_t texture = index_in(ftex_json_get(parent, slots[slot].name), "index");
-    if (texture >= index->texture_count)
+    if (texture >= index->texture_count) {
+        material->dangling_slot = texture == ABSENT ? material->dangling_slot : slots[slot].name;
         return;
+    }
     const uint32_t *images = index->textures[texture].images;
     ftex_slot added = {.name = slots[slot].name,
                        .role = slots[slot].role,
@@ -128,12 +134,17 @@ static void add_slot(model *index, const cJSON *item, size_t slot, ftex_material
     for (added.kind = 0; added.kind < FTEX_SLOT_KINDS; added.kind++) {
         added.image = images[added.kind];
         struct image *image = added.image < index->image_count ? &index->images[added.image] : NULL;
-        if (!image || !(image->uri || image->is_embedded) || image->uses_added & use)
+        if (!image && added.image != ABSENT)
+            material->dangling_slot = added.name;
+        if (!image || !(image->uri || image->is_embedded))
             continue;
-        image->uses_added |= use;
         added.is_fallback = false;
         for (ftex_slot_kind other = added.kind + 1; other < FTEX_SLOT_KINDS; other++)
             added.is_fallback |= images[other] < index->image_count;
+        uint32_t *uses_added = &image->uses_added[added.kind][added.is_fallback];
+        if (*uses_added & use)
+            continue;
+        *uses_added |= use;
         added.path = image->is_embedded ? NULL : ftex_path_from_uri(image->uri);
         FTEX_PUSH(material->slots, material->slot_count, added);
     }

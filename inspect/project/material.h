@@ -32,11 +32,24 @@ static inline bool ftex_slot_names_image(const ftex_slot *slot)
     return slot->kind <= FTEX_SLOT_WEBP;
 }
 
+/* Whether glTF's own rules hold for the file, a plain image or not, that a model's slot names. */
+static inline bool ftex_slot_follows_gltf(const ftex_slot *slot, bool is_image)
+{
+    return is_image ? ftex_slot_names_image(slot) : slot->kind == FTEX_SLOT_BASIS;
+}
+
+/* Of several slots that name one file, the one with the highest rank asks the most of it. */
+static inline int ftex_slot_rank(const ftex_slot *slot, bool is_image)
+{
+    return 2 * ftex_slot_follows_gltf(slot, is_image) + !slot->is_fallback;
+}
+
 typedef struct ftex_material {
     ftex_slot *slots;
     size_t slot_count;
     size_t count; /* of the materials in the file */
     bool embeds_images;
+    const char *dangling_slot; /* the name of one whose texture or image a model lacks, or NULL */
 } ftex_material;
 
 /* Each fills in a zeroed ftex_material. Free it whatever the result. */

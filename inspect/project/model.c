@@ -60,7 +60,9 @@ static void index_model(ftex_model *model)
     for (size_t i = 0; i < model->material.slot_count && model->images; i++) {
         const ftex_slot *slot = &model->material.slots[i];
         ftex_model_image *image = &model->images[slot->image];
-        image->uses[slot->role] = image->uses[slot->role] ? image->uses[slot->role] : slot;
+        const ftex_slot **use = &image->uses[slot->role];
+        if (!*use || ftex_slot_rank(slot, image->is_plain) > ftex_slot_rank(*use, image->is_plain))
+            *use = slot;
         image->last_channel = FTEX_MAX(image->last_channel, slot->last_channel);
         image->alpha_cutoff = FTEX_MAX(image->alpha_cutoff, slot->alpha_cutoff);
         image->is_plain &= ftex_slot_names_image(slot);

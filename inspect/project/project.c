@@ -149,6 +149,8 @@ static void start_link(ftex_tree *tree, ftex_link *link)
     ftex_folder *from = link->material->folder;
     const char *path = link->slot->path;
     link->file = ftex_tree_follow(tree, from, path, NULL, &link->inexact);
+    if (!link->file && link->material->kind == FTEX_ASSET_GLTF)
+        link->file = ftex_tree_follow_to_unlisted(tree, from, path);
     /* The engine looks for the sidecar first, and then needs no image. */
     if (ftex_slot_names_image(link->slot))
         link->sidecar = ftex_tree_follow(tree, from, path, FTEX_SIDECAR_SUFFIX, &link->inexact);
@@ -188,6 +190,15 @@ static bool outweighs(const ftex_asset *material, const ftex_asset *other)
                                          : material->kind == FTEX_ASSET_FMAT;
 }
 
+static bool is_stricter(const ftex_link *link, const ftex_link *other)
+{
+    const int lead = ftex_slot_rank(link->slot, ftex_link_names_image(link)) -
+                     ftex_slot_rank(other->slot, ftex_link_names_image(other));
+    return lead && link->material->kind == other->material->kind
+               ? lead > 0
+               : outweighs(link->material, other->material);
+}
+
 /* A sidecar that is broken has a finding of its own. */
 static bool misses_texture(const ftex_link *link)
 {
@@ -207,8 +218,7 @@ static void offer_use(ftex_asset *asset, const ftex_link *link)
         *use = link;
     facts->last_channel = FTEX_MAX(facts->last_channel, link->slot->last_channel);
     facts->alpha_cutoff = FTEX_MAX(facts->alpha_cutoff, link->slot->alpha_cutoff);
-    if (asset == link->file &&
-        (!facts->named_by || outweighs(link->material, facts->named_by->material)))
+    if (asset == link->file && (!facts->named_by || is_stricter(link, facts->named_by)))
         facts->named_by = link;
     if (asset == link->texture && link->misses &&
         (!facts->passed_by || precedes(link->material, facts->passed_by->material)))

@@ -33,6 +33,13 @@ static inline bool ftex_link_is_broken(const ftex_link *link)
            !link->has_namesake;
 }
 
+/* Whether its file is a plain image: by its name, or if that says nothing, by the slot. */
+static inline bool ftex_link_names_image(const ftex_link *link)
+{
+    return link->file->kind ? link->file->kind == FTEX_ASSET_IMAGE
+                            : ftex_slot_names_image(link->slot);
+}
+
 typedef struct ftex_facts {
     /* Of a sidecar, material or pipeline.toml. */
     ftex_fault *fault; /* or NULL */
@@ -57,7 +64,7 @@ typedef struct ftex_facts {
     const ftex_link *uses[FTEX_ROLES];
     uint8_t last_channel;      /* that any of its slots reads */
     double alpha_cutoff;       /* the highest */
-    const ftex_link *named_by; /* a slot that names this very file, or NULL */
+    const ftex_link *named_by; /* the strictest slot that names this very file, or NULL */
 
     /* Of a texture. */
     ftex_asset *described_by;   /* the sidecar that names it, or NULL; its namesake is preferred */

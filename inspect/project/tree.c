@@ -435,6 +435,23 @@ ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *pat
     return asset;
 }
 
+ftex_asset *ftex_tree_follow_to_unlisted(ftex_tree *tree, ftex_folder *from, const char *path)
+{
+    bool inexact = false;
+    from = enter_all(tree, from, &path, &inexact);
+    if (!from || inexact || ftex_asset_kind_of(path))
+        return NULL;
+    char *whole = ftex_path_join(from->shown, path);
+    ftex_file_info info;
+    ftex_error ignored;
+    bool is_there = ftex_os_stat(whole, &info, &ignored) && info.kind == FTEX_FILE_REGULAR;
+    ftex_asset *asset = is_there ? add_asset(from, path, FTEX_ASSET_OTHER) : NULL;
+    if (asset)
+        asset->is_link = ftex_os_is_link(whole);
+    free(whole);
+    return asset;
+}
+
 void ftex_assets_add(ftex_assets *assets, ftex_asset *asset)
 {
     if (asset)

@@ -1,6 +1,6 @@
 /* The folders of a project, each listed once, when first needed. Names are looked up in listings
- * and never tried on the disk, so letter case is judged alike on every system, and a path inside
- * an asset reaches nothing but other assets. Calls that take the tree are for one thread. */
+ * and not tried on the disk, so letter case is judged alike on every system. Calls that take the
+ * tree are for one thread. */
 #ifndef FTEX_INSPECT_PROJECT_TREE_H
 #define FTEX_INSPECT_PROJECT_TREE_H
 
@@ -109,6 +109,10 @@ const char *ftex_tree_real_path(ftex_tree *tree, const char *absolute);
  * A path with no slash of either kind leaves the tree alone, so any thread may follow it. */
 ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,
                              const char *suffix, bool *inexact);
+
+/* For a model, whose images may have any name: adds the file, if that name is of no known kind and
+ * so is in no listing. NULL if there is none. */
+ftex_asset *ftex_tree_follow_to_unlisted(ftex_tree *tree, ftex_folder *from, const char *path);
 
 /* The folder that such a path's last part lies in, or NULL. */
 ftex_folder *ftex_tree_follow_to_folder(ftex_tree *tree, ftex_folder *from, const char *path);

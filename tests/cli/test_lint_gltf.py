@@ -6,7 +6,9 @@ import struct
 
 import pytest
 from containers import ktx2, random_chains
+from judging import write_dds
 from projects import DATA, FIELD, copy_sample, glb, gltf, lint, only_finding, put, verdict
+from textures import bumps
 from tools import CASES, needs_posix, report, run
 
 GAMMA = (FIELD / "formats/image-gamma/wall_normal.png").read_bytes()
@@ -198,3 +200,48 @@ def test_a_model_is_neither_read_from_a_pipe_nor_written_over(tmp_path):
         result = run("lint", "-", stdin=stream)
     assert (result.returncode, "named as a file" in result.stderr) == (2, True)
     assert "will not write over" in run("lint", "--output=json=m 1.bin", ".", cwd=tmp_path).stderr
+
+
+FALLBACK = {"source": 0, "extensions": {"MSFT_texture_dds": {"source": 1}}}
+
+
+@pytest.mark.parametrize("same_model", [False, True])
+def test_an_image_that_one_slot_loads_is_checked_though_another_falls_back_on_it(
+    tmp_path, same_model
+):
+    put(tmp_path / "n.png", GAMMA)
+    write_dds(tmp_path / "n.dds", bumps(), "bc5_unorm")
+    model = gltf(NORMAL_SLOT, "n.png", "n.dds", textures=[FALLBACK, {"source": 0}])
+    put(tmp_path / "a.gltf", model)
+    assert verdict(tmp_path, "--no-sources", ".") == (0, [])
+    direct = model["materials"] * same_model + [{"normalTexture": {"index": 1}}]
+    put(tmp_path / ("a.gltf" if same_model else "z.gltf"), model | {"materials": direct})
+    assert verdict(tmp_path, "--no-sources", ".") == (1, [("n.png", "normal-gamma")])
+
+
+def test_a_second_model_does_not_lift_the_rules_of_basisu(tmp_path):
+    put(tmp_path / "n.ktx2", FIELD.parent / "basis/uastc-two-channel.ktx2")
+    put(tmp_path / "a.gltf", gltf(NORMAL_SLOT, "n.ktx2"))
+    put(tmp_path / "z.gltf", basisu_model(NORMAL_SLOT, "n.ktx2"))
+    assert verdict(tmp_path, ".") == (1, [("n.ktx2", "normal-swizzled")])
+
+
+@pytest.mark.parametrize("name", ["5f3a9c", "wall.jfif"])
+def test_an_image_may_have_any_name(tmp_path, name):
+    put(tmp_path / name, GAMMA)
+    put(tmp_path / "c.ktx2", WEB / "t0.ktx2")
+    for slot, expected in ("occlusionTexture", []), ("normalTexture", [(name, "normal-gamma")]):
+        material = {slot: {"index": 0}, "emissiveTexture": {"index": 1}}
+        put(tmp_path / "m.gltf", gltf(material, name, "c.ktx2"))
+        assert verdict(tmp_path, ".")[1] == expected
+    assert lint(tmp_path, ".")[1][name]["target"] == "gltf"
+    (tmp_path / name).unlink()
+    assert verdict(tmp_path, ".")[1] == [("m.gltf", "missing-texture")]
+
+
+@pytest.mark.parametrize("textures", [[{"source": 0}], [{"source": 0}, {"source": 9}]])
+def test_an_index_that_leads_nowhere_is_an_error(tmp_path, textures):
+    put(tmp_path / "c.ktx2", WEB / "t0.ktx2")
+    material = {"emissiveTexture": {"index": 0}, "normalTexture": {"index": 1}}
+    put(tmp_path / "m.gltf", gltf(material, "c.ktx2", textures=textures))
+    assert verdict(tmp_path, ".") == (1, [("m.gltf", "material-invalid")])

@@ -97,6 +97,15 @@ static char *permitting_folder(const ftex_plan *plan, const ftex_job *job, const
     return NULL;
 }
 
+/* Under its own name the file may have another role or other settings, or be excluded. */
+static bool has_another_name(const ftex_job *job, const char *path)
+{
+    char *real = job->asset->is_link ? ftex_os_real_path(path) : NULL;
+    bool has = job->is_excluded_by_own_name || (real && ftex_asset_kind_of(real));
+    free(real);
+    return has;
+}
+
 static bool write_file(const ftex_input *file, const char *path, const char *within,
                        const ftex_file_info *as_read, ftex_error *error)
 {
@@ -130,6 +139,8 @@ void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const char *pa
     if (!within) {
         give_up(mending, path,
                 "it lies outside the paths given, or behind a link that leaves them");
+    } else if (job->asset->kind <= FTEX_ASSET_TEXTURE && has_another_name(job, path)) {
+        give_up(mending, path, "a link leads there, and a file is mended only under its own name");
     } else if (!report->is_dry_run) {
         report->fix_failed = !write_file(&mending->file, path, within, as_read, &error);
         if (report->fix_failed)

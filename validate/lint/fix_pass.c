@@ -45,13 +45,13 @@ void ftex_fix_pass_run(ftex_fix_pass *pass, ftex_linter *linter)
 }
 
 /* A texture's findings rest on its own bytes and on files that --fix never writes. Sidecars and
- * materials look at textures, and so does a budget. */
+ * materials look at textures, and so does a budget. A link's bytes are another file's. */
 static bool still_holds(const ftex_fix_pass *pass, const ftex_linter *linter, const ftex_job *job,
                         const ftex_file_report *report)
 {
     return !pass->has_changed_files ||
            (report->is_texture && !report->is_outdated && !linter->plan.options->vram_budget &&
-            !ftex_job_is_passed_over(job));
+            !job->asset->is_link && !ftex_job_is_passed_over(job));
 }
 
 /* A finding that --fix tried in vain no longer offers it, and says why. */

@@ -22,8 +22,7 @@ static const char *path_of(ftex_job_context *made, const ftex_asset *asset)
 
 static const ftex_target *target_of_slot(const ftex_slot *slot, bool is_image)
 {
-    bool is_gltfs = is_image ? ftex_slot_names_image(slot) : slot->kind == FTEX_SLOT_BASIS;
-    return is_gltfs ? &ftex_gltf_target : &ftex_generic_target;
+    return ftex_slot_follows_gltf(slot, is_image) ? &ftex_gltf_target : &ftex_generic_target;
 }
 
 /* NULL if the container decides. */
@@ -39,7 +38,7 @@ static const ftex_target *target_of(const ftex_job *job, bool is_intermediate)
         ftex_path_ends_with(asset->name, ".ftex") ||
         (link && link->material->kind == FTEX_ASSET_FMAT))
         return &ftex_forge_target;
-    return link ? target_of_slot(link->slot, asset->kind == FTEX_ASSET_IMAGE) : NULL;
+    return link ? target_of_slot(link->slot, ftex_link_names_image(link)) : NULL;
 }
 
 static void start(ftex_job_context *made, const ftex_plan *plan, const ftex_job *job)

@@ -20,8 +20,9 @@ typedef struct ftex_job {
     const ftex_config_file *config; /* or NULL */
     const ftex_found *found;        /* what the user gave, or the search found, that led here */
     ftex_lineage master;
-    bool is_named;    /* by the user */
-    bool has_sidecar; /* it is an image that the engine loads through one */
+    bool is_named;                /* by the user */
+    bool is_excluded_by_own_name; /* and found through a link to its folder */
+    bool has_sidecar;             /* it is an image that the engine loads through one */
     bool in_shard;
 } ftex_job;
 

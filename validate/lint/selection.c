@@ -7,18 +7,31 @@
 #include "support/cli/standard_input.h"
 #include "validate/lint/configs.h"
 
+static bool is_excluded(const ftex_plan *plan, const ftex_asset *asset, const ftex_found *found)
+{
+    char *path = ftex_asset_path(asset);
+    size_t root = found->named ? 0 : (size_t)(found->relative - found->path);
+    const char *relative = strncmp(path, found->path, root) == 0 ? path + root : path;
+    bool excluded =
+        ftex_search_excludes(&plan->search, &plan->options->arguments.excludes, path, relative);
+    free(path);
+    return excluded;
+}
+
 static void add_job(ftex_plan *plan, ftex_asset *listed, char *path, const ftex_found *found)
 {
     ftex_asset *asset = ftex_tree_real_asset(&plan->tree, listed);
     asset->marked = true;
-    FTEX_PUSH(plan->jobs, plan->job_count,
-              (ftex_job){.asset = asset,
-                         .listed = listed,
-                         .path = path,
-                         .config = ftex_config_for(plan, listed->folder),
-                         .found = found,
-                         .is_named = found->named && path == found->path,
-                         .in_shard = true});
+    FTEX_PUSH(
+        plan->jobs, plan->job_count,
+        (ftex_job){.asset = asset,
+                   .listed = listed,
+                   .path = path,
+                   .config = ftex_config_for(plan, listed->folder),
+                   .found = found,
+                   .is_named = found->named && path == found->path,
+                   .is_excluded_by_own_name = asset != listed && is_excluded(plan, asset, found),
+                   .in_shard = true});
 }
 
 static ftex_stated_mappings mappings_for(ftex_plan *plan, const ftex_asset *asset)
@@ -35,13 +48,8 @@ static void add_related(ftex_plan *plan, ftex_asset *asset, const ftex_found *fo
     if (!asset || asset->marked)
         return;
     asset->marked = true;
-    char *path = ftex_asset_path(asset);
-    size_t root = found->named ? 0 : (size_t)(found->relative - found->path);
-    const char *relative = strncmp(path, found->path, root) == 0 ? path + root : path;
-    if (ftex_search_excludes(&plan->search, &plan->options->arguments.excludes, path, relative))
-        free(path);
-    else
-        add_job(plan, asset, path, found);
+    if (!is_excluded(plan, asset, found))
+        add_job(plan, asset, ftex_asset_path(asset), found);
 }
 
 /* The texture that a sidecar leads to, or would if it were right, or else its .ktx2; or NULL. */
@@ -124,6 +132,9 @@ static void add_led_to(ftex_plan *plan, ftex_asset *asset, const ftex_found *fou
         add_related(plan, link->texture, found);
         if (link->file && link->file->kind == FTEX_ASSET_IMAGE && !link->texture)
             add_image(plan, link->file, false, found);
+        if (link->file && !link->file->kind &&
+            (link->slot->role == FTEX_ROLE_NORMAL || !ftex_link_names_image(link)))
+            add_related(plan, link->file, found);
     }
     if (asset->kind == FTEX_ASSET_SIDECAR) {
         add_through_sidecar(plan, asset, found);

@@ -2,6 +2,7 @@
 
 #include "support/base/text.h"
 #include "validate/repair/repair.h"
+#include "validate/targets/target.h"
 
 /* How many remedies may follow one for the sake of what it uncovers: a retag shows that green is
  * flipped and a mip is black. */
@@ -101,6 +102,16 @@ static const ftex_finding *fault_of_source(const state *encoded)
     return NULL;
 }
 
+/* Where the user sets the convention, the build may flip green to meet it. The new blocks have to
+ * show that it need not, unless the old ones did. */
+static bool may_skip_a_cooked_flip(const ftex_verdict *before, const ftex_verdict *after)
+{
+    const bool was_unflipped =
+        before->has_source && (before->source.verdict == FTEX_SOURCE_MATCHES ||
+                               before->source.cause == FTEX_CAUSE_LOCAL_EDIT);
+    return after->wanted && !after->target->convention && !after->convention && !was_unflipped;
+}
+
 /* Records the finding as mended, and any other that went with it. */
 static void record_gone(const ftex_findings *before, const ftex_finding *cause, const state *after,
                         ftex_mending *mending)
@@ -128,6 +139,12 @@ static result apply(const ftex_mend_request *request, const state *now, const ft
     if (inherited) {
         ftex_error_set(why, "the source is not sound: a texture made from it has %s",
                        inherited->rule->id);
+        return REFUSED;
+    }
+    if (finding->remedy.kind == FTEX_REMEDY_ENCODE && !request->is_unsafe &&
+        may_skip_a_cooked_flip(verdict_of(request, now), &next->verdict)) {
+        ftex_error_set(why, "the source does not show which way its green points, and your build "
+                            "may flip it; --unsafe-fixes encodes it as it is");
         return REFUSED;
     }
     if (has_fault(next, finding->rule)) {

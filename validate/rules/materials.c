@@ -11,10 +11,17 @@ static void check_invalid(const ftex_evidence *evidence, ftex_findings *findings
     const ftex_asset *asset = evidence->context->asset;
     bool is_fmat = asset && asset->kind == FTEX_ASSET_FMAT;
     size_t count = ftex_facts_of(asset)->material.count;
+    const char *dangling = ftex_facts_of(asset)->material.dangling_slot;
     if (fault && (is_fmat || fault->kind == FTEX_FAULT_INVALID)) {
         ftex_add_finding(findings, "%s; %s", fault->error.message,
                          is_fmat ? "the engine cannot use it" : "the model cannot be loaded")
             ->line = fault->line;
+    } else if (dangling && !fault) {
+        ftex_add_finding(findings,
+                         "%s has the index of a texture or image that the model lacks, so the "
+                         "model cannot be loaded",
+                         dangling)
+            ->detail = ftex_copy("index");
     } else if (is_fmat && count > MODEL_LOADERS_MAX_MATERIALS) {
         ftex_finding *finding = ftex_add_finding(
             findings, "it has %zu materials, and the engine's model loaders refuse more than %d",
@@ -78,9 +85,11 @@ static const ftex_rule rules[] = {
      .what = "A .fmat, glTF or GLB file cannot be loaded.",
      .why = "Its materials are lost, and its textures are checked without the roles it gives.",
      .looks = "The model is missing, or has no materials.",
-     .detection = "It is not JSON; or a model does not hold the bytes of an embedded image; or a "
-                  ".fmat has a version other than 1, no `materials` array, or over 256 materials. "
-                  "Over 64 is a warning.",
+     .detection =
+         "It is not JSON; or a model lacks the texture or image that a slot counts on, or the "
+         "bytes of an embedded image; or a "
+         ".fmat has a version other than 1, no `materials` array, or over 256 materials. "
+         "Over 64 is a warning.",
      .blind = "Of a glTF file, only the texture slots and the images are read.",
      .fix = "Mend the file, or export it again.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,

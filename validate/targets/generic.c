@@ -3,7 +3,8 @@
 #include "validate/targets/target.h"
 
 /* nvcompress writes a legacy DDS header and plain channels, so it can make only such a file again.
- * The image must be seen to hold all that the texture does, alpha included. */
+ * The image must be seen to hold all that the texture does, alpha included, and be a PNG: it reads
+ * no BMP, and misreads a grey TGA. */
 static char *encode_command(const ftex_case *known)
 {
     const ftex_texture *texture = known->texture;
@@ -15,6 +16,7 @@ static char *encode_command(const ftex_case *known)
         texture->traits.premultiplied || texture->traits.layout || texture->traits.role ||
         !ftex_fits_remedy(known, origin->size) || !verdict->has_source ||
         verdict->source.verdict != FTEX_SOURCE_MATCHES || verdict->source.is_bottom_up ||
+        verdict->source.is_premultiplied || !ftex_path_ends_with(origin->path, ".png") ||
         verdict->identity.role == FTEX_ROLE_NORMAL)
         return NULL;
     ftex_codec codec = remedy->format->codec;

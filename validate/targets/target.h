@@ -37,7 +37,8 @@ typedef struct ftex_case {
     const ftex_context *context;
     const ftex_verdict *verdict;
     const ftex_remedy *remedy;
-    bool has_source; /* the context's origin is fit to encode it from */
+    bool has_source;        /* the context's origin is fit to encode it from */
+    bool may_replace_mip_0; /* it matches the source, is lost, or has a finding against it */
 } ftex_case;
 
 typedef struct ftex_target {
