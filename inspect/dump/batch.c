@@ -10,6 +10,7 @@
 #include "support/cli/batch.h"
 #include "support/cli/process.h"
 #include "support/cli/progress.h"
+#include "support/cli/standard_input.h"
 
 enum { SCHEMA_VERSION = 1 };
 
@@ -62,6 +63,8 @@ static bool may_export_to(const ftex_dump_job *job, const char *path, ftex_error
     /* The image may lie in a file of its own, which is then an input too. */
     if (job->request->has_image)
         return FTEX_FAIL(error, "it exists, and with --image only a new file is exported");
+    if (ftex_is_standard_input(job->path))
+        return FTEX_FAIL(error, "it exists, and from standard input only a new file is exported");
     /* `--export *.ftex` names the first of them. Such a copy has a point only with a new tag. */
     return job->request->export_format ||
            !ftex_path_ends_with(job->path, ftex_path_extension(path)) ||

@@ -126,3 +126,11 @@ def test_the_input_is_never_overwritten(tmp_path, target):
     result = run("dump", source, "--export", target, "--as", "bc7_srgb", cwd=tmp_path)
     assert result.returncode == 2 and "input" in result.stderr
     assert source.read_bytes() == data
+
+
+def test_standard_input_is_exported_only_to_a_new_file(tmp_path):
+    target = tmp_path / "a.ftex"
+    for source, status in (NORMAL, 0), (COLOR, 2):
+        with source.open("rb") as stream:
+            assert run("dump", "-", "--export", target, stdin=stream).returncode == status
+        assert target.read_bytes() == NORMAL.read_bytes()
