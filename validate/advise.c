@@ -8,11 +8,12 @@ static bool has_verdict(const ftex_case *known, ftex_source_verdict verdict)
     return known->verdict->has_source && known->verdict->source.verdict == verdict;
 }
 
+/* A finding that has its words already is for a person to weigh. */
 static bool accuses_mip_0(const ftex_finding *finding)
 {
     const ftex_remedy_kind kind = finding->remedy.kind;
-    return finding->severity > FTEX_NOTE && finding->mip <= 0 && !finding->in_bytes &&
-           kind > FTEX_REMEDY_RETAG && kind <= FTEX_REMEDY_ENCODE &&
+    return finding->severity > FTEX_NOTE && !finding->fix && finding->mip <= 0 &&
+           !finding->in_bytes && kind > FTEX_REMEDY_RETAG && kind <= FTEX_REMEDY_ENCODE &&
            kind != FTEX_REMEDY_REBUILD_MIPS;
 }
 
@@ -92,11 +93,12 @@ static bool turns_vectors(ftex_remedy_kind kind)
     return kind == FTEX_REMEDY_INVERT_GREEN || kind == FTEX_REMEDY_SWAP_XY;
 }
 
-/* A layer that does not show which way it points may be right or wrong. */
-static bool would_turn_unknown_layers(const ftex_case *known, const ftex_finding *finding)
+/* A layer that does not show the fault may be right or wrong. */
+static bool would_change_other_layers(const ftex_case *known, const ftex_finding *finding)
 {
-    return turns_vectors(finding->remedy.kind) && known->texture &&
-           finding->other_chains + 1 < ftex_chain_count(known->texture);
+    const ftex_remedy_kind kind = finding->remedy.kind;
+    return (turns_vectors(kind) || (kind == FTEX_REMEDY_RETAG && finding->is_inherited)) &&
+           known->texture && finding->other_chains + 1 < ftex_chain_count(known->texture);
 }
 
 static bool may_encode(const ftex_case *known)
@@ -108,7 +110,7 @@ static bool can_apply(const ftex_case *known, const ftex_finding *finding)
 {
     ftex_error ignored;
     return !known->context->is_embedded && !known->context->is_intermediate &&
-           !finding->is_beyond_texture && !would_turn_unknown_layers(known, finding) &&
+           !finding->is_beyond_texture &&
            ftex_can_repair(known->texture, &finding->remedy, &ignored);
 }
 
@@ -291,6 +293,13 @@ static void settle(const ftex_case *known, ftex_finding *finding)
     } else if (kind == FTEX_REMEDY_ENCODE ||
                (!is_lossless && known->has_source && !is_best_rebuilt(known, finding))) {
         settle_encoding(known, finding);
+    } else if (would_change_other_layers(known, finding)) {
+        char *words = words_for_blocks(known->texture, remedy);
+        ftex_fix_by_hand(finding, kind,
+                         "if every layer and face has this fault, %s; else encode it again with "
+                         "this one corrected",
+                         words);
+        free(words);
     } else {
         finding->fix = words_for_blocks(known->texture, remedy);
         if (kind == FTEX_REMEDY_RETAG)

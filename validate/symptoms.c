@@ -20,6 +20,11 @@ static bool is_same_black_mip(const ftex_finding *cause, const ftex_finding *sym
     return has_detail(cause, "black") && cause->mip == symptom->mip;
 }
 
+static bool comes_first(const ftex_finding *cause, const ftex_finding *symptom)
+{
+    return cause < symptom;
+}
+
 static bool filtered_as_srgb(const ftex_finding *cause, const ftex_finding *symptom)
 {
     (void)symptom;
@@ -62,6 +67,7 @@ static const struct {
     {" source-mismatch ", VECTORS "compression-loss ", NULL},
     {CHANNELS "invalid-block missing-channel normal-y-foreign source-mismatch ", " mip-mismatch ",
      is_beside},
+    {" mip-mismatch ", " mip-mismatch ", comes_first},
     {" mip-mismatch ", " mip-drift alpha-coverage ", NULL},
     {" mip-mismatch ", " invalid-block ", is_same_black_mip},
     {" normal-y-constant normal-y-foreign not-a-normal-map linear-color missing-channel "

@@ -32,8 +32,8 @@ bool ftex_analyse_chain(const ftex_appearance *appearance, const ftex_identity *
     /* A background bleeds into the lower mips, and moves their means. */
     if (!ftex_is_atlas(&vectors->cloud))
         analysis->drift = ftex_classify_drift(survey, appearance, identity->role);
-    return ftex_find_mip_fault(survey, vectors->has_background, identity->role,
-                               &analysis->mip_fault, error) &&
+    return ftex_find_mip_faults(survey, vectors->has_background, identity->role,
+                                &analysis->mip_faults, error) &&
            (alpha_cutoff <= 0 || ftex_find_fading(survey, alpha_cutoff, &analysis->fading, error));
 }
 

@@ -13,7 +13,7 @@ typedef struct ftex_analysis {
     ftex_misreading other_codec; /* if there is one, all that follows is zero */
     ftex_survey survey;
     ftex_vectors vectors; /* zero unless the survey has a layout */
-    ftex_mip_fault mip_fault;
+    ftex_mip_faults mip_faults;
     ftex_drift drift;
     ftex_fading fading;
 } ftex_analysis;

@@ -105,6 +105,26 @@ static ftex_role_claim claim_without_statement(const ftex_appearance *appearance
                  : (ftex_role_claim){0};
 }
 
+/* One sky-blue face or placeholder layer does not make normal maps of the rest. The first chain is
+ * known to look like one. Half will do unless it is tagged sRGB, since the rest may be broken. */
+static bool do_most_chains_agree(const ftex_texture *texture, bool *agree, ftex_error *error)
+{
+    enum { MOST_ASKED = 9 };
+    const uint32_t count = ftex_chain_count(texture), asked = FTEX_MIN(count, MOST_ASKED);
+    uint32_t alike = 1;
+    bool read = true;
+    for (uint32_t i = 1; read && i < asked && 2 * alike <= asked; i++) {
+        ftex_appearance other;
+        ftex_layout layout = FTEX_LAYOUT_UNKNOWN;
+        read = ftex_take_appearance(texture, i * count / asked, &other, error) &&
+               ftex_find_layout(&other, false, &layout, error);
+        ftex_appearance_free(&other);
+        alike += layout != FTEX_LAYOUT_UNKNOWN;
+    }
+    *agree = 2 * alike >= asked + texture->format->srgb;
+    return read;
+}
+
 /* Shaders expect a component in alpha only where that has a palette of its own. */
 static ftex_layout layout_for_renderers(const ftex_texture *texture, ftex_layout plain)
 {
@@ -126,7 +146,12 @@ bool ftex_identify_appearance(const ftex_appearance *appearance, const char *pat
     *identity = (ftex_identity){.layout = texture->traits.layout};
     if (!ftex_find_layout(appearance, is_expected, &identity->plain_layout, error))
         return false;
-    ftex_layout plain = identity->plain_layout;
+    bool is_typical = true;
+    if (identity->plain_layout && !is_expected &&
+        !do_most_chains_agree(texture, &is_typical, error))
+        return false;
+    const ftex_layout plain = is_typical ? identity->plain_layout : FTEX_LAYOUT_UNKNOWN;
+    identity->plain_layout = plain;
 
     bool is_confirmed = true;
     if (is_called_normal && !plain &&

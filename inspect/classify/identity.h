@@ -15,7 +15,8 @@ typedef struct ftex_identity {
 
 /* The role comes from the first of these that gives one: `stated` (which may be zeroed), a header's
  * flag, the file's name, the format, the content. A name or flag that the content contradicts gives
- * none. Reads a few blocks, or the first chain where those leave a doubt. */
+ * none. Content counts only if most layers and faces agree. Reads a few blocks, or a whole chain
+ * where those leave a doubt. */
 bool ftex_identify(const ftex_texture *texture, const char *path, ftex_role_claim stated,
                    ftex_identity *identity, ftex_error *error);
 

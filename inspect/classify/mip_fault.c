@@ -165,8 +165,30 @@ static bool is_known_mistake(ftex_mip_fault fault)
     return fault.kind && fault.kind <= FTEX_MIP_FACES_INTERLEAVED && fault.is_damage;
 }
 
-bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_role role,
-                         ftex_mip_fault *fault, ftex_error *error)
+static int weight_of(ftex_mip_fault fault)
+{
+    return is_known_mistake(fault) + (fault.kind != FTEX_MIP_HIDDEN);
+}
+
+static void put_weightiest_first(ftex_mip_faults *faults)
+{
+    /* One wrong mip breaks the chain twice. More breaks were made on purpose. */
+    enum { MOST_BREAKS = 2 };
+    ftex_mip_fault *all = faults->items;
+    unsigned breaks = 0;
+    size_t best = 0;
+    for (size_t i = 0; i < faults->count; i++) {
+        breaks += all[i].kind != FTEX_MIP_HIDDEN;
+        best = weight_of(all[i]) > weight_of(all[best]) ? i : best;
+    }
+    ftex_mip_fault first = all[best];
+    first.is_damage &= is_known_mistake(first) || breaks <= MOST_BREAKS;
+    all[best] = all[0];
+    all[0] = first;
+}
+
+bool ftex_find_mip_faults(const ftex_survey *survey, bool has_background, ftex_role role,
+                          ftex_mip_faults *faults, ftex_error *error)
 {
     ftex_mip_review review; /* its hull is large, and filled before it is read */
     review.survey = survey;
@@ -178,10 +200,7 @@ bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_ro
     /* Each mip of a lighting cube is blurred on purpose, with light from the other faces. */
     bool may_be_prefiltered = survey->texture->face_count > 1 && !survey->layout;
 
-    /* One wrong mip breaks the chain twice. More breaks were made on purpose. */
-    enum { MOST_BREAKS = 2 };
-    unsigned breaks = 0;
-    *fault = (ftex_mip_fault){0};
+    faults->count = 0;
     for (review.level = 1; review.level < survey->texture->mip_count; review.level++) {
         ftex_mip_fault found = {0};
         if (survey->mips[review.level].sound && survey->mips[review.level - 1].sound &&
@@ -189,15 +208,10 @@ bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_ro
             return false;
         if (found.kind && may_hide_colors(survey, role) && !review_what_shows(&review, &found))
             return false;
-        if (is_known_mistake(found)) {
-            *fault = found;
-            return true;
-        }
-        if (!found.kind || may_be_prefiltered)
-            continue;
-        if (found.kind == FTEX_MIP_HIDDEN ? !fault->kind : breaks++ == 0)
-            *fault = found;
+        if (found.kind && (!may_be_prefiltered || is_known_mistake(found)))
+            faults->items[faults->count++] = found;
     }
-    fault->is_damage &= breaks <= MOST_BREAKS;
+    if (faults->count)
+        put_weightiest_first(faults);
     return true;
 }

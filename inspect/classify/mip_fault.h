@@ -32,9 +32,15 @@ typedef struct ftex_mip_fault {
     bool is_damage;      /* no crude filter and no artist would make it so */
 } ftex_mip_fault;
 
-/* Gives the first of the kinds up to FTEX_MIP_FACES_INTERLEAVED that is damage, or else the first
- * of any kind. What bleeds from a normal map's background follows no rule, and is passed over. */
-bool ftex_find_mip_fault(const ftex_survey *survey, bool has_background, ftex_role role,
-                         ftex_mip_fault *fault, ftex_error *error);
+/* One for each faulty mip. The weightiest comes first: the first of the kinds up to
+ * FTEX_MIP_FACES_INTERLEAVED that is damage, or else the first of any kind. */
+typedef struct ftex_mip_faults {
+    size_t count;
+    ftex_mip_fault items[FTEX_MAX_MIPS];
+} ftex_mip_faults;
+
+/* What bleeds from a normal map's background follows no rule, and is passed over. */
+bool ftex_find_mip_faults(const ftex_survey *survey, bool has_background, ftex_role role,
+                          ftex_mip_faults *faults, ftex_error *error);
 
 #endif

@@ -217,7 +217,7 @@ static bool survey_image(fitting *work, ftex_error *error)
         if (!texel)
             return false;
         for (uint32_t x = 0; x < shape->width; x++, texel += step) {
-            grey &= texel[FTEX_RED] == texel[FTEX_GREEN];
+            grey &= texel[FTEX_RED] == texel[FTEX_GREEN] && texel[FTEX_RED] == texel[FTEX_BLUE];
             opaque &= !has_alpha || texel[FTEX_ALPHA] == 255;
         }
     }

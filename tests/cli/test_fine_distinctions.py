@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from containers import dds
 from faults import channels, ftex
-from judging import ERROR, NOTE, WARNING, changed, said
+from judging import ERROR, NOTE, WARNING, changed, said, write_dds
 from materials import normalised, tilted, to_srgb, vectors_of
 from oddities import as_dds
 from test_close_calls import FLAT, X, Y, bc7, colour, field, srgb, stuck_then_normalised
@@ -155,3 +155,9 @@ def test_it_gets_this_verdict(tmp_path, case):
     stem, data, expected = CASES[case]
     (tmp_path / (stem + (".dds" if data.startswith(b"DDS") else ".ftex"))).write_bytes(data)
     assert {rule: level for rule, level in said(tmp_path).items() if level != NOTE} == expected
+
+
+def test_a_nameless_bc5_surface_is_held_to_a_convention_that_is_set(tmp_path):
+    path = write_dds(tmp_path / "wall.dds", bumps(), "bc5_unorm")
+    assert said(path) == said(path, "--convention", "opengl") == {}
+    assert said(path, "--convention", "directx") == {"normal-green-flipped": ERROR}

@@ -128,3 +128,35 @@ def test_nvcompress_is_advised_only_where_it_makes_the_same_picture(tmp_path):
     assert len(findings) == 4
     assert [path for path, f in findings.items() if "command" in f["remedy"]] == ["plain.dds"]
     assert "multiplied by alpha" in findings["multiplied.dds"]["fix"]
+
+
+def array(fmt, *layers):
+    return dds(fmt, 128, 128, [chain_of(layer, fmt) for layer in layers])
+
+
+@pytest.mark.parametrize("name", ["tiles.dds", "terrain_albedo.dds"])
+def test_one_layer_that_looks_like_normals_does_not_retag_the_rest(tmp_path, name):
+    put(tmp_path / name, array("bc7_srgb", bumps(), picture()))
+    assert fix() == (0, [])
+    put(tmp_path / name, array("bc7_srgb", bumps(), picture(), bumps(seed=2)))
+    assert fix()[1] == ["srgb-linear-data"]
+
+
+def test_a_broken_layer_does_not_cost_a_linear_array_its_role(tmp_path):
+    put(tmp_path / "tiles.dds", array("bc7_unorm", bumps(), bumps() | np.uint8([0, 255, 0, 0])))
+    assert only_finding(tmp_path, ".")["rule"] == "normal-y-constant"
+
+
+def test_one_signed_layer_is_not_mended_by_a_tag(tmp_path):
+    signed = [np.frombuffer(level, np.uint8).reshape(-1, 8).copy() for level in chain_of(bumps())]
+    for blocks in signed:
+        blocks[:, :2] ^= 128
+    chains = [[blocks.tobytes() for blocks in signed], chain_of(bumps())]
+    put(tmp_path / "a_n.dds", dds("bc5_unorm", 128, 128, chains))
+    finding = only_finding(tmp_path, ".")
+    assert (finding["rule"], finding["remedy"]["by"]) == ("normal-signed", "hand")
+
+
+def test_a_limit_on_loss_does_not_cost_a_retouched_mip_0(tmp_path):
+    project(tmp_path, bumps(), with_black_mip(retouched()))
+    assert fix("--fix", "--max-mean", "3", "--rule", "source-mismatch=off") == (1, [])

@@ -135,3 +135,40 @@ def test_a_mix_of_conventions_is_one_note_and_changes_no_verdict(tmp_path):
         assert verdict(tmp_path, option, "maps", notes=True) == (0, [])
     wrong = [("maps/0_normal.dds", "normal-green-flipped")]
     assert verdict(tmp_path, "--convention=directx", "maps") == (1, wrong)
+
+
+def test_the_budget_does_not_belong_to_the_largest_file(tmp_path):
+    put(tmp_path / "a/big.ftex", DATA)
+    for name in "bcd":
+        put(tmp_path / f"{name}.ftex", SMALL)
+    budget = ["--vram-budget", "2K", "."]
+    off = {"rules": {"vram-budget": "off"}}
+    put(tmp_path / ".ftex-lint.json", {"overrides": [{"files": "a", **off}]})
+    assert verdict(tmp_path, *budget) == (1, [("a/big.ftex", "vram-budget")])
+    put(tmp_path / "a/.ftex-lint.json", off)
+    assert verdict(tmp_path, *budget) == (1, [("a/big.ftex", "vram-budget")])
+    assert run("lint", "--write-baseline", "b.json", *budget, cwd=tmp_path).returncode == 0
+    (tmp_path / "a/big.ftex").unlink()
+    assert verdict(tmp_path, "--baseline", "b.json", *budget) == (0, [])
+    put(tmp_path / ".ftex-lint.json", off)
+    assert verdict(tmp_path, *budget) == (0, [])
+
+
+def test_a_waived_mip_does_not_hide_a_later_one(tmp_path):
+    mips = mip_chain(bumps(64, 64))
+    for level, status in (1, 0), (4, 1):
+        mips[level][..., :3] = 0
+        write_ftex(tmp_path / "a.ftex", mips)
+        assert verdict(tmp_path, ".") == (1, [("a.ftex", "mip-mismatch")])
+        if not status:
+            run("lint", "--write-baseline", "b.json", ".", cwd=tmp_path)
+        assert verdict(tmp_path, "--baseline", "b.json", ".")[0] == status
+
+
+def test_a_limit_on_loss_holds_where_source_mismatch_is_off(tmp_path):
+    write_ftex(tmp_path / "a.ftex", bumps())
+    options = ["--max-mean", "3", "--rule", "source-mismatch=off", "."]
+    Image.fromarray(bumps(seed=4)).save(tmp_path / "a.png")
+    assert verdict(tmp_path, *options) == (1, [("a.ftex", "compression-loss")])
+    Image.fromarray(bumps()[::-1]).save(tmp_path / "a.png")
+    assert verdict(tmp_path, *options) == (0, [])

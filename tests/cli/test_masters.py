@@ -123,10 +123,10 @@ def test_nobody_is_told_to_make_a_texture_that_would_not_load(tmp_path, cook):
 
 def test_each_reason_for_not_mending_is_printed(tmp_path, cook):
     for stem in "abc":
-        cook(f"{stem}_normal.png", bumps(), bumps(seed=2))
+        cook(f"{stem}_normal.png", bumps(), bumps()[::-1])
     cook("0_albedo.png", picture(), picture(seed=2), "bc7_srgb")
     text = run("lint", "--fix", "--max-mean", "0.01", ".", cwd=tmp_path).stdout
-    assert "--fix could not" in text and text.count("basisu") == 1
+    assert "--fix could not" in text and text.count("run:   basisu") == 1
 
 
 def test_basisu_is_given_no_bmp(tmp_path, cook):

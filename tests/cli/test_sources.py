@@ -616,3 +616,11 @@ def test_a_flat_map_is_not_taken_for_its_namesake_flattened(tmp_path):
     write_dds(tmp_path / "a_n.dds", normal_map(np.zeros((128, 128))), "bc5_unorm")
     Image.fromarray(bumps()).save(tmp_path / "a_n.png")
     assert verdict(tmp_path, ".") == (0, [])
+
+
+def test_a_flat_normal_map_is_no_height_map(tmp_path):
+    put(tmp_path / ".ftex-lint.json", {"sources": [{"source_dir": "art", "output_dir": "."}]})
+    write_dds(tmp_path / "a_n.dds", bumps(), "bc5_unorm")
+    (tmp_path / "art").mkdir()
+    Image.new("RGB", (128, 128), (128, 128, 255)).save(tmp_path / "art/a_n.png")
+    assert verdict(tmp_path, ".") == (1, [("a_n.dds", "source-mismatch")])

@@ -95,6 +95,21 @@ void ftex_baseline_merge(ftex_baseline *baseline, ftex_baseline *from)
     ftex_baseline_free(from);
 }
 
+void ftex_baseline_move_run_lines(ftex_baseline *baseline, const char *path)
+{
+    ftex_baseline moved = {0};
+    for (size_t i = 0; i < baseline->count; i++) {
+        ftex_waiver *line = baseline->items[i];
+        const ftex_rule *rule = ftex_rule_named(line->rule);
+        if (rule && rule->check[FTEX_WHOLE_RUN]) {
+            free(line->path);
+            line->path = ftex_printable(path);
+        }
+    }
+    ftex_baseline_merge(&moved, baseline);
+    *baseline = moved;
+}
+
 static bool lies_within(ftex_rect inner, ftex_rect outer)
 {
     return !outer.width || (inner.width && inner.x + REGION_MARGIN >= outer.x &&

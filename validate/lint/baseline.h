@@ -35,6 +35,9 @@ void ftex_baseline_free(ftex_baseline *baseline);
 /* Moves every line of one baseline into another. */
 void ftex_baseline_merge(ftex_baseline *baseline, ftex_baseline *from);
 
+/* A finding about the whole run is shown on a file that may change. Gives its lines that path. */
+void ftex_baseline_move_run_lines(ftex_baseline *baseline, const char *path);
+
 bool ftex_baseline_write(ftex_baseline *baseline, const char *path, ftex_error *error);
 
 /* Holds one file's findings against a baseline, which any number of threads may share. */

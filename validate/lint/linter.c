@@ -36,6 +36,11 @@ void ftex_linter_start(ftex_linter *linter, const ftex_lint_options *options)
         linter->baseline_folder = ftex_tree_absolute_folder(&linter->plan.tree, baseline);
     if (options->vram_budget)
         linter->largest = ftex_weigh_run(&linter->plan, &linter->vram);
+    if (linter->largest && baseline) {
+        char *path = ftex_asset_path_from(linter->baseline_folder, linter->largest->listed);
+        ftex_baseline_move_run_lines(&linter->baseline, path);
+        free(path);
+    }
 }
 
 void ftex_linter_free(ftex_linter *linter)
@@ -83,9 +88,11 @@ static void conclude(item *it)
 {
     const ftex_linter *linter = it->linter;
     ftex_file_report *report = it->report;
-    if (it->job == linter->largest && report->image == FTEX_NO_IMAGE)
+    if (it->job == linter->largest && report->image == FTEX_NO_IMAGE) {
         ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = &linter->vram},
                          &report->verdict.findings);
+        ftex_take_run_rules(&linter->plan, &it->known.settings);
+    }
     char *path = linter->baseline_folder
                      ? ftex_asset_path_from(linter->baseline_folder, it->job->listed)
                      : NULL;

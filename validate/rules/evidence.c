@@ -15,7 +15,8 @@ void ftex_apply_rules(ftex_scope scope, const ftex_evidence *evidence, ftex_find
 bool ftex_is_judged_as_normals(const ftex_evidence *evidence)
 {
     bool mere_guess = evidence->identity.role_from == FTEX_FROM_CONTENT &&
-                      evidence->identity.plain_layout == FTEX_LAYOUT_RG;
+                      evidence->identity.plain_layout == FTEX_LAYOUT_RG &&
+                      !(evidence->wanted && evidence->analysis->vectors.relief.convention);
     return evidence->identity.role == FTEX_ROLE_NORMAL && evidence->analysis->survey.layout &&
            !mere_guess;
 }

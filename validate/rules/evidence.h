@@ -34,8 +34,8 @@ typedef struct ftex_evidence {
 /* Runs every rule's check of this scope. */
 void ftex_apply_rules(ftex_scope scope, const ftex_evidence *evidence, ftex_findings *findings);
 
-/* Whether it is held to be a normal map. Two channels that merely look like one may be a flow map.
- */
+/* Whether it is held to be a normal map. Two channels that merely look like one may be a flow map,
+ * unless they make a surface and a convention is wanted. */
 bool ftex_is_judged_as_normals(const ftex_evidence *evidence);
 
 /* What its vectors are; sound if it is not judged as a normal map. */

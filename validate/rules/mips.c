@@ -36,11 +36,9 @@ static const struct {
                        "likely a block in one of the two levels was damaged or painted over"},
 };
 
-static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
+static void report_mismatch(const ftex_evidence *evidence, const ftex_mip_fault *fault,
+                            ftex_findings *findings)
 {
-    const ftex_mip_fault *fault = &evidence->analysis->mip_fault;
-    if (!fault->kind)
-        return;
     const ftex_surface *mip = &evidence->analysis->survey.mips[fault->level];
     char *where = fault->region.width
                       ? ftex_sprintf(" (%ux%u at %u,%u)", fault->region.width, fault->region.height,
@@ -75,6 +73,20 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
     if (fault->kind == FTEX_MIP_FACES_INTERLEAVED)
         ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
                          "write it again with all the mips of one face before the next face");
+}
+
+/* The later ones are symptoms of the first, and matter only once a baseline waives that. */
+static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_mip_faults *faults = &evidence->analysis->mip_faults;
+    const size_t start = findings->count;
+    for (size_t i = 0; i < faults->count; i++) {
+        report_mismatch(evidence, &faults->items[i], findings);
+        const ftex_finding *first = &findings->items[start];
+        ftex_finding *later = &findings->items[start + i];
+        later->severity = FTEX_MIN(later->severity, first->severity);
+        later->is_capped |= first->is_capped;
+    }
 }
 
 static ftex_finding *describe_drift(const ftex_evidence *evidence, ftex_findings *findings)

@@ -120,9 +120,12 @@ static void check_not_compared(const ftex_evidence *evidence, ftex_findings *fin
         ftex_cap_severity(finding, FTEX_NOTE);
 }
 
+/* A picture that is flipped or the like is far from its source without having lost anything. */
 static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    if (!ftex_matches_source(evidence))
+    const ftex_source_match *source = evidence->source;
+    if (!source || source->verdict > FTEX_SOURCE_DIFFERS ||
+        (source->cause && source->cause < FTEX_CAUSE_HOLES))
         return;
     const ftex_loss *loss = &evidence->source->loss;
     const ftex_loss_limits *limits = &evidence->context->limits;
