@@ -8,25 +8,12 @@ static bool has_verdict(const ftex_case *known, ftex_source_verdict verdict)
     return known->verdict->has_source && known->verdict->source.verdict == verdict;
 }
 
-/* A finding that has its words already is for a person to weigh. */
-static bool accuses_mip_0(const ftex_finding *finding)
-{
-    const ftex_remedy_kind kind = finding->remedy.kind;
-    return finding->severity > FTEX_NOTE && !finding->fix && finding->mip <= 0 &&
-           !finding->in_bytes && kind > FTEX_REMEDY_RETAG && kind <= FTEX_REMEDY_ENCODE &&
-           kind != FTEX_REMEDY_REBUILD_MIPS;
-}
-
 /* Encoding replaces mip 0, which somebody may have retouched or flipped on purpose. */
 static bool may_replace_mip_0(const ftex_case *known)
 {
     const ftex_texture *texture = known->texture;
-    const ftex_findings *findings = &known->verdict->findings;
-    bool may = !texture || !texture->format || !texture->mip_count || !texture->surfaces->sound ||
-               has_verdict(known, FTEX_SOURCE_MATCHES);
-    for (size_t i = 0; !may && i < findings->count; i++)
-        may = accuses_mip_0(&findings->items[i]);
-    return may;
+    return !texture || !texture->format || !texture->mip_count || !texture->surfaces->sound ||
+           has_verdict(known, FTEX_SOURCE_MATCHES) || known->verdict->findings.accuse_mip_0;
 }
 
 static bool has_usable_source(const ftex_case *known)
@@ -233,8 +220,11 @@ static bool is_master_flipped(const ftex_case *known)
 static bool needs_cooked_flip(const ftex_case *known)
 {
     const ftex_rule *fault = known->context->origin.fault;
-    return known->has_source && !known->verdict->target->convention &&
-           (is_master_flipped(known) || (fault && fault->remedy == FTEX_REMEDY_INVERT_GREEN));
+    const bool is_flipped = has_verdict(known, FTEX_SOURCE_DIFFERS) &&
+                            known->verdict->source.cause == FTEX_CAUSE_GREEN_FLIPPED;
+    return known->context->origin.path && !known->verdict->target->convention &&
+           ((is_flipped && !known->may_replace_mip_0) || is_master_flipped(known) ||
+            (known->has_source && fault && fault->remedy == FTEX_REMEDY_INVERT_GREEN));
 }
 
 /* A missing texture falls back to its image, and one of these sizes may not load at all. */

@@ -41,6 +41,7 @@ typedef struct ftex_findings {
     ftex_finding *items;
     size_t count;
     const ftex_rule *rule; /* the one that is being checked */
+    bool accuse_mip_0;     /* once resolved: one that the policy left does, if only as a symptom */
 } ftex_findings;
 
 /* Adds a finding of the rule that is being checked, which may fill in the rest until the next. */

@@ -12,6 +12,15 @@ static ftex_severity severity_under(const ftex_policy *policy, const ftex_findin
     return finding->severity;
 }
 
+/* A finding that has its words already is for a person to weigh. */
+static bool accuses_mip_0(const ftex_finding *finding)
+{
+    const ftex_remedy_kind kind = finding->remedy.kind;
+    return finding->severity > FTEX_NOTE && !finding->fix && finding->mip <= 0 &&
+           !finding->in_bytes && kind > FTEX_REMEDY_RETAG && kind <= FTEX_REMEDY_ENCODE &&
+           kind != FTEX_REMEDY_REBUILD_MIPS;
+}
+
 static void apply_policy(ftex_findings *findings, const ftex_policy *policy)
 {
     for (size_t i = 0; i < findings->count; i++) {
@@ -21,6 +30,7 @@ static void apply_policy(ftex_findings *findings, const ftex_policy *policy)
         if (finding->severity > FTEX_NOTE && policy->waives &&
             policy->waives(policy->context, finding))
             finding->severity = FTEX_OFF;
+        findings->accuse_mip_0 |= accuses_mip_0(finding);
     }
     ftex_sweep_findings(findings);
 }

@@ -6,7 +6,7 @@ from containers import dds
 from PIL import Image
 from projects import lint, only_finding, put
 from test_fix import UNSAFE, chain_of, contents, fix, flipped
-from textures import bumps, encode, mip_chain, noise, normal_map, picture, to_bytes
+from textures import bumps, encode, mip_chain, noise, normal_map, picture, to_bytes, wrap_ftex
 from tools import needs_posix, run
 
 SOURCES = {"sources": [{"source_dir": "art", "output_dir": "out"}]}
@@ -79,8 +79,14 @@ def test_a_stale_map_is_not_encoded_where_the_build_may_flip_its_master(tmp_path
     assert fix(*UNSAFE) == (0, ["source-mismatch"])
 
 
-def test_a_master_of_the_other_convention_is_not_blamed(tmp_path):
-    project(tmp_path, bumps(seed=7), whole(flipped(bumps())), convention="directx")
+@pytest.mark.parametrize("fault", ["stale", "truncated", "y-lost"])
+def test_a_master_of_the_other_convention_is_not_blamed(tmp_path, fault):
+    texture = {
+        "stale": whole(flipped(bumps(seed=7))),
+        "truncated": whole(flipped(bumps()))[:-100],
+        "y-lost": whole(bumps() | np.uint8([0, 255, 0, 0])),
+    }[fault]
+    project(tmp_path, bumps(), texture, convention="directx")
     finding = only_finding(tmp_path, ".")
     assert (finding["remedy"]["kind"], finding["remedy"]["by"]) == ("encode", "hand")
     assert "with green inverted" in finding["fix"]
@@ -101,6 +107,7 @@ def test_a_texture_is_mended_only_under_its_own_name(tmp_path):
     (tmp_path / "b_normal.dds").symlink_to("vendor/a_normal.dds")
     (tmp_path / "bought").symlink_to("vendor")
     before = contents(tmp_path)
+    assert "can mend" not in run("lint", ".").stdout
     assert fix() == (1, [])
     assert contents(tmp_path) == before
 
@@ -160,3 +167,19 @@ def test_one_signed_layer_is_not_mended_by_a_tag(tmp_path):
 def test_a_limit_on_loss_does_not_cost_a_retouched_mip_0(tmp_path):
     project(tmp_path, bumps(), with_black_mip(retouched()))
     assert fix("--fix", "--max-mean", "3", "--rule", "source-mismatch=off") == (1, [])
+
+
+def test_a_stale_mip_0_counts_though_another_finding_hides_it(tmp_path):
+    levels = chain_of(picture(), "bc7_srgb")
+    levels[2] = bytes(16) + levels[2][16:]
+    put(tmp_path / "a_color.ftex", wrap_ftex(levels, 128, 128, "bc7_srgb"))
+    Image.fromarray(picture(seed=2)).save("a_color.png")
+    findings = lint(tmp_path, ".")[1]["a_color.ftex"]["findings"]
+    assert findings[0]["rule"] == "invalid-block"
+    assert all("command" in finding["remedy"] for finding in findings)
+
+
+def test_a_retag_that_shows_a_stale_map_is_followed_by_encoding(tmp_path):
+    put(tmp_path / "a_normal.ftex", wrap_ftex(chain_of(bumps()), 128, 128, "bc7_unorm"))
+    Image.fromarray(bumps(seed=2)).save("a_normal.png")
+    assert fix() == (0, ["format-mismatch", "source-mismatch"])

@@ -94,7 +94,7 @@ def test_its_findings_are_ftex_lints(examples, tmp_path, cases):
     paths = [f"textures/{number}/{texture.name}" for number, texture in enumerate(textures)]
     for path, texture in zip(paths, textures, strict=True):
         (tmp_path / path).parent.mkdir(parents=True)
-        (tmp_path / path).symlink_to(texture)
+        (tmp_path / path).write_bytes(texture.read_bytes())
     wanted = [
         "\t".join([file["path"], *(finding[key] for key in ("rule", "severity", "message", "fix"))])
         for file in report("lint", *paths)[1]["files"]

@@ -147,6 +147,9 @@ def test_the_budget_does_not_belong_to_the_largest_file(tmp_path):
     assert verdict(tmp_path, *budget) == (1, [("a/big.ftex", "vram-budget")])
     put(tmp_path / "a/.ftex-lint.json", off)
     assert verdict(tmp_path, *budget) == (1, [("a/big.ftex", "vram-budget")])
+    put(tmp_path / "z/.ftex-lint.json", {})
+    put(tmp_path / "z/e.ftex", SMALL)
+    assert verdict(tmp_path, "--vram-budget", "2K", "a", "z")[0] == 1
     assert run("lint", "--write-baseline", "b.json", *budget, cwd=tmp_path).returncode == 0
     (tmp_path / "a/big.ftex").unlink()
     assert verdict(tmp_path, "--baseline", "b.json", *budget) == (0, [])

@@ -80,15 +80,8 @@ ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job)
 ftex_settings ftex_run_settings(const ftex_plan *plan)
 {
     ftex_settings settings = {0};
-    const ftex_config_file *outermost = NULL;
-    for (size_t i = 0; i < plan->job_count; i++) {
-        const ftex_config_file *file = plan->jobs[i].config;
-        if (file && file != outermost &&
-            (!outermost || ftex_path_below(file->folder, outermost->folder)))
-            outermost = file;
-    }
-    if (outermost)
-        ftex_settings_merge(&settings, &outermost->config.settings);
+    if (plan->run_config)
+        ftex_settings_merge(&settings, &plan->run_config->config.settings);
     ftex_settings_merge(&settings, &plan->options->settings);
     return settings;
 }

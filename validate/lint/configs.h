@@ -12,7 +12,7 @@ void ftex_configs_free(ftex_plan *plan);
 /* What the config and the command line ask of a job. A sidecar has the role given to its .ftex. */
 ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job);
 
-/* What they ask of the run as a whole, by the outermost of the jobs' configs. */
+/* What they ask of the run as a whole, by the plan's `run_config`. */
 ftex_settings ftex_run_settings(const ftex_plan *plan);
 
 /* Replaces what a file's settings say of the rules about the whole run with what those say. */

@@ -38,8 +38,9 @@ void ftex_fix_in_memory(const ftex_plan *plan, const ftex_texture *texture, ftex
         return;
     report->is_dry_run = plan->options->dry_run;
     ftex_error error;
-    bool done =
-        !encodes || (open_source(known, &error) && ftex_job_context_hold_source(known, &error));
+    bool done = !encodes || open_source(known, &error);
+    if (done && known->context.origin.source.is_known) /* one repair may show the need to encode */
+        done = ftex_job_context_hold_source(known, &error) || !encodes;
     ftex_context context = known->context;
     context.asset = texture ? context.asset : NULL; /* the new texture is not in the tree */
     const ftex_mend_request request = {texture, &context,         &report->verdict,
@@ -106,6 +107,38 @@ static bool has_another_name(const ftex_job *job, const char *path)
     return has;
 }
 
+static const char *obstacle_to_writing(const ftex_plan *plan, const ftex_job *job, const char *path)
+{
+    char *within = permitting_folder(plan, job, path);
+    if (!within)
+        return "it lies outside the paths given, or behind a link that leaves them";
+    free(within);
+    return job->asset->kind <= FTEX_ASSET_TEXTURE && has_another_name(job, path)
+               ? "a link leads there, and a file is mended only under its own name"
+               : NULL;
+}
+
+void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const char *path,
+                         ftex_findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        ftex_finding *finding = &findings->items[i];
+        const char *obstacle =
+            ftex_is_mendable(finding, true) ? obstacle_to_writing(plan, job, path) : NULL;
+        if (obstacle)
+            ftex_withdraw_fix(finding, "cannot mend it", obstacle);
+    }
+}
+
+void ftex_withdraw_fix(ftex_finding *finding, const char *how, const char *obstacle)
+{
+    char *fix = finding->fix;
+    finding->fix = ftex_sprintf("%s. --fix %s: %s", fix, how, obstacle);
+    finding->obstacle = obstacle;
+    finding->remedy.by = finding->remedy.command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
+    free(fix);
+}
+
 static bool write_file(const ftex_input *file, const char *path, const char *within,
                        const ftex_file_info *as_read, ftex_error *error)
 {
@@ -137,10 +170,7 @@ void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const char *pa
     /* Even if this fails: another run may have been first, and its previews were left out. */
     report->is_outdated = !report->is_dry_run;
     if (!within) {
-        give_up(mending, path,
-                "it lies outside the paths given, or behind a link that leaves them");
-    } else if (job->asset->kind <= FTEX_ASSET_TEXTURE && has_another_name(job, path)) {
-        give_up(mending, path, "a link leads there, and a file is mended only under its own name");
+        give_up(mending, path, "a link has come that leaves the paths given");
     } else if (!report->is_dry_run) {
         report->fix_failed = !write_file(&mending->file, path, within, as_read, &error);
         if (report->fix_failed)

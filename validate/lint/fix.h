@@ -16,4 +16,11 @@ void ftex_fix_in_memory(const ftex_plan *plan, const ftex_texture *texture, ftex
 void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const char *path,
                       const ftex_file_info *as_read, ftex_file_report *report);
 
+/* Takes the offer of --fix from the findings of a texture that the run may not write. */
+void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const char *path,
+                         ftex_findings *findings);
+
+/* The same for one finding, whose words gain "--fix HOW: OBSTACLE". It borrows the obstacle. */
+void ftex_withdraw_fix(ftex_finding *finding, const char *how, const char *obstacle);
+
 #endif

@@ -1,6 +1,7 @@
 #include "validate/lint/fix_pass.h"
 
 #include "support/cli/batch.h"
+#include "validate/lint/fix.h"
 #include "validate/lint/selection.h"
 
 typedef struct ftex_first_look {
@@ -63,15 +64,11 @@ static void explain_obstacles(ftex_file_report *report)
             ftex_finding *finding = &report->verdict.findings.items[j];
             if (finding->rule != outcome->rule || !ftex_is_mendable(finding, true))
                 continue;
-            char *fix = finding->fix;
-            finding->fix = ftex_sprintf("%s. --fix could not: %s", fix, outcome->obstacle);
-            finding->obstacle = outcome->obstacle;
             if (outcome->is_refused) {
                 free(finding->remedy.command);
                 finding->remedy.command = NULL;
             }
-            finding->remedy.by = finding->remedy.command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
-            free(fix);
+            ftex_withdraw_fix(finding, "could not", outcome->obstacle);
             if (report->fix_failed && !report->unfixed)
                 report->unfixed = outcome->obstacle;
         }

@@ -68,6 +68,7 @@ static void advise(item *it, const ftex_policy *policy)
     ftex_job_context_add_sizes(&it->known);
     it->known.context.origin.fault = ftex_find_master_fault(&it->known, &report->verdict, policy);
     ftex_advise(it->texture, &it->known.context, &report->verdict);
+    ftex_withhold_fixes(plan, it->job, it->known.context.name, &report->verdict.findings);
     if (it->linter->mends)
         ftex_fix_in_memory(plan, it->texture, &it->known, policy, report);
     bool will_be_mended = report->mending.file.size && !report->is_dry_run;

@@ -57,6 +57,15 @@ static void search_path(ftex_plan *plan, const char *path)
     ftex_mapping_free(&mapping);
 }
 
+static const ftex_config_file *config_of_all(ftex_plan *plan)
+{
+    const ftex_folder *common = plan->job_count ? plan->jobs->listed->folder : NULL;
+    for (size_t i = 1; common && i < plan->job_count; i++)
+        while (common->above && !ftex_folder_covers(common, plan->jobs[i].listed->folder))
+            common = common->above;
+    return common ? ftex_config_for(plan, common) : NULL;
+}
+
 void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
 {
     *plan = (ftex_plan){.options = options,
@@ -73,6 +82,7 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
     for (size_t i = 0; i < arguments->paths.count; i++)
         search_path(plan, arguments->paths.items[i]);
     ftex_select_jobs(plan);
+    plan->run_config = config_of_all(plan);
     for (size_t i = 0; options->shard_count > 1 && i < plan->job_count; i++)
         plan->jobs[i].in_shard =
             ftex_job_hash(plan, &plan->jobs[i]) % options->shard_count == options->shard;

@@ -34,7 +34,8 @@ typedef struct ftex_plan {
     ftex_config_file **configs;
     size_t config_count;
     ftex_table configs_by_folder;
-    ftex_job *jobs; /* of all shards, each file once */
+    const ftex_config_file *run_config; /* that of the folder that holds every job, or NULL */
+    ftex_job *jobs;                     /* of all shards, each file once */
     size_t job_count;
 } ftex_plan;
 

@@ -83,7 +83,11 @@ static result repair(const ftex_mend_request *request, const state *now, const f
                      state *next, ftex_error *why)
 {
     const ftex_texture *source = request->context->origin.source.pixels;
-    if (remedy->kind == FTEX_REMEDY_ENCODE && source && !source->format) {
+    if (remedy->kind == FTEX_REMEDY_ENCODE && !source) {
+        ftex_error_set(why, "the source was not read");
+        return REFUSED;
+    }
+    if (remedy->kind == FTEX_REMEDY_ENCODE && !source->format) {
         ftex_error_set(why, "the source cannot be read: %s",
                        source->defect_count ? source->defects->message : source->undecodable);
         return REFUSED;

@@ -41,7 +41,8 @@ static const ftex_rule rules[] = {
      .why = "Past the GPU's memory, the game stutters or fails to load.",
      .detection = "The bytes of every mip of every texture in the run are added up, over all "
                   "shards. The largest texture gets the finding, but its severity comes from the "
-                  "outermost config, and its baseline line holds whichever texture that is.",
+                  "config of the folder that holds them all, and its baseline line holds whichever "
+                  "texture that is.",
      .blind = "Plain images, formats of unknown size, and the driver's padding.",
      .fix = "Shrink the largest textures, which the summary lists.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,

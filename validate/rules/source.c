@@ -144,8 +144,11 @@ static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
     else
         return;
     ftex_blame_texels(evidence, 0, NULL, finding)->amount = typical_error(loss);
-    ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
-                     "encode it at a higher quality or in a finer format, or relax the limit");
+    ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE, "%s",
+                     source->verdict == FTEX_SOURCE_MATCHES
+                         ? "encode it at a higher quality or in a finer format, or relax the limit"
+                         : "it is not the same picture either: encode it again if it is stale, or "
+                           "turn this rule off for it if it was retouched");
 }
 
 static const ftex_rule rules[] = {
