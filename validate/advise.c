@@ -23,7 +23,7 @@ static bool has_usable_source(const ftex_case *known)
     if (!origin->path || !origin->size.width || (texture && ftex_chain_count(texture) > 1))
         return false;
     if (has_verdict(known, FTEX_SOURCE_MATCHES) || has_verdict(known, FTEX_SOURCE_DIFFERS))
-        return known->may_replace_mip_0;
+        return may_replace_mip_0(known);
     bool was_fit_to_compare = known->verdict->has_source && texture && texture->surfaces->sound;
     return origin->source.is_known && !was_fit_to_compare;
 }
@@ -90,7 +90,7 @@ static bool would_change_other_layers(const ftex_case *known, const ftex_finding
 
 static bool may_encode(const ftex_case *known)
 {
-    return known->has_source && known->context->origin.source.is_known && known->may_replace_mip_0;
+    return known->has_source && known->context->origin.source.is_known && may_replace_mip_0(known);
 }
 
 static bool can_apply(const ftex_case *known, const ftex_finding *finding)
@@ -207,12 +207,17 @@ static char *words_for_blocks(const ftex_texture *texture, const ftex_remedy *re
     }
 }
 
+static bool is_flipped_against_source(const ftex_case *known)
+{
+    return has_verdict(known, FTEX_SOURCE_DIFFERS) &&
+           known->verdict->source.cause == FTEX_CAUSE_GREEN_FLIPPED;
+}
+
 /* The texture points the right way and its image does not, so encoding would bring the fault in. */
 static bool is_master_flipped(const ftex_case *known)
 {
     const ftex_verdict *verdict = known->verdict;
-    return has_verdict(known, FTEX_SOURCE_DIFFERS) &&
-           verdict->source.cause == FTEX_CAUSE_GREEN_FLIPPED && verdict->wanted &&
+    return is_flipped_against_source(known) && verdict->wanted &&
            verdict->convention == verdict->wanted && known->context->origin.path;
 }
 
@@ -220,10 +225,9 @@ static bool is_master_flipped(const ftex_case *known)
 static bool needs_cooked_flip(const ftex_case *known)
 {
     const ftex_rule *fault = known->context->origin.fault;
-    const bool is_flipped = has_verdict(known, FTEX_SOURCE_DIFFERS) &&
-                            known->verdict->source.cause == FTEX_CAUSE_GREEN_FLIPPED;
     return known->context->origin.path && !known->verdict->target->convention &&
-           ((is_flipped && !known->may_replace_mip_0) || is_master_flipped(known) ||
+           ((is_flipped_against_source(known) && !may_replace_mip_0(known)) ||
+            is_master_flipped(known) ||
             (known->has_source && fault && fault->remedy == FTEX_REMEDY_INVERT_GREEN));
 }
 
@@ -314,7 +318,6 @@ static void add_lasting_cure(const ftex_case *known, ftex_finding *finding)
 void ftex_advise(const ftex_texture *texture, const ftex_context *context, ftex_verdict *verdict)
 {
     ftex_case known = {.texture = texture, .context = context, .verdict = verdict};
-    known.may_replace_mip_0 = may_replace_mip_0(&known);
     known.has_source = has_usable_source(&known);
     for (size_t i = 0; i < verdict->findings.count; i++) {
         ftex_finding *finding = &verdict->findings.items[i];

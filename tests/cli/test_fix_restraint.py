@@ -19,8 +19,12 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def array(fmt, *layers):
+    return dds(fmt, 128, 128, [chain_of(layer, fmt) for layer in layers])
+
+
 def whole(image, fmt="bc5_unorm"):
-    return dds(fmt, 128, 128, [chain_of(image, fmt)])
+    return array(fmt, image)
 
 
 def with_black_mip(image, fmt="bc5_unorm", tag=None):
@@ -94,7 +98,7 @@ def test_a_master_of_the_other_convention_is_not_blamed(tmp_path, fault):
 
 @pytest.mark.parametrize("other, fixed", [(RIBS, []), (bumps(seed=2), ["normal-green-flipped"])])
 def test_an_array_is_inverted_only_if_every_layer_shows_the_fault(tmp_path, other, fixed):
-    put(tmp_path / "a_n.dds", dds("bc5_unorm", 128, 128, [chain_of(other), chain_of(bumps())]))
+    put(tmp_path / "a_n.dds", array("bc5_unorm", other, bumps()))
     assert fix(*UNSAFE, "--convention", "directx")[1] == fixed
 
 
@@ -135,10 +139,6 @@ def test_nvcompress_is_advised_only_where_it_makes_the_same_picture(tmp_path):
     assert len(findings) == 4
     assert [path for path, f in findings.items() if "command" in f["remedy"]] == ["plain.dds"]
     assert "multiplied by alpha" in findings["multiplied.dds"]["fix"]
-
-
-def array(fmt, *layers):
-    return dds(fmt, 128, 128, [chain_of(layer, fmt) for layer in layers])
 
 
 @pytest.mark.parametrize("name", ["tiles.dds", "terrain_albedo.dds"])

@@ -121,12 +121,14 @@ static const char *obstacle_to_writing(const ftex_plan *plan, const ftex_job *jo
 void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const char *path,
                          ftex_findings *findings)
 {
+    const char *obstacle = NULL;
     for (size_t i = 0; i < findings->count; i++) {
-        ftex_finding *finding = &findings->items[i];
-        const char *obstacle =
-            ftex_is_mendable(finding, true) ? obstacle_to_writing(plan, job, path) : NULL;
-        if (obstacle)
-            ftex_withdraw_fix(finding, "cannot mend it", obstacle);
+        if (!ftex_is_mendable(&findings->items[i], true))
+            continue;
+        obstacle = obstacle ? obstacle : obstacle_to_writing(plan, job, path);
+        if (!obstacle)
+            return;
+        ftex_withdraw_fix(&findings->items[i], "cannot mend it", obstacle);
     }
 }
 

@@ -7,10 +7,10 @@
 static bool is_worth_a_look(const ftex_context *context, const ftex_verdict *verdict)
 {
     const ftex_source_match *match = &verdict->source;
-    const bool may_be_flipped = verdict->wanted && !verdict->target->convention;
     if (verdict->identity.role != FTEX_ROLE_NORMAL || !context->origin.source.image ||
-        (verdict->has_source && (match->verdict == FTEX_SOURCE_MATCHES ||
-                                 (match->cause == FTEX_CAUSE_Y_LOST && !may_be_flipped))))
+        (verdict->has_source &&
+         (match->verdict == FTEX_SOURCE_MATCHES ||
+          (match->cause == FTEX_CAUSE_Y_LOST && !ftex_build_may_flip_green(verdict)))))
         return false;
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const ftex_finding *finding = &verdict->findings.items[i];

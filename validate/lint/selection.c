@@ -7,31 +7,28 @@
 #include "support/cli/standard_input.h"
 #include "validate/lint/configs.h"
 
-static bool is_excluded(const ftex_plan *plan, const ftex_asset *asset, const ftex_found *found)
+static bool is_excluded(const ftex_plan *plan, const char *path, const ftex_found *found)
 {
-    char *path = ftex_asset_path(asset);
     size_t root = found->named ? 0 : (size_t)(found->relative - found->path);
     const char *relative = strncmp(path, found->path, root) == 0 ? path + root : path;
-    bool excluded =
-        ftex_search_excludes(&plan->search, &plan->options->arguments.excludes, path, relative);
-    free(path);
-    return excluded;
+    return ftex_search_excludes(&plan->search, &plan->options->arguments.excludes, path, relative);
 }
 
 static void add_job(ftex_plan *plan, ftex_asset *listed, char *path, const ftex_found *found)
 {
     ftex_asset *asset = ftex_tree_real_asset(&plan->tree, listed);
     asset->marked = true;
-    FTEX_PUSH(
-        plan->jobs, plan->job_count,
-        (ftex_job){.asset = asset,
-                   .listed = listed,
-                   .path = path,
-                   .config = ftex_config_for(plan, listed->folder),
-                   .found = found,
-                   .is_named = found->named && path == found->path,
-                   .is_excluded_by_own_name = asset != listed && is_excluded(plan, asset, found),
-                   .in_shard = true});
+    char *own_path = asset != listed ? ftex_asset_path(asset) : NULL;
+    FTEX_PUSH(plan->jobs, plan->job_count,
+              (ftex_job){.asset = asset,
+                         .listed = listed,
+                         .path = path,
+                         .config = ftex_config_for(plan, listed->folder),
+                         .found = found,
+                         .is_named = found->named && path == found->path,
+                         .is_excluded_by_own_name = own_path && is_excluded(plan, own_path, found),
+                         .in_shard = true});
+    free(own_path);
 }
 
 static ftex_stated_mappings mappings_for(ftex_plan *plan, const ftex_asset *asset)
@@ -48,8 +45,11 @@ static void add_related(ftex_plan *plan, ftex_asset *asset, const ftex_found *fo
     if (!asset || asset->marked)
         return;
     asset->marked = true;
-    if (!is_excluded(plan, asset, found))
-        add_job(plan, asset, ftex_asset_path(asset), found);
+    char *path = ftex_asset_path(asset);
+    if (is_excluded(plan, path, found))
+        free(path);
+    else
+        add_job(plan, asset, path, found);
 }
 
 /* The texture that a sidecar leads to, or would if it were right, or else its .ktx2; or NULL. */

@@ -106,14 +106,13 @@ static const ftex_finding *fault_of_source(const state *encoded)
     return NULL;
 }
 
-/* Where the user sets the convention, the build may flip green to meet it. The new blocks have to
- * show that it need not, unless the old ones did. */
+/* The new blocks have to show that the build need not flip green, unless the old ones did. */
 static bool may_skip_a_cooked_flip(const ftex_verdict *before, const ftex_verdict *after)
 {
     const bool was_unflipped =
         before->has_source && (before->source.verdict == FTEX_SOURCE_MATCHES ||
                                before->source.cause == FTEX_CAUSE_LOCAL_EDIT);
-    return after->wanted && !after->target->convention && !after->convention && !was_unflipped;
+    return ftex_build_may_flip_green(after) && !after->convention && !was_unflipped;
 }
 
 /* Records the finding as mended, and any other that went with it. */

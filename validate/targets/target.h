@@ -37,8 +37,7 @@ typedef struct ftex_case {
     const ftex_context *context;
     const ftex_verdict *verdict;
     const ftex_remedy *remedy;
-    bool has_source;        /* the context's origin is fit to encode it from */
-    bool may_replace_mip_0; /* it matches the source, is lost, or has a finding against it */
+    bool has_source; /* the context's origin is fit to encode it from */
 } ftex_case;
 
 typedef struct ftex_target {
@@ -73,6 +72,12 @@ extern const ftex_target ftex_gltf_target, ftex_generic_target;
 /* The context's target, or else the one that the name or the container implies. `texture` may be
  * NULL. */
 const ftex_target *ftex_target_of(const ftex_texture *texture, const ftex_context *context);
+
+/* Whether the convention is the user's and not the target's: their build may flip green for it. */
+static inline bool ftex_build_may_flip_green(const ftex_verdict *verdict)
+{
+    return verdict->wanted && !verdict->target->convention;
+}
 
 /* What follows if the target does not get its texture: "it will not load". Owned. */
 char *ftex_if_missing(const ftex_target *target, uint32_t width, uint32_t height);
