@@ -34,7 +34,7 @@ ISA_FLAGS_avx2   := -mavx2
 ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq
 KERNEL_CFLAGS    ?= -O3
 
-FOLDERS := support inspect validate golden library
+FOLDERS := support inspect validate project golden library
 SOURCES := $(sort $(filter-out library/examples/%,$(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c))))
 KERNELS := $(filter %.simd.c,$(SOURCES))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c %/main.c,$(SOURCES))) \

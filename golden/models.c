@@ -82,12 +82,12 @@ static void add_pair(ftex_pair_list *list, const matching *match, ftex_pair_path
 
 static bool open_model(ftex_pair_list *list, matching *match, unsigned side, const char *path)
 {
-    ftex_fault fault = {0};
+    ftex_refusal refusal = {0};
     ftex_model *model = match->model[side] = ftex_alloc(sizeof *model);
-    bool opened = ftex_model_open(model, path, &fault);
+    bool opened = ftex_model_open(model, path, &refusal);
     if (!opened)
         ftex_strings_adopt(&list->searches[side].problems,
-                           ftex_sprintf("%s: %s", path, fault.error.message));
+                           ftex_sprintf("%s: %s", path, refusal.error.message));
     match->partner[side] = ftex_alloc_zeroed(model->image_count, sizeof(size_t));
     for (size_t i = 0; i < model->image_count; i++)
         match->partner[side][i] = UNPAIRED;

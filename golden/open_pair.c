@@ -17,17 +17,17 @@ static void open_files(ftex_open_pair *open, ftex_budget *budget)
         const char *path = pair->paths.path[s];
         const ftex_model *model = pair->paths.model[s];
         ftex_pair_file *file = &pair->side[s];
-        ftex_fault fault = {0};
+        ftex_refusal refusal = {0};
         *file = (ftex_pair_file){.condition = path ? FTEX_INACCESSIBLE : FTEX_ABSENT, .name = path};
         if (!model) {
             kinds[s] = path && ftex_input_open(&inputs[s], path, &file->why) ? path : NULL;
         } else {
             const char *name = model->images[pair->paths.image[s]].name;
-            kinds[s] = ftex_model_find_image(model, pair->paths.image[s], &inputs[s], &fault);
+            kinds[s] = ftex_model_find_image(model, pair->paths.image[s], &inputs[s], &refusal);
             file->name = name ? name : "";
-            file->why = fault.error;
+            file->why = refusal.error;
             file->condition =
-                fault.kind == FTEX_FAULT_UNREADABLE ? FTEX_INACCESSIBLE : FTEX_DAMAGED;
+                refusal.kind == FTEX_REFUSED_UNREADABLE ? FTEX_INACCESSIBLE : FTEX_DAMAGED;
         }
         open->image_bytes += kinds[s] ? ftex_load_cost(&inputs[s], kinds[s]) : 0;
     }

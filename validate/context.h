@@ -69,7 +69,7 @@ typedef struct ftex_context {
     const char *intermediate_path;
     ftex_intermediate_state intermediate_state; /* known only where the .ftex is missing */
 
-    const ftex_fault *fault;        /* why a sidecar, material or embedded image cannot be read */
+    const ftex_refusal *refusal;    /* why a sidecar, material or embedded image cannot be read */
     const struct ftex_asset *asset; /* its place among the project's files, for their rules */
 } ftex_context;
 

@@ -32,10 +32,10 @@ static bool open_model_image(ftex_dump_job *job, const ftex_model *model, ftex_r
     if (!request->has_image || request->image >= model->image_count)
         return ask_for_image(model, error);
     const ftex_model_image *image = &model->images[request->image];
-    ftex_fault fault = {0};
-    job->texture = ftex_model_open_image(model, request->image, &fault);
+    ftex_refusal refusal = {0};
+    job->texture = ftex_model_open_image(model, request->image, &refusal);
     if (!job->texture)
-        return FTEX_FAIL(error, "image %" PRIu32 ": %s", request->image, fault.error.message);
+        return FTEX_FAIL(error, "image %" PRIu32 ": %s", request->image, refusal.error.message);
     job->image_name = image->name ? ftex_copy(image->name) : NULL;
     if (!role->role)
         *role = ftex_model_image_role(image, job->texture->format);
@@ -45,11 +45,11 @@ static bool open_model_image(ftex_dump_job *job, const ftex_model *model, ftex_r
 static bool open_from_model(ftex_dump_job *job, ftex_error *error)
 {
     ftex_model model;
-    ftex_fault fault = {0};
+    ftex_refusal refusal = {0};
     ftex_role_claim role = job->request->role;
-    bool opened = ftex_model_open(&model, job->path, &fault)
+    bool opened = ftex_model_open(&model, job->path, &refusal)
                       ? open_model_image(job, &model, &role, error)
-                      : FTEX_FAIL(error, "%s", fault.error.message);
+                      : FTEX_FAIL(error, "%s", refusal.error.message);
     ftex_model_free(&model);
     return opened && ftex_identify(job->texture, job->image_name ? job->image_name : "", role,
                                    &job->identity, error);

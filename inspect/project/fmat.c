@@ -24,26 +24,27 @@ static void add_slots(const cJSON *item, ftex_material *material)
     }
 }
 
-static bool describe(const cJSON *json, ftex_material *material, ftex_fault *fault)
+static bool describe(const cJSON *json, ftex_material *material, ftex_refusal *refusal)
 {
     const cJSON *materials = ftex_json_get(json, "materials");
     uint32_t version;
     if (!ftex_json_get_count(json, "version", 1, &version) || version != 1)
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "\"version\" is not the number 1");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "\"version\" is not the number 1");
     if (!cJSON_IsArray(materials))
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "there is no \"materials\" array");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "there is no \"materials\" array");
     if (cJSON_GetArraySize(materials) > ENGINE_MAX_MATERIALS)
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it has %d materials, and the limit is %d",
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
+                           "it has %d materials, and the limit is %d",
                            cJSON_GetArraySize(materials), ENGINE_MAX_MATERIALS);
     for (const cJSON *item = materials->child; item; item = item->next, material->count++)
         add_slots(item, material);
     return true;
 }
 
-bool ftex_parse_fmat(const ftex_input *input, void *result, ftex_fault *fault)
+bool ftex_parse_fmat(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
-    cJSON *json = ftex_json_read_first(input, fault);
-    bool parsed = json && describe(json, result, fault);
+    cJSON *json = ftex_json_read_first(input, refusal);
+    bool parsed = json && describe(json, result, refusal);
     cJSON_Delete(json);
     return parsed;
 }

@@ -164,12 +164,13 @@ void ftex_gltf_slots(const cJSON *json, ftex_material *material)
 }
 
 /* Finds the JSON: all of a text file, or a GLB's first chunk. */
-static bool find_json(const ftex_input *input, uint64_t *start, uint64_t *size, ftex_fault *fault)
+static bool find_json(const ftex_input *input, uint64_t *start, uint64_t *size,
+                      ftex_refusal *refusal)
 {
     uint8_t head[GLB_JSON_START] = {0};
     size_t length = (size_t)FTEX_MIN(input->size, sizeof head);
-    if (length && !ftex_input_read(input, 0, head, length, &fault->error)) {
-        fault->kind = FTEX_FAULT_UNREADABLE;
+    if (length && !ftex_input_read(input, 0, head, length, &refusal->error)) {
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
         return false;
     }
     bool is_glb = memcmp(head, "glTF", 4) == 0;
@@ -178,26 +179,26 @@ static bool find_json(const ftex_input *input, uint64_t *start, uint64_t *size, 
     if (!is_glb)
         return true;
     if (*start + *size > input->size)
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "the file ends inside its JSON chunk");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "the file ends inside its JSON chunk");
     if (ftex_load_le32(head + 4) != 2)
-        return FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US, "it is not GLB version 2");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT, "it is not GLB version 2");
     return memcmp(head + 16, "JSON", 4) == 0 ||
-           FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its first chunk is not JSON");
+           FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its first chunk is not JSON");
 }
 
-cJSON *ftex_gltf_read(const ftex_input *input, uint64_t *end, ftex_fault *fault)
+cJSON *ftex_gltf_read(const ftex_input *input, uint64_t *end, ftex_refusal *refusal)
 {
     uint64_t start, size;
-    if (!find_json(input, &start, &size, fault))
+    if (!find_json(input, &start, &size, refusal))
         return NULL;
     *end = start + size;
-    return ftex_json_read(input, start, size, fault);
+    return ftex_json_read(input, start, size, refusal);
 }
 
-bool ftex_parse_gltf(const ftex_input *input, void *result, ftex_fault *fault)
+bool ftex_parse_gltf(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
     uint64_t end;
-    cJSON *json = ftex_gltf_read(input, &end, fault);
+    cJSON *json = ftex_gltf_read(input, &end, refusal);
     if (!json)
         return false;
     ftex_gltf_slots(json, result);

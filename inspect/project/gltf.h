@@ -5,7 +5,7 @@
 #include "inspect/project/material.h"
 
 /* The JSON of a glTF or GLB file, for the caller to delete, and the offset at which it ends. */
-cJSON *ftex_gltf_read(const ftex_input *input, uint64_t *end, ftex_fault *fault);
+cJSON *ftex_gltf_read(const ftex_input *input, uint64_t *end, ftex_refusal *refusal);
 
 /* Fills in a zeroed ftex_material. */
 void ftex_gltf_slots(const cJSON *json, ftex_material *material);

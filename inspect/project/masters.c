@@ -43,7 +43,7 @@ static const char *way_down_one_side(const char *here, const char *there, const 
  * may stand for either side or for a folder in it, so it goes by names and then by real paths. */
 static char *way_across(ftex_tree *tree, route along, const ftex_folder *folder, bool to_output)
 {
-    if (ftex_facts_of(along.pipeline)->fault)
+    if (ftex_facts_of(along.pipeline)->refusal)
         return NULL;
     char *source = ftex_path_resolve(along.folder, along.mapping->source_dir);
     char *output = ftex_path_resolve(along.folder, along.mapping->output_dir);

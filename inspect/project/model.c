@@ -69,19 +69,19 @@ static void index_model(ftex_model *model)
     }
 }
 
-static bool parse_model(const ftex_input *input, void *result, ftex_fault *fault)
+static bool parse_model(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
     ftex_model *model = result;
-    model->json = ftex_gltf_read(input, &model->json_end, fault);
+    model->json = ftex_gltf_read(input, &model->json_end, refusal);
     if (model->json)
         index_model(model);
     return model->json;
 }
 
-bool ftex_model_open(ftex_model *model, const char *path, ftex_fault *fault)
+bool ftex_model_open(ftex_model *model, const char *path, ftex_refusal *refusal)
 {
     *model = (ftex_model){.path = ftex_copy(path)};
-    return ftex_parse_file(path, parse_model, model, fault);
+    return ftex_parse_file(path, parse_model, model, refusal);
 }
 
 void ftex_model_free(ftex_model *model)
@@ -94,11 +94,11 @@ void ftex_model_free(ftex_model *model)
     free(model->path);
 }
 
-static bool check_range(range *wanted, uint64_t size, ftex_fault *fault)
+static bool check_range(range *wanted, uint64_t size, ftex_refusal *refusal)
 {
     wanted->size = wanted->size == WHOLE ? size : wanted->size;
     return wanted->offset + wanted->size <= size ||
-           FTEX_REFUSE(fault, FTEX_FAULT_INVALID,
+           FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
                        "its buffer view ends at byte %s, but the buffer holds %s",
                        ftex_grouped(wanted->offset + wanted->size).text, ftex_grouped(size).text);
 }
@@ -114,17 +114,17 @@ static int base64_value(char digit)
 }
 
 /* Decodes only the range, since a buffer may hold all of a model's meshes too. */
-static bool open_data(const char *uri, range wanted, ftex_input *input, ftex_fault *fault)
+static bool open_data(const char *uri, range wanted, ftex_input *input, ftex_refusal *refusal)
 {
     const char *digits = strchr(uri, ',');
     if (!digits || digits - uri < 7 || strncmp(digits - 7, ";base64", 7) != 0)
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its data URI is not base64");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its data URI is not base64");
     digits++;
-    if (!check_range(&wanted, strcspn(digits, "=") * 3 / 4, fault))
+    if (!check_range(&wanted, strcspn(digits, "=") * 3 / 4, refusal))
         return false;
-    uint8_t *bytes = ftex_try_alloc((size_t)wanted.size, &fault->error);
+    uint8_t *bytes = ftex_try_alloc((size_t)wanted.size, &refusal->error);
     if (!bytes) {
-        fault->kind = FTEX_FAULT_UNREADABLE;
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
         return false;
     }
     *input = ftex_input_adopt(bytes, (size_t)wanted.size);
@@ -132,35 +132,37 @@ static bool open_data(const char *uri, range wanted, ftex_input *input, ftex_fau
         uint64_t bit = 8 * (wanted.offset + i);
         int high = base64_value(digits[bit / 6]), low = base64_value(digits[bit / 6 + 1]);
         if (high < 0 || low < 0)
-            return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its data URI is not base64");
+            return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its data URI is not base64");
         bytes[i] = (uint8_t)((high << 6 | low) >> (4 - bit % 6));
     }
     return true;
 }
 
-static bool narrow(ftex_input *input, range wanted, ftex_fault *fault)
+static bool narrow(ftex_input *input, range wanted, ftex_refusal *refusal)
 {
-    return check_range(&wanted, input->size, fault) &&
-           ftex_input_narrow(input, wanted.offset, wanted.size, &fault->error);
+    return check_range(&wanted, input->size, refusal) &&
+           ftex_input_narrow(input, wanted.offset, wanted.size, &refusal->error);
 }
 
 static bool open_uri(const ftex_model *model, const char *uri, range wanted, ftex_input *input,
-                     ftex_fault *fault)
+                     ftex_refusal *refusal)
 {
     if (ftex_uri_is_data(uri))
-        return open_data(uri, wanted, input, fault);
+        return open_data(uri, wanted, input, refusal);
     char *name = ftex_path_from_uri(uri), *folder = ftex_path_folder(model->path);
     char *path = ftex_path_join(folder, name);
     ftex_error why;
     bool opened = false;
     if (!ftex_uri_is_file(uri) || ftex_path_is_absolute(name))
-        opened = FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US, "\"%.100s\" is no relative path", uri);
+        opened =
+            FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT, "\"%.100s\" is no relative path", uri);
     else if (!ftex_input_open_unread(input, path, &why))
-        opened = FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "%.100s: %.100s", name, why.message);
+        opened = FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "%.100s: %.100s", name, why.message);
     else if (wanted.size != WHOLE && ftex_is_lfs_pointer(input))
-        opened = FTEX_REFUSE(fault, FTEX_FAULT_LFS_POINTER, "%.100s is a Git LFS pointer", name);
+        opened =
+            FTEX_REFUSE(refusal, FTEX_REFUSED_LFS_POINTER, "%.100s is a Git LFS pointer", name);
     else
-        opened = narrow(input, wanted, fault);
+        opened = narrow(input, wanted, refusal);
     free(name);
     free(folder);
     free(path);
@@ -168,20 +170,21 @@ static bool open_uri(const ftex_model *model, const char *uri, range wanted, fte
 }
 
 static bool open_binary_chunk(const ftex_model *model, range wanted, ftex_input *input,
-                              ftex_fault *fault)
+                              ftex_refusal *refusal)
 {
-    if (!ftex_input_open_unread(input, model->path, &fault->error)) {
-        fault->kind = FTEX_FAULT_UNREADABLE;
+    if (!ftex_input_open_unread(input, model->path, &refusal->error)) {
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
         return false;
     }
     uint8_t header[CHUNK_HEADER_SIZE];
-    if (!ftex_input_read(input, model->json_end, header, sizeof header, &fault->error) ||
+    if (!ftex_input_read(input, model->json_end, header, sizeof header, &refusal->error) ||
         memcmp(header + 4, "BIN", 4) != 0)
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its buffer has no URI and no binary chunk");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
+                           "its buffer has no URI and no binary chunk");
     uint64_t start = model->json_end + sizeof header;
     return narrow(input, (range){start, FTEX_MIN(ftex_load_le32(header), input->size - start)},
-                  fault) &&
-           narrow(input, wanted, fault);
+                  refusal) &&
+           narrow(input, wanted, refusal);
 }
 
 /* Whole numbers up to 2^53, which a .bin file may need. */
@@ -193,44 +196,44 @@ static bool read_size(const cJSON *view, const char *key, uint64_t *size)
 }
 
 static bool open_view(const ftex_model *model, const cJSON *image, ftex_input *input,
-                      ftex_fault *fault)
+                      ftex_refusal *refusal)
 {
     uint32_t view, buffer;
     range wanted = {0};
     if (!ftex_json_get_count(image, "bufferView", UINT32_MAX, &view) || view >= model->view_count)
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its buffer view does not exist");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its buffer view does not exist");
     const cJSON *json = model->views[view];
     if (!ftex_json_get_count(json, "buffer", UINT32_MAX, &buffer) || buffer >= model->buffer_count)
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its buffer does not exist");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its buffer does not exist");
     if (!read_size(json, "byteLength", &wanted.size) ||
         (ftex_json_get(json, "byteOffset") && !read_size(json, "byteOffset", &wanted.offset)))
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "its buffer view has no valid range");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its buffer view has no valid range");
     const char *uri = ftex_json_get_text(model->buffers[buffer], "uri");
-    return uri ? open_uri(model, uri, wanted, input, fault)
-               : open_binary_chunk(model, wanted, input, fault);
+    return uri ? open_uri(model, uri, wanted, input, refusal)
+               : open_binary_chunk(model, wanted, input, refusal);
 }
 
 const char *ftex_model_find_image(const ftex_model *model, size_t index, ftex_input *input,
-                                  ftex_fault *fault)
+                                  ftex_refusal *refusal)
 {
     const cJSON *image = model->images[index].json;
     const char *uri = ftex_json_get_text(image, "uri");
     *input = (ftex_input){0};
-    if (uri ? open_uri(model, uri, (range){0, WHOLE}, input, fault)
-            : open_view(model, image, input, fault))
+    if (uri ? open_uri(model, uri, (range){0, WHOLE}, input, refusal)
+            : open_view(model, image, input, refusal))
         return container_of(image);
     ftex_input_close(input);
     return NULL;
 }
 
-ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_fault *fault)
+ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_refusal *refusal)
 {
     ftex_input input;
-    const char *kind = ftex_model_find_image(model, index, &input, fault);
+    const char *kind = ftex_model_find_image(model, index, &input, refusal);
     if (!kind)
         return NULL;
-    ftex_texture *texture = ftex_load(input, kind, &fault->error);
-    fault->kind = texture ? FTEX_FAULT_NONE : FTEX_FAULT_UNREADABLE;
+    ftex_texture *texture = ftex_load(input, kind, &refusal->error);
+    refusal->kind = texture ? FTEX_NOT_REFUSED : FTEX_REFUSED_UNREADABLE;
     return texture;
 }
 

@@ -41,16 +41,16 @@ bool ftex_is_model_name(const char *name);
 bool ftex_holds_glb(const ftex_input *input);
 
 /* Free the model whatever the result. */
-bool ftex_model_open(ftex_model *model, const char *path, ftex_fault *fault);
+bool ftex_model_open(ftex_model *model, const char *path, ftex_refusal *refusal);
 void ftex_model_free(ftex_model *model);
 
 /* As ftex_load, a damaged image opens, with defects. Fails if the model does not hold its bytes. */
-ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_fault *fault);
+ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_refusal *refusal);
 
 /* The first half of that, for a caller that has to make room. Returns the name to give ftex_load
  * with the input, or NULL on failure. */
 const char *ftex_model_find_image(const ftex_model *model, size_t index, ftex_input *input,
-                                  ftex_fault *fault);
+                                  ftex_refusal *refusal);
 
 /* The role that its slots give an image. `format` is as for ftex_role_that_suits. */
 ftex_role_claim ftex_model_image_role(const ftex_model_image *image, const ftex_format *format);

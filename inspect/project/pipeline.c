@@ -58,17 +58,17 @@ static bool read_line(const char *line, char **table, ftex_mapping *mapping)
     return is_read;
 }
 
-static void read_lines(char *text, ftex_mapping *mapping, ftex_fault *fault)
+static void read_lines(char *text, ftex_mapping *mapping, ftex_refusal *refusal)
 {
     char *table = ftex_copy("");
     text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    for (uint32_t number = 1; *text && !fault->kind; number++) {
+    for (uint32_t number = 1; *text && !refusal->kind; number++) {
         char *line = text, *end = line + strcspn(line, "\r\n");
         text = end + (*end == '\r');
         text += *text == '\n';
         *end = '\0';
         if (!read_line(line, &table, mapping))
-            (void)FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US,
+            (void)FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT,
                               "line %u: source_dir and output_dir are read only as plain quoted "
                               "paths, each on a line of its own",
                               (unsigned)number);
@@ -76,24 +76,24 @@ static void read_lines(char *text, ftex_mapping *mapping, ftex_fault *fault)
     free(table);
 }
 
-bool ftex_parse_pipeline(const ftex_input *input, void *result, ftex_fault *fault)
+bool ftex_parse_pipeline(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
     if (input->size > LARGEST_FILE)
-        return FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US, "it is larger than the limit of %s",
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT, "it is larger than the limit of %s",
                            ftex_byte_size(LARGEST_FILE).text);
     size_t size = (size_t)input->size;
     char *text = ftex_alloc_zeroed(size + 1, 1);
     ftex_mapping *mapping = result;
-    if (size && !ftex_input_read(input, 0, text, size, &fault->error))
-        fault->kind = FTEX_FAULT_UNREADABLE;
+    if (size && !ftex_input_read(input, 0, text, size, &refusal->error))
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
     else if (strlen(text) < size)
-        (void)FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it is not UTF-8 text; save it as UTF-8");
+        (void)FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it is not UTF-8 text; save it as UTF-8");
     else
-        read_lines(text, mapping, fault);
+        read_lines(text, mapping, refusal);
     free(text);
     mapping->source_dir = mapping->source_dir ? mapping->source_dir : ftex_copy("assets/raw");
     mapping->output_dir = mapping->output_dir ? mapping->output_dir : ftex_copy("assets/processed");
-    return !fault->kind;
+    return !refusal->kind;
 }
 
 void ftex_mapping_free(ftex_mapping *mapping)

@@ -71,9 +71,9 @@ static void parse_one(void *context, size_t index)
     ftex_asset *asset = all->assets.items[index];
     ftex_facts *facts = facts_for(asset);
     char *path = ftex_asset_path(asset);
-    ftex_fault fault = {0};
+    ftex_refusal refusal = {0};
     if (asset->kind == FTEX_ASSET_SIDECAR) {
-        ftex_parse_file(path, ftex_parse_sidecar, &facts->sidecar, &fault);
+        ftex_parse_file(path, ftex_parse_sidecar, &facts->sidecar, &refusal);
         facts->is_followed = stays_in_folder(&facts->sidecar);
         if (facts->is_followed)
             follow_sidecar(all->tree, asset);
@@ -83,13 +83,13 @@ static void parse_one(void *context, size_t index)
         if (facts->is_offered)
             facts_for(facts->texture)->described_by = asset;
     } else if (asset->kind == FTEX_ASSET_PIPELINE) {
-        ftex_parse_file(path, ftex_parse_pipeline, &facts->mapping, &fault);
+        ftex_parse_file(path, ftex_parse_pipeline, &facts->mapping, &refusal);
     } else {
         ftex_parse_file(path, asset->kind == FTEX_ASSET_FMAT ? ftex_parse_fmat : ftex_parse_gltf,
-                        &facts->material, &fault);
+                        &facts->material, &refusal);
     }
-    if (fault.kind)
-        facts->fault = memcpy(ftex_alloc(sizeof fault), &fault, sizeof fault);
+    if (refusal.kind)
+        facts->refusal = memcpy(ftex_alloc(sizeof refusal), &refusal, sizeof refusal);
     free(path);
 }
 
@@ -204,7 +204,7 @@ static bool misses_texture(const ftex_link *link)
 {
     const ftex_facts *sidecar = ftex_facts_of(link->sidecar);
     return link->material->kind == FTEX_ASSET_FMAT && link->texture &&
-           ftex_has_suffix(link->texture, ".ftex") && !sidecar->fault &&
+           ftex_has_suffix(link->texture, ".ftex") && !sidecar->refusal &&
            !sidecar->sidecar.compressed_file && !sidecar->sidecar.wants_compression;
 }
 
@@ -361,7 +361,7 @@ void ftex_project_free(ftex_tree *tree)
             ftex_facts *facts = tree->folders[i]->assets[j]->facts;
             if (!facts)
                 continue;
-            free(facts->fault);
+            free(facts->refusal);
             ftex_sidecar_free(&facts->sidecar);
             ftex_material_free(&facts->material);
             ftex_mapping_free(&facts->mapping);

@@ -42,7 +42,7 @@ static inline bool ftex_link_names_image(const ftex_link *link)
 
 typedef struct ftex_facts {
     /* Of a sidecar, material or pipeline.toml. */
-    ftex_fault *fault; /* or NULL */
+    ftex_refusal *refusal; /* or NULL */
 
     /* Of a sidecar. */
     ftex_sidecar sidecar;

@@ -41,7 +41,7 @@ static void read_size(const cJSON *json, const char *width_key, const char *heig
         *width = *height = 0;
 }
 
-static bool describe(const cJSON *json, ftex_sidecar *sidecar, ftex_fault *fault)
+static bool describe(const cJSON *json, ftex_sidecar *sidecar, ftex_refusal *refusal)
 {
     const cJSON *compression = ftex_json_get(json, "compression");
     const cJSON *settings = ftex_json_get(json, "settings");
@@ -65,17 +65,17 @@ static bool describe(const cJSON *json, ftex_sidecar *sidecar, ftex_fault *fault
         return true;
     const char *file = ftex_json_get_text(compression, "compressed_file");
     if (!file || !file[0])
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID,
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
                            "\"compression\" names no \"compressed_file\"");
     sidecar->compressed_file = ftex_copy(file);
     sidecar->refusal = refusal_of(file);
     return true;
 }
 
-bool ftex_parse_sidecar(const ftex_input *input, void *result, ftex_fault *fault)
+bool ftex_parse_sidecar(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
-    cJSON *json = ftex_json_read_first(input, fault);
-    bool parsed = json && describe(json, result, fault);
+    cJSON *json = ftex_json_read_first(input, refusal);
+    bool parsed = json && describe(json, result, refusal);
     cJSON_Delete(json);
     return parsed;
 }

@@ -68,7 +68,7 @@ static text_scan scan_text(const char *text)
     return found;
 }
 
-static void explain(const char *text, const char *stop, const text_scan *found, ftex_fault *fault)
+static void explain(const char *text, const char *stop, const text_scan *found, ftex_refusal *fault)
 {
     const char *cause = "a comma, colon, quote or bracket is missing or out of place";
     /* cJSON stops at the start of a string that holds a mistake. */
@@ -82,35 +82,36 @@ static void explain(const char *text, const char *stop, const text_scan *found, 
     fault->line = 1;
     for (const char *at = text; at < stop; at++)
         fault->line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    fault->kind = FTEX_FAULT_INVALID;
+    fault->kind = FTEX_REFUSED_INVALID;
     ftex_error_set(&fault->error, "line %u is not valid JSON: %s", (unsigned)fault->line, cause);
 }
 
-static bool is_plain_text(const char *text, size_t size, ftex_fault *fault)
+static bool is_plain_text(const char *text, size_t size, ftex_refusal *fault)
 {
     ftex_input bytes = ftex_input_borrow(text, size);
     if (ftex_is_lfs_pointer(&bytes))
-        return FTEX_REFUSE(fault, FTEX_FAULT_LFS_POINTER, "it is a Git LFS pointer");
+        return FTEX_REFUSE(fault, FTEX_REFUSED_LFS_POINTER, "it is a Git LFS pointer");
     if (size >= 2 && ((uint8_t)text[0] >= 0xFE || !text[0] != !text[1]))
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it is UTF-16 or UTF-32; save it as UTF-8");
+        return FTEX_REFUSE(fault, FTEX_REFUSED_INVALID, "it is UTF-16 or UTF-32; save it as UTF-8");
     if (!text[strspn(text, BLANKS)])
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it is empty");
+        return FTEX_REFUSE(fault, FTEX_REFUSED_INVALID, "it is empty");
     return true;
 }
 
-static bool is_within_limits(const text_scan *found, ftex_fault *fault)
+static bool is_within_limits(const text_scan *found, ftex_refusal *fault)
 {
     if (found->deepest > FTEX_JSON_MAX_DEPTH)
-        return FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US, "it nests deeper than the limit of %d",
+        return FTEX_REFUSE(fault, FTEX_REFUSED_PAST_LIMIT, "it nests deeper than the limit of %d",
                            FTEX_JSON_MAX_DEPTH);
     if (found->values > FTEX_JSON_MAX_VALUES)
-        return FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US, "it has more values than the limit of %s",
+        return FTEX_REFUSE(fault, FTEX_REFUSED_PAST_LIMIT,
+                           "it has more values than the limit of %s",
                            ftex_grouped(FTEX_JSON_MAX_VALUES).text);
     return true;
 }
 
 /* The text ends in a NUL, after `size` bytes. */
-static cJSON *parse_text(const char *text, size_t size, bool whole, ftex_fault *fault)
+static cJSON *parse_text(const char *text, size_t size, bool whole, ftex_refusal *fault)
 {
     if (!is_plain_text(text, size, fault))
         return NULL;
@@ -126,10 +127,10 @@ static cJSON *parse_text(const char *text, size_t size, bool whole, ftex_fault *
 }
 
 static cJSON *read_range(const ftex_input *input, uint64_t offset, uint64_t size, bool whole,
-                         ftex_fault *fault)
+                         ftex_refusal *fault)
 {
     if (size > FTEX_JSON_MAX_BYTES) {
-        fault->kind = FTEX_FAULT_BEYOND_US;
+        fault->kind = FTEX_REFUSED_PAST_LIMIT;
         ftex_error_set(&fault->error, "it is larger than the limit of %s",
                        ftex_byte_size(FTEX_JSON_MAX_BYTES).text);
         return NULL;
@@ -140,26 +141,26 @@ static cJSON *read_range(const ftex_input *input, uint64_t offset, uint64_t size
     if (!size || ftex_input_read(input, offset, text, (size_t)size, &fault->error))
         json = parse_text(text, (size_t)size, whole, fault);
     else
-        fault->kind = FTEX_FAULT_UNREADABLE;
+        fault->kind = FTEX_REFUSED_UNREADABLE;
     free(text);
     return json;
 }
 
-cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, ftex_fault *fault)
+cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, ftex_refusal *fault)
 {
     return read_range(input, offset, size, true, fault);
 }
 
-cJSON *ftex_json_read_first(const ftex_input *input, ftex_fault *fault)
+cJSON *ftex_json_read_first(const ftex_input *input, ftex_refusal *fault)
 {
     return read_range(input, 0, input->size, false, fault);
 }
 
-bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_fault *fault)
+bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_refusal *fault)
 {
     ftex_input input;
     if (!ftex_input_open_unread(&input, path, &fault->error)) {
-        fault->kind = FTEX_FAULT_UNREADABLE;
+        fault->kind = FTEX_REFUSED_UNREADABLE;
         return false;
     }
     bool parsed = parse(&input, result, fault);
@@ -167,22 +168,22 @@ bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_fa
     return parsed;
 }
 
-static bool has_known_schema(const cJSON *json, int schema, ftex_fault *fault)
+static bool has_known_schema(const cJSON *json, int schema, ftex_refusal *fault)
 {
     uint32_t stated;
     if (!cJSON_IsObject(json))
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID, "it must hold an object");
+        return FTEX_REFUSE(fault, FTEX_REFUSED_INVALID, "it must hold an object");
     if (ftex_json_get(json, "schema") &&
         !ftex_json_get_count(json, "schema", (uint32_t)schema, &stated))
-        return FTEX_REFUSE(fault, FTEX_FAULT_BEYOND_US,
+        return FTEX_REFUSE(fault, FTEX_REFUSED_PAST_LIMIT,
                            "\"schema\" must be %d; a later one needs a later release", schema);
     return true;
 }
 
-cJSON *ftex_json_read_stored(const ftex_input *input, int schema, ftex_fault *fault)
+cJSON *ftex_json_read_stored(const ftex_input *input, int schema, ftex_refusal *refusal)
 {
-    cJSON *json = ftex_json_read(input, 0, input->size, fault);
-    if (!json || has_known_schema(json, schema, fault))
+    cJSON *json = ftex_json_read(input, 0, input->size, refusal);
+    if (!json || has_known_schema(json, schema, refusal))
         return json;
     cJSON_Delete(json);
     return NULL;

@@ -12,37 +12,38 @@ enum {
     FTEX_JSON_MAX_DEPTH = 64,
 };
 
-typedef enum ftex_fault_kind {
-    FTEX_FAULT_NONE,
-    FTEX_FAULT_INVALID,
-    FTEX_FAULT_BEYOND_US, /* it may be valid, but is over a limit */
-    FTEX_FAULT_LFS_POINTER,
-    FTEX_FAULT_UNREADABLE,
-} ftex_fault_kind;
+typedef enum ftex_refusal_kind {
+    FTEX_NOT_REFUSED,
+    FTEX_REFUSED_INVALID,
+    FTEX_REFUSED_PAST_LIMIT, /* it may be valid, but is over a limit */
+    FTEX_REFUSED_LFS_POINTER,
+    FTEX_REFUSED_UNREADABLE,
+} ftex_refusal_kind;
 
 /* Why a document was refused. */
-typedef struct ftex_fault {
-    ftex_fault_kind kind;
+typedef struct ftex_refusal {
+    ftex_refusal_kind kind;
     uint32_t line; /* 0 if no one line is at fault */
     ftex_error error;
-} ftex_fault;
+} ftex_refusal;
 
 /* Sets the fault and is false. */
-#define FTEX_REFUSE(fault, why, ...)                                                               \
-    ((fault)->kind = (why), FTEX_FAIL(&(fault)->error, __VA_ARGS__))
+#define FTEX_REFUSE(refusal, why, ...)                                                             \
+    ((refusal)->kind = (why), FTEX_FAIL(&(refusal)->error, __VA_ARGS__))
 
 /* Parses a range of an input as one JSON value, for the caller to delete. A BOM is skipped. */
-cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, ftex_fault *fault);
+cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size,
+                      ftex_refusal *refusal);
 
 /* Parses the first value of an input, and ignores any text after it. */
-cJSON *ftex_json_read_first(const ftex_input *input, ftex_fault *fault);
+cJSON *ftex_json_read_first(const ftex_input *input, ftex_refusal *refusal);
 
 /* Fills in `result` from a whole input. */
-typedef bool ftex_parser(const ftex_input *input, void *result, ftex_fault *fault);
-bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_fault *fault);
+typedef bool ftex_parser(const ftex_input *input, void *result, ftex_refusal *refusal);
+bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_refusal *refusal);
 
 /* For what users store: an object whose "schema", if it has one, is no newer than `schema`. */
-cJSON *ftex_json_read_stored(const ftex_input *input, int schema, ftex_fault *fault);
+cJSON *ftex_json_read_stored(const ftex_input *input, int schema, ftex_refusal *refusal);
 
 /* These accept NULL, or a value that is no object, and give NULL for what is absent. */
 static inline const cJSON *ftex_json_get(const cJSON *object, const char *key)

@@ -51,9 +51,9 @@ int fuzz_container(const char *name, const uint8_t *bytes, size_t size)
 void fuzz_parser(ftex_parser *parse, void *result, const uint8_t *bytes, size_t size)
 {
     ftex_input input = fuzz_input(bytes, size);
-    ftex_fault fault = {0};
-    if (!parse(&input, result, &fault))
-        require(fault.kind != FTEX_FAULT_NONE && fault.error.message[0], &fault.error);
+    ftex_refusal refusal = {0};
+    if (!parse(&input, result, &refusal))
+        require(refusal.kind != FTEX_NOT_REFUSED && refusal.error.message[0], &refusal.error);
     ftex_input_close(&input);
 }
 

@@ -10,14 +10,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         abort();
     ftex_model model;
-    ftex_fault fault = {0};
-    ftex_model_open(&model, PATH, &fault);
+    ftex_refusal refusal = {0};
+    ftex_model_open(&model, PATH, &refusal);
     for (size_t i = 0; i < model.image_count; i++) {
         ftex_input input;
-        fault = (ftex_fault){0};
-        if (ftex_model_find_image(&model, i, &input, &fault))
+        refusal = (ftex_refusal){0};
+        if (ftex_model_find_image(&model, i, &input, &refusal))
             ftex_input_close(&input);
-        else if (!fault.kind)
+        else if (!refusal.kind)
             abort();
     }
     ftex_model_free(&model);

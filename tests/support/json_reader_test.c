@@ -4,15 +4,15 @@
 
 #include "tests/helpers/testing.h"
 
-static ftex_fault fault_of(const char *text, size_t size)
+static ftex_refusal fault_of(const char *text, size_t size)
 {
     ftex_input input = ftex_input_adopt(memcpy(ftex_alloc(size), text, size), size);
-    ftex_fault fault = {0};
-    cJSON *json = ftex_json_read(&input, 0, size, &fault);
-    assert_int_equal(json == NULL, fault.kind != FTEX_FAULT_NONE);
+    ftex_refusal refusal = {0};
+    cJSON *json = ftex_json_read(&input, 0, size, &refusal);
+    assert_int_equal(json == NULL, refusal.kind != FTEX_NOT_REFUSED);
     cJSON_Delete(json);
     ftex_input_close(&input);
-    return fault;
+    return refusal;
 }
 
 static void names_the_line_and_the_cause(void **state)
@@ -37,9 +37,9 @@ static void names_the_line_and_the_cause(void **state)
         {" \n", 0, "empty"},
     };
     for (size_t i = 0; i < FTEX_COUNT(cases); i++) {
-        ftex_fault fault = fault_of(cases[i].text, strlen(cases[i].text));
-        if (fault.line != cases[i].line || !strstr(fault.error.message, cases[i].cause))
-            fail_msg("case %zu: %s", i, fault.error.message);
+        ftex_refusal refusal = fault_of(cases[i].text, strlen(cases[i].text));
+        if (refusal.line != cases[i].line || !strstr(refusal.error.message, cases[i].cause))
+            fail_msg("case %zu: %s", i, refusal.error.message);
     }
 }
 
@@ -48,8 +48,8 @@ static void refuses_every_truncation(void **state)
     (void)state;
     const char text[] = "\xEF\xBB\xBF{\"a\\\"\": [1, \"\\u00e9\\\\\", {}], \"b\": null}";
     for (size_t size = 0; size < strlen(text); size++)
-        assert_int_equal(fault_of(text, size).kind, FTEX_FAULT_INVALID);
-    assert_int_equal(fault_of(text, strlen(text)).kind, FTEX_FAULT_NONE);
+        assert_int_equal(fault_of(text, size).kind, FTEX_REFUSED_INVALID);
+    assert_int_equal(fault_of(text, strlen(text)).kind, FTEX_NOT_REFUSED);
 }
 
 static void enforces_its_limits(void **state)
@@ -60,17 +60,17 @@ static void enforces_its_limits(void **state)
     for (size_t depth = FTEX_JSON_MAX_DEPTH; depth <= FTEX_JSON_MAX_DEPTH + 1; depth++) {
         memset(memset(text, ']', 2 * depth), '[', depth);
         assert_int_equal(fault_of(text, 2 * depth).kind,
-                         depth > FTEX_JSON_MAX_DEPTH ? FTEX_FAULT_BEYOND_US : FTEX_FAULT_NONE);
+                         depth > FTEX_JSON_MAX_DEPTH ? FTEX_REFUSED_PAST_LIMIT : FTEX_NOT_REFUSED);
     }
     for (size_t i = 1; i < size; i++)
         text[i] = i % 2 ? '0' : ',';
     text[size - 1] = ']';
-    assert_int_equal(fault_of(text, size).kind, FTEX_FAULT_BEYOND_US);
+    assert_int_equal(fault_of(text, size).kind, FTEX_REFUSED_PAST_LIMIT);
     free(text);
 
-    ftex_fault fault = {0};
-    assert_null(ftex_json_read(&(ftex_input){0}, 0, FTEX_JSON_MAX_BYTES + 1, &fault));
-    assert_int_equal(fault.kind, FTEX_FAULT_BEYOND_US);
+    ftex_refusal refusal = {0};
+    assert_null(ftex_json_read(&(ftex_input){0}, 0, FTEX_JSON_MAX_BYTES + 1, &refusal));
+    assert_int_equal(refusal.kind, FTEX_REFUSED_PAST_LIMIT);
 }
 
 int main(void)

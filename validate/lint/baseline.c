@@ -50,26 +50,26 @@ static void read_place(const cJSON *line, ftex_waiver *waiver)
     waiver->is_bare = !waiver->detail && !amount && waiver->mip == FTEX_NO_MIP;
 }
 
-static bool read_findings(const cJSON *findings, ftex_baseline *baseline, ftex_fault *fault)
+static bool read_findings(const cJSON *findings, ftex_baseline *baseline, ftex_refusal *refusal)
 {
     if (!cJSON_IsArray(findings))
-        return FTEX_REFUSE(fault, FTEX_FAULT_INVALID,
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
                            "there is no \"findings\" array; --write-baseline makes a baseline");
     for (const cJSON *line = findings->child; line; line = line->next) {
         const char *path = ftex_json_get_text(line, "path");
         const char *rule = ftex_json_get_text(line, "rule");
         if (!path || !rule)
-            return FTEX_REFUSE(fault, FTEX_FAULT_INVALID,
+            return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
                                "findings[%zu] needs a \"path\" and a \"rule\"", baseline->count);
         read_place(line, add_new(baseline, path, rule, ftex_json_get_text(line, "detail")));
     }
     return true;
 }
 
-bool ftex_parse_baseline(const ftex_input *input, void *result, ftex_fault *fault)
+bool ftex_parse_baseline(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
-    cJSON *json = ftex_json_read_stored(input, SCHEMA, fault);
-    bool parsed = json && read_findings(ftex_json_get(json, "findings"), result, fault);
+    cJSON *json = ftex_json_read_stored(input, SCHEMA, refusal);
+    bool parsed = json && read_findings(ftex_json_get(json, "findings"), result, refusal);
     cJSON_Delete(json);
     return parsed;
 }

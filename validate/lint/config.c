@@ -43,63 +43,65 @@ char *ftex_settings_add_rule(ftex_settings *settings, const char *id, ftex_sever
 }
 
 /* Takes over the complaint. */
-static bool refuse(ftex_fault *fault, char *complaint)
+static bool refuse(ftex_refusal *refusal, char *complaint)
 {
-    fault->kind = FTEX_FAULT_INVALID;
-    ftex_error_set(&fault->error, "%s", complaint);
+    refusal->kind = FTEX_REFUSED_INVALID;
+    ftex_error_set(&refusal->error, "%s", complaint);
     free(complaint);
     return false;
 }
 
 static bool find_word(const char *kind, const char *word, const char *choices, int *position,
-                      ftex_fault *fault)
+                      ftex_refusal *refusal)
 {
     *position = ftex_find_choice(choices, word);
-    return *position >= 0 || refuse(fault, ftex_unknown_word(kind, word, choices));
+    return *position >= 0 || refuse(refusal, ftex_unknown_word(kind, word, choices));
 }
 
 static bool read_choice(const cJSON *member, const char *kind, const char *choices, int *position,
-                        ftex_fault *fault)
+                        ftex_refusal *refusal)
 {
     if (!cJSON_IsString(member))
-        return refuse(fault, ftex_sprintf("\"%s\" must be one of %s", member->string, choices));
-    return find_word(kind, member->valuestring, choices, position, fault);
+        return refuse(refusal, ftex_sprintf("\"%s\" must be one of %s", member->string, choices));
+    return find_word(kind, member->valuestring, choices, position, refusal);
 }
 
-static bool read_rules(const cJSON *rules, ftex_settings *settings, ftex_fault *fault)
+static bool read_rules(const cJSON *rules, ftex_settings *settings, ftex_refusal *refusal)
 {
     if (!cJSON_IsObject(rules))
-        return refuse(fault, ftex_copy("\"rules\" must be an object, as {\"mip-drift\": \"off\"}"));
+        return refuse(refusal,
+                      ftex_copy("\"rules\" must be an object, as {\"mip-drift\": \"off\"}"));
     for (const cJSON *member = rules->child; member; member = member->next) {
         int severity;
-        if (!read_choice(member, "severity", FTEX_SEVERITY_CHOICES, &severity, fault))
+        if (!read_choice(member, "severity", FTEX_SEVERITY_CHOICES, &severity, refusal))
             return false;
         char *complaint = ftex_settings_add_rule(settings, member->string, (ftex_severity)severity);
         if (complaint)
-            return refuse(fault, complaint);
+            return refuse(refusal, complaint);
     }
     return true;
 }
 
-static bool read_limit(const cJSON *member, int most, double *limit, ftex_fault *fault)
+static bool read_limit(const cJSON *member, int most, double *limit, ftex_refusal *refusal)
 {
     *limit = cJSON_GetNumberValue(member);
     return (*limit > 0 && *limit <= most) ||
-           refuse(fault,
+           refuse(refusal,
                   ftex_sprintf("\"%s\" must be a number over 0, up to %d", member->string, most));
 }
 
-static bool read_setting(const cJSON *member, int key, ftex_settings *settings, ftex_fault *fault)
+static bool read_setting(const cJSON *member, int key, ftex_settings *settings,
+                         ftex_refusal *refusal)
 {
     int choice;
     if (key == RULES)
-        return read_rules(member, settings, fault);
+        return read_rules(member, settings, refusal);
     if (key == MAX_MEAN)
-        return read_limit(member, FTEX_LARGEST_MEAN, &settings->limits.max_mean, fault);
+        return read_limit(member, FTEX_LARGEST_MEAN, &settings->limits.max_mean, refusal);
     if (key == MIN_PSNR)
-        return read_limit(member, FTEX_LARGEST_PSNR, &settings->limits.min_psnr, fault);
+        return read_limit(member, FTEX_LARGEST_PSNR, &settings->limits.min_psnr, refusal);
     if (!read_choice(member, member->string,
-                     key == ROLE ? FTEX_ROLE_CHOICES : FTEX_CONVENTION_CHOICES, &choice, fault))
+                     key == ROLE ? FTEX_ROLE_CHOICES : FTEX_CONVENTION_CHOICES, &choice, refusal))
         return false;
     if (key == ROLE) {
         settings->role = ftex_chosen_role(choice, FTEX_FROM_CONFIG);
@@ -118,94 +120,94 @@ static char *copy_with_slashes(const char *path)
     return copy;
 }
 
-static bool add_glob(const cJSON *glob, const char *key, ftex_strings *globs, ftex_fault *fault)
+static bool add_glob(const cJSON *glob, const char *key, ftex_strings *globs, ftex_refusal *refusal)
 {
     if (!cJSON_IsString(glob) || !glob->valuestring[0])
-        return refuse(fault, ftex_sprintf("\"%s\" must be a glob or an array of globs", key));
+        return refuse(refusal, ftex_sprintf("\"%s\" must be a glob or an array of globs", key));
     if (glob->valuestring[0] == '!')
-        return refuse(fault, ftex_sprintf("\"%s\": a glob cannot be negated with !", key));
+        return refuse(refusal, ftex_sprintf("\"%s\": a glob cannot be negated with !", key));
     ftex_strings_adopt(globs, copy_with_slashes(glob->valuestring));
     return true;
 }
 
-static bool read_globs(const cJSON *member, ftex_strings *globs, ftex_fault *fault)
+static bool read_globs(const cJSON *member, ftex_strings *globs, ftex_refusal *refusal)
 {
     if (!cJSON_IsArray(member))
-        return add_glob(member, member->string, globs, fault);
+        return add_glob(member, member->string, globs, refusal);
     for (const cJSON *glob = member->child; glob; glob = glob->next)
-        if (!add_glob(glob, member->string, globs, fault))
+        if (!add_glob(glob, member->string, globs, refusal))
             return false;
     return true;
 }
 
-static bool read_override(const cJSON *json, ftex_override *override, ftex_fault *fault)
+static bool read_override(const cJSON *json, ftex_override *override, ftex_refusal *refusal)
 {
     for (const cJSON *member = cJSON_IsObject(json) ? json->child : NULL; member;
          member = member->next) {
         int key;
-        if (!find_word("key", member->string, OVERRIDE_KEYS, &key, fault) ||
-            !(key < SETTING_KEY_COUNT ? read_setting(member, key, &override->settings, fault)
-                                      : read_globs(member, &override->files, fault)))
+        if (!find_word("key", member->string, OVERRIDE_KEYS, &key, refusal) ||
+            !(key < SETTING_KEY_COUNT ? read_setting(member, key, &override->settings, refusal)
+                                      : read_globs(member, &override->files, refusal)))
             return false;
     }
     return override->files.count ||
-           refuse(fault, ftex_copy("each of \"overrides\" must be an object with \"files\""));
+           refuse(refusal, ftex_copy("each of \"overrides\" must be an object with \"files\""));
 }
 
-static bool read_overrides(const cJSON *array, ftex_config *config, ftex_fault *fault)
+static bool read_overrides(const cJSON *array, ftex_config *config, ftex_refusal *refusal)
 {
     if (!cJSON_IsArray(array))
-        return refuse(fault, ftex_copy("\"overrides\" must be an array"));
+        return refuse(refusal, ftex_copy("\"overrides\" must be an array"));
     for (const cJSON *item = array->child; item; item = item->next) {
         FTEX_PUSH(config->overrides, config->override_count, (ftex_override){0});
-        if (!read_override(item, &config->overrides[config->override_count - 1], fault))
+        if (!read_override(item, &config->overrides[config->override_count - 1], refusal))
             return false;
     }
     return true;
 }
 
-static bool read_sources(const cJSON *array, ftex_config *config, ftex_fault *fault)
+static bool read_sources(const cJSON *array, ftex_config *config, ftex_refusal *refusal)
 {
     static const char shape[] = "\"sources\" must be an array of objects, each with a "
                                 "\"source_dir\" and an \"output_dir\"";
     if (!cJSON_IsArray(array))
-        return refuse(fault, ftex_copy(shape));
+        return refuse(refusal, ftex_copy(shape));
     for (const cJSON *item = array->child; item; item = item->next) {
         int key;
         for (const cJSON *member = cJSON_IsObject(item) ? item->child : NULL; member;
              member = member->next)
-            if (!find_word("key", member->string, MAPPING_KEYS, &key, fault))
+            if (!find_word("key", member->string, MAPPING_KEYS, &key, refusal))
                 return false;
         const char *source = ftex_json_get_text(item, "source_dir");
         const char *output = ftex_json_get_text(item, "output_dir");
         if (!source || !output)
-            return refuse(fault, ftex_copy(shape));
+            return refuse(refusal, ftex_copy(shape));
         FTEX_PUSH(config->mappings, config->mapping_count,
                   (ftex_mapping){copy_with_slashes(source), copy_with_slashes(output)});
     }
     return true;
 }
 
-static bool read_member(const cJSON *member, ftex_config *config, ftex_fault *fault)
+static bool read_member(const cJSON *member, ftex_config *config, ftex_refusal *refusal)
 {
     int key;
-    if (!find_word("key", member->string, CONFIG_KEYS, &key, fault))
+    if (!find_word("key", member->string, CONFIG_KEYS, &key, refusal))
         return false;
     if (key < SETTING_KEY_COUNT)
-        return read_setting(member, key, &config->settings, fault);
+        return read_setting(member, key, &config->settings, refusal);
     if (key == EXCLUDE)
-        return read_globs(member, &config->excludes, fault);
+        return read_globs(member, &config->excludes, refusal);
     if (key == SOURCES)
-        return read_sources(member, config, fault);
-    return key != OVERRIDES || read_overrides(member, config, fault);
+        return read_sources(member, config, refusal);
+    return key != OVERRIDES || read_overrides(member, config, refusal);
 }
 
-bool ftex_parse_config(const ftex_input *input, void *result, ftex_fault *fault)
+bool ftex_parse_config(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
-    cJSON *json = ftex_json_read_stored(input, SCHEMA, fault);
+    cJSON *json = ftex_json_read_stored(input, SCHEMA, refusal);
     bool parsed = json;
     for (const cJSON *member = json ? json->child : NULL; member && parsed; member = member->next)
-        parsed = read_member(member, result, fault);
+        parsed = read_member(member, result, refusal);
     cJSON_Delete(json);
     return parsed;
 }

@@ -8,9 +8,9 @@ static ftex_config_file *load_config(ftex_plan *plan, char *path, char *folder)
 {
     ftex_config_file *file = ftex_alloc(sizeof *file);
     *file = (ftex_config_file){.path = path, .folder = folder};
-    ftex_fault fault = {0};
-    if (!ftex_parse_file(path, ftex_parse_config, &file->config, &fault))
-        ftex_usage_error("%s: %s", path, fault.error.message);
+    ftex_refusal refusal = {0};
+    if (!ftex_parse_file(path, ftex_parse_config, &file->config, &refusal))
+        ftex_usage_error("%s: %s", path, refusal.error.message);
     FTEX_PUSH(plan->configs, plan->config_count, file);
     ftex_table_put(&plan->configs_by_folder, folder, file);
     return file;

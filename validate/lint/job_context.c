@@ -184,7 +184,7 @@ void ftex_job_context_make(ftex_job_context *made, const ftex_plan *plan, const 
     ftex_context *context = &made->context;
     start(made, plan, job);
     context->asset = asset;
-    context->fault = ftex_facts_of(asset)->fault;
+    context->refusal = ftex_facts_of(asset)->refusal;
     context->is_intermediate = ftex_is_intermediate(asset);
     context->target = target_of(job, context->is_intermediate);
     if (asset->kind > FTEX_ASSET_SIDECAR)

@@ -26,11 +26,11 @@ typedef struct item {
 void ftex_linter_start(ftex_linter *linter, const ftex_lint_options *options)
 {
     *linter = (ftex_linter){0};
-    ftex_fault fault = {0};
+    ftex_refusal refusal = {0};
     const char *baseline = options->new_baseline ? options->new_baseline : options->baseline;
     if (baseline && !options->new_baseline &&
-        !ftex_parse_file(baseline, ftex_parse_baseline, &linter->baseline, &fault))
-        ftex_usage_error("%s: %s", baseline, fault.error.message);
+        !ftex_parse_file(baseline, ftex_parse_baseline, &linter->baseline, &refusal))
+        ftex_usage_error("%s: %s", baseline, refusal.error.message);
     ftex_plan_make(&linter->plan, options);
     if (baseline)
         linter->baseline_folder = ftex_tree_absolute_folder(&linter->plan.tree, baseline);
@@ -132,8 +132,8 @@ static void lint_project_file(item *it, ftex_scope scope)
 {
     const ftex_context *context = &it->known.context;
     ftex_verdict *verdict = &it->report->verdict;
-    if (context->fault && context->fault->kind == FTEX_FAULT_UNREADABLE) {
-        it->report->trouble = ftex_copy(context->fault->error.message);
+    if (context->refusal && context->refusal->kind == FTEX_REFUSED_UNREADABLE) {
+        it->report->trouble = ftex_copy(context->refusal->error.message);
         return;
     }
     verdict->target = context->target;
@@ -166,16 +166,16 @@ static ftex_file_report *lint_embedded(const ftex_linter *linter, const ftex_job
                                        const ftex_model *model, size_t index)
 {
     const ftex_model_image *image = &model->images[index];
-    ftex_fault fault = {0};
+    ftex_refusal refusal = {0};
     item it = {.linter = linter, .job = job, .report = ftex_file_report_new(job->path)};
     it.report->image = (int)index;
     it.report->image_name = image->name ? ftex_copy(image->name) : NULL;
     ftex_input input;
-    const char *name = ftex_model_find_image(model, index, &input, &fault);
+    const char *name = ftex_model_find_image(model, index, &input, &refusal);
     bool is_loaded = name && load(&it, input, name);
     ftex_job_context_make_embedded(&it.known, &linter->plan, job, image,
                                    it.texture ? it.texture->format : NULL);
-    it.known.context.fault = name ? NULL : &fault;
+    it.known.context.refusal = name ? NULL : &refusal;
     if (is_loaded)
         lint_texture(&it);
     else if (!name)
@@ -193,9 +193,9 @@ static void lint_model_images(const ftex_linter *linter, const ftex_job *job,
                               ftex_file_report *last)
 {
     ftex_model model;
-    ftex_fault fault = {0};
-    if (!ftex_model_open(&model, job->path, &fault) && !last->trouble)
-        last->trouble = ftex_copy(fault.error.message);
+    ftex_refusal refusal = {0};
+    if (!ftex_model_open(&model, job->path, &refusal) && !last->trouble)
+        last->trouble = ftex_copy(refusal.error.message);
     for (size_t i = 0; i < model.image_count; i++)
         if (ftex_model_image_is_linted(&model.images[i]))
             last = last->next = lint_embedded(linter, job, &model, i);
@@ -250,7 +250,7 @@ ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job)
             ftex_os_stat(job->path, &as_read, &ignored);
         lint_texture_file(&it);
     } else if (asset->kind == FTEX_ASSET_PIPELINE) {
-        it.report->trouble = ftex_copy(asset->facts->fault->error.message);
+        it.report->trouble = ftex_copy(asset->facts->refusal->error.message);
     } else {
         ftex_job_context_make(&it.known, &linter->plan, job, NULL);
         lint_project_file(&it, ftex_is_material(asset) ? FTEX_EACH_MATERIAL : FTEX_EACH_SIDECAR);

@@ -40,19 +40,19 @@ static void search_path(ftex_plan *plan, const char *path)
         return;
     }
     ftex_mapping mapping = {0};
-    ftex_fault fault = {0};
-    if (ftex_parse_file(path, ftex_parse_pipeline, &mapping, &fault)) {
+    ftex_refusal refusal = {0};
+    if (ftex_parse_file(path, ftex_parse_pipeline, &mapping, &refusal)) {
         char *folder = ftex_path_folder(path);
         char *output = ftex_path_join(ftex_path_is_absolute(mapping.output_dir) ? "" : folder,
                                       mapping.output_dir);
         ftex_file_info info;
-        if (ftex_os_stat(output, &info, &fault.error))
+        if (ftex_os_stat(output, &info, &refusal.error))
             ftex_search_add(&plan->search, output, is_reported_on, excludes);
         free(output);
         free(folder);
     } else {
         ftex_strings_adopt(&plan->search.problems,
-                           ftex_sprintf("%s: %s", path, fault.error.message));
+                           ftex_sprintf("%s: %s", path, refusal.error.message));
     }
     ftex_mapping_free(&mapping);
 }

@@ -160,7 +160,7 @@ static void add_broken_materials(ftex_plan *plan, ftex_folder *own, const ftex_f
             if ((ftex_is_material(folder->assets[i])
                      ? counts_materials
                      : folder->assets[i]->kind == FTEX_ASSET_PIPELINE) &&
-                ftex_facts_of(folder->assets[i])->fault)
+                ftex_facts_of(folder->assets[i])->refusal)
                 ftex_assets_add(&broken, folder->assets[i]);
         ftex_assets_sort(&broken);
         for (size_t i = 0; i < broken.count; i++)

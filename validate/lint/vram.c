@@ -21,13 +21,13 @@ static weight weigh_model(const char *path)
 {
     weight total = {0};
     ftex_model model;
-    ftex_fault fault = {0};
-    ftex_model_open(&model, path, &fault);
+    ftex_refusal refusal = {0};
+    ftex_model_open(&model, path, &refusal);
     for (size_t i = 0; i < model.image_count; i++)
         if (model.images[i].is_plain)
             total.is_checkable |= ftex_model_image_is_linted(&model.images[i]);
         else if (model.images[i].is_embedded)
-            add_texture(&total, ftex_model_open_image(&model, i, &fault));
+            add_texture(&total, ftex_model_open_image(&model, i, &refusal));
     ftex_model_free(&model);
     return total;
 }

@@ -99,13 +99,13 @@ static void check_decodable(const ftex_evidence *evidence, ftex_findings *findin
 }
 
 /* A .fmat that cannot be read is of no use to the engine either, and so is invalid. */
-static ftex_finding *report_unread_model(const ftex_evidence *evidence, ftex_fault_kind kind,
+static ftex_finding *report_unread_model(const ftex_evidence *evidence, ftex_refusal_kind kind,
                                          ftex_findings *findings)
 {
-    const ftex_fault *fault = evidence->context->fault;
-    if (!fault || fault->kind != kind || evidence->target == &ftex_forge_target)
+    const ftex_refusal *refusal = evidence->context->refusal;
+    if (!refusal || refusal->kind != kind || evidence->target == &ftex_forge_target)
         return NULL;
-    return ftex_add_finding(findings, "%s, so %s", fault->error.message,
+    return ftex_add_finding(findings, "%s, so %s", refusal->error.message,
                             evidence->context->is_embedded
                                 ? "it was not checked"
                                 : "its images and the roles it gives were not read");
@@ -113,7 +113,7 @@ static ftex_finding *report_unread_model(const ftex_evidence *evidence, ftex_fau
 
 static void check_model_limits(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    ftex_finding *finding = report_unread_model(evidence, FTEX_FAULT_BEYOND_US, findings);
+    ftex_finding *finding = report_unread_model(evidence, FTEX_REFUSED_PAST_LIMIT, findings);
     if (finding)
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                          "give its textures their roles in .ftex-lint.json");
@@ -122,7 +122,7 @@ static void check_model_limits(const ftex_evidence *evidence, ftex_findings *fin
 /* A job that checks textures may leave large models unfetched on purpose. */
 static void check_model_is_fetched(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    ftex_finding *finding = report_unread_model(evidence, FTEX_FAULT_LFS_POINTER, findings);
+    ftex_finding *finding = report_unread_model(evidence, FTEX_REFUSED_LFS_POINTER, findings);
     if (finding)
         finding->severity = FTEX_WARNING;
 }

@@ -40,7 +40,7 @@ static void check_sidecar_leads_on(const ftex_evidence *evidence, ftex_findings 
 {
     const ftex_context *context = evidence->context;
     const ftex_sidecar *sidecar = context->sidecar;
-    if (context->fault || sidecar->refusal || ftex_facts_of(context->asset)->texture ||
+    if (context->refusal || sidecar->refusal || ftex_facts_of(context->asset)->texture ||
         !(sidecar->compressed_file || sidecar->wants_compression))
         return;
     char *fallback = ftex_sidecar_fallback(context->asset);

@@ -7,16 +7,16 @@ enum { MODEL_LOADERS_MAX_MATERIALS = 64 };
 
 static void check_invalid(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_fault *fault = evidence->context->fault;
+    const ftex_refusal *refusal = evidence->context->refusal;
     const ftex_asset *asset = evidence->context->asset;
     bool is_fmat = asset && asset->kind == FTEX_ASSET_FMAT;
     size_t count = ftex_facts_of(asset)->material.count;
     const char *dangling = ftex_facts_of(asset)->material.dangling_slot;
-    if (fault && (is_fmat || fault->kind == FTEX_FAULT_INVALID)) {
-        ftex_add_finding(findings, "%s; %s", fault->error.message,
+    if (refusal && (is_fmat || refusal->kind == FTEX_REFUSED_INVALID)) {
+        ftex_add_finding(findings, "%s; %s", refusal->error.message,
                          is_fmat ? "the engine cannot use it" : "the model cannot be loaded")
-            ->line = fault->line;
-    } else if (dangling && !fault) {
+            ->line = refusal->line;
+    } else if (dangling && !refusal) {
         ftex_add_finding(findings,
                          "%s has the index of a texture or image that the model lacks, so the "
                          "model cannot be loaded",

@@ -8,12 +8,12 @@
 static void check_invalid(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_context *context = evidence->context;
-    if (!context->fault && !context->sidecar->refusal)
+    if (!context->refusal && !context->sidecar->refusal)
         return;
     char *fallback = ftex_sidecar_fallback(context->asset);
-    if (context->fault)
-        ftex_add_finding(findings, "%s; %s", context->fault->error.message, fallback)->line =
-            context->fault->line;
+    if (context->refusal)
+        ftex_add_finding(findings, "%s; %s", context->refusal->error.message, fallback)->line =
+            context->refusal->line;
     else
         ftex_fix_by_hand(ftex_add_finding(findings, "compressed_file \"%.200s\" %s, so %s",
                                           context->sidecar->compressed_file,
