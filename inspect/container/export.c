@@ -74,7 +74,10 @@ static bool write_file(ftex_texture *planned, const ftex_head *head, const char 
                        ftex_error *error)
 {
     ftex_output output;
-    if (!ftex_output_open(&output, path, error))
+    ftex_file_info old;
+    const bool replaces = !ftex_os_is_link(path) && ftex_os_stat(path, &old, error);
+    if (!(replaces ? ftex_output_replace(&output, path, path, NULL, error)
+                   : ftex_output_open(&output, path, error)))
         return false;
     qsort(planned->surfaces, ftex_surface_count(planned), sizeof *planned->surfaces, by_offset);
     fwrite(head->bytes, 1, head->size, output.stream);

@@ -81,6 +81,7 @@ void ftex_texture_close(ftex_texture *texture)
     free(texture->surfaces);
     ftex_input_close(&texture->file);
     ftex_input_close(&texture->inflated);
+    ftex_input_close(&texture->encoded);
     free(texture);
 }
 

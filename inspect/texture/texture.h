@@ -100,6 +100,7 @@ typedef struct ftex_texture {
     size_t defect_count;
     ftex_input file;
     ftex_input inflated; /* supercompressed levels, if any */
+    ftex_input encoded;  /* an image's own bytes, where `file` holds its decoded texels */
     bool header_only;    /* they were left alone, and their surfaces are unsound */
     char undecodable_name[80];
     uint64_t undecodable_vram; /* 0 if unknown */
@@ -116,6 +117,12 @@ ftex_texture *ftex_texture_parse(ftex_input input, const char *path, ftex_error 
 ftex_texture *ftex_texture_open_header(const char *path, ftex_error *error);
 
 void ftex_texture_close(ftex_texture *texture); /* accepts NULL */
+
+/* The bytes that it was read from. */
+static inline ftex_input *ftex_texture_bytes(ftex_texture *texture)
+{
+    return texture->encoded.size ? &texture->encoded : &texture->file;
+}
 
 /* Whether the extension is a container's, in any letter case. */
 bool ftex_is_texture_name(const char *name);

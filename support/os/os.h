@@ -37,6 +37,7 @@ typedef struct ftex_file_info {
     uint64_t size;
     uint64_t device, inode; /* together they identify the file */
     uint64_t modified;      /* when, in the system's own units */
+    uint64_t name_count;    /* over 1 if it has hard links */
 } ftex_file_info;
 
 /* Follows links. On failure the kind is FTEX_FILE_MISSING. */
@@ -61,6 +62,13 @@ bool ftex_os_is_link(const char *path);
  * for an open stream, such as /dev/stdout. */
 bool ftex_os_is_replaceable(const char *path);
 
+/* Whether the file is marked so, even for a user whom no mark stops, or this user may not write it.
+ * False for a missing file. */
+bool ftex_os_is_read_only(const char *path);
+
+/* Whether this user may make files in a folder that exists. */
+bool ftex_os_may_write_in(const char *folder);
+
 /* The absolute path with links resolved, for the caller to free; NULL if there is no such file. */
 char *ftex_os_real_path(const char *path);
 
@@ -76,6 +84,9 @@ bool ftex_os_remove_empty_folder(const char *path);
 /* Replaces `to` atomically. */
 bool ftex_os_rename(const char *from, const char *to, ftex_error *error);
 
+/* Fails if anything is at `to`. */
+bool ftex_os_rename_to_new(const char *from, const char *to, ftex_error *error);
+
 /* Creates a file to write, and fails with errno EEXIST if the name is taken. Until `*hold` is given
  * to ftex_os_close, even after the stream is closed, other processes see that the file is in use.
  */
@@ -84,8 +95,8 @@ FILE *ftex_os_create_held(const char *path, int *hold, ftex_error *error);
 /* Removes a regular file unless a living process holds it so. */
 void ftex_os_remove_unless_held(const char *path);
 
-/* Gives a held file the permissions of another, and its owner if that is allowed. */
-bool ftex_os_copy_permissions(const char *from, int hold, ftex_error *error);
+/* Gives a held file the owner, mode and extended attributes of another, or fails. */
+bool ftex_os_copy_attributes(const char *from, int hold, ftex_error *error);
 
 /* These wait until a held file's bytes, or a folder's names, are on the disk. */
 bool ftex_os_sync(int hold, ftex_error *error);

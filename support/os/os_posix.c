@@ -13,16 +13,22 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
+#include "support/base/memory.h"
 #include "support/base/path.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
+#define listxattr(...) listxattr(__VA_ARGS__, 0)
+#define getxattr(...) getxattr(__VA_ARGS__, 0, 0)
+#define fsetxattr(...) fsetxattr(__VA_ARGS__, 0)
+#define fremovexattr(...) fremovexattr(__VA_ARGS__, 0)
 #endif
 
 enum { READ_FLAGS = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC };
@@ -115,9 +121,13 @@ bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
     *info = (ftex_file_info){.kind = FTEX_FILE_MISSING};
     if (stat(path, &status) != 0)
         return fail_with_errno(error);
-    *info = (ftex_file_info){
-        kind_of(status.st_mode), (uint64_t)status.st_size, (uint64_t)status.st_dev, status.st_ino,
-        (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec};
+    *info = (ftex_file_info){kind_of(status.st_mode),
+                             (uint64_t)status.st_size,
+                             (uint64_t)status.st_dev,
+                             status.st_ino,
+                             (uint64_t)status.st_mtim.tv_sec * 1000000000 +
+                                 (uint64_t)status.st_mtim.tv_nsec,
+                             status.st_nlink};
     return true;
 }
 
@@ -135,6 +145,17 @@ bool ftex_os_is_replaceable(const char *path)
             return false;
     struct stat status;
     return lstat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode);
+}
+
+bool ftex_os_is_read_only(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (!(status.st_mode & S_IWUSR) || access(path, W_OK) != 0);
+}
+
+bool ftex_os_may_write_in(const char *folder)
+{
+    return access(folder, W_OK | X_OK) == 0;
 }
 
 char *ftex_os_real_path(const char *path)
@@ -192,6 +213,19 @@ bool ftex_os_rename(const char *from, const char *to, ftex_error *error)
     return rename(from, to) == 0 || fail_with_errno(error);
 }
 
+/* Unlike rename, link replaces nothing. A file system that has no links gets a look first. */
+bool ftex_os_rename_to_new(const char *from, const char *to, ftex_error *error)
+{
+    if (link(from, to) == 0) {
+        unlink(from);
+        return true;
+    }
+    struct stat status;
+    if (errno == EEXIST || lstat(to, &status) == 0)
+        return FTEX_FAIL(error, "%s", strerror(EEXIST));
+    return ftex_os_rename(from, to, error);
+}
+
 FILE *ftex_os_create_held(const char *path, int *hold, ftex_error *error)
 {
     *hold = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -228,18 +262,49 @@ void ftex_os_remove_unless_held(const char *path)
     close(descriptor);
 }
 
-bool ftex_os_copy_permissions(const char *from, int hold, ftex_error *error)
+/* Security modules label each new file themselves, and some of their labels sign the old bytes. */
+static bool copy_extended_attribute(const char *from, const char *name, int hold, ftex_error *error)
+{
+    const ssize_t room = getxattr(from, name, NULL, 0);
+    if (room < 0 || strcmp(name, "security.ima") == 0 || strcmp(name, "security.evm") == 0)
+        return true;
+    void *value = ftex_alloc((size_t)room + 1);
+    const ssize_t size = getxattr(from, name, value, (size_t)room + 1);
+    bool copied = (size >= 0 && fsetxattr(hold, name, value, (size_t)size, 0) == 0) ||
+                  strncmp(name, "security.", strlen("security.")) == 0 ||
+                  FTEX_FAIL(error, "its attribute %s cannot be kept: %s", name, strerror(errno));
+    free(value);
+    return copied;
+}
+
+static bool copy_extended_attributes(const char *from, int hold, ftex_error *error)
+{
+    fremovexattr(hold, "system.posix_acl_access"); /* the one that it got from its folder */
+    const ssize_t room = listxattr(from, NULL, 0);
+    if (room <= 0)
+        return room == 0 || errno == ENOTSUP || errno == ENOSYS || fail_with_errno(error);
+    char *names = ftex_alloc((size_t)room);
+    const ssize_t size = listxattr(from, names, (size_t)room);
+    bool copied = size >= 0 || fail_with_errno(error);
+    for (const char *name = names; copied && name < names + size; name += strlen(name) + 1)
+        copied = copy_extended_attribute(from, name, hold, error);
+    free(names);
+    return copied;
+}
+
+bool ftex_os_copy_attributes(const char *from, int hold, ftex_error *error)
 {
     struct stat old, new;
     if (stat(from, &old) != 0 || fstat(hold, &new) != 0)
         return fail_with_errno(error);
-    /* Only root may give a file away, but a member may give it to a group. */
-    bool same_group = fchown(hold, old.st_uid, old.st_gid) == 0 ||
-                      fchown(hold, (uid_t)-1, old.st_gid) == 0 || new.st_gid == old.st_gid;
-    mode_t mode = old.st_mode & 0777;
-    if (!same_group) /* another group gets what everybody else had */
+    if (new.st_uid != old.st_uid && fchown(hold, old.st_uid, (gid_t)-1) != 0)
+        return FTEX_FAIL(error, "it belongs to another user, and a new file would not");
+    mode_t mode = old.st_mode & 07777;
+    /* Another group gets what everybody else had. */
+    if (new.st_gid != old.st_gid && fchown(hold, (uid_t)-1, old.st_gid) != 0)
         mode = (mode & 0707) | (mode & 07) << 3;
-    return mode == (new.st_mode & 0777) || fchmod(hold, mode) == 0 || fail_with_errno(error);
+    return copy_extended_attributes(from, hold, error) &&
+           (fchmod(hold, mode) == 0 || mode == (new.st_mode & 07777) || fail_with_errno(error));
 }
 
 bool ftex_os_sync(int hold, ftex_error *error)

@@ -36,6 +36,7 @@ static int errno_for(DWORD code)
     case ERROR_DIRECTORY:
         return ENOTDIR;
     case ERROR_FILE_EXISTS:
+    case ERROR_ALREADY_EXISTS:
         return EEXIST;
     case ERROR_DISK_FULL:
         return ENOSPC;
@@ -205,7 +206,8 @@ bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
                                  status.dwVolumeSerialNumber,
                                  (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow,
                                  (uint64_t)status.ftLastWriteTime.dwHighDateTime << 32 |
-                                     status.ftLastWriteTime.dwLowDateTime};
+                                     status.ftLastWriteTime.dwLowDateTime,
+                                 status.nNumberOfLinks};
     else
         info->kind = FTEX_FILE_SPECIAL;
     CloseHandle(file);
@@ -230,6 +232,18 @@ bool ftex_os_is_replaceable(const char *path)
     ftex_file_info info;
     ftex_error error;
     return !ftex_os_stat(path, &info, &error) || info.kind == FTEX_FILE_REGULAR;
+}
+
+bool ftex_os_is_read_only(const char *path)
+{
+    return attributes_of(path) & FILE_ATTRIBUTE_READONLY;
+}
+
+/* Only trying can tell: a folder's read-only attribute means something else. */
+bool ftex_os_may_write_in(const char *folder)
+{
+    (void)folder;
+    return true;
 }
 
 char *ftex_os_real_path(const char *path)
@@ -311,15 +325,24 @@ bool ftex_os_remove_empty_folder(const char *path)
     return removed;
 }
 
-bool ftex_os_rename(const char *from, const char *to, ftex_error *error)
+static bool move(const char *from, const char *to, DWORD flags, ftex_error *error)
 {
     wchar_t *native_from = native_path(from), *native_to = native_path(to);
-    bool moved =
-        MoveFileExW(native_from, native_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) ||
-        fail_with_last_error(error);
+    bool moved = MoveFileExW(native_from, native_to, flags | MOVEFILE_WRITE_THROUGH) ||
+                 fail_with_last_error(error);
     free(native_to);
     free(native_from);
     return moved;
+}
+
+bool ftex_os_rename(const char *from, const char *to, ftex_error *error)
+{
+    return move(from, to, MOVEFILE_REPLACE_EXISTING, error);
+}
+
+bool ftex_os_rename_to_new(const char *from, const char *to, ftex_error *error)
+{
+    return move(from, to, 0, error);
 }
 
 /* Ctrl-C is handled on a thread of its own, so allocating is safe. */
@@ -444,12 +467,13 @@ void ftex_os_remove_unless_held(const char *path)
     free(native);
 }
 
-/* The new file inherits its folder's access list. A read-only one cannot be replaced at all. */
-bool ftex_os_copy_permissions(const char *from, int hold, ftex_error *error)
+/* The new file inherits its folder's access list. */
+bool ftex_os_copy_attributes(const char *from, int hold, ftex_error *error)
 {
+    (void)from;
     (void)hold;
-    return !(attributes_of(from) & FILE_ATTRIBUTE_READONLY) ||
-           FTEX_FAIL(error, "the file is read-only");
+    (void)error;
+    return true;
 }
 
 bool ftex_os_sync(int hold, ftex_error *error)

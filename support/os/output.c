@@ -135,9 +135,53 @@ static bool open_stream(ftex_output *output, ftex_error *error)
     return false;
 }
 
+static const char read_only[] = "it is read-only; check it out, or make it writable";
+
+static bool may_write_in(const char *folder)
+{
+    ftex_file_info info;
+    ftex_error missing;
+    return !ftex_os_stat(folder, &info, &missing) || ftex_os_may_write_in(folder);
+}
+
+const char *ftex_obstacle_to_replacing(const char *path)
+{
+    ftex_file_info info;
+    ftex_error ignored;
+    if (ftex_os_stat(path, &info, &ignored) && info.kind != FTEX_FILE_REGULAR)
+        return "it is not a regular file";
+    if (ftex_os_is_read_only(path))
+        return read_only;
+    if (info.name_count > 1)
+        return "it has other hard links, which would keep the old bytes";
+    char *real = ftex_follow_links(path, &ignored);
+    char *folder = ftex_path_folder(real ? real : path);
+    const bool is_writable = may_write_in(folder);
+    free(folder);
+    free(real);
+    return is_writable ? NULL : "its folder is read-only";
+}
+
+static bool may_replace(const char *path, ftex_error *error)
+{
+    const char *obstacle = ftex_obstacle_to_replacing(path);
+    return !obstacle || FTEX_FAIL(error, "%s", obstacle);
+}
+
 bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error)
 {
+    if (ftex_os_is_replaceable(path) && !ftex_os_is_link(path) && ftex_os_is_read_only(path))
+        return FTEX_FAIL(error, "%s", read_only);
     *output = (ftex_output){.path = ftex_copy(path)};
+    return open_stream(output, error);
+}
+
+bool ftex_output_create(ftex_output *output, const char *path, ftex_error *error)
+{
+    ftex_file_info info;
+    if (ftex_os_is_link(path) || ftex_os_stat(path, &info, error))
+        return FTEX_FAIL(error, "%s", strerror(EEXIST));
+    *output = (ftex_output){.path = ftex_copy(path), .must_be_new = true};
     return open_stream(output, error);
 }
 
@@ -149,18 +193,16 @@ bool ftex_output_replace(ftex_output *output, const char *path, const char *with
     *output = (ftex_output){.path = ftex_follow_links_within(path, within, error),
                             .is_precious = true,
                             .as_read = as_read ? *as_read : (ftex_file_info){0}};
-    if (!output->path)
-        return false;
-    ftex_file_info old;
-    ftex_error missing;
-    if (ftex_os_stat(output->path, &old, &missing) && old.kind != FTEX_FILE_REGULAR) {
+    if (!output->path || !may_replace(output->path, error)) {
         release(output);
-        return FTEX_FAIL(error, "not a regular file");
+        return false;
     }
     if (!open_stream(output, error))
         return false;
-    if (old.kind == FTEX_FILE_MISSING ||
-        ftex_os_copy_permissions(output->path, output->hold, error))
+    ftex_file_info old;
+    ftex_error missing;
+    if (!ftex_os_stat(output->path, &old, &missing) ||
+        ftex_os_copy_attributes(output->path, output->hold, error))
         return true;
     ftex_output_abandon(output);
     return false;
@@ -176,9 +218,12 @@ static bool is_as_read(const ftex_output *output, ftex_error *error)
 
 static bool put_in_place(const ftex_output *output, ftex_error *error)
 {
+    if (output->must_be_new)
+        return ftex_os_rename_to_new(output->temporary, output->path, error);
     if (!output->is_precious)
         return ftex_os_rename(output->temporary, output->path, error);
     if (!ftex_os_sync(output->hold, error) || !is_as_read(output, error) ||
+        !may_replace(output->path, error) ||
         !ftex_os_rename(output->temporary, output->path, error))
         return false;
     char *folder = ftex_path_folder(output->path);

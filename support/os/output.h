@@ -12,20 +12,29 @@ typedef struct ftex_output {
     int hold;        /* on the temporary file */
     size_t slot;
     bool is_precious;       /* opened by ftex_output_replace */
+    bool must_be_new;       /* opened by ftex_output_create */
     ftex_file_info as_read; /* what must still be at `path`, unless its kind is FTEX_FILE_MISSING */
 } ftex_output;
 
 /* For what can be made again, such as a report. A link at the path is replaced, not followed, so a
- * planted one cannot redirect the output. Makes missing parent folders. After success, call
- * exactly one of commit, abandon and finish. */
+ * planted one cannot redirect the output. A read-only file is refused. Makes missing parent
+ * folders. After success, call exactly one of commit, abandon and finish. */
 bool ftex_output_open(ftex_output *output, const char *path, ftex_error *error);
 
+/* The same, but neither this nor the commit succeeds if anything is at the path. */
+bool ftex_output_create(ftex_output *output, const char *path, ftex_error *error);
+
 /* The same for a file that the user keeps, such as a texture, golden or baseline. It need not exist
- * yet. It keeps its permissions, and is on the disk once committed. A link stays a link and its
- * target is replaced, but this fails if any link leads out of `within`: the file or folder that the
- * user named. With `as_read`, the commit fails if the file has changed since that was taken. */
+ * yet. It keeps its owner, mode and extended attributes, and is on the disk once committed. A link
+ * stays a link and its target is replaced, but this fails if any link leads out of `within`: the
+ * file or folder that the user named. With `as_read`, the commit fails if the file has changed
+ * since that was taken. */
 bool ftex_output_replace(ftex_output *output, const char *path, const char *within,
                          const ftex_file_info *as_read, ftex_error *error);
+
+/* Why ftex_output_replace would refuse the file, as a static clause ("it is read-only"), or NULL.
+ * It writes nothing, and takes a few system calls. */
+const char *ftex_obstacle_to_replacing(const char *path);
 
 bool ftex_output_commit(ftex_output *output, ftex_error *error);
 void ftex_output_abandon(ftex_output *output);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from containers import dds
+from containers import dds, patch
 from textures import bumps, encode, write_ftex
 from tools import CASES, DEMO, needs_posix, report, rules, run
 
@@ -285,3 +285,46 @@ def test_a_baseline_replaces_only_a_baseline(plant):
     assert run("lint", "--write-baseline", "package.json", ".").returncode == 2
     assert Path("package.json").read_bytes() == b'{"name": "mine"}'
     assert run("lint", "--write-baseline", "merged.json", ".").returncode == 0
+
+
+# Each replaces kept/a.ftex, which is tagged sRGB by mistake.
+REPLACEMENTS = {
+    "fix": ("lint", "kept", "--fix", "--role", "data"),
+    "update": ("diff", "kept", "new", "--update"),
+    "export": ("dump", "new/a.ftex", "--export", "kept/a.ftex", "--as", "bc7_unorm"),
+}
+LINEAR = (DEMO / "good/bricks_orm.ftex").read_bytes()
+SRGB = patch(LINEAR, {8: 1})
+
+
+@pytest.fixture
+def kept(plant):
+    plant({"kept/a.ftex": SRGB, "new/a.ftex": LINEAR})
+    return Path("kept/a.ftex")
+
+
+@pytest.mark.parametrize("how", REPLACEMENTS)
+@pytest.mark.parametrize("obstacle", ["read-only", "hard links"])
+def test_a_read_only_or_linked_file_is_not_replaced(kept, how, obstacle):
+    kept.chmod(0o444) if obstacle == "read-only" else os.link(kept, "twin.bin")
+    result = run(*REPLACEMENTS[how])
+    assert result.returncode != 0 and obstacle in result.stdout + result.stderr
+    assert kept.read_bytes() == SRGB and os.listdir("kept") == ["a.ftex"]
+
+
+@needs_posix
+@pytest.mark.parametrize("how", REPLACEMENTS)
+def test_a_replaced_file_keeps_its_owner_mode_and_attributes(kept, how):
+    try:
+        os.setxattr(kept, "user.studio.review", b"approved")
+    except (AttributeError, OSError):
+        pytest.skip("no extended attributes here")
+    if os.geteuid() == 0:
+        os.chown(kept, 1234, 5678)
+    kept.chmod(0o2750)
+    before = kept.stat()
+    assert run(*REPLACEMENTS[how]).returncode == 0
+    after = kept.stat()
+    assert kept.read_bytes() == LINEAR and os.getxattr(kept, "user.studio.review") == b"approved"
+    assert (after.st_uid, after.st_gid) == (before.st_uid, before.st_gid)
+    assert after.st_mode == before.st_mode

@@ -130,7 +130,7 @@ static void check_model_is_fetched(const ftex_evidence *evidence, ftex_findings 
 #define REFUSED                                                                                    \
     "Loaders refuse the file. Some then load the uncompressed image without failing, at four "     \
     "times the VRAM."
-#define MISSING "The texture is missing, or looks right but takes four times the video memory."
+#define MISSING "The texture does not load, so the surface shows a stand-in or nothing."
 #define WRITE_AGAIN "Write the file again; if it comes out the same, mend the tool that writes it."
 #define DEFECT(kind) .remedy = (kind), .check = {[FTEX_EACH_TEXTURE] = check_defects}
 
@@ -158,7 +158,7 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "The file ends too early.",
      .why = REFUSED,
-     .looks = MISSING,
+     .looks = "The texture does not load, or a part of it is missing.",
      .detection = "It is empty, or ends inside its header or table, or a contiguous table outruns "
                   "it. The mips that are whole are still checked.",
      .fix = "Copy or encode it again. If Git rewrote its line ends, mark textures as `binary` in "
