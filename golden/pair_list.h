@@ -3,7 +3,7 @@
 #define FTEX_GOLDEN_PAIR_LIST_H
 
 #include "inspect/compare/comparison.h"
-#include "inspect/project/model.h"
+#include "project/gltf/model.h"
 #include "support/os/search.h"
 
 /* The strings are borrowed. */

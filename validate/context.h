@@ -4,8 +4,8 @@
 #define FTEX_VALIDATE_CONTEXT_H
 
 #include "inspect/compare/source.h"
-#include "inspect/project/material.h"
 #include "inspect/project/sidecar.h"
+#include "project/gltf/material.h"
 
 /* A slot of a material that leads to the texture. */
 typedef struct ftex_use {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "inspect/image/load.h"
-#include "inspect/project/model.h"
+#include "project/gltf/model.h"
 #include "support/cli/standard_input.h"
 
 enum { LONGEST_LIST = 150 }; /* of a model's images, so that an error has room for it */

@@ -1,4 +1,4 @@
-#include "inspect/project/material.h"
+#include "project/gltf/material.h"
 #include "support/base/text.h"
 
 enum { ENGINE_MAX_MATERIALS = 256 };

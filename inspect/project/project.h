@@ -4,10 +4,10 @@
 #ifndef FTEX_INSPECT_PROJECT_PROJECT_H
 #define FTEX_INSPECT_PROJECT_PROJECT_H
 
-#include "inspect/project/material.h"
 #include "inspect/project/pipeline.h"
 #include "inspect/project/sidecar.h"
 #include "inspect/project/tree.h"
+#include "project/gltf/material.h"
 
 /* Where a material's slot leads. Each of the three may be NULL. */
 typedef struct ftex_link {

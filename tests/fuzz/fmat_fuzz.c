@@ -1,4 +1,4 @@
-#include "inspect/project/material.h"
+#include "project/gltf/material.h"
 #include "tests/fuzz/fuzzing.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,5 +1,5 @@
 /* Finding a model's images: buffer views, the binary chunk and data URIs. */
-#include "inspect/project/model.h"
+#include "project/gltf/model.h"
 #include "tests/fuzz/fuzzing.h"
 
 #define PATH "model.glb"

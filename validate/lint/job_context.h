@@ -3,7 +3,7 @@
 #ifndef FTEX_VALIDATE_LINT_JOB_CONTEXT_H
 #define FTEX_VALIDATE_LINT_JOB_CONTEXT_H
 
-#include "inspect/project/model.h"
+#include "project/gltf/model.h"
 #include "validate/lint/plan.h"
 
 typedef struct ftex_job_context {

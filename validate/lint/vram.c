@@ -1,6 +1,6 @@
 #include "validate/lint/vram.h"
 
-#include "inspect/project/model.h"
+#include "project/gltf/model.h"
 #include "support/os/parallel.h"
 #include "validate/lint/selection.h"
 

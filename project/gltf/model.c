@@ -1,10 +1,10 @@
-#include "inspect/project/model.h"
+#include "project/gltf/model.h"
 
 #include <string.h>
 
 #include "inspect/image/load.h"
-#include "inspect/project/gltf.h"
 #include "inspect/project/project.h"
+#include "project/gltf/gltf.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/base/uri.h"

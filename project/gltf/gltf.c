@@ -1,4 +1,4 @@
-#include "inspect/project/gltf.h"
+#include "project/gltf/gltf.h"
 
 #include <string.h>
 #include <strings.h>

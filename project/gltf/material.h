@@ -1,6 +1,6 @@
 /* The texture slots of a file of materials: the engine's .fmat, or a glTF or GLB model. */
-#ifndef FTEX_INSPECT_PROJECT_MATERIAL_H
-#define FTEX_INSPECT_PROJECT_MATERIAL_H
+#ifndef FTEX_PROJECT_GLTF_MATERIAL_H
+#define FTEX_PROJECT_GLTF_MATERIAL_H
 
 #include "inspect/texture/planes.h"
 #include "inspect/texture/role.h"

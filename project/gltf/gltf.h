@@ -1,8 +1,8 @@
 /* What reading a model's slots and opening its images share. */
-#ifndef FTEX_INSPECT_PROJECT_GLTF_H
-#define FTEX_INSPECT_PROJECT_GLTF_H
+#ifndef FTEX_PROJECT_GLTF_GLTF_H
+#define FTEX_PROJECT_GLTF_GLTF_H
 
-#include "inspect/project/material.h"
+#include "project/gltf/material.h"
 
 /* The JSON of a glTF or GLB file, for the caller to delete, and the offset at which it ends. */
 cJSON *ftex_gltf_read(const ftex_input *input, uint64_t *end, ftex_refusal *refusal);

@@ -1,10 +1,10 @@
 /* The images of a glTF or GLB model, wherever they lie: in a buffer view of the GLB or of a .bin
  * file, in a data URI, or in files of their own. Only the JSON and the image asked for are read. */
-#ifndef FTEX_INSPECT_PROJECT_MODEL_H
-#define FTEX_INSPECT_PROJECT_MODEL_H
+#ifndef FTEX_PROJECT_GLTF_MODEL_H
+#define FTEX_PROJECT_GLTF_MODEL_H
 
-#include "inspect/project/material.h"
 #include "inspect/texture/texture.h"
+#include "project/gltf/material.h"
 
 typedef struct ftex_model_image {
     const char *name; /* its "name", or NULL */
