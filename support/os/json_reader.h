@@ -10,6 +10,7 @@ enum {
     FTEX_JSON_MAX_BYTES = 256 << 20, /* a glTF file may hold its meshes as text */
     FTEX_JSON_MAX_VALUES = 4000000,
     FTEX_JSON_MAX_DEPTH = 64,
+    FTEX_JSON_KEPT_TEXT = 8192,
 };
 
 typedef enum ftex_refusal_kind {
@@ -34,6 +35,12 @@ typedef struct ftex_refusal {
 /* Parses a range of an input as one JSON value, for the caller to delete. A BOM is skipped. */
 cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size,
                       ftex_refusal *refusal);
+
+/* The same for an object of which only some members are wanted, written as "a|b|c". It is much
+ * faster, and holds little in memory: of the others only the brackets and quotes are checked, and
+ * any string is cut after FTEX_JSON_KEPT_TEXT bytes or a few more. */
+cJSON *ftex_json_read_members(const ftex_input *input, uint64_t offset, uint64_t size,
+                              const char *keys, ftex_refusal *refusal);
 
 /* Parses the first value of an input, and ignores any text after it. */
 cJSON *ftex_json_read_first(const ftex_input *input, ftex_refusal *refusal);

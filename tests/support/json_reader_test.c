@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "support/base/text.h"
 #include "tests/helpers/testing.h"
 
 static ftex_refusal fault_of(const char *text, size_t size)
@@ -73,12 +74,40 @@ static void enforces_its_limits(void **state)
     assert_int_equal(refusal.kind, FTEX_REFUSED_PAST_LIMIT);
 }
 
+/* The padding moves every part of the text across the end of a piece, and of the kept text. */
+static void picks_members_as_the_full_reader_would(void **state)
+{
+    (void)state;
+    const char *const rest = "\\u00e4\\\"]\", \"no\": [{\"a\": \"}\\\\\"}, [\",\"]], \"n\": 1.5,\n"
+                             "\"a\": [{\"no\": \"x\\\"y\"}, 2], \"b\": true} ";
+    const int ends[] = {FTEX_JSON_KEPT_TEXT, 64 << 10};
+    for (size_t i = 0; i < FTEX_COUNT(ends); i++)
+        for (int padding = ends[i] - 100; padding < ends[i] + 10; padding++) {
+            char *text = ftex_sprintf("\xEF\xBB\xBF{\"z\": \"%9000s\", \"long\": \"%*s%s", "",
+                                      i ? padding - 9020 : padding, "", rest);
+            const ftex_input input = ftex_input_borrow(text, strlen(text));
+            ftex_refusal refusal = {0};
+            cJSON *json = ftex_json_read_members(&input, 0, input.size, "long|a|b", &refusal);
+            assert_in_range(strlen(ftex_json_get_text(json, "long")), FTEX_JSON_KEPT_TEXT - 100,
+                            FTEX_JSON_KEPT_TEXT + 8);
+            cJSON_DeleteItemFromObject(json, "long");
+            char *printed = cJSON_PrintUnformatted(json);
+            assert_string_equal(printed, "{\"a\":[{\"no\":\"x\\\"y\"},2],\"b\":true}");
+            assert_null(ftex_json_read_members(&input, 0, input.size - 2, "a", &refusal));
+            assert_non_null(strstr(refusal.error.message, "ends too early"));
+            cJSON_Delete(json);
+            free(printed);
+            free(text);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_the_line_and_the_cause),
         cmocka_unit_test(refuses_every_truncation),
         cmocka_unit_test(enforces_its_limits),
+        cmocka_unit_test(picks_members_as_the_full_reader_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
