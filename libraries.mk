@@ -2,7 +2,7 @@
 # pkg-config name : Debian package
 PACKAGES := libcjson:libcjson-dev libutf8proc:libutf8proc-dev stb:libstb-dev \
             libdeflate:libdeflate-dev libzstd:libzstd-dev zlib:zlib1g-dev libpng:libpng-dev \
-            libjpeg:libjpeg-dev libwebp:libwebp-dev libtiff-4:libtiff-dev
+            libjpeg:libjpeg-dev libwebp:libwebp-dev libtiff-4:libtiff-dev minizip:libminizip-dev
 MODULES  := $(foreach package,$(PACKAGES),$(firstword $(subst :, ,$(package))))
 # These have no pkg-config file, and are known by a header.
 PACKAGES += simde/simde-arch.h:libsimde-dev meshoptimizer.h:libmeshoptimizer-dev

@@ -10,6 +10,7 @@
 #include "support/cli/progress.h"
 #include "support/os/os.h"
 #include "support/os/output.h"
+#include "support/os/store.h"
 
 static const char *program_name = "ftex";
 
@@ -32,6 +33,7 @@ void ftex_process_start(const char *program, int *argc, char ***argv)
     program_name = program;
     ftex_on_out_of_memory(run_out_of_memory);
     ftex_os_start(argc, argv, ftex_output_abandon_all);
+    ftex_store_start();
     cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = ftex_alloc, .free_fn = free});
 }
 

@@ -7,13 +7,20 @@
 /* Up to this, one read that stays in the cache beats one for each mip and sample. */
 enum { READ_WHOLE_UP_TO = 1 << 20 };
 
+static ftex_opener *open_elsewhere;
+
+void ftex_input_set_fallback(ftex_opener *open)
+{
+    open_elsewhere = open;
+}
+
 static bool open_file(ftex_input *input, const char *path, uint64_t whole_up_to, ftex_error *error)
 {
     *input = (ftex_input){0};
     int descriptor;
     uint64_t size;
     if (!ftex_os_open(path, &descriptor, &size, error))
-        return false;
+        return open_elsewhere && open_elsewhere(input, path, error);
     if (size > whole_up_to) {
         *input = (ftex_input){.size = size, .has_descriptor = true, .descriptor = descriptor};
         return true;

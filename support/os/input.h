@@ -24,6 +24,11 @@ bool ftex_input_open(ftex_input *input, const char *path, ftex_error *error);
 /* The same, for a caller that wants little more than the header: nothing is read yet. */
 bool ftex_input_open_unread(ftex_input *input, const char *path, ftex_error *error);
 
+/* Sets what those two try for a path that the system cannot open. It is given the system's error,
+ * and leaves that alone if the path is not its own. Call this before any thread starts. */
+typedef bool ftex_opener(ftex_input *input, const char *path, ftex_error *error);
+void ftex_input_set_fallback(ftex_opener *open);
+
 /* Takes over memory from ftex_alloc. */
 ftex_input ftex_input_adopt(uint8_t *memory, size_t size);
 

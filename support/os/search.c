@@ -24,8 +24,8 @@ typedef struct walk {
 typedef struct entry {
     uint64_t lead; /* the name's first bytes, so that sorting seldom has to fetch the path */
     char *path;
-    bool is_folder, is_link;
-    const char *real; /* of a folder, once it is entered */
+    bool is_folder, is_link; /* a bundle counts as a folder */
+    const char *real;        /* of a folder, once it is entered */
 } entry;
 
 /* The entries of a folder that may be wanted. */
@@ -63,7 +63,9 @@ static void note_entry(void *context, const char *name, ftex_file_kind kind, boo
     list->is_build_tree |= strcmp(name, "CMakeCache.txt") == 0;
     list->is_source_tree |= strcmp(name, "CMakeLists.txt") == 0;
     bool is_wanted = kind != FTEX_FILE_FOLDER && list->walk->wanted(name);
-    bool may_be_folder = kind == FTEX_FILE_FOLDER ||
+    bool is_bundle = list->walk->search->enters_bundles && !list->listed.is_in_archive &&
+                     ftex_is_bundle_name(name);
+    bool may_be_folder = kind == FTEX_FILE_FOLDER || is_bundle ||
                          (kind == FTEX_FILE_MISSING && !is_wanted && !is_named_like_a_file(name));
     if (is_wanted || may_be_folder)
         FTEX_PUSH(list->entries, list->count,
@@ -145,10 +147,11 @@ static void read_folder(void *lists, size_t index)
 }
 
 /* Clears the path of each entry that is left out or has to wait, and returns the subfolders. */
-static ftex_strings choose_entries(walk *state, candidates *list, const char *real)
+static ftex_strings choose_entries(walk *state, candidates *list, const char *real, bool is_wanted)
 {
     const bool is_root = real == state->real_paths.items[0];
-    const bool is_generated = list->is_build_tree && !list->is_source_tree && !is_root;
+    const bool is_generated =
+        !is_root && (!is_wanted || (list->is_build_tree && !list->is_source_tree));
     state->search->skipped += is_generated;
     ftex_strings subfolders = {0};
     for (entry *item = list->entries; item && item < list->entries + list->count; item++) {
@@ -173,15 +176,26 @@ static ftex_strings choose_entries(walk *state, candidates *list, const char *re
     return subfolders;
 }
 
+static void add_unlisted(const walk *state, const candidates *list)
+{
+    const char *path = list->folder;
+    const bool is_root = strlen(path) <= state->root_length;
+    if (list->listed.is_in_archive && state->search->lists_refused_archives)
+        add_file(state->search, ftex_copy(path),
+                 is_root ? (size_t)(ftex_path_name(path) - path) : state->root_length, is_root);
+    else
+        add_problem(state->search, path, list->listed.error.message);
+}
+
 /* Reading takes most of the time, so a folder's subfolders are all read at once. */
 static void add_folder(walk *state, candidates *list, const char *real)
 {
     ftex_search *search = state->search;
-    if (search->take_note)
-        search->take_note(search->context, list->folder, list->digested);
+    const bool is_wanted =
+        !search->take_note || search->take_note(search->context, list->folder, list->digested);
     if (!list->listed.is_complete)
-        add_problem(search, list->folder, list->listed.error.message);
-    ftex_strings subfolders = choose_entries(state, list, real);
+        add_unlisted(state, list);
+    ftex_strings subfolders = choose_entries(state, list, real, is_wanted);
     candidates *below = ftex_alloc_zeroed(subfolders.count, sizeof *below);
     for (size_t i = 0; i < subfolders.count; i++)
         below[i] = (candidates){.walk = state, .folder = subfolders.items[i]};
@@ -260,10 +274,15 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
     ftex_error error;
     if (search->takes_standard_input && strcmp(path, "-") == 0) {
         add_file(search, ftex_copy(path), 0, true);
-    } else if (!ftex_os_stat(path, &info, &error)) {
+    } else if (!ftex_store_stat(path, &info, &error)) {
         add_problem(search, path, error.message);
     } else if (info.kind == FTEX_FILE_FOLDER) {
         add_tree(search, path, wanted, excludes);
+    } else if (!wanted(ftex_path_name(path)) && ftex_is_archive(path)) {
+        if (ftex_search_excludes(search, excludes, path, path))
+            search->skipped++;
+        else
+            add_tree(search, path, wanted, excludes);
     } else {
         const bool is_excluded = ftex_search_excludes(search, excludes, path, path);
         search->skipped += is_excluded;

@@ -3,7 +3,7 @@
 #define FTEX_SUPPORT_SEARCH_H
 
 #include "support/base/text.h"
-#include "support/os/listing.h"
+#include "support/os/store.h"
 
 typedef bool ftex_name_filter(const char *name);
 
@@ -23,20 +23,22 @@ typedef struct ftex_search {
     bool (*leaves_out)(void *context, const char *path);
     /* These two may be set first by a caller that would otherwise list the same folders again. Any
      * thread digests a folder's listing; then the search's thread hands the result over, before it
-     * asks about anything in that folder. */
+     * asks about anything in that folder. It leaves out a folder for which that gives false. */
     void *(*digest)(const ftex_listing *listing);
-    void (*take_note)(void *context, const char *folder, void *digested);
+    bool (*take_note)(void *context, const char *folder, void *digested);
     void *context;
     ftex_name_filter *leads_to_others; /* may be set first: a named file that this takes is listed
                                           even if excluded */
     bool takes_standard_input;         /* may be set first: "-" is then listed as a named file */
+    bool enters_bundles;               /* may be set first: else only a named archive is entered */
+    bool lists_refused_archives;       /* may be set first: as files, and not as problems */
 } ftex_search;
 
-/* Adds `path` to a search that started zeroed: itself if it is a file, whatever its name, else
- * the wanted files below it, sorted. Leaves out dot-folders, node_modules, CMake build trees and
- * whatever matches an exclude glob. Follows links, and enters each folder once. A link that leads
- * nowhere is a problem if it may have led to a folder. A wanted name that is such a link or a FIFO
- * is listed, so that opening it fails aloud. */
+/* Adds `path` to a search that started zeroed: the wanted files below it, sorted, if it is a
+ * folder or an archive; else itself, whatever its name. Leaves out dot-folders, node_modules, CMake
+ * build trees and whatever matches an exclude glob. Follows links, and enters each folder once. A
+ * link that leads nowhere is a problem if it may have led to a folder. A wanted name that is such a
+ * link or a FIFO is listed, so that opening it fails aloud. */
 void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wanted,
                      const ftex_strings *excludes);
 

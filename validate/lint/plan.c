@@ -18,10 +18,11 @@ static bool is_configured_out(void *context, const char *path)
     return excluded;
 }
 
-static void take_note(void *context, const char *folder, void *digested)
+static bool take_note(void *context, const char *folder, void *digested)
 {
     ftex_plan *plan = context;
     ftex_tree_take_note(&plan->tree, folder, digested);
+    return true;
 }
 
 static bool is_reported_on(const char *name)
