@@ -1,20 +1,17 @@
 /* ftex-dump's page. `file` is the texture's entry in the JSON report, with what html.c adds. */
 const { data: file, address, byId, element, fill, fact, counted, sizeOf, Texels } = ftex;
-const main = document.querySelector("main");
 const CONVENTIONS = { opengl: "green up (OpenGL)", directx: "green down (DirectX)" };
 const THUMBNAIL = 88; // canvas pixels
 
 const isNormalMap = file.role === "normal";
 const stage = new ftex.Stage(byId("stage"), file.start);
-const loadLatest = ftex.latestOnly(main);
 
 /** `chain` is a number. `mips` are that chain's, once loaded, and `mip` is one of them. */
-const state = { chain: 0, level: 0, mips: [], mip: null, place: -1, hasVectors: false };
+const state = { chain: 0, level: 0, mips: [], mip: null, hasVectors: false };
 
 // Views
 
 function offerViews(mip) {
-  const wanted = [address.settings.view, file.start.view];
   const marks = [
     isNormalMap && "Red: outside the unit disc",
     mip.modes && "Magenta: a reserved block",
@@ -40,7 +37,7 @@ function offerViews(mip) {
   const groups = [...ftex.viewsOf(state.hasVectors, mip.texels.channels), checks];
   stage.offer(
     groups.filter((group) => Object.keys(group).length),
-    ...wanted,
+    file.start.view,
     "rgb",
   );
 }
@@ -69,7 +66,9 @@ function drawThumbnail(mip) {
     (THUMBNAIL - frame.height * scale) / 2,
     scale,
   );
-  const heat = stage.view === "parent" && againstParent(mip)?.marks;
+  const parent = stage.view === "parent" && againstParent(mip);
+  const heat = parent && parent.meanMarks;
+  fill(mip.button.querySelector(".figure"), parent && `${parent.meanError.toFixed(1)} apart`);
   context.clearRect(0, 0, THUMBNAIL, THUMBNAIL);
   ftex.drawLayers(context, heat ? [heat] : layersOf(mip, mip.small), place, stage.look);
 }
@@ -85,12 +84,12 @@ const flipper =
   ];
 
 function describeBlock(mip, texel) {
-  const block = flipper(mip)(texel).map((at) => Math.floor(at / file.block_side));
+  const block = flipper(mip)(texel).map((at, axis) => Math.floor(at / file.block[axis]));
   const reading = mip.modes?.read(...texel);
   const [red, green, blue] = reading?.codes ?? [];
   const mode =
     reading?.exact && ftex.modeName(file.mode_colors.indexOf((red << 16) | (green << 8) | blue));
-  return [file.block_side > 1 && fact("block", block.join(",")), mode && element("span", {}, mode)];
+  return [file.block[0] > 1 && fact("block", block.join(",")), mode && element("span", {}, mode)];
 }
 
 function countInvalid(mip) {
@@ -98,7 +97,7 @@ function countInvalid(mip) {
     isNormalMap && `${counted(mip.outside_disc_texels, "texel")} outside`,
     mip.modes && counted(mip.reserved_blocks, "reserved block"),
   ];
-  return `${counts.filter(Boolean).join(" and ")} in ${mip.sound ? "the whole mip" : "the rows that survive"}`;
+  return `${counts.filter(Boolean).join(" and ")} in ${ftex.isWhole(mip) ? "the whole mip" : "the rows that survive"}`;
 }
 
 function notesOn(mip, parent) {
@@ -113,7 +112,7 @@ function notesOn(mip, parent) {
       (parent
         ? `${parent.meanError.toFixed(1)} codes apart on average`
         : `mip ${mip.level} has none to compare with`),
-    !mip.sound &&
+    !ftex.isWhole(mip) &&
       `the stripes are the ${counted(mip.height - mip.surviving_rows, "row")} that the file has lost`,
     (frame.width < mip.width || frame.height < mip.height) && `cropped to ${sizeOf(frame)}`,
     isShrunk && `shrunk to ${sizeOf(image)}; use --crop for exact texels`,
@@ -134,12 +133,24 @@ function sceneOf(mip) {
       : [own],
     heat: parent && { marks: parent.marks, unit: "codes" },
     // Blocks start at the first stored texel, which may be the last of the picture.
-    blocks: !mip.texels.isShrunk && { side: file.block_side, x: x && x + 1, y: y && y + 1 },
+    blocks: !mip.texels.isShrunk && {
+      x: x && x + 1,
+      y: y && y + 1,
+      width: file.block[0],
+      height: file.block[1],
+    },
+    wanted: file.wanted_convention,
+    measured: file.chains[state.chain].convention,
+    isAboutGreen: isNormalMap,
     flip,
     facts: (texel) => describeBlock(mip, texel),
     note: notesOn(mip, parent).filter(Boolean).join(" · "),
   };
 }
+
+/** The number of the marked place that the address names, from 1; or 0. */
+const placeShown = () =>
+  placesOf(state.mip)[address.settings.edit - 1] ? Number(address.settings.edit) : 0;
 
 function labelNextMark() {
   const button = byId("next-mark");
@@ -149,9 +160,9 @@ function labelNextMark() {
   button.disabled = !count;
   button.textContent = !count
     ? "No marks"
-    : state.place < 0
+    : !placeShown()
       ? `Go to the first of ${counted(count, "place")}`
-      : `Place ${state.place + 1} of ${count}: next`;
+      : `Place ${placeShown()} of ${count}: next`;
 }
 
 function goToNextMark() {
@@ -159,8 +170,8 @@ function goToNextMark() {
   stage.chooseView("invalid");
   const places = placesOf(state.mip);
   if (!places.length) return;
-  state.place = (state.place + 1) % places.length;
-  const [x, y] = places[state.place];
+  address.go({ edit: (placeShown() % places.length) + 1 });
+  const [x, y] = places[placeShown() - 1];
   stage.goTo({ x, y, width: 1, height: 1 });
   labelNextMark();
 }
@@ -177,7 +188,7 @@ function onDraw() {
   const { mip } = state,
     { mark } = stage.camera;
   ftex.drawCharts(mip, mark && mip.texels.read(...ftex.texelAt(mip.texels.frame, mark))?.codes);
-  const shown = [state.chain, stage.view, stage.light.azimuth, stage.light.elevation].join();
+  const shown = [state.chain, stage.view, ...Object.values(stage.look.light)].join();
   if (shown !== thumbnailsShown) state.mips.filter(({ texels }) => texels).forEach(drawThumbnail);
   thumbnailsShown = shown;
 }
@@ -185,7 +196,7 @@ function onDraw() {
 // Choosing
 
 function showMip(mip) {
-  Object.assign(state, { mip, place: -1 });
+  state.mip = mip;
   ftex.press(byId("mips"), mip?.level);
   stage.clear(mip ? "" : "Nothing of this picture can be read.");
   if (mip) ftex.showPanel(mip, state.hasVectors);
@@ -193,11 +204,15 @@ function showMip(mip) {
   render();
 }
 
+const showLevel = () =>
+  showMip([state.mips[state.level], ...state.mips].find((mip) => mip?.texels));
+
 function chooseMip(mip) {
   if (!mip) return;
   state.level = mip.level;
-  address.update({ mip: mip.level });
-  mip.button.scrollIntoView({ block: "nearest", inline: "nearest" });
+  address.go({ mip: mip.level, edit: null });
+  if (byId("mips").getBoundingClientRect().bottom > 0)
+    mip.button.scrollIntoView({ block: "nearest", inline: "nearest" });
   showMip(mip);
 }
 
@@ -225,7 +240,8 @@ async function loadMip(embedded) {
       "span",
       {},
       `Mip ${mip.level}`,
-      element("small", {}, mip.sound ? sizeOf(mip) : mip.texels ? "cut off" : "damaged"),
+      element("small", {}, ftex.isWhole(mip) ? sizeOf(mip) : mip.texels ? "cut off" : "lost"),
+      element("small", { class: "figure" }),
     ),
   );
   mip.button.disabled = !mip.texels;
@@ -240,25 +256,20 @@ function showChain(chain) {
   showBadges(file.chains[chain].convention);
   fill(byId("mips"));
   fill(document.querySelector("aside"));
-  stage.clear("Loading…");
   const show = (mips) => {
     state.mips = mips;
     fill(
       byId("mips"),
       mips.map(({ button }) => button),
     );
-    showMip([mips[state.level], ...mips].find((mip) => mip?.texels));
+    showLevel();
   };
-  loadLatest(
-    () => Promise.all(file.chains[chain].mips.map(loadMip)),
-    show,
-    ({ message }) => stage.clear(ftex.sentence(message)),
-  );
+  stage.load(() => Promise.all(file.chains[chain].mips.map(loadMip)), show);
 }
 
 function chooseChain(chain) {
   if (!(chain in file.chains)) return;
-  address.update({ surface: chain });
+  address.go({ surface: chain, edit: null });
   showChain(chain);
 }
 
@@ -270,8 +281,9 @@ function showBadges(convention) {
     file.width && sizeOf(file),
     file.role_from ? `role: ${file.role}, from the ${file.role_from}` : "role unknown",
     convention && `convention: ${CONVENTIONS[convention] ?? convention}`,
-    file.swizzle !== "rgba" && `swizzle ${file.swizzle}`,
-    file.orientation !== "rd" && `stored ${file.orientation}, shown upright`,
+    file.wanted_convention && `wanted: ${CONVENTIONS[file.wanted_convention]}`,
+    file.container && file.swizzle !== "rgba" && `swizzle ${file.swizzle}`,
+    file.container && file.orientation !== "rd" && `stored ${file.orientation}, shown upright`,
     file.premultiplied && "premultiplied",
     file.supercompression,
   ];
@@ -322,12 +334,21 @@ function buildChainControls() {
   );
 }
 
-function start(drawable) {
+function followAddress(drawable) {
+  const { mip = file.start.mip, surface } = address.settings;
+  const chain = Number(surface) in file.chains ? Number(surface) : file.start.chain;
+  stage.followAddress();
   offerViews(drawable);
+  state.level = Number(mip);
+  if (chain === state.chain && state.mips.length) showLevel();
+  else showChain(chain);
+}
+
+function start(drawable) {
   buildChainControls();
   stage.addEventListener("view", render);
   stage.addEventListener("draw", onDraw);
-  addEventListener("theme", render);
+  addEventListener("theme", () => stage.scene && onDraw());
   byId("next-mark").addEventListener("click", goToNextMark);
   const keys = {
     "[": () => stepMip(-1),
@@ -337,15 +358,11 @@ function start(drawable) {
     w: goToNextMark,
   };
   ftex.onKeys((key) => keys[key]);
-  const { mip = file.start.mip, surface } = address.settings;
-  state.level = Number(mip);
-  showChain(Number(surface) in file.chains ? Number(surface) : file.start.chain);
+  addEventListener("hashchange", () => followAddress(drawable));
+  followAddress(drawable);
 }
 
 buildHeader();
 const drawable = file.chains.flatMap(({ mips }) => mips).find(({ texels }) => texels);
 if (drawable) start(drawable);
-else {
-  stage.clear("Nothing of this file can be drawn.");
-  main.setAttribute("aria-busy", false);
-}
+else stage.say("Nothing of this file can be drawn.");

@@ -80,7 +80,8 @@ static void add_settings(const ftex_dump_job *job, cJSON *data, uint32_t level)
     cJSON_AddStringToObject(start, "view", ftex_view_name(first.view));
     cJSON_AddNumberToObject(start, "azimuth", first.light.azimuth);
     cJSON_AddNumberToObject(start, "elevation", first.light.elevation);
-    ftex_json_add_count(data, "block_side", ftex_block_width(format));
+    const int block[] = {(int)ftex_block_width(format), (int)ftex_block_height(format)};
+    cJSON_AddItemToObject(data, "block", cJSON_CreateIntArray(block, FTEX_COUNT(block)));
     cJSON *colors = cJSON_AddArrayToObject(data, "mode_colors");
     for (unsigned mode = 0; mode <= ftex_mode_count(format); mode++)
         cJSON_AddItemToArray(colors, cJSON_CreateNumber(ftex_mode_color(format, mode)));

@@ -69,7 +69,7 @@ bool ftex_job_choose_mip(ftex_dump_job *job, uint32_t *level)
                ftex_job_refuse(job, "mip %" PRIu32 " cannot be read", *level);
     }
     for (*level = 0; *level < texture->mip_count; ++*level)
-        if (ftex_job_mip(job, *level)->sound)
+        if (ftex_is_whole(texture, ftex_job_mip(job, *level)))
             return true;
     for (*level = 0; *level < texture->mip_count; ++*level)
         if (ftex_readable_rows(texture, ftex_job_mip(job, *level)))

@@ -52,7 +52,7 @@ FTEX_PRINTF(2, 3) bool ftex_job_refuse(ftex_dump_job *job, const char *format, .
 bool ftex_job_measure(const ftex_dump_job *job, uint32_t chain, bool histograms,
                       ftex_chain_figures *figures, ftex_error *error);
 
-/* The level that --mip names; else the first sound one; else the first with a row that survives.
+/* The level that --mip names; else the first whole one; else the first with a row that survives.
  * Refuses one that is missing or lost. */
 bool ftex_job_choose_mip(ftex_dump_job *job, uint32_t *level);
 

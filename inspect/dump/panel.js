@@ -15,6 +15,7 @@
   } = ftex;
   const isNormalMap = file.role === "normal";
 
+  const isWhole = (mip) => mip.sound || mip.surviving_rows === mip.height;
   const modeName = (mode) => (mode === file.mode_colors.length - 1 ? "reserved" : `mode ${mode}`);
   const table = (id, rows) =>
     element(
@@ -57,7 +58,7 @@
   function showPanel(mip, hasVectors) {
     const { texels } = mip;
     const modes = mip.bc7_modes ?? mip.uastc_modes;
-    const measured = mip.sound
+    const measured = isWhole(mip)
       ? "whole mip"
       : `the ${grouped(mip.surviving_rows)} rows that survive`;
     const isCropped = texels.frame.width < mip.width || texels.frame.height < mip.height;
@@ -118,5 +119,5 @@
     if (byId("scatter")) ftex.drawScatter(byId("scatter"), mip.texels, codes);
   }
 
-  Object.assign(ftex, { modeName, showPanel, drawCharts });
+  Object.assign(ftex, { isWhole, modeName, showPanel, drawCharts });
 }

@@ -4,6 +4,7 @@
   const { Marks, Texels, CURVES, constants, clamp } = ftex;
   const VALUES = 5; // of a texel while it is filtered: its four channels, and Z
   const TRIAL_ROWS = 12;
+  const CELLS_ACROSS = 22; // of a mip's thumbnail
 
   const sinc = (at) => (at ? Math.sin(Math.PI * at) / (Math.PI * at) : 1);
 
@@ -108,7 +109,24 @@
     constants.heatSteps.codes.findLastIndex(({ least }) => least <= error),
   );
 
-  /** Gives {expected, how, marks, meanError}: the shrunk parent, and the heat of the difference. */
+  /** The heat of each cell's mean error. A large mip has a bad texel in every cell, so its worst
+   *  ones would make it glow more than a small mip that is another picture. */
+  function meanHeat(errors, { width, height }, frame, region) {
+    const side = Math.ceil(Math.max(width, height) / CELLS_ACROSS);
+    const cells = { width: Math.ceil(width / side), height: Math.ceil(height / side) };
+    const sums = new Float64Array(cells.width * cells.height),
+      counts = new Float64Array(sums.length);
+    errors.forEach((error, i) => {
+      const cell = Math.floor(i / width / side) * cells.width + Math.floor((i % width) / side);
+      sums[cell] += error;
+      counts[cell]++;
+    });
+    cells.data = sums.map((sum, cell) => HEAT_OF_ERROR[Math.round(sum / counts[cell])]);
+    return new Marks(constants.heatColors, frame, [{ region, image: cells }]);
+  }
+
+  /** Gives {expected, how, marks, meanMarks, meanError}: the shrunk parent, and the heat of the
+   *  difference, texel by texel and for a thumbnail. */
   function compareWithParent(mip, parent, isNormalMap) {
     const { format, frame, parts } = mip.texels,
       [{ region, image: own }] = parts;
@@ -140,14 +158,16 @@
     const image = new ImageData(own.width, own.height);
     for (let y = 0; y < own.height; y++) image.data.set(best.rowOf(y), 4 * y * own.width);
     const expected = new Texels(format, frame, [{ region, image }]);
-    let total = 0;
-    const marks = Marks.of(constants.heatColors, expected, (data, at) => {
-      const error = errorOf(data, at, at);
-      total += error;
-      return HEAT_OF_ERROR[error];
-    });
-    const how = `shrunk by a ${best.filter.name} filter${best.space.name}`;
-    return { expected, how, marks, meanError: total / (own.width * own.height) };
+    const errors = new Uint8Array(own.width * own.height).map((_, i) =>
+      errorOf(image.data, 4 * i, 4 * i),
+    );
+    return {
+      expected,
+      how: `shrunk by a ${best.filter.name} filter${best.space.name}`,
+      marks: Marks.of(constants.heatColors, expected, (_, at) => HEAT_OF_ERROR[errors[at / 4]]),
+      meanMarks: meanHeat(errors, own, frame, region),
+      meanError: errors.reduce((sum, error) => sum + error, 0) / errors.length,
+    };
   }
 
   ftex.compareWithParent = compareWithParent;

@@ -13,7 +13,7 @@
 #include "inspect/texture/reader.h"
 #include "support/base/json.h"
 
-enum { LABEL_WIDTH = 18, BLOCK_TEXELS = 16 };
+enum { LABEL_WIDTH = 18, BLOCK_TEXELS = 16 /* of the codecs whose fields are explained */ };
 
 static cJSON *byte_array(const uint8_t *bytes, size_t count)
 {
@@ -154,11 +154,12 @@ static void explain(cJSON *block, const ftex_format *format, const uint8_t *byte
     for (unsigned c = 0; (codec == FTEX_BC4 || codec == FTEX_BC5) && c < format->channels; c++)
         explain_bc4(block, c, bytes + 8 * c, format->is_signed);
 
-    uint8_t texels[BLOCK_TEXELS][FTEX_CHANNELS];
+    const size_t count = (size_t)ftex_block_width(format) * ftex_block_height(format);
+    uint8_t(*texels)[FTEX_CHANNELS] =
+        ftex_alloc_zeroed(FTEX_MAX(count, BLOCK_TEXELS), sizeof *texels);
     ftex_decode_block(format, bytes, texels);
-    cJSON_AddItemToObject(block, "texels",
-                          color_array(texels, ftex_block_width(format) * ftex_block_height(format),
-                                      format->channels));
+    cJSON_AddItemToObject(block, "texels", color_array(texels, count, format->channels));
+    free(texels);
 }
 
 static void print_value(ftex_text *text, const cJSON *value, int digits)
@@ -177,7 +178,7 @@ static void print_value(ftex_text *text, const cJSON *value, int digits)
 }
 
 /* One value for each texel is laid out as the block is, and a subset's endpoints share a line. */
-static void print_field(ftex_text *text, const cJSON *field)
+static void print_field(ftex_text *text, const cJSON *field, const ftex_format *format)
 {
     size_t label = text->length + 4;
     ftex_text_printf(text, "    %-*s", LABEL_WIDTH, field->string);
@@ -185,25 +186,28 @@ static void print_field(ftex_text *text, const cJSON *field)
         *at = ' ';
     if (!cJSON_IsArray(field))
         print_value(text, field, 0);
-    int across = cJSON_GetArraySize(field) == BLOCK_TEXELS ? 4
-                 : strcmp(field->string, "endpoints") == 0 ? 2
-                                                           : BLOCK_TEXELS;
+    const int width = (int)ftex_block_width(format);
+    const bool is_by_texel =
+        width > 1 && cJSON_GetArraySize(field) == width * (int)ftex_block_height(format);
+    const int across = is_by_texel                               ? width
+                       : strcmp(field->string, "endpoints") == 0 ? 2
+                                                                 : BLOCK_TEXELS;
     int column = 0;
     for (const cJSON *item = field->child; item; item = item->next, column++) {
         if (column && column % across == 0)
             ftex_text_printf(text, "\n    %*s", LABEL_WIDTH, "");
         else if (column)
             ftex_text_add(text, " ");
-        print_value(text, item, across == 4 ? 2 : 0);
+        print_value(text, item, is_by_texel ? 2 : 0);
     }
     ftex_text_add(text, "\n");
 }
 
-/* Where a probe looks, in units of `side` texels. */
+/* Where a probe looks, in units of so many texels across and down. */
 typedef struct probe {
     const char *kind;
     ftex_position spot;
-    uint32_t side, level;
+    uint32_t across, down, level;
     const ftex_surface *surface;
     ftex_rect rect;
 } probe;
@@ -213,9 +217,9 @@ static bool aim(ftex_dump_job *job, probe *at)
     if (!ftex_job_choose_mip(job, &at->level))
         return false;
     at->surface = ftex_job_mip(job, at->level);
-    uint64_t columns = ftex_divide_up(at->surface->width, at->side);
-    uint64_t rows = ftex_divide_up(at->surface->height, at->side);
-    at->rect = (ftex_rect){at->spot.x * at->side, at->spot.y * at->side, 1, 1};
+    uint64_t columns = ftex_divide_up(at->surface->width, at->across);
+    uint64_t rows = ftex_divide_up(at->surface->height, at->down);
+    at->rect = (ftex_rect){at->spot.x * at->across, at->spot.y * at->down, 1, 1};
     if (at->spot.x >= columns || at->spot.y >= rows)
         return ftex_job_refuse(job,
                                "there is no %s %" PRIu32 ",%" PRIu32 ": the last of mip %" PRIu32
@@ -239,7 +243,7 @@ static void publish(ftex_dump_job *job, const probe *at, cJSON *fields)
     ftex_text_printf(&job->text, "\n  %s %" PRIu32 ",%" PRIu32 " of mip %" PRIu32 "\n", at->kind,
                      at->spot.x, at->spot.y, at->level);
     for (const cJSON *field = fields->child; field; field = field->next)
-        print_field(&job->text, field);
+        print_field(&job->text, field, job->texture->format);
     cJSON_Delete(fields);
 }
 
@@ -252,7 +256,8 @@ void ftex_dump_block(ftex_dump_job *job)
 {
     const ftex_texture *texture = job->texture;
     const ftex_format *format = texture->format;
-    probe at = {"block", job->request->block, .side = format ? ftex_block_width(format) : 1};
+    probe at = {"block", job->request->block, .across = format ? ftex_block_width(format) : 1,
+                .down = format ? ftex_block_height(format) : 1};
     if (!aim(job, &at) || !format)
         return;
     ftex_reader reader = {0};
@@ -298,7 +303,7 @@ static void add_vector(cJSON *fields, const ftex_dump_job *job, const uint8_t *c
 void ftex_dump_texel(ftex_dump_job *job)
 {
     const ftex_texture *texture = job->texture;
-    probe at = {"texel", job->request->texel, .side = 1};
+    probe at = {"texel", job->request->texel, .across = 1, .down = 1};
     if (!aim(job, &at))
         return;
     ftex_reader reader = {0};
@@ -309,8 +314,8 @@ void ftex_dump_texel(ftex_dump_job *job)
         for (unsigned c = 0; c < FTEX_CHANNELS; c++)
             codes[c] = texels.channel[c][0];
         cJSON *fields = cJSON_CreateObject();
-        uint32_t side = ftex_block_width(texture->format);
-        add_pair(fields, "block", at.spot.x / side, at.spot.y / side);
+        add_pair(fields, "block", at.spot.x / ftex_block_width(texture->format),
+                 at.spot.y / ftex_block_height(texture->format));
         cJSON_AddItemToObject(fields, "codes", byte_array(codes, ftex_live_channels(texture)));
         if (job->identity.role == FTEX_ROLE_NORMAL)
             add_vector(fields, job, codes);

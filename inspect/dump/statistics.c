@@ -77,7 +77,8 @@ static bool gather_slab(void *context, size_t index, ftex_error *error)
 {
     const gathering *work = context;
     const uint32_t width = work->surface->width;
-    const uint32_t strip_rows = (uint32_t)ftex_round_up(STRIP_TEXELS / width, 4);
+    const uint32_t strip_rows =
+        (uint32_t)ftex_round_up(STRIP_TEXELS / width, ftex_block_height(work->texture->format));
     uint32_t y = (uint32_t)index * work->slab_rows;
     uint32_t end = FTEX_MIN(y + work->slab_rows, work->surface->height);
     ftex_statistics *slab = &work->slabs[index];
@@ -120,7 +121,8 @@ bool ftex_gather_statistics(const ftex_texture *texture, const ftex_surface *sur
                             const ftex_identity *identity, bool histograms,
                             ftex_statistics *statistics, ftex_error *error)
 {
-    uint32_t slab_rows = (uint32_t)ftex_round_up(SLAB_TEXELS / surface->width, 4);
+    uint32_t slab_rows =
+        (uint32_t)ftex_round_up(SLAB_TEXELS / surface->width, ftex_block_height(texture->format));
     size_t count = ftex_divide_up(surface->height, slab_rows);
     gathering work = {texture,    surface,   identity,
                       histograms, slab_rows, ftex_alloc(count * sizeof *work.slabs)};

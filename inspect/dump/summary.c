@@ -192,7 +192,7 @@ static void add_table(ftex_dump_job *job, columns shown)
         const uint32_t rows = ftex_readable_rows(job->texture, mip);
         if (rows)
             add_measurements(text, &job->figures.mips[level], shown);
-        if (!mip->sound && !job->texture->undecodable) {
+        if (rows < mip->height && !job->texture->undecodable) {
             style(job, RED);
             if (rows)
                 ftex_text_printf(text, "   only %" PRIu32 " rows survive", rows);

@@ -182,7 +182,8 @@ bool ftex_draw_sheet(ftex_picture *picture, const char *title, const ftex_previe
     }
     panel panels[FTEX_MAX_MIPS];
     for (uint32_t level = 0; level < count; level++) {
-        const char *remark = mips[level].surface->sound ? "" : "damaged";
+        const char *remark =
+            ftex_is_whole(mips[level].texture, mips[level].surface) ? "" : "damaged";
         panels[level] = panel_of(mips[level], level, remark, (ftex_rect){0});
         panels[level].preview.width = first.width;
         panels[level].preview.height = first.height;

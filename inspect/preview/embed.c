@@ -1,43 +1,57 @@
 #include "inspect/preview/embed.h"
 
+#include <inttypes.h>
+#include <libdeflate.h>
 #include <string.h>
 
 #include "inspect/texture/reader.h"
 #include "inspect/texture/rect_json.h"
+#include "support/base/text.h"
 
 void ftex_stream_sink(void *context, const uint8_t *bytes, size_t size)
 {
     fwrite(bytes, 1, size, context);
 }
 
-static void put(const ftex_picture_store *store, const char *text, size_t length)
+static void put(ftex_picture_store *store, const char *text, size_t length)
 {
+    store->checksum = libdeflate_crc32(store->checksum, text, length);
     store->sink(store->context, (const uint8_t *)text, length);
 }
 
-static void put_string(const ftex_picture_store *store, const char *text)
+static void put_string(ftex_picture_store *store, const char *text)
 {
     put(store, text, strlen(text));
 }
 
 ftex_picture_store ftex_bundle_start(ftex_byte_sink *sink, void *context)
 {
-    const ftex_picture_store bundle = {sink, context, "\"", "\",\n", 0};
+    ftex_picture_store bundle = {sink, context, .before = "\"", .after = "\",\n"};
     put_string(&bundle, "document.currentScript.deliver([\n");
     return bundle;
 }
 
-void ftex_bundle_end(const ftex_picture_store *bundle, cJSON *data)
+uint32_t ftex_bundle_end(ftex_picture_store *bundle, cJSON *data)
 {
-    char *json = ftex_json_take_line(data);
+    char *json = ftex_json_take_line(data), end[32];
     put_string(bundle, "], ");
     put_string(bundle, json);
-    put_string(bundle, ");\n");
     free(json);
+    const uint32_t stamp = bundle->checksum;
+    snprintf(end, sizeof end, ", %" PRIu32 ");\n", stamp);
+    put_string(bundle, end);
+    return stamp;
+}
+
+void ftex_json_add_bundle(cJSON *object, const char *key, const char *uri, uint32_t stamp)
+{
+    char *stamped = ftex_sprintf("%s?%" PRIu32, uri, stamp);
+    ftex_json_add_text(object, key, stamped);
+    free(stamped);
 }
 
 typedef struct base64_writer {
-    const ftex_picture_store *store;
+    ftex_picture_store *store;
     uint8_t waiting[3];
     size_t waiting_count;
 } base64_writer;

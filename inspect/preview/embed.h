@@ -14,6 +14,7 @@ typedef struct ftex_picture_store {
     void *context;
     const char *before, *after; /* each picture */
     unsigned count;
+    uint32_t checksum; /* of all that has gone to the sink */
 } ftex_picture_store;
 
 /* A sink whose context is a FILE. A failed write shows only in ferror(). */
@@ -22,8 +23,11 @@ ftex_byte_sink ftex_stream_sink;
 /* A bundle is a script beside a report, which ftex.loadBundle runs when it needs the pictures. */
 ftex_picture_store ftex_bundle_start(ftex_byte_sink *sink, void *context);
 
-/* Adds the JSON, and deletes it. */
-void ftex_bundle_end(const ftex_picture_store *bundle, cJSON *data);
+/* Adds the JSON, and deletes it. Returns the bundle's stamp, which tells it from any other. */
+uint32_t ftex_bundle_end(ftex_picture_store *bundle, cJSON *data);
+
+/* Adds under `key` what ftex.loadBundle takes, given a bundle's relative URI and its stamp. */
+void ftex_json_add_bundle(cJSON *object, const char *key, const char *uri, uint32_t stamp);
 
 /* Adds under `key`, and returns, a layer that covers a frame and has no part yet. */
 cJSON *ftex_embed_layer(cJSON *object, const char *key, ftex_rect frame);

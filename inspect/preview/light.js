@@ -35,24 +35,26 @@
       keydown: (event) => this.#onKey(event),
     });
 
-    constructor({ azimuth, elevation }, onChange) {
-      this.#move(azimuth, elevation);
-      this.onChange = onChange;
+    /** `onMove` is called when the user moves it. */
+    constructor(onMove) {
+      this.onMove = onMove;
+    }
+
+    get caption() {
+      const from =
+        this.elevation > HEAD_ON ? "front" : DIRECTIONS[Math.round(this.azimuth / 45) % 8];
+      return `Lit from the ${from}`;
     }
 
     /** The eye takes light to come from above, so only then does a flipped green show as dents. */
-    get caption() {
-      if (this.elevation > HEAD_ON)
-        return "Lit from the front. Drag the light to the top to judge green";
-      const isAbove = Math.abs(this.azimuth - 90) <= 45;
-      const advice = isAbove
+    get adviceOnGreen() {
+      return this.elevation <= HEAD_ON && Math.abs(this.azimuth - 90) <= 45
         ? "If bumps look like dents, green is flipped"
         : "Drag the light to the top to judge green";
-      return `Lit from the ${DIRECTIONS[Math.round(this.azimuth / 45) % 8]}. ${advice}`;
     }
 
-    #move(azimuth, elevation) {
-      this.azimuth = (Math.round(azimuth) + 720) % 360;
+    set(azimuth, elevation) {
+      this.azimuth = ((Math.round(azimuth) % 360) + 360) % 360;
       this.elevation = clamp(Math.round(elevation), 0, 90);
       const context = paint(ball, { x: 0, y: 1 }, "lit", this, this.canvas).getContext("2d");
       const [x, y] = lightDirection(this);
@@ -66,7 +68,11 @@
         "aria-valuetext",
         `azimuth ${this.azimuth}°, elevation ${this.elevation}°`,
       );
-      this.onChange?.();
+    }
+
+    #move(azimuth, elevation) {
+      this.set(azimuth, elevation);
+      this.onMove();
     }
 
     #drag({ clientX, clientY }) {

@@ -7,23 +7,21 @@
 #include "support/base/json.h"
 #include "support/base/path.h"
 
-extern const char ftex_embedded_inspect_preview_page_html[],
-    ftex_embedded_inspect_preview_page_css[], ftex_embedded_inspect_preview_stage_css[],
-    ftex_embedded_inspect_preview_listing_css[], ftex_embedded_inspect_preview_page_js[],
-    ftex_embedded_inspect_preview_views_js[], ftex_embedded_inspect_preview_texels_js[],
-    ftex_embedded_inspect_preview_light_js[], ftex_embedded_inspect_preview_viewer_js[],
-    ftex_embedded_inspect_preview_stage_js[], ftex_embedded_inspect_preview_listing_js[];
+#define PART(name) ftex_embedded_inspect_preview_##name
 
-static const char *const shared_styles[] = {ftex_embedded_inspect_preview_page_css,
-                                            ftex_embedded_inspect_preview_stage_css,
-                                            ftex_embedded_inspect_preview_listing_css, NULL};
+extern const char PART(page_html)[], PART(page_css)[], PART(stage_css)[], PART(listing_css)[],
+    PART(page_js)[], PART(address_js)[], PART(header_js)[], PART(views_js)[], PART(texels_js)[],
+    PART(light_js)[], PART(viewer_js)[], PART(readout_js)[], PART(stage_js)[], PART(bundles_js)[],
+    PART(listing_js)[];
 
-/* Each uses only those before it. */
-static const char *const shared_scripts[] = {
-    ftex_embedded_inspect_preview_page_js,    ftex_embedded_inspect_preview_views_js,
-    ftex_embedded_inspect_preview_texels_js,  ftex_embedded_inspect_preview_light_js,
-    ftex_embedded_inspect_preview_viewer_js,  ftex_embedded_inspect_preview_stage_js,
-    ftex_embedded_inspect_preview_listing_js, NULL};
+static const char *const shared_styles[] = {PART(page_css), PART(stage_css), PART(listing_css),
+                                            NULL};
+
+/* While it loads, each uses only those before it. */
+static const char *const shared_scripts[] = {PART(page_js),    PART(address_js), PART(header_js),
+                                             PART(views_js),   PART(texels_js),  PART(light_js),
+                                             PART(viewer_js),  PART(readout_js), PART(stage_js),
+                                             PART(bundles_js), PART(listing_js), NULL};
 
 static void write_each(FILE *stream, const char *const *texts)
 {
@@ -38,10 +36,10 @@ bool ftex_page_start(ftex_page *page, const char *path, const ftex_page_parts *p
     if (!ftex_output_open(&page->output, path, error))
         return false;
     FILE *stream = page->output.stream;
-    page->pictures =
-        (ftex_picture_store){ftex_stream_sink, stream,
-                             "<script type=\"text/plain\" class=\"picture\">", "</script>\n", 0};
-    fprintf(stream, "%s<style>\n", ftex_embedded_inspect_preview_page_html);
+    page->pictures = (ftex_picture_store){
+        ftex_stream_sink, stream, .before = "<script type=\"text/plain\" class=\"picture\">",
+        .after = "</script>\n"};
+    fprintf(stream, "%s<style>\n", PART(page_html));
     write_each(stream, shared_styles);
     fprintf(stream, "%s</style>\n%s", parts->style, parts->body);
     return true;

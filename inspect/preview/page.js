@@ -1,6 +1,6 @@
 "use strict";
-/* What all pages share: their data, elements, words, keys, address and theme. The other scripts of
- * this folder add to it. */
+/* What all pages share: their data, elements, words and keys. The other scripts of this folder
+ * add to it. */
 /* exported ftex */
 const ftex = (() => {
   const byId = (id) => document.getElementById(id);
@@ -70,6 +70,7 @@ const ftex = (() => {
   const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
   const percent = (share) =>
     share > 0 && share < 1e-4 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
+  const isAmong = (key, object) => Object.hasOwn(object, key ?? "");
   const sizeOf = ({ width, height }) => `${width}×${height}`;
   const cssColor = (rgb) => "#" + rgb.toString(16).padStart(6, "0");
   const FACES = ["+x", "-x", "+y", "-y", "+z", "-z"];
@@ -113,87 +114,6 @@ const ftex = (() => {
     });
   }
 
-  // The address, #NAME?KEY=VALUE, holds what is shown, so that a reload or a link brings it back.
-
-  const address = {
-    get name() {
-      return location.hash.slice(1).split("?")[0];
-    },
-    get settings() {
-      return Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
-    },
-    /** A setting of null is removed. */
-    update(changes, name = this.name) {
-      const settings = Object.entries({ ...this.settings, ...changes }).filter(
-        ([, value]) => value !== null,
-      );
-      const hash = `#${name}${settings.length ? "?" : ""}${new URLSearchParams(settings)}`;
-      if (hash !== (location.hash || "#")) history.replaceState(null, "", hash);
-    },
-  };
-
-  // The theme follows the system's until it is toggled. The window gets a "theme" event.
-
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  const root = document.documentElement;
-
-  function applyTheme() {
-    root.dataset.theme = address.settings.theme ?? (prefersDark.matches ? "dark" : "light");
-    dispatchEvent(new Event("theme"));
-  }
-
-  function toggleTheme() {
-    address.update({ theme: root.dataset.theme === "dark" ? "light" : "dark" });
-    applyTheme();
-  }
-
-  prefersDark.addEventListener("change", applyTheme);
-  applyTheme();
-
-  /** Ends the page's header with the theme's button, and one that lists [keys, meaning] rows. */
-  function addHelp(rows) {
-    const row = ([keys, meaning]) =>
-      tableRow([keys.split(" ").map((key) => element("kbd", {}, key)), meaning]);
-    const table = element("table", {}, [...rows, ["T", "light or dark"]].map(row));
-    const help = element("div", { id: "help", popover: "" }, element("h2", {}, "Keys"), table);
-    document
-      .querySelector("header")
-      .append(
-        toned(
-          "push segments",
-          element(
-            "button",
-            { id: "help-button", popovertarget: "help", title: "Keys (?)" },
-            "Keys",
-          ),
-          element(
-            "button",
-            { id: "theme", title: "Light or dark (T)", click: toggleTheme },
-            "Theme",
-          ),
-        ),
-      );
-    document.body.append(help);
-    onKeys((key) => ({ t: toggleTheme, "?": () => help.togglePopover() })[key]);
-  }
-
-  /** Returns a function of (load, show, fail) that shows only what was asked for last. Loads run
-   *  one at a time, those that were overtaken are skipped, and `busy` is aria-busy meanwhile. */
-  function latestOnly(busy) {
-    let queue = Promise.resolve(),
-      latest = 0;
-    return (load, show, fail) => {
-      const turn = ++latest;
-      const unlessOvertaken = (step) => (value) => turn === latest && step(value);
-      busy.setAttribute("aria-busy", true);
-      queue = queue
-        .then(unlessOvertaken(load))
-        .then(unlessOvertaken(show), unlessOvertaken(fail))
-        .catch(reportError)
-        .then(unlessOvertaken(() => busy.setAttribute("aria-busy", false)));
-    };
-  }
-
   return {
     data: readJson("page-data"),
     constants: readJson("page-constants"),
@@ -214,6 +134,7 @@ const ftex = (() => {
     counted,
     percent,
     sizeOf,
+    isAmong,
     cssColor,
     sentence,
     byteSize,
@@ -221,8 +142,5 @@ const ftex = (() => {
     FACES,
     plainKey,
     onKeys,
-    address,
-    addHelp,
-    latestOnly,
   };
 })();

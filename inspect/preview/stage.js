@@ -1,6 +1,6 @@
 /* The middle of every page: one picture, or two and their heat map, with the controls for them. */
 {
-  const { element, fill, toned, muted, fact, swatch, segments, press, clamp, constants } = ftex;
+  const { element, fill, toned, muted, segments, press, clamp, isAmong, address } = ftex;
   const { Camera, Viewer, Light, drawLayers, texelAt, placeOf, ARROWS } = ftex;
 
   const MODES = {
@@ -9,50 +9,15 @@
     blink: { label: "Blink", key: "3", caption: "One after the other" },
     heat: { label: "Heat map", key: "4", caption: "How far each texel is off" },
   };
+  const GREENS = {
+    up: { label: "OpenGL", caption: "Light it with green pointing up (D)" },
+    down: { label: "DirectX", caption: "Light it with green pointing down (D)" },
+  };
+  const GREEN_OF_CONVENTION = { opengl: "up", directx: "down" };
   const BLINK_MS = 500;
   const CLOSE_UP = 32; // texels in sight, at the least, when going to a place
   const CAPTION_HEIGHT = 26;
-
-  const signed = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(3);
-
-  function describeVector(format, codes) {
-    // The signed scale has a true zero, at code 128.
-    const exact = (code) =>
-      format.signed ? 127.5 + (127.5 * (code - 127 - (code >= 128))) / 127 : code;
-    const x = codes[format.x],
-      y = codes[format.y],
-      vector = ftex.vector(exact(x), exact(y));
-    return [
-      fact("vector", vector.map(signed).join(" ")),
-      ftex.isOutsideDisc(x, y)
-        ? toned("bad", "outside the unit disc")
-        : fact("tilt", `${((Math.acos(vector[2]) * 180) / Math.PI).toFixed(1)}°`),
-    ];
-  }
-
-  function describeTexel(texels, place, hasVectors) {
-    const reading = texels.read(...texelAt(texels.frame, place));
-    if (!reading) return [toned("bad", "cut off")];
-    const { codes, exact } = reading,
-      { format } = texels;
-    const channel = (code, c) => fact("RGBA"[c], String(code).padEnd(3));
-    return [
-      !exact && toned("warn", "average"),
-      !hasVectors && swatch(`rgb(${codes.slice(0, 3)})`),
-      ...codes.slice(0, format.channels).map(channel),
-      ...(hasVectors ? describeVector(format, codes) : []),
-    ];
-  }
-
-  function describeScale(unit) {
-    const step = ({ label }, level) =>
-      element(
-        "span",
-        { style: `border-color: ${ftex.cssColor(constants.heatColors[level])}` },
-        label,
-      );
-    return [constants.heatSteps[unit].map(step), unit];
-  }
+  const ZOOMS = [2 ** -10, 2 ** 14]; // that an address may ask for
 
   /** The size at which `count` frames fit a box, and whether that is in a column. */
   function bestFit({ width, height }, count, across, down) {
@@ -64,18 +29,28 @@
     };
   }
 
+  const SCENE_DEFAULTS = { flip: (texel) => texel, facts: () => [], boxes: [] };
+
   /** A scene is
-   *    sides:  one or two of {name, caption, texels, layers}; `layers` are drawn, if not the texels
-   *    heat:   {marks, unit}, if the two were compared
-   *    boxes:  regions to outline
-   *    blocks: as for a Viewer
-   *    flip:   turns a texel's upright [x, y] into the one that the user sees, and back
-   *    facts:  gives more of the readout for a texel's upright [x, y]
-   *    note:   ends the caption
+   *    sides:    one or two of {name, caption, texels, layers}; `layers` are drawn, if not the texels
+   *    frame:    in which texels are counted, and over which both sides lie; by default the first's
+   *    heat:     {marks, unit}, if the two were compared
+   *    boxes:    regions to outline
+   *    blocks:   as for a Viewer
+   *    flip:     turns a texel's upright [x, y] into the one that the user sees, and back
+   *    facts:    gives more of the readout for a texel's upright [x, y]
+   *    wanted:   the convention by which it is lit, "opengl" or "directx", until the user chooses
+   *    measured: the one that its slopes show
+   *    isAboutGreen: whether the lit view should say how to spot a flipped green
+   *    note:     ends the caption
    *  Fires "view" when the user chooses one, and "draw" after it has drawn. */
   class Stage extends EventTarget {
+    /** Changes to an address that forget where the camera is. */
+    static PLACE_SETTINGS = { zoom: null, at: null, pin: null };
+
     static HELP = [
       ["N L C", "normal, lit, colours"],
+      ["D", "light it as OpenGL or as DirectX"],
       ["X Y Z R G B A", "one component or channel"],
       ["1 2 3 4", "side by side, swipe, blink, heat map"],
       ["+ − F 0", "zoom in, out, to fit, to 100%"],
@@ -86,7 +61,12 @@
     camera = new Camera();
     scene = null;
     view = null;
-    mode = ftex.address.settings.mode in MODES ? ftex.address.settings.mode : "side";
+    mode = "side";
+    #green = null; // that the user chose
+    #wantedPin = null; // the address's texel, until there is a scene to find it in
+    #recorded = {}; // the camera, as the address has it
+    #queue = Promise.resolve();
+    #latestLoad = 0;
     #views = {};
     #split = 0.5;
     #blinked = false;
@@ -100,12 +80,16 @@
     #parts = {};
 
     /** What `container` holds already joins the bar above the pictures. */
-    constructor(container, light = constants) {
+    constructor(container, defaultLight = ftex.constants) {
       super();
-      this.container = container;
-      this.light = new Light(light, () => this.#drawSoon());
+      Object.assign(this, { container, defaultLight });
+      this.light = new Light(() => {
+        address.updateSoon({ light: `${this.light.azimuth},${this.light.elevation}` });
+        this.#drawSoon();
+      });
       this.#build([...container.children]);
-      this.camera.addEventListener("change", () => this.#drawSoon());
+      this.followAddress();
+      this.camera.addEventListener("change", () => this.#onCamera());
       new ResizeObserver(() => this.#arrange()).observe(this.#parts.pictures);
       ftex.onKeys((key) => container.offsetParent && this.#actionOf(key));
       setInterval(() => {
@@ -147,6 +131,12 @@
             segments("mode", MODES, (mode) => this.#chooseMode(mode)),
           ),
           part("span", "views", group("View")),
+          part(
+            "span",
+            "greens",
+            group("Convention"),
+            segments("green", GREENS, (green) => this.#chooseGreen(green)),
+          ),
           extras,
         ),
         part(
@@ -184,12 +174,55 @@
       );
     }
 
+    // The address
+
+    /** Takes from the address all that the stage writes there, but for the view: see `offer`. */
+    followAddress() {
+      const { mode, green } = address.settings,
+        { azimuth, elevation } = this.defaultLight;
+      this.clear();
+      this.mode = isAmong(mode, MODES) ? mode : "side";
+      this.#green = isAmong(green, GREENS) ? green : null;
+      this.light.set(...(address.numbers("light", 2) ?? [azimuth, elevation]));
+      this.#wantedPin = address.numbers("pin", 2);
+      this.camera.set({
+        zoom: clamp(address.numbers("zoom", 1)?.[0] ?? 1, ...ZOOMS),
+        centre: address.numbers("at", 2) ?? [0.5, 0.5],
+        pin: null,
+      });
+    }
+
+    #placeSettings() {
+      const { zoom, centre, pin } = this.camera,
+        { frame, flip } = this.scene;
+      const isCentred = centre.every((part) => part === 0.5);
+      return {
+        zoom: zoom === 1 ? null : String(Number(zoom.toPrecision(5))),
+        at: isCentred ? null : String(centre.map((part) => Number(part.toFixed(6)))),
+        pin: pin && String(flip(texelAt(frame, pin))),
+      };
+    }
+
+    #onCamera() {
+      this.#drawSoon();
+      if (!this.scene) return;
+      const before = this.#recorded,
+        now = (this.#recorded = this.#placeSettings());
+      // A narrow page scrolls, and the pin's reading may lie below the screen.
+      if (now.pin && now.pin !== before.pin) this.container.scrollIntoView({ block: "nearest" });
+      if (Object.keys(now).some((key) => now[key] !== before[key])) address.updateSoon(now);
+    }
+
+    // What is shown
+
     /** Takes groups of views from ftex.viewsOf; a view may name another that it `paints`. Shows
-     *  the first of the `wanted` names that is among them, else the first of all. */
+     *  the address's view, else the first of the `wanted` names that is among them, else the first
+     *  of all. */
     offer(groups, ...wanted) {
       this.#views = Object.assign({}, ...groups);
       this.view =
-        wanted.find((view) => Object.hasOwn(this.#views, view)) ?? Object.keys(this.#views)[0];
+        [address.settings.view, ...wanted].find((view) => isAmong(view, this.#views)) ??
+        Object.keys(this.#views)[0];
       fill(
         this.#parts.views,
         groups.map((views) => segments("view", views, (view) => this.chooseView(view))),
@@ -198,37 +231,86 @@
 
     chooseView(view) {
       this.view = view;
-      ftex.address.update({ view });
+      address.update({ view });
       this.dispatchEvent(new Event("view"));
       this.#arrange();
     }
 
     #chooseMode(mode) {
       this.mode = mode;
-      ftex.address.update({ mode });
+      address.update({ mode });
       this.#arrange();
     }
 
-    /** Takes away the pictures and the marks on them, so that neither is taken for the next ones. */
+    #chooseGreen(green) {
+      this.#green = green;
+      address.update({ green });
+      this.chooseView("lit");
+    }
+
+    get #greenShown() {
+      return this.#green ?? GREEN_OF_CONVENTION[this.scene?.wanted] ?? "up";
+    }
+
+    /** Takes away the pictures, so that they are not taken for the next ones. */
     clear(message = "") {
       this.#parts.message.textContent = message;
-      this.camera.set({ pin: null, pointer: null });
-      this.show(null);
+      this.scene = null;
+      this.camera.pointer = null;
+      this.#arrange();
     }
 
     show(scene) {
-      this.scene = scene;
+      this.scene = { ...SCENE_DEFAULTS, frame: scene.sides[0].texels.frame, ...scene };
+      this.#parts.message.textContent = "";
+      if (this.#wantedPin) this.camera.pin = this.#placeOfShown(this.#wantedPin.map(Math.floor));
+      this.#wantedPin = null;
+      address.update((this.#recorded = this.#placeSettings()));
       this.#arrange();
     }
 
-    /** How layers are to be painted just now. */
+    /** Clears the stage, and gives `show` what `load` resolves to, unless another load has been
+     *  asked for by then. Loads run one at a time, and the page's main is aria-busy meanwhile. */
+    load(load, show, message = "Loading…") {
+      const turn = ++this.#latestLoad,
+        main = this.container.closest("main");
+      const unlessOvertaken = (step) => (value) => turn === this.#latestLoad && step(value);
+      main.setAttribute("aria-busy", true);
+      this.clear(message);
+      this.#queue = this.#queue
+        .then(unlessOvertaken(load))
+        .then(
+          unlessOvertaken(show),
+          unlessOvertaken((error) => this.clear(error.message)),
+        )
+        .catch(reportError)
+        .then(unlessOvertaken(() => main.setAttribute("aria-busy", false)));
+    }
+
+    /** Shows words in the place of pictures, also of any that are still loading. */
+    say(message) {
+      const nothing = () => null;
+      this.load(nothing, nothing, message);
+    }
+
+    /** How layers are to be painted just now. To turn green round is to mirror the light. */
     get look() {
-      return { view: this.#views[this.view].paints ?? this.view, light: this.light };
+      const { azimuth, elevation } = this.light;
+      return {
+        view: this.#views[this.view].paints ?? this.view,
+        light: { azimuth: this.#greenShown === "down" ? -azimuth : azimuth, elevation },
+      };
+    }
+
+    /** The place of a texel as the user counts it, or null if it is outside the frame. */
+    #placeOfShown(texel) {
+      const place = placeOf(this.scene.frame, this.scene.flip(texel));
+      return place.every((part) => part > 0 && part < 1) ? place : null;
     }
 
     /** Zooms to a region, and pins a texel of it. */
     goTo({ x, y, width, height }, texel = [x + (width >> 1), y + (height >> 1)]) {
-      const { frame } = this.#main.subject,
+      const { frame } = this.scene,
         [across, down] = this.#main.room;
       const scale = Math.min(
         across / Math.max(2 * width, CLOSE_UP),
@@ -241,6 +323,7 @@
         zoom > 1 ? { pin, zoom, centre: middle } : { pin, zoom: 1, centre: [0.5, 0.5] },
       );
       this.#main.reveal(pin);
+      address.update(this.#placeSettings());
     }
 
     // Arranging and drawing
@@ -250,13 +333,8 @@
     }
 
     #allows(mode) {
-      const [first, second] = (this.scene?.sides ?? []).map(({ texels }) =>
-        ftex.sizeOf(texels.frame),
-      );
-      return (
-        mode === "side" ||
-        (mode === "heat" ? Boolean(this.scene?.heat) : Boolean(first) && first === second)
-      );
+      if (mode === "side") return true;
+      return mode === "heat" ? Boolean(this.scene?.heat) : this.scene?.sides.length > 1;
     }
 
     get #modeShown() {
@@ -279,7 +357,7 @@
       context.restore();
     }
 
-    /** What each of the three figures could show: {caption, frame, draw}, or nothing. */
+    /** What each of the three figures could show: {caption, draw}, or nothing. */
     #panes() {
       if (!this.scene) return [];
       const { sides, heat } = this.scene;
@@ -289,12 +367,10 @@
       ];
       const [first, second] = sides.map((side) => ({
         caption: side.name && titleOf(side),
-        frame: side.texels.frame,
         draw: (context, place) => this.#drawSide(side, context, place),
       }));
       const map = heat && {
         caption: titleOf({ name: "Heat map", caption: "each dot is the worst texel under it" }),
-        frame: heat.marks.frame,
         draw: (context, place) => heat.marks.draw(context, place),
       };
       switch (this.#modeShown) {
@@ -322,35 +398,35 @@
         panes = this.#panes(),
         mode = this.#modeShown;
       this.container.classList.toggle("empty", !scene);
-      parts.pictures.style.setProperty("--panes", mode === "side" ? (scene?.sides.length ?? 1) : 1);
+      // While the next pictures load, the page keeps its height, and so its place.
+      if (scene)
+        parts.pictures.style.setProperty("--panes", mode === "side" ? scene.sides.length : 1);
       const fit = (count) =>
-        bestFit(panes[0].frame, count, parts.pictures.clientWidth, parts.pictures.clientHeight);
+        bestFit(scene.frame, count, parts.pictures.clientWidth, parts.pictures.clientHeight);
       if (panes[0] && panes[2] && fit(3).scale < 0.9 * fit(2).scale) panes.pop();
       const count = panes.filter(Boolean).length;
       parts.pictures.classList.toggle("column", count > 1 && fit(count).inColumn);
       this.#figures.forEach((figure, i) => {
         figure.hidden = !panes[i];
         fill(figure.firstChild, panes[i]?.caption);
-        this.#viewers[i].subject = panes[i] && {
-          ...panes[i],
-          boxes: scene.boxes,
-          blocks: scene.blocks,
-        };
+        this.#viewers[i].subject = panes[i] && { ...scene, draw: panes[i].draw };
       });
       if (scene) this.#showChoices();
       parts.swipe.hidden = mode !== "swipe";
       this.light.canvas.hidden = !panes[0] || this.look.view !== "lit";
-      fill(parts.scale, panes[2] && describeScale(scene.heat.unit));
+      if (scene) parts.greens.hidden = this.light.canvas.hidden;
+      fill(parts.scale, panes[2] && ftex.describeScale(scene.heat.unit));
       this.#draw();
     }
 
     #showChoices() {
-      const { modes, views } = this.#parts;
+      const { modes, views, greens } = this.#parts;
       modes.hidden = !this.#allows("swipe");
       for (const button of modes.querySelectorAll("button"))
         button.hidden = !this.#allows(button.value);
       press(modes, this.#modeShown);
       press(views, this.view);
+      press(greens, this.#greenShown);
     }
 
     /** Paints at most once a frame, however fast the light or the picture is dragged. */
@@ -367,10 +443,9 @@
       const { scene } = this,
         parts = this.#parts;
       for (const viewer of this.#viewers) viewer.draw();
-      fill(parts.readout, scene && this.#describeMark());
+      fill(parts.readout, scene && ftex.describeMark(scene, this.camera, "normal" in this.#views));
       if (!scene) return;
-      const caption = this.view === "lit" ? this.light.caption : this.#views[this.view].caption;
-      parts.caption.textContent = [this.#modeShown !== "heat" && caption, scene.note]
+      parts.caption.textContent = [this.#modeShown !== "heat" && this.#describeView(), scene.note]
         .filter(Boolean)
         .join(" · ");
       parts["zoom-actual"].textContent = `${Math.round(100 * this.#main.place().scale)}%`;
@@ -379,24 +454,17 @@
       this.dispatchEvent(new Event("draw"));
     }
 
-    #describeMark() {
-      const { mark, pin } = this.camera,
-        { sides, facts, flip = (texel) => texel } = this.scene;
-      if (!mark)
-        return muted("Point to read a texel, click to pin it. Scroll to zoom, drag to pan.");
-      const texel = texelAt(sides[0].texels.frame, mark);
-      const place = [
-        fact(pin ? "pinned texel" : "texel", flip(texel).join(",")),
-        ...(facts?.(texel) ?? []),
-      ];
-      const readings = sides.map(({ texels }) =>
-        describeTexel(texels, mark, "normal" in this.#views),
-      );
-      if (sides.length === 1) return [place, readings[0]];
-      return [
-        place,
-        sides.map(({ name }, i) => toned("reading", element("b", {}, name), readings[i])),
-      ];
+    #describeView() {
+      const { light, scene } = this,
+        green = this.#greenShown,
+        measured = GREEN_OF_CONVENTION[scene.measured];
+      if (this.view === "y")
+        return measured
+          ? `Y: white leans ${measured} in this map, as in ${GREENS[measured].label}`
+          : `Y: ${GREENS[green].label} reads white as leaning ${green}`;
+      if (this.view !== "lit") return this.#views[this.view].caption;
+      const how = light.caption + (green === "down" ? ", with green down as in DirectX" : "");
+      return scene.isAboutGreen ? `${how}. ${light.adviceOnGreen}` : how;
     }
 
     // Input
@@ -424,12 +492,10 @@
 
     #goToTyped() {
       const input = this.#parts["go-to"],
-        { frame } = this.#main.subject;
-      const { flip = (texel) => texel } = this.scene;
-      const [x, y] = flip(
-        /^\s*(\d+)\s*[, ]\s*(\d+)\s*$/.exec(input.value)?.slice(1).map(Number) ?? [NaN, NaN],
-      );
-      if (placeOf(frame, [x, y]).every((part) => part > 0 && part < 1)) {
+        { frame, flip } = this.scene;
+      const typed = /^\s*(\d+)\s*[, ]\s*(\d+)\s*$/.exec(input.value)?.slice(1).map(Number);
+      if (typed && this.#placeOfShown(typed)) {
+        const [x, y] = flip(typed);
         this.goTo({ x, y, width: 1, height: 1 });
         this.#main.container.focus({ preventScroll: true });
         return;
@@ -445,7 +511,7 @@
 
     #stepPin(direction, far) {
       const { camera } = this,
-        { frame } = this.#main.subject;
+        { frame } = this.scene;
       const stride = far ? Math.max(4, Math.round(64 / this.#main.place().scale)) : 1;
       const [x, y] = texelAt(frame, camera.mark ?? camera.centre).map(
         (at, i) => at + direction[i] * stride,
@@ -473,6 +539,7 @@
         "-": () => this.#main.zoomBy(0.5),
         0: () => this.#zoomToActual(),
         f: () => this.camera.fit(),
+        d: this.#views.lit && (() => this.#chooseGreen(this.#greenShown === "up" ? "down" : "up")),
         Escape: this.camera.pin && (() => this.camera.set({ pin: null })),
       }[key];
     }

@@ -55,13 +55,13 @@
       return { image, index: row * image.width + column, exact: isExact(part) };
     }
 
-    /** `place.rectOf` gives where a region lies, as [left, top, width, height]. */
+    /** `place.rectOf` gives where a region of a frame lies, as [left, top, width, height]. */
     draw(context, place, look) {
       const [whole] = this.parts,
         { width, height } = context.canvas;
-      const enlarged = place.rectOf(whole.region)[2] > whole.image.width;
+      const enlarged = place.rectOf(whole.region, this.frame)[2] > whole.image.width;
       for (const part of enlarged ? this.parts : [whole]) {
-        const rect = place.rectOf(part.region);
+        const rect = place.rectOf(part.region, this.frame);
         if (rect[0] < width && rect[1] < height && rect[0] + rect[2] > 0 && rect[1] + rect[3] > 0)
           this.drawPart(context, part, rect, look);
       }
@@ -90,6 +90,11 @@
           exact: found.exact,
         }
       );
+    }
+
+    /** The same at a place, which is a fraction of the frame. */
+    readAt(place) {
+      return this.read(...ftex.texelAt(this.frame, place));
     }
 
     /** Passes red, green and blue through one of ftex.CURVES. */

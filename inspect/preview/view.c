@@ -167,9 +167,11 @@ static bool load_strip(band_state *work, uint32_t y, ftex_error *error)
     ftex_texture texture = *preview->texture;
     if (preview->view == FTEX_VIEW_RAW)
         texture.traits.swizzle[0] = '\0';
-    uint32_t left = preview->region.x / 4 * 4, top = y / 4 * 4;
+    const uint32_t across = ftex_block_width(texture.format),
+                   down = ftex_block_height(texture.format);
+    uint32_t left = preview->region.x / across * across, top = y / down * down;
     uint32_t width = preview->region.x + preview->region.width - left;
-    uint32_t rows = (uint32_t)ftex_round_up(STRIP_TEXELS / width, 4);
+    uint32_t rows = (uint32_t)ftex_round_up(STRIP_TEXELS / width, down);
     work->strip = (ftex_rect){left, top, width, FTEX_MIN(rows, work->end - top)};
     if (!ftex_read_blocks(&work->reader, &texture, preview->surface, work->strip, &work->blocks,
                           error))
@@ -183,12 +185,13 @@ static bool load_strip(band_state *work, uint32_t y, ftex_error *error)
 static void paint_modes(const band_state *work, uint32_t row, unsigned least)
 {
     const ftex_format *format = work->blocks.format;
-    const uint8_t *block = work->blocks.data + row / 4 * work->blocks.pitch;
-    for (uint32_t x = 0; x < work->strip.width; x += 4, block += format->block_bytes) {
+    const uint8_t *block = work->blocks.data + row / ftex_block_height(format) * work->blocks.pitch;
+    const uint32_t across = ftex_block_width(format);
+    for (uint32_t x = 0; x < work->strip.width; x += across, block += format->block_bytes) {
         unsigned mode = ftex_codec_of(format)->mode_of(block);
         for (unsigned c = 0; mode >= least && c < 3; c++)
             memset(work->painted.channel[c] + x,
-                   (uint8_t)(ftex_mode_color(format, mode) >> (16 - 8 * c)), 4);
+                   (uint8_t)(ftex_mode_color(format, mode) >> (16 - 8 * c)), across);
     }
 }
 
@@ -356,7 +359,8 @@ static bool draw(const void *subject, uint32_t top, uint32_t count, uint8_t *pix
     double azimuth = preview->light.azimuth / FTEX_DEGREES_PER_RADIAN;
     double elevation = preview->light.elevation / FTEX_DEGREES_PER_RADIAN;
     ftex_buffer painted = {0};
-    uint32_t widest = FTEX_MAX(preview->region.width + 3, preview->width);
+    const uint32_t overhang = 2 * ftex_block_width(preview->texture->format);
+    uint32_t widest = FTEX_MAX(preview->region.width + overhang, preview->width);
     band_state work = {.preview = preview,
                        .painter = ftex_painter_build(),
                        .channels = channels_of(preview),

@@ -46,6 +46,12 @@ uint32_t ftex_mode_color(const ftex_format *format, unsigned mode);
  * that the end of the file cuts off, those that survive. */
 uint32_t ftex_readable_rows(const ftex_texture *texture, const ftex_surface *surface);
 
+/* A file may be cut inside one face of a level, or after it, and still hold all of another. */
+static inline bool ftex_is_whole(const ftex_texture *texture, const ftex_surface *surface)
+{
+    return ftex_readable_rows(texture, surface) == surface->height;
+}
+
 /* What to draw. Start from ftex_preview_of and change any field. */
 typedef struct ftex_preview {
     const ftex_texture *texture;

@@ -74,21 +74,28 @@
     const [{ frame, parts }] = layers;
     if (parts[0].region.height < frame.height) {
       context.fillStyle = lostPattern ??= stripes(context);
-      context.fillRect(...place.rectOf(frame));
+      context.fillRect(...place.rectOf(frame, frame));
     }
     for (const layer of layers) layer.draw(context, place, look);
   }
 
-  /** Where a frame lies when its corner is at left, top and a texel's side is `scale`. */
+  /** Where a frame lies when its corner is at left, top and a texel's side is `scale`. A region of
+   *  another frame lies where it would if that were stretched over this one. */
   function placeAt(frame, left, top, scale) {
-    const rectOf = ({ x, y, width, height }) => {
-      const from = [left + (x - frame.x) * scale, top + (y - frame.y) * scale];
-      const [a, b, c, d] = [...from, from[0] + width * scale, from[1] + height * scale].map(
-        Math.round,
-      );
-      return [a, b, Math.max(c - a, 1), Math.max(d - b, 1)];
+    const width = frame.width * scale,
+      height = frame.height * scale;
+    const rectOf = (region, own = frame) => {
+      const across = (x) => Math.round(left + ((x - own.x) * width) / own.width);
+      const down = (y) => Math.round(top + ((y - own.y) * height) / own.height);
+      const [x, y] = [across(region.x), down(region.y)];
+      return [
+        x,
+        y,
+        Math.max(across(region.x + region.width) - x, 1),
+        Math.max(down(region.y + region.height) - y, 1),
+      ];
     };
-    return { left, top, scale, width: frame.width * scale, height: frame.height * scale, rectOf };
+    return { left, top, scale, width, height, rectOf };
   }
 
   /** Shows a frame with sharp texels. The wheel and a pinch zoom, a drag pans, and a click pins.
@@ -99,8 +106,8 @@
     static GRID_FROM = 10;
     static CLICK_REACH = 4;
 
-    /** {frame, draw(context, place), boxes, blocks}, or null. Boxes are outlined. `blocks` is
-     *  {side, x, y}: the texels of a block, and the corner of one. */
+    /** {frame, draw(context, place), boxes, blocks}, or null. Boxes are outlined, and may name
+     *  the `frame` that they count in. `blocks` is {x, y, width, height}: any one block. */
     subject = null;
 
     #canvas = element("canvas");
@@ -200,7 +207,8 @@
         place = this.place();
       draw(context, place);
       if (place.scale >= Viewer.GRID_FROM && blocks) this.#drawGrid(context, place);
-      for (const box of boxes) outline(context, grown(place.rectOf(box), 8, 3), "#3de0ff");
+      for (const box of boxes)
+        outline(context, grown(place.rectOf(box, box.frame), 8, 3), "#3de0ff");
       const { mark, pin } = this.camera;
       if (!mark) return;
       const [x, y] = texelAt(frame, mark);
@@ -213,18 +221,17 @@
 
     #drawGrid(context, { left, top, width, height, scale }) {
       const { frame, blocks } = this.subject;
-      const lines = (start, length, room, offset, drawAt) => {
+      const lines = (start, length, room, offset, side, drawAt) => {
         const last = Math.min(length, room - start) / scale;
         for (let i = Math.max(1, Math.ceil(-start / scale)); i < last - 0.01; i++) {
-          context.fillStyle =
-            blocks.side > 1 && (i + offset) % blocks.side === 0 ? "#0007" : "#0002";
+          context.fillStyle = side > 1 && (i + offset) % side === 0 ? "#0007" : "#0002";
           drawAt(Math.round(start + i * scale));
         }
       };
-      lines(left, width, this.room[0], frame.x - blocks.x, (at) =>
+      lines(left, width, this.room[0], frame.x - blocks.x, blocks.width, (at) =>
         context.fillRect(at, top, 1, height),
       );
-      lines(top, height, this.room[1], frame.y - blocks.y, (at) =>
+      lines(top, height, this.room[1], frame.y - blocks.y, blocks.height, (at) =>
         context.fillRect(left, at, width, 1),
       );
     }
@@ -255,7 +262,8 @@
       const { frame } = this.subject,
         place = this.#placeAtPoint(this.#local(event));
       const pin = place && placeOf(frame, texelAt(frame, place));
-      this.camera.set({ pin: String(pin) === String(this.camera.pin) ? null : pin });
+      const pinned = this.camera.pin && placeOf(frame, texelAt(frame, this.camera.pin));
+      this.camera.set({ pin: String(pin) === String(pinned) ? null : pin });
     }
 
     #onMove(event) {

@@ -53,8 +53,8 @@
   const latest = { key: "", table: new Int32Array(65536) };
 
   /** A view's pixel for each pair of codes. It lasts until the next call. */
-  function tableOf(view, { azimuth, elevation }, isGreenDown) {
-    const toLight = lightDirection({ azimuth: isGreenDown ? -azimuth : azimuth, elevation }),
+  function tableOf(view, light) {
+    const toLight = lightDirection(light),
       key = `${view} ${toLight}`;
     if (key !== latest.key)
       for (let i = 0; i < latest.table.length; i++)
@@ -72,7 +72,7 @@
   const scratch = new WeakMap(); // each canvas's ImageData, so that a drag allocates nothing
 
   /** Paints RGBA codes, {width, height, data}, into a canvas, which it returns. `format` says which
-   *  channels are `x` and `y`, whether they are `premultiplied`, and if it `isGreenDown`. */
+   *  channels are `x` and `y`, whether they are `premultiplied`, and the `cutoff` of alpha. */
   function paint({ width, height, data }, format, view, light, canvas = element("canvas")) {
     if (!scratch.has(canvas) || canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
@@ -82,7 +82,7 @@
     const from = new Int32Array(data.buffer),
       to = new Int32Array(image.data.buffer);
     if (view in PIXEL_OF_NORMAL) {
-      const table = tableOf(view, light, format.isGreenDown),
+      const table = tableOf(view, light),
         xShift = 8 * format.x,
         yShift = 8 * format.y;
       for (let i = 0; i < to.length; i++)
@@ -90,6 +90,8 @@
     } else if (view.length === 1) {
       const shift = 8 * "rgba".indexOf(view);
       for (let i = 0; i < to.length; i++) to[i] = grey((from[i] >> shift) & 255);
+    } else if (view === "cutout") {
+      for (let i = 0; i < to.length; i++) to[i] = grey(from[i] >>> 24 >= format.cutoff ? 255 : 0);
     } else {
       const opaque = view === "rgb" ? rgb(0, 0, 0) : 0;
       for (let i = 0; i < to.length; i++) to[i] = from[i] | opaque;
@@ -111,7 +113,7 @@
       },
       lit: { label: "Lit", key: "l", caption: "The surface under one light" },
       x: { label: "X", key: "x", caption: "X: white leans right" },
-      y: { label: "Y", key: "y", caption: "Y: white leans up" },
+      y: { label: "Y", key: "y", caption: "Y: white leans up or down, by the convention" },
       z: { label: "Z", key: "z", caption: "Z, rebuilt: white faces the viewer" },
     };
     const codes = {

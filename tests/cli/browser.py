@@ -1,12 +1,15 @@
-"""Headless Chromium for testing pages, as the `browser` fixture.
+"""Headless Chromium for testing pages, as the `browser` fixture, and a web host, as `host`.
 
 FTEX_SCREENSHOTS names a folder that Browser.screenshot saves into.
 """
 
 import base64
+import functools
+import http.server
 import io
 import os
 import shutil
+import threading
 import time
 from pathlib import Path
 
@@ -36,6 +39,18 @@ FLAGS = [
 ]
 
 
+# Calls back once nothing is aria-busy and a frame has been drawn.
+SETTLE = """const done = arguments[0];
+const check = () => requestAnimationFrame(
+    document.querySelector("[aria-busy=true]") ? check : () => setTimeout(done));
+check();"""
+
+
+def url_of(page):
+    """A page is a path, or already a URL."""
+    return page if str(page).startswith("http:") else Path(page).resolve().as_uri()
+
+
 def wait_for(condition):
     """Waits until a function of no arguments returns something true, and returns that."""
     deadline = time.monotonic() + 60
@@ -55,30 +70,47 @@ class Browser:
     def __init__(self, driver):
         self.driver = driver
 
-    def open(self, path, dark=False, address="", width=1280):
-        """Loads a file, and waits until its script has cleared or never set aria-busy."""
+    def open(self, page, dark=False, address="", width=1280, height=800):
+        """Loads a page afresh, and waits until its script has cleared or never set aria-busy."""
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})
-        self.driver.get("about:blank")
-        self.resize(width)
-        self.driver.get(Path(path).resolve().as_uri() + address)
+        self.set_size(width, height)
+        if self.driver.current_url.partition("#")[0] == url_of(page):
+            self.driver.get("about:blank")
+        self.driver.get(url_of(page) + address)
         self.settle()
 
-    def resize(self, width):
-        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    def set_size(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def resize(self, width, height=800):
+        self.set_size(width, height)
         self.settle()
+
+    def after_hashchange(self, statement):
+        self.driver.execute_async_script(
+            f"addEventListener('hashchange', () => arguments[0](), {{once: true}}); {statement}"
+        )
+        self.settle()
+
+    def follow(self, address):
+        """As typing another address does, in a page that is open."""
+        self.after_hashchange(f"location.hash = {address!r}")
+
+    def back(self):
+        self.after_hashchange("history.back()")
+
+    @property
+    def address(self):
+        return self.evaluate("location.hash")
 
     def reload(self):
         self.driver.refresh()
         self.settle()
 
     def settle(self):
-        """Waits until nothing is aria-busy and a frame has been drawn."""
-        wait_for(lambda: not self.find_all("[aria-busy=true]"))
-        self.driver.execute_async_script(
-            "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))"
-        )
+        self.driver.execute_async_script(SETTLE)
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)
@@ -101,6 +133,17 @@ class Browser:
         inside = "b.left >= 0 && b.top >= 0 && b.bottom <= innerHeight + 0.5"
         width = "document.documentElement.clientWidth"
         return self.evaluate(f"{boxes}.every(b => {inside} && b.right <= {width} + 0.5)", selector)
+
+    def is_uncovered(self, selector):
+        """Whether a click on the middle of each shown element that matches would reach it."""
+        return self.evaluate(
+            """[...document.querySelectorAll(arguments[0])].filter(e => e.offsetParent).every(e => {
+                const box = e.getBoundingClientRect();
+                return e.contains(
+                    document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+            })""",
+            selector,
+        )
 
     def evaluate(self, expression, *args):
         return self.driver.execute_script(f"return {expression}", *args)
@@ -182,3 +225,23 @@ def browser(chromium):
     opened = Browser(chromium)
     yield opened
     assert opened.complaints() == []
+
+
+class CachingHandler(http.server.SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def host(tmp_path_factory):
+    """Gives the URL of a test's file on a server that lets browsers keep all for an hour."""
+    root = tmp_path_factory.getbasetemp()
+    handler = functools.partial(CachingHandler, directory=root)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield lambda path: f"http://127.0.0.1:{server.server_port}/{path.relative_to(root)}"
+        server.shutdown()

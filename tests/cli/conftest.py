@@ -1,6 +1,6 @@
 """Fixtures for all tests."""
 
-from browser import browser, chromium
+from browser import browser, chromium, host
 from firefox import firefox
 
-__all__ = ["browser", "chromium", "firefox"]
+__all__ = ["browser", "chromium", "firefox", "host"]

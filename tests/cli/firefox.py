@@ -9,10 +9,9 @@ import os
 import shutil
 import socket
 import subprocess
-from pathlib import Path
 
 import pytest
-from browser import wait_for
+from browser import url_of, wait_for
 
 PREFERENCES = {
     "marionette.port": 0,  # any free one, which it writes into the profile
@@ -44,8 +43,11 @@ class Firefox:
     def evaluate(self, expression):
         return self.call("ExecuteScript", script=f"return {expression}", args=[])["value"]
 
-    def open(self, path, address=""):
-        self.call("Navigate", url=Path(path).resolve().as_uri() + address)
+    def open(self, page, address=""):
+        self.call("Navigate", url=url_of(page) + address)
+        self.settle()
+
+    def settle(self):
         wait_for(lambda: self.evaluate("!document.querySelector('[aria-busy=true]')"))
 
     def press(self, keys):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from browser import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, wait_for
 from PIL import Image
-from textures import bumps, mip_chain, wrap_ftex
+from textures import bumps, mip_chain, wrap_ftex, write_ftex
 from tools import DEMO, ROOT, needs_posix, report, run
 
 NORMAL = DEMO / "good/bricks_normal.ftex"
@@ -139,6 +139,17 @@ def test_dragging_the_light_relights(browser, visit):
     assert np.corrcoef(from_above.ravel(), shown_texels(browser, 256).ravel())[0, 1] < -0.5
 
 
+def test_a_green_down_map_can_be_lit_as_directx(browser, visit, tmp_path):
+    path = write_ftex(tmp_path / "down.ftex", bumps() ^ np.uint8([0, 255, 0, 0]))
+    run("dump", write_ftex(tmp_path / "up.ftex", bumps()), "--view", "lit", "--out", tmp_path / "up.png")
+    visit(path, "--view", "y")
+    assert "white leans down" in browser.text("#caption")
+    browser.press("d")
+    assert pressed(browser)[1:] == ["view-lit", "green-down"] and "green=down" in browser.address
+    expected = np.array(Image.open(tmp_path / "up.png").convert("RGB"))
+    assert np.abs(shown_texels(browser, 128) - expected).mean() < 1
+
+
 def test_a_lost_y_shows_in_the_scatter_and_histogram(browser, visit):
     visit(DEMO / "broken/bricks_normal.ftex", dark=True)
     scatter = browser.pixels("#scatter").astype(int)
@@ -217,6 +228,19 @@ def test_a_page_holds_every_face_and_layer_and_a_reload_keeps_the_choice(browser
     assert pressed(browser) == ["face-5", "mip-1", "view-g"]
     assert "R 110 G 1" in browser.go_to(1, 1)
     assert browser.pixels("header").mean() < 80
+    browser.press("[")
+    assert "pinned texel 3,3 R 110 G 0" in browser.text("#readout")
+    browser.back()
+    assert "pinned texel 1,1 R 110 G 1" in browser.text("#readout")
+    browser.follow("#?surface=2&mip=2&pin=0,0")
+    assert "R 20 G 2" in browser.text("#readout") and browser.pixels("header").mean() > 200
+
+    path.write_bytes(path.read_bytes()[:-40])  # the last face's first mip
+    visit(path)
+    assert browser.texts("#mip-0 small")[0] == "4×4" and "lost" not in browser.text("#caption")
+    assert "survive" not in browser.text("aside") + run("dump", path).stdout
+    browser.follow("#?surface=11")
+    assert browser.texts("#mip-0 small")[0] == "cut off"
 
 
 @pytest.mark.parametrize("options", [[], ["--max-size", "512"]])
@@ -251,6 +275,21 @@ def test_a_mip_is_shown_against_its_parent(browser, visit, tmp_path):
     assert "none to compare" in browser.text("#caption")
 
 
+def test_a_foreign_mip_glows_more_than_sound_ones_with_grain(browser, visit, tmp_path):
+    mips = mip_chain(bumps(256, 256))
+    specks = np.random.default_rng(1).random((128, 128)) < 0.03
+    mips[1][specks, 0] ^= 64
+    mips[4] = mip_chain(bumps(256, 256, seed=2))[4]
+    path = tmp_path / "a_normal.dds"
+    path.write_bytes(containers.dds("rgba8_unorm", 256, 256, [[mip.tobytes() for mip in mips]]))
+    visit(path)
+    browser.press("p")
+    figures = [float(text.split()[0]) for text in browser.texts("#mips .figure")[1:]]
+    assert np.argmax(figures) == 3
+    assert browser.drawn("#mip-4")[..., 0].mean() > browser.drawn("#mip-1")[..., 0].mean() + 30
+    browser.screenshot("dump-parent-figures")
+
+
 def test_a_pin_stays_put_and_in_sight(browser, visit):
     visit(NORMAL)
     browser.point(VIEWER, 280, -280)
@@ -273,10 +312,11 @@ def test_a_pin_stays_put_and_in_sight(browser, visit):
 
 
 def test_the_readout_is_whole_at_any_width(browser, visit):
-    visit(DEMO / "good/bricks_orm.ftex", "--role", "normal")
-    browser.press(RIGHT)
-    for width in 360, 480, 800, 960, 1280:
-        browser.resize(width)
+    visit(DEMO / "good/bricks_orm.ftex", "--role", "normal", "--view", "lit")
+    for width in 360, 800, 1280:
+        browser.resize(width, 640)
+        browser.press(RIGHT)
+        assert browser.is_uncovered("#stage button, #light")
         assert "mode" in browser.text("#readout") and "vector" in browser.text("#readout")
         assert browser.is_whole_on_screen("#readout > *"), width
         browser.screenshot(f"dump-{width}")

@@ -51,9 +51,9 @@ def visit(browser, root):
 
 def test_findings_are_grouped_by_cause_worst_first(browser, visit, root):
     visit()
-    rules = browser.texts("#list h2 .muted")
+    rules = browser.texts("#list .label")
     assert rules[-1] == "mip-chain-incomplete" and len(rules) == len(set(rules))
-    assert browser.texts("#list h2 .bad")[0] == "2 errors"
+    assert browser.texts("#list .count.bad")[0] == "2"
     assert set(rules) == set(
         json.loads((root / "out/report.json").read_bytes())["summary"]["rules"]
     )
@@ -62,7 +62,7 @@ def test_findings_are_grouped_by_cause_worst_first(browser, visit, root):
         assert browser.text("#message") == "" and browser.text("#fix")
         browser.press("j")
     browser.find("#filter").send_keys("flipped")
-    assert browser.texts("#list h2 .muted") == ["normal-green-flipped"]
+    assert browser.texts("#list .label") == ["normal-green-flipped"]
 
 
 def test_a_flipped_green_is_lit_as_it_is_and_as_it_should_be(browser, visit, root, tmp_path):

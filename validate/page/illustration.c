@@ -128,9 +128,10 @@ static void text_sink(void *text, const uint8_t *bytes, size_t size)
     ftex_text_add_bytes(text, bytes, size);
 }
 
-static bool write_bundle(const scene *shown, uint32_t longest, ftex_text *bundle, ftex_error *error)
+static bool write_bundle(const scene *shown, unsigned size, ftex_illustration *illustration,
+                         ftex_error *error)
 {
-    ftex_picture_store store = ftex_bundle_start(text_sink, bundle);
+    ftex_picture_store store = ftex_bundle_start(text_sink, &illustration->bundles[size]);
     cJSON *data = cJSON_CreateObject();
     ftex_json_add_count(data, "level", shown->level);
     ftex_json_add_rect(data, "region", shown->region, true);
@@ -139,8 +140,8 @@ static bool write_bundle(const scene *shown, uint32_t longest, ftex_text *bundle
     cJSON_AddBoolToObject(data, "has_vectors",
                           shown->is.is_normal_map || shown->beside.is_normal_map);
     cJSON_AddBoolToObject(data, "is_green_down", shown->convention == FTEX_DIRECTX);
-    bool written = add_layers(shown, longest, &store, data, error);
-    ftex_bundle_end(&store, data);
+    bool written = add_layers(shown, longest_sides[size], &store, data, error);
+    illustration->stamps[size] = ftex_bundle_end(&store, data);
     return written;
 }
 
@@ -163,10 +164,12 @@ bool ftex_illustrate(const ftex_texture *texture, const ftex_context *context,
     for (unsigned size = first; written && sized->texture && size < FTEX_ILLUSTRATION_SIZES;
          size++) {
         ftex_text *bundle = &illustration->bundles[size];
-        if (size > first && FTEX_MAX(sized->width, sized->height) <= longest_sides[size])
+        if (size > first && FTEX_MAX(sized->width, sized->height) <= longest_sides[size]) {
             ftex_text_add(bundle, bundle[-1].data);
-        else
-            written = write_bundle(&shown, longest_sides[size], bundle, error);
+            illustration->stamps[size] = illustration->stamps[size - 1];
+        } else {
+            written = write_bundle(&shown, size, illustration, error);
+        }
     }
     ftex_texture_close(shown.mended);
     return written;

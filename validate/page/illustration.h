@@ -2,6 +2,8 @@
 #ifndef FTEX_VALIDATE_PAGE_ILLUSTRATION_H
 #define FTEX_VALIDATE_PAGE_ILLUSTRATION_H
 
+#include <cJSON.h>
+
 #include "support/base/text.h"
 #include "validate/verdict.h"
 
@@ -11,6 +13,8 @@ enum { FTEX_ILLUSTRATION_SIZES = 6 };
  * is known only at the end of the run. All are empty if there is nothing to draw. */
 typedef struct ftex_illustration {
     ftex_text bundles[FTEX_ILLUSTRATION_SIZES];
+    uint32_t stamps[FTEX_ILLUSTRATION_SIZES];
+    cJSON *finding; /* for whoever keeps it: the entry in the report that is to name it */
 } ftex_illustration;
 
 /* Makes the bundles from number `first` on. Fails only if the texture cannot be read. */

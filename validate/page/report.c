@@ -90,9 +90,7 @@ static void keep(ftex_lint_page *page, cJSON *finding, ftex_illustration *illust
         cJSON_AddTrueToObject(finding, "has_no_room");
         return;
     }
-    char *name = bundle_name(page->kept.count);
-    ftex_json_add_text(finding, "bundle", name);
-    free(name);
+    illustration->finding = finding;
     for (unsigned size = 0; size < FTEX_ILLUSTRATION_SIZES; size++)
         page->bytes[size] += illustration->bundles[size].length;
     ftex_illustration_drop(illustration, page->size);
@@ -133,12 +131,14 @@ static bool write_bundle(const ftex_lint_page *page, const char *folder, size_t 
                          ftex_error *error)
 {
     char *name = bundle_name(number), *path = ftex_path_join(folder, name);
+    const ftex_illustration *illustration = &page->kept.items[number];
+    ftex_json_add_bundle(illustration->finding, "bundle", name, illustration->stamps[page->size]);
     ftex_output output;
     bool opened = ftex_output_open(&output, path, error);
     free(name);
     free(path);
     if (opened)
-        fputs(page->kept.items[number].bundles[page->size].data, output.stream);
+        fputs(illustration->bundles[page->size].data, output.stream);
     return opened && ftex_output_commit(&output, error);
 }
 

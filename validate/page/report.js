@@ -7,7 +7,6 @@ const UNREADABLE = { what: "The file could not be read.", looks: "Nothing in it 
 const MENDED_BY = { fix: "ftex-lint --fix", "unsafe-fix": "ftex-lint --fix --unsafe-fixes" };
 
 const stage = new ftex.Stage(byId("stage"));
-const loadLatest = ftex.latestOnly(document.querySelector("main"));
 let region = null; // of the finding that is shown
 
 // The list
@@ -26,7 +25,9 @@ function itemsOf(file) {
     const earlier = file.findings.slice(0, i).filter(({ rule }) => rule === finding.rule).length;
     finding.name = `${path}@${finding.rule}${earlier ? `~${earlier + 1}` : ""}`;
     const words = `${finding.rule} ${finding.severity} ${ruleOf(finding).what}`;
-    return { file, finding, name: finding.name, title: nameOf(file), words };
+    // Each finding opens as it shows its fault, whatever was chosen for the last.
+    const resets = { view: null, green: null };
+    return { file, finding, name: finding.name, title: nameOf(file), words, resets };
   });
 }
 
@@ -40,13 +41,8 @@ function groupByCause(items) {
   }
   const groupOf = (alike) => {
     const [{ finding }] = alike;
-    const tally = element(
-      "small",
-      {},
-      toned(TONES[finding.severity], counted(alike.length, finding.severity)),
-      muted(finding.rule),
-    );
-    return { heading: [sentence(ruleOf(finding).what), tally], items: alike };
+    const [tone, about] = [TONES[finding.severity], sentence(ruleOf(finding).what)];
+    return { label: finding.rule, tone, about, items: alike };
   };
   return [...causes.values()]
     .sort((a, b) => rankOf(b[0].finding) - rankOf(a[0].finding) || b.length - a.length)
@@ -118,12 +114,6 @@ function turn({ format, parts }, mend) {
       );
 }
 
-/** Lays a picture of another size over the texture's frame, so that the two can be swiped. */
-function fitTo(texels, { frame }) {
-  if (sizeOf(texels.frame) === sizeOf(frame)) return;
-  texels.parts[0].region = texels.frame = frame;
-}
-
 async function loadSides({ file, finding }) {
   const { pictures, data: shown } = await ftex.loadBundle(finding.bundle);
   const load = (layer) => layer && Texels.load(layer, pictures);
@@ -147,28 +137,27 @@ async function loadSides({ file, finding }) {
   }
   if (beside) {
     turn(beside, TURNS[shown.turn]);
-    if (is) fitTo(beside, is);
     const titles = {
       source: { name: "Its source image", caption: "from which it should be made" },
       parent: { name: `Mip ${shown.level - 1}`, caption: "shrunk, for comparison" },
     };
     sides.push({ name: "As it should be", ...titles[shown.beside_is], texels: beside });
   }
-  for (const { texels } of sides) texels.format.isGreenDown = shown.is_green_down;
-  return { sides, shown };
+  return { sides, shown, finding };
 }
 
-function showPictures({ sides, shown }) {
+function showPictures({ sides, shown, finding }) {
   region = shown.region;
   byId("next-place").hidden = !region;
   const channels = Math.max(...sides.map(({ texels }) => texels.format.channels));
-  stage.offer(ftex.viewsOf(shown.has_vectors, channels), address.settings.view, "lit");
-  const notes = [
-    shown.is_green_down && "lit as DirectX has it, with green down",
-    sides[0].texels.isShrunk && "shrunk; ftex-dump --html shows every texel",
-  ];
-  const note = notes.filter(Boolean).join(" · ");
-  stage.show({ sides, boxes: region ? [region] : [], note });
+  stage.offer(ftex.viewsOf(shown.has_vectors, channels), "lit");
+  stage.show({
+    sides,
+    boxes: region ? [region] : [],
+    wanted: shown.is_green_down ? "directx" : "opengl",
+    isAboutGreen: finding.rule === "normal-green-flipped",
+    note: sides[0].texels.isShrunk && "shrunk; ftex-dump --html shows every texel",
+  });
 }
 
 function whyNoPicture({ severity, has_no_room: hasNoRoom }) {
@@ -183,33 +172,21 @@ function whyNoPicture({ severity, has_no_room: hasNoRoom }) {
 
 function chooseItem(item, missingName) {
   region = null;
-  stage.camera.fit();
+  stage.followAddress();
   if (item) showWords(item);
   else {
     fill(byId("about"), missingName && element("h1", { id: "path" }, missingName));
     byId("details").hidden = true;
   }
-  if (item?.finding.bundle) {
-    stage.clear("Loading…");
-    const fail = () =>
-      stage.clear("Its pictures are missing: keep the pictures folder beside this page.");
-    return loadLatest(() => loadSides(item), showPictures, fail);
-  }
-  stage.clear(
-    item
-      ? whyNoPicture(item.finding)
-      : missingName
-        ? "This run has no such finding."
-        : "Nothing was found.",
-  );
-  loadLatest(
-    () => null,
-    () => null,
-  );
+  if (item?.finding.bundle) stage.load(() => loadSides(item), showPictures);
+  else if (item) stage.say(whyNoPicture(item.finding));
+  else stage.say(missingName ? "This run has no such finding." : "Nothing was found.");
 }
 
 const textures = files.filter((file) => "role" in file);
 const groups = groupByCause(files.flatMap(itemsOf));
+
+let table = null; // made when it is first shown
 
 function showTab() {
   const tab = address.settings.tab ?? (groups.length || address.name ? "findings" : "textures");
@@ -220,7 +197,7 @@ function showTab() {
   section.hidden = !isTable;
   const saved =
     summary.rgba8_bytes > 0 && `; as RGBA8 they would take ${ftex.byteSize(summary.rgba8_bytes)}`;
-  if (isTable && !section.firstChild) ftex.showTextureTable(section, textures, saved);
+  if (isTable) (table ??= ftex.textureTable(section, textures, saved)).followAddress();
 }
 
 function showHeader() {
@@ -249,7 +226,7 @@ function showHeader() {
   fill(
     byId("tabs"),
     ftex.segments("tab", tabs, (tab) => {
-      address.update({ tab });
+      address.go({ tab });
       showTab();
     }),
   );
@@ -260,7 +237,7 @@ function showHeader() {
   ]);
 }
 
-const goToPlace = () => region && stage.goTo(region);
+const goToPlace = () => region && stage.scene && stage.goTo(region);
 
 showHeader();
 showTab();

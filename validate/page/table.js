@@ -12,12 +12,16 @@
   const conventionOf = ({ convention }) =>
     ({ opengl: "OpenGL", directx: "DirectX" })[convention] ?? convention;
 
-  /** An angle, or for colours the angle that as many codes would tilt a flat normal by. */
-  const lossOf = ({ source }) =>
-    source && (source.mean_deg ?? 0.45 * 255 * 10 ** (-(source.psnr_db ?? Infinity) / 20));
+  /** As the summary's most_lost has them: every angle before every PSNR. A texture that does not
+   *  match its source is stale or broken, and how far off it is says nothing of compression. */
+  function lossOf({ source }) {
+    if (!source?.matches) return null;
+    return source.mean_deg ?? -(source.psnr_db ?? Number.MAX_VALUE);
+  }
 
   function describeLoss({ source }) {
     if (!source) return "";
+    if (!source.matches) return muted("differs from its source");
     const { mean_deg: mean, p99_deg: p99, psnr_db: psnr, scale } = source;
     const amount =
       mean !== undefined
@@ -68,7 +72,7 @@
     convention: { title: "Convention", value: conventionOf },
     loss: {
       title: "Loss",
-      hint: "Against the source image: the mean angle, or the PSNR",
+      hint: "What compression cost against the source image: the mean angle, or the PSNR",
       descending: true,
       value: lossOf,
       cell: describeLoss,
@@ -100,16 +104,15 @@
     );
 
   /** Each finding of the textures has the `name` by which an address chooses it. */
-  function showTextureTable(section, textures, totals) {
+  function textureTable(section, textures, totals) {
     const head = element("tr"),
       body = element("tbody"),
       count = muted();
-    const filter = element("input", {
-      type: "search",
-      placeholder: "Filter by path, role, format or rule",
-      "aria-label": "Filter the table",
-      input: () => show(),
-    });
+    const filter = ftex.filterBox(
+      { placeholder: "Filter by path, role, format or rule", "aria-label": "Filter the table" },
+      () => show(),
+      () => body.rows[0]?.querySelector("a")?.click(),
+    );
     const more = element("button", { id: "more", click: () => addRows() }, "Show more");
     const rows = element(
       "div",
@@ -117,9 +120,8 @@
       element("table", {}, element("thead", {}, head), body),
       more,
     );
-    const { sort = "", order } = address.settings;
-    let sortBy = Object.hasOwn(COLUMNS, sort) ? sort : "findings",
-      descending = order !== "ascending",
+    let sortBy,
+      descending,
       listed = [];
 
     function addRows() {
@@ -128,7 +130,6 @@
     }
 
     function show() {
-      const matches = ftex.matcherOf(filter);
       const wordsOf = (file) =>
         [
           nameOf(file),
@@ -138,7 +139,7 @@
           file.findings.map(({ rule }) => rule),
         ].join(" ");
       listed = sorted(
-        textures.filter((file) => matches(wordsOf(file))),
+        textures.filter((file) => filter.accepts(wordsOf(file))),
         COLUMNS[sortBy],
         descending,
       );
@@ -149,7 +150,9 @@
       const vram = listed.reduce((sum, file) => sum + file.vram_bytes, 0);
       fill(
         count,
-        `${counted(listed.length, "texture")}, ${byteSize(vram)} of VRAM`,
+        listed.length || !textures.length
+          ? `${counted(listed.length, "texture")}, ${byteSize(vram)} of VRAM`
+          : filter.noMatch(),
         listed.length === textures.length && totals,
       );
       fill(body);
@@ -158,9 +161,17 @@
     }
 
     function sortOn(name) {
-      descending = name === sortBy ? !descending : Boolean(COLUMNS[name].descending);
-      sortBy = name;
-      address.update({ sort: name, order: descending ? null : "ascending" });
+      const goesDown = name === sortBy ? !descending : COLUMNS[name].descending;
+      address.update({ sort: name, order: goesDown ? null : "ascending" });
+      followAddress();
+    }
+
+    /** A table that is already so sorted keeps its rows, and its place among them. */
+    function followAddress() {
+      const { sort, order } = address.settings;
+      const wanted = [ftex.isAmong(sort, COLUMNS) ? sort : "findings", order !== "ascending"];
+      if (wanted[0] === sortBy && wanted[1] === descending) return;
+      [sortBy, descending] = wanted;
       show();
     }
 
@@ -175,13 +186,13 @@
         ),
       );
     fill(head, Object.entries(COLUMNS).map(heading));
-    fill(section, element("div", { class: "bar" }, filter, count), rows);
+    fill(section, element("div", { class: "bar" }, filter.input, count), rows);
     new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && addRows(), {
       root: rows,
       rootMargin: "600px",
     }).observe(more);
-    show();
+    return { followAddress };
   }
 
-  Object.assign(ftex, { SEVERITIES, TONES, nameOf, showTextureTable });
+  Object.assign(ftex, { SEVERITIES, TONES, nameOf, textureTable });
 }
