@@ -84,6 +84,8 @@ cJSON *ftex_pair_json(const ftex_pair *pair)
     ftex_json_add_text(json, "path", pair->paths.name);
     ftex_json_add_text(json, "status", ftex_status_name(pair->status));
     ftex_json_add_text(json, "cause", ftex_cause_name(pair->cause));
+    if (pair->second_cause)
+        ftex_json_add_text(json, "second_cause", ftex_cause_name(pair->second_cause));
     if (pair->problem)
         ftex_json_add_text(json, "error", pair->problem);
     ftex_json_add_text(json, "role", ftex_role_name(pair->role));

@@ -33,6 +33,8 @@ void ftex_add_mip_name(ftex_text *text, const ftex_pair *pair, const ftex_mip_re
     if (texture->face_count > 1)
         ftex_text_printf(text, "face %s, ", ftex_face_name(mip->chain % texture->face_count));
     ftex_text_printf(text, "mip %" PRIu32, mip->level[FTEX_GOLDEN]);
+    if (pair->shrunk && !pair->side[texture != pair->shrunk].is_image)
+        ftex_text_add(text, " (shrunk)");
     if (mip->level[FTEX_GOLDEN] != mip->level[FTEX_NEW])
         ftex_text_printf(text, " (now %" PRIu32 ")", mip->level[FTEX_NEW]);
 }
@@ -203,8 +205,10 @@ char *ftex_pair_text(const ftex_pair *pair, bool table, bool color)
     if (pair->cause)
         ftex_text_printf(&text, "[%s]", ftex_cause_name(pair->cause));
     ftex_text_add(&text, color ? "\033[0m" : "");
-    if (pair->cause)
-        ftex_text_printf(&text, ": %s", pair->cause_words);
+    char *reason = ftex_pair_reason(pair);
+    if (reason)
+        ftex_text_printf(&text, ": %s", reason);
+    free(reason);
     if (pair->status != FTEX_SAME)
         add_evidence(&text, pair, pair->status > FTEX_CHANGED ? ": " : "\n  ", "\n  ");
     ftex_text_add(&text, "\n");

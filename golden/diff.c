@@ -68,9 +68,8 @@ static ftex_report_entry **render_record(const diff_run *run, const ftex_pair *p
     char *message = has_remark && (pair->paths.model[FTEX_GOLDEN] || pair->paths.model[FTEX_NEW])
                         ? ftex_sprintf("%s: %s", ftex_path_name(pair->paths.name), evidence)
                         : NULL;
-    char *cause = pair->cause
-                      ? ftex_sprintf("%s (%s)", pair->cause_words, ftex_cause_name(pair->cause))
-                      : NULL;
+    char *reason = ftex_pair_reason(pair);
+    char *cause = reason ? ftex_sprintf("%s (%s)", reason, ftex_cause_name(pair->cause)) : NULL;
     const bool fails = pair->status >= FTEX_CHANGED && action < FTEX_ACCEPT;
     const ftex_remark remark = {.topic = ftex_status_topic(pair->status),
                                 .level = fails ? FTEX_LEVEL_ERROR : FTEX_LEVEL_NOTE,
@@ -84,6 +83,7 @@ static ftex_report_entry **render_record(const diff_run *run, const ftex_pair *p
                                 .trouble = trouble};
     ftex_report_entry **entries = ftex_destinations_render(run->destinations, &record);
     free(cause);
+    free(reason);
     free(message);
     free(evidence);
     return entries;

@@ -58,7 +58,9 @@ static bool measure_rows(const void *subject, uint32_t top, uint32_t count, uint
     const measuring *work = subject;
     const ftex_rect region = work->region;
     const uint32_t end = FTEX_MIN((top + count) * work->shrink, region.height);
-    const uint32_t strip_height = (uint32_t)ftex_round_up(STRIP_TEXELS / region.width, 4);
+    const uint32_t strip_height = (uint32_t)ftex_round_up(
+        STRIP_TEXELS / region.width,
+        ftex_block_height(work->comparison->side[FTEX_GOLDEN].texture->format));
     memset(levels, 0, (size_t)count * work->columns);
     ftex_reader readers[FTEX_SIDES] = {0};
     bool read = true;

@@ -4,8 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "inspect/image/resample.h"
+#include "golden/shrink.h"
 #include "support/os/parallel.h"
+
+/* A texture is shrunk whole in memory, and only to name a second cause: 64 MiB is enough for that.
+ */
+enum { MOST_SHRUNK_TEXELS = 4096 * 4096 };
 
 const char *ftex_status_name(ftex_status status)
 {
@@ -179,7 +183,8 @@ static uint32_t matching_level(const ftex_texture *texture, const ftex_texture *
     return level;
 }
 
-/* Lists the mips that have a counterpart of the same size. */
+/* Lists the mips that have a counterpart of the same size. If none has, the larger side's first mip
+ * is shrunk to the size of the other's. */
 static bool plan_mips(ftex_pair *pair, ftex_error *error)
 {
     ftex_comparand subjects[FTEX_SIDES];
@@ -189,21 +194,18 @@ static bool plan_mips(ftex_pair *pair, ftex_error *error)
     const unsigned large = subjects[1].texture->width > subjects[0].texture->width ||
                            subjects[1].texture->height > subjects[0].texture->height;
     const ftex_texture *larger = subjects[large].texture, *smaller = subjects[!large].texture;
+    if (larger->face_count != smaller->face_count)
+        return true;
     uint32_t skipped = matching_level(larger, smaller);
     const bool resized = skipped > 0;
-    if (resized && subjects[large].is_image) {
-        const ftex_resampling how = {.width = smaller->width,
-                                     .height = smaller->height,
-                                     .source_width = larger->width,
-                                     .source_height = larger->height,
-                                     .blend = FTEX_BLEND_CODES};
-        larger = subjects[large].texture = pair->shrunk = ftex_try_resample(larger, &how, error);
+    const bool has_room = (uint64_t)smaller->width * smaller->height <= MOST_SHRUNK_TEXELS;
+    if (skipped == larger->mip_count && (subjects[large].is_image || has_room)) {
+        larger = subjects[large].texture = pair->shrunk =
+            ftex_shrink(larger, smaller->width, smaller->height, error);
         if (!larger)
             return false;
         skipped = 0;
     }
-    if (larger->face_count != smaller->face_count)
-        return true;
     pair->comparison = ftex_comparison_of(subjects, pair->role);
     pair->comparison.resampled = resized;
     uint32_t levels = FTEX_MIN(larger->mip_count - skipped, smaller->mip_count);
@@ -323,14 +325,33 @@ static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
     return fields >> SIZE & 1 ? FTEX_CAUSE_RESIZED : FTEX_CAUSE_REENCODED;
 }
 
-static const char *words_for_cause(const ftex_pair *pair)
+/* Another filter weakens a map and moves its details, so only an outright mistake counts here. */
+static ftex_cause find_second_cause(const ftex_pair *pair)
 {
-    for (size_t i = 0; pair->cause && i < pair->mip_count; i++) {
+    for (size_t i = 0; pair->cause == FTEX_CAUSE_RESIZED && i < pair->mip_count; i++) {
+        const ftex_cause cause = pair->mips[i].judgement.cause;
+        if (cause && cause != FTEX_CAUSE_STRENGTH && cause != FTEX_CAUSE_LOCAL_EDIT)
+            return cause;
+    }
+    return FTEX_CAUSE_NONE;
+}
+
+static const char *words_for(const ftex_pair *pair, ftex_cause cause)
+{
+    for (size_t i = 0; cause && i < pair->mip_count; i++) {
         const ftex_judgement *judgement = &pair->mips[i].judgement;
-        if (judgement->cause == pair->cause && judgement->words)
+        if (judgement->cause == cause && judgement->words)
             return judgement->words;
     }
-    return ftex_cause_words(pair->cause);
+    return ftex_cause_words(cause);
+}
+
+char *ftex_pair_reason(const ftex_pair *pair)
+{
+    if (!pair->second_cause)
+        return pair->cause ? ftex_copy(words_for(pair, pair->cause)) : NULL;
+    return ftex_sprintf("%s, and %s", words_for(pair, pair->cause),
+                        words_for(pair, pair->second_cause));
 }
 
 /* A .ftex is made from one image, so it can have no alpha that the image lacks. */
@@ -358,11 +379,12 @@ static bool compare_contents(ftex_pair *pair, ftex_error *error)
     pair->status = fails ? FTEX_CHANGED : telling || fields ? FTEX_WITHIN : FTEX_SAME;
     if (pair->status != FTEX_SAME)
         pair->cause = find_cause(pair, fields);
-    pair->cause_words = words_for_cause(pair);
+    pair->second_cause = find_second_cause(pair);
     return true;
 }
 
-/* Sets the problem, and says whether there is one. A damaged golden may still be removed. */
+/* Sets the problem, and says whether there is one. A damaged golden may still be removed, and a
+ * texture need not be decoded to be added. */
 static bool find_problem(ftex_pair *pair)
 {
     for (unsigned s = FTEX_SIDES; s-- > 0;) {
@@ -370,7 +392,9 @@ static bool find_problem(ftex_pair *pair)
         pair->is_trouble |= side->condition == FTEX_INACCESSIBLE;
         bool removed =
             pair->side[FTEX_NEW].condition == FTEX_ABSENT && side->condition < FTEX_FOREIGN;
-        if (side->condition > FTEX_USABLE && !removed && !pair->problem)
+        bool added =
+            pair->side[FTEX_GOLDEN].condition == FTEX_ABSENT && side->condition == FTEX_UNDECODABLE;
+        if (side->condition > FTEX_USABLE && !removed && !added && !pair->problem)
             pair->problem = ftex_sprintf("%s: %s", s == FTEX_NEW ? "the new file" : "the golden",
                                          side->why.message);
     }

@@ -33,10 +33,11 @@ typedef struct ftex_mip_result {
 typedef struct ftex_pair {
     ftex_pair_paths paths;
     ftex_pair_file side[FTEX_SIDES];
-    ftex_texture *shrunk; /* stands in for an image that is larger than the texture */
+    ftex_texture
+        *shrunk; /* stands in for the larger side, if none of its mips has the other's size */
     ftex_status status;
     ftex_cause cause;
-    const char *cause_words; /* static; NULL without a cause */
+    ftex_cause second_cause; /* a mistake that was made as well as a change of size */
     char *problem;           /* why it is unreadable */
     bool is_trouble;         /* and the fault is not the file's */
     ftex_role role;
@@ -50,6 +51,9 @@ typedef struct ftex_pair {
 
 /* Fills in a pair that has only its sides and its tolerance so far. `role` may be zeroed. */
 void ftex_compare_pair(ftex_pair *pair, ftex_role_claim role);
+
+/* The causes in words: owned, or NULL if there is none. */
+char *ftex_pair_reason(const ftex_pair *pair);
 
 static inline bool ftex_slots_differ(const ftex_pair *pair)
 {

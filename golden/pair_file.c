@@ -11,7 +11,7 @@ static ftex_condition condition_of(const ftex_texture *texture, ftex_error *why)
         }
     }
     if (texture->undecodable) {
-        ftex_error_set(why, "unsupported-format: %s", texture->undecodable);
+        ftex_error_set(why, "unsupported-format: %s is not decoded", texture->undecodable);
         return FTEX_UNDECODABLE;
     }
     size_t count = ftex_surface_count(texture);

@@ -1,60 +1,81 @@
 /* ftex-diff's report. report.c makes the list's entries, and report_pictures.c the mips to show. */
 const { data, address, byId, element, fill, toned, badge, tableRow, counted, sizeOf, loadBundle } =
   ftex;
-const main = document.querySelector("main");
 
-const KINDS = ["unreadable", "changed", "removed", "added", "reencoded", "within"];
-const TONES = {
-  unreadable: "bad",
-  changed: "bad",
-  removed: "warn",
-  added: "warn",
-  within: "good",
-  same: "good",
+/** The list's groups, in its order. A mere new encode comes after every other failure. */
+const KINDS = {
+  unreadable: { tone: "bad" },
+  changed: { tone: "bad" },
+  removed: { tone: "warn" },
+  added: { tone: "warn" },
+  "not decoded": {
+    tone: "warn",
+    about: "Valid files whose bytes differ. Texels were not compared.",
+  },
+  reencoded: { tone: "warn", about: "Only the noise of compression differs." },
+  within: { tone: "good", about: "These differ by no more than the tolerance." },
 };
 const SIDES = { golden: "Golden", new: "New" };
 
 const stage = new ftex.Stage(byId("stage"));
-const loadLatest = ftex.latestOnly(main);
 
 /** What is chosen. `pair` belongs to `entry`, `chain` to `pair`, and `mip` to `chain`'s `bundle`. */
 let state = {};
+let isNewPair = false; // it was chosen from the list, and has not been shown yet
 
 // The list
 
-const verdictOf = ({ status, cause }) => (cause ? `${status}: ${cause}` : status);
+const toneOf = (status) => KINDS[status].tone;
+const causesOf = (entry) => [entry.cause, entry.second_cause].filter(Boolean).join(", ");
+const kindOf = ({ status, cause }) =>
+  status === "changed" && cause === "reencoded" ? cause : status;
 const number = (value, digits = 2) =>
   value === null ? "∞" : value.toLocaleString("en", { maximumFractionDigits: digits });
 
-/** A mere new encode comes after every other failure, however small. */
-const kindOf = ({ status, cause }) =>
-  KINDS.indexOf(status === "changed" && cause === "reencoded" ? cause : status);
-const mostHarmfulFirst = (a, b) => kindOf(a) - kindOf(b) || b.harm.rank - a.harm.rank;
-
-function sizeOfChange({ cause, edits, harm: { degrees, codes, level } }) {
-  if (cause === "local-edit" && edits) return counted(edits, "edit");
+function describeError({ degrees, codes }) {
   const error = degrees ?? codes;
   if (error === undefined) return "";
   const amount = error < 0.1 ? "<0.1" : number(error, error < 10 ? 1 : 0);
-  return `${amount}${degrees === undefined ? " codes" : "°"}${level ? ` in mip ${level}` : ""}`;
+  return amount + (degrees === undefined ? " codes" : "°");
+}
+
+function sizeOfChange({ cause, second_cause: secondCause, edits, harm }) {
+  if (harm.loss) {
+    const isOnlyLoss = !secondCause && [null, "resized", "mips-only"].includes(cause);
+    return isOnlyLoss ? harm.loss : `${describeError(harm)}, ${harm.loss}`;
+  }
+  if (cause === "local-edit" && edits) return counted(edits, "edit");
+  return describeError(harm) + (harm.level ? ` in mip ${harm.level}` : "");
 }
 
 const itemOf = (entry) => ({
   entry,
   name: entry.folder.slice("pairs/".length),
   title: entry.path,
-  detail: verdictOf(entry),
-  tone: TONES[entry.status],
+  detail: causesOf(entry),
+  tone: toneOf(kindOf(entry)),
   figure: sizeOfChange(entry),
+  words: entry.status,
 });
+
+function groupByKind(entries) {
+  entries.sort((a, b) => b.harm.rank - a.harm.rank);
+  const groupOf = ([label, kind]) => ({
+    label,
+    ...kind,
+    items: entries.filter((entry) => kindOf(entry) === label).map(itemOf),
+  });
+  return Object.entries(KINDS).map(groupOf);
+}
 
 // The words
 
-function showAbout({ path, status, cause, reason, evidence }) {
+function showAbout(entry) {
+  const { path, status, cause, reason, evidence } = entry;
   fill(
     byId("about"),
     element("h1", { id: "path" }, path),
-    badge(verdictOf({ status, cause }), TONES[status]),
+    badge(cause ? `${status}: ${causesOf(entry)}` : status, toneOf(status)),
     element(
       "p",
       { id: "evidence" },
@@ -129,7 +150,7 @@ function showFigures() {
 }
 
 function showControls() {
-  const { pair, chain, bundle, mip, place } = state;
+  const { pair, chain, bundle, mip } = state;
   const options = (select, items, label, chosen) => {
     fill(
       select,
@@ -142,28 +163,44 @@ function showControls() {
   options(byId("chain"), pair.chains, nameOf, chain);
   options(byId("mip"), bundle.data, labelOf, mip);
   byId("chain").hidden = !nameOf(chain);
-  const count = mip.edits?.length;
-  byId("next-place").hidden = !mip.worst;
+  const count = pair.edits.length,
+    at = editShown();
+  byId("next-place").hidden = !count && !mip.worst;
   byId("next-place").textContent = !count
     ? "Go to the worst texel"
     : count === 1
       ? "Go to the edit"
-      : place < 0
-        ? `Go to the first of ${count} edits`
-        : `Edit ${place + 1} of ${count}: next`;
+      : at
+        ? `Edit ${at} of ${count}: next`
+        : `Go to the first of ${count} edits`;
 }
 
 // The pictures
 
-async function loadSide(side, { mip, bundle, pair }) {
-  const texels = await ftex.Texels.load(mip[side], bundle.pictures),
-    { level, resampled } = mip[side];
+const extentOf = ({ frame }) => frame.width + frame.height;
+const largestFirst = (a, b) => extentOf(b.golden ?? b.new) - extentOf(a.golden ?? a.new);
+
+/** Where a side lacks a mip, a game samples its nearest. Gives that, if the side has the chain. */
+function nearestOn(side, { mip, bundle }) {
+  const distance = (layer) => Math.abs(Math.log(extentOf(layer) / extentOf(mip.golden ?? mip.new)));
+  const layers = bundle.data
+    .map((other) => other[side])
+    .filter((layer) => layer && !layer.resampled);
+  return layers.sort((a, b) => distance(a) - distance(b))[0];
+}
+
+async function loadSide(side, chosen) {
+  const { mip, bundle, pair } = chosen,
+    layer = mip[side] ?? nearestOn(side, chosen);
+  if (!layer) return null;
+  const texels = await ftex.Texels.load(layer, bundle.pictures);
   const tagsDiffer = pair.differences.some(({ name }) => name === "color_space");
   const sampled = ftex.showAsSampled(texels, pair.role, tagsDiffer);
-  const what = resampled ? "shrunk to" : `mip ${level},`;
+  const what = layer.resampled ? "shrunk to" : `mip ${layer.level},`;
+  const nearest = mip[side] ? "" : ", the nearest that it has";
   return {
     name: SIDES[side],
-    caption: `${pair[side].format}, ${what} ${sizeOf(texels.frame)}${sampled}`,
+    caption: `${pair[side].format}, ${what} ${sizeOf(texels.frame)}${nearest}${sampled}`,
     texels,
   };
 }
@@ -182,47 +219,59 @@ async function loadHeat({ mip, bundle, pair }) {
 }
 
 async function loadScene(chosen) {
-  const { mip } = chosen;
-  const sides = await Promise.all(
-    Object.keys(SIDES)
-      .filter((side) => mip[side])
-      .map((side) => loadSide(side, chosen)),
-  );
-  const exactAt = mip.edits?.length
+  const { mip, pair, chain } = chosen;
+  const loaded = await Promise.all(Object.keys(SIDES).map((side) => loadSide(side, chosen)));
+  const sides = loaded.filter(Boolean);
+  const outline = ({ box, result }) => ({ ...box, frame: { x: 0, y: 0, ...pair.mips[result] } });
+  const edits = pair.edits.filter((edit) => edit.chain === chain.number);
+  const exactAt = edits.some(({ result }) => result === mip.result)
     ? ", except around the edits"
     : mip.worst
       ? ", except around the worst texel"
       : "";
   return {
     sides,
+    frame: (mip.golden ?? mip.new).frame,
     heat: await loadHeat(chosen),
-    boxes: mip.edits?.map(({ box }) => box),
-    blocks: { side: 1, x: 0, y: 0 },
+    boxes: edits.map(outline),
+    blocks: { x: 0, y: 0, width: 1, height: 1 },
+    isAboutGreen: causesOf(pair).includes("green-flipped"),
     note: sides.some(({ texels }) => texels.isShrunk) && `shrunk${exactAt}`,
   };
 }
 
-const extentOf = (mip) =>
-  (mip.golden ?? mip.new).frame.width + (mip.golden ?? mip.new).frame.height;
-const largestFirst = (a, b) => extentOf(b) - extentOf(a);
+/** The number of the edit that the address names, from 1; or 0. */
+const editShown = (pair = state.pair) =>
+  pair.edits[address.settings.edit - 1] ? Number(address.settings.edit) : 0;
 
-/** Loads whatever a choice lacks. By default it is what does the most harm. */
-async function complete(choice, wanted) {
-  const { folder, harm } = choice.entry,
-    chosen = { ...choice, place: -1 };
-  const { chains } = (chosen.pair ??= (await loadBundle(`${folder}/pair.js`)).data);
-  const chainOf = (number) => chains.find((chain) => chain.number === Number(number));
-  chosen.chain ??= chainOf(wanted.surface) ?? chainOf(harm.chain) ?? chains[0];
-  if (!chosen.chain) return chosen;
-  chosen.bundle ??= await loadBundle(`${folder}/${chosen.chain.file}`);
-  const mips = chosen.bundle.data.sort(largestFirst),
-    compared = mips.filter((mip) => "result" in mip);
-  chosen.mip ??=
-    mips[Number(wanted.mip)] ??
-    compared.find((mip) => mip.golden.level === harm.level) ??
-    compared[0] ??
+/** Loads what the address names. By default that is what does the most harm. */
+async function loadChoice(entry) {
+  const { folder, harm } = entry,
+    wanted = address.settings;
+  const { data: pair } = await loadBundle(`${folder}/${entry.file}`);
+  const edit = pair.edits[editShown(pair) - 1];
+  const chainOf = (number) => pair.chains.find((chain) => chain.number === Number(number));
+  const chain = chainOf(edit?.chain ?? wanted.surface) ?? chainOf(harm.chain) ?? pair.chains[0];
+  if (!chain) return { entry, pair };
+  const bundle = await loadBundle(`${folder}/${chain.file}`);
+  const mips = bundle.data.sort(largestFirst);
+  const mip =
+    (edit && mips.find(({ result }) => result === edit.result)) ??
+    mips[wanted.mip] ??
+    (harm.level > 0 ? mips.find(({ golden }) => golden?.level === harm.level) : null) ??
+    (entry.status === "within" ? mips.find((other) => "result" in other) : null) ??
     mips[0];
+  const chosen = { entry, pair, chain, bundle, mip };
   return { ...chosen, scene: await loadScene(chosen) };
+}
+
+/** A change of nothing but alpha, or of a normal map's blue, does not show in the usual view. */
+function viewThatShows({ sides, boxes }, hasVectors, channels) {
+  if (sides.length < 2) return null;
+  const texels = sides.map((side) => side.texels);
+  const own = boxes.filter(({ frame }) => sizeOf(frame) === sizeOf(texels[0].frame));
+  const box = own[0] ?? resultOf(state.mip)?.changed_box ?? texels[0].frame;
+  return ftex.whereTheyDiffer(texels, box, hasVectors, channels);
 }
 
 function show(chosen) {
@@ -231,68 +280,69 @@ function show(chosen) {
   showFigures();
   if (!scene) return stage.clear("Neither side can be drawn.");
   showControls();
-  const channels = Math.max(...scene.sides.map(({ texels }) => texels.format.channels));
-  stage.offer(ftex.viewsOf(pair.role === "normal", channels), address.settings.view);
+  const hasVectors = pair.role === "normal",
+    channels = Math.max(...scene.sides.map(({ texels }) => texels.format.channels));
+  const telling = viewThatShows(scene, hasVectors, channels);
+  // A view that was chosen for earlier pairs is kept, unless it would hide this one's change.
+  if (telling && isNewPair) address.update({ view: null });
+  isNewPair = false;
+  stage.offer(ftex.viewsOf(hasVectors, channels), telling);
+  const edit = !address.settings.pin && !address.settings.zoom && pair.edits[editShown() - 1];
   stage.show(scene);
+  if (edit) stage.goTo(edit.box, [edit.worst.x, edit.worst.y]);
 }
 
 // Choosing
 
-function choose(choice, wanted = {}) {
-  state = choice;
-  stage.clear("Loading…");
-  showFigures();
-  loadLatest(
-    () => complete(choice, wanted),
-    show,
-    () => stage.clear("Its pictures are missing: keep the pairs folder beside this page."),
-  );
+function load() {
+  const { entry } = state;
+  stage.load(() => loadChoice(entry), show);
 }
 
 function chooseMip(mip) {
   if (!mip) return;
-  const { entry, pair, chain, bundle } = state;
-  address.update({ mip: bundle.data.indexOf(mip) });
-  choose({ entry, pair, chain, bundle, mip });
+  state.mip = mip;
+  address.go({ surface: state.chain.number, mip: state.bundle.data.indexOf(mip), edit: null });
+  load();
 }
 
 function chooseChain(chain) {
   if (!chain) return;
-  address.update({ surface: chain.number });
-  choose({ entry: state.entry, pair: state.pair, chain }, address.settings);
+  state.chain = chain;
+  address.go({ surface: chain.number, edit: null });
+  load();
 }
 
-function chooseItem(item, missingName) {
-  stage.camera.fit();
+function chooseItem(item, addressedName) {
+  state = { entry: item?.entry };
+  isNewPair = addressedName === undefined;
+  stage.followAddress();
+  fill(byId("mips"));
   if (item) {
     showAbout(item.entry);
-    return choose({ entry: item.entry }, address.settings);
+    return load();
   }
-  state = {};
   showFigures();
-  fill(byId("about"), missingName && element("h1", { id: "path" }, missingName));
-  const nothing = Object.values(data.summary).some(Boolean)
-    ? "No texture changed."
-    : "No texture was compared.";
-  stage.clear(
-    missingName
-      ? "This pair is not in the report: it did not change, or was not compared."
-      : nothing,
-  );
-  loadLatest(
-    () => null,
-    () => null,
-  );
+  fill(byId("about"), addressedName && element("h1", { id: "path" }, addressedName));
+  const hasPairs = Object.values(data.summary).some(Boolean);
+  if (addressedName)
+    stage.say("This pair is not in the report: it did not change, or was not compared.");
+  else stage.say(hasPairs ? "No texture changed." : "No texture was compared.");
 }
 
+/** The next edit may be on another face, or in another mip. */
 function goToNextPlace() {
-  const { scene, mip } = state;
-  if (!scene || !mip.worst) return;
-  if (!mip.edits.length) return stage.goTo(mip.worst);
-  state.place = (state.place + 1) % mip.edits.length;
-  const { box, worst } = mip.edits[state.place];
-  stage.goTo(box, [worst.x, worst.y]);
-  showControls();
+  const { pair, mip } = state;
+  if (!pair?.edits.length) return stage.scene && mip.worst && stage.goTo(mip.worst);
+  const next = (editShown() % pair.edits.length) + 1,
+    edit = pair.edits[next - 1];
+  address.go({ edit: next, surface: null, mip: null, ...ftex.Stage.PLACE_SETTINGS });
+  if (stage.scene && edit.result === mip.result) {
+    stage.goTo(edit.box, [edit.worst.x, edit.worst.y]);
+    return showControls();
+  }
+  stage.followAddress();
+  load();
 }
 
 const beside = (items, item, step) => items?.[items.indexOf(item) + step];
@@ -306,9 +356,13 @@ const KEYS = {
   w: goToNextPlace,
 };
 
-const counts = Object.entries(data.summary)
-  .filter(([, count]) => count)
-  .map(([status, count]) => [`${number(count)} ${status}`, TONES[status]]);
+const groups = groupByKind(data.pairs);
+const counts = [
+  ...groups.map(({ label, tone, items }) => [items.length, label, tone]),
+  [data.summary.same, "same", "good"],
+]
+  .filter(([count]) => count)
+  .map(([count, label, tone]) => [`${number(count)} ${label}`, tone]);
 document.title = `ftex-diff: ${counts.map(([text]) => text).join(", ")}`;
 fill(
   byId("summary"),
@@ -330,5 +384,4 @@ byId("mip").addEventListener("change", ({ target }) =>
   chooseMip(state.bundle?.data[target.selectedIndex]),
 );
 byId("next-place").addEventListener("click", goToNextPlace);
-const items = data.pairs.sort(mostHarmfulFirst).map(itemOf);
-new ftex.Listing(document.querySelector("nav"), [{ items }], chooseItem).followAddress();
+new ftex.Listing(document.querySelector("nav"), groups, chooseItem).followAddress();

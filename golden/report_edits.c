@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct cell {
-    ftex_edit edit; /* its box holds the blocks past noise */
+    ftex_pair_edit edit; /* its box holds the blocks past noise */
     ftex_rect changed;
 } cell;
 
@@ -77,7 +77,7 @@ static void admit_faint_changes(const grid *map)
         map->cells[i].edit.box = map->cells[i].changed;
 }
 
-static void join(ftex_edit *whole, const ftex_edit *part)
+static void join(ftex_pair_edit *whole, const ftex_pair_edit *part)
 {
     const ftex_rect box = part->box;
     if (!whole->box.width || part->strength > whole->strength) {
@@ -90,15 +90,15 @@ static void join(ftex_edit *whole, const ftex_edit *part)
 
 /* Joins a cell's edit with all that it leads to, and marks their cells as taken by emptying
  * `changed`. `queue` has room for every cell. */
-static ftex_edit take_edit(const grid *map, position first, position *queue)
+static ftex_pair_edit take_edit(const grid *map, position first, position *queue)
 {
-    ftex_edit whole = {0};
+    ftex_pair_edit whole = {.mip = map->mip};
     size_t count = 0;
     queue[count++] = first;
     cell_at(map, first)->changed.width = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t column = queue[i].column, row = queue[i].row;
-        const ftex_edit *part = &cell_at(map, queue[i])->edit;
+        const ftex_pair_edit *part = &cell_at(map, queue[i])->edit;
         join(&whole, part);
         for (uint32_t y = row - (row > 0); y <= row + 1 && y < map->rows; y++)
             for (uint32_t x = column - (column > 0); x <= column + 1 && x < map->columns; x++) {
@@ -114,15 +114,17 @@ static ftex_edit take_edit(const grid *map, position first, position *queue)
 
 static int strongest_first(const void *left, const void *right)
 {
-    const ftex_edit *a = left, *b = right;
+    const ftex_pair_edit *a = left, *b = right;
     if (a->strength != b->strength)
         return a->strength > b->strength ? -1 : 1;
+    if (a->mip != b->mip)
+        return a->mip < b->mip ? -1 : 1;
     if (a->worst.y != b->worst.y)
         return a->worst.y < b->worst.y ? -1 : 1;
     return (a->worst.x > b->worst.x) - (a->worst.x < b->worst.x);
 }
 
-static void collect_edits(const grid *map, ftex_edits *edits)
+static void collect_edits(const grid *map, ftex_pair_edits *edits)
 {
     position *queue = ftex_alloc(sizeof *queue * map->columns * map->rows);
     for (position at = {0}; at.row < map->rows; at.row++)
@@ -130,18 +132,11 @@ static void collect_edits(const grid *map, ftex_edits *edits)
             if (cell_at(map, at)->changed.width && cell_at(map, at)->edit.box.width)
                 FTEX_PUSH(edits->items, edits->count, take_edit(map, at, queue));
     free(queue);
-    if (edits->count > 1)
-        qsort(edits->items, edits->count, sizeof *edits->items, strongest_first);
 }
 
-bool ftex_find_edits(const ftex_pair *pair, const ftex_mip_result *mip, ftex_edits *edits,
-                     ftex_error *error)
+static bool add_edits_of(const ftex_pair *pair, const ftex_mip_result *mip, ftex_pair_edits *edits,
+                         ftex_error *error)
 {
-    *edits = (ftex_edits){0};
-    const bool is_one_mistake =
-        pair->cause != FTEX_CAUSE_NONE && pair->cause < FTEX_CAUSE_LOCAL_EDIT;
-    if (is_one_mistake || !mip->difference.changed_texels)
-        return true;
     grid map = {.comparison = ftex_mip_comparison(pair, mip), .mip = mip};
     map.comparison.angles = false;
     map.columns = (uint32_t)ftex_divide_up(map.comparison.width, CELL);
@@ -155,4 +150,30 @@ bool ftex_find_edits(const ftex_pair *pair, const ftex_mip_result *mip, ftex_edi
     }
     free(map.cells);
     return measured;
+}
+
+bool ftex_find_pair_edits(const ftex_pair *pair, ftex_pair_edits *edits, ftex_error *error)
+{
+    *edits = (ftex_pair_edits){0};
+    if (pair->cause == FTEX_CAUSE_RESIZED)
+        return true;
+    const ftex_mip_result *settled = NULL; /* a mip that explains the rest of its chain */
+    for (size_t i = 0; i < pair->mip_count; i++) {
+        const ftex_mip_result *mip = &pair->mips[i];
+        const ftex_cause cause = mip->judgement.cause;
+        const bool is_first = i == 0 || mip[-1].chain != mip->chain;
+        const bool is_echo =
+            !is_first && mip[-1].difference.changed_texels && mip->judgement.is_noise;
+        if ((settled && settled->chain == mip->chain) || is_echo || !mip->difference.changed_texels)
+            continue;
+        const bool is_one_mistake = cause && cause != FTEX_CAUSE_LOCAL_EDIT;
+        const size_t before = edits->count;
+        if (!is_one_mistake && !add_edits_of(pair, mip, edits, error))
+            return false;
+        if (is_one_mistake || edits->count > before)
+            settled = mip;
+    }
+    if (edits->count > 1)
+        qsort(edits->items, edits->count, sizeof *edits->items, strongest_first);
+    return true;
 }

@@ -1,12 +1,11 @@
 /* A bundle's data is a list of mips to show. One that was compared has both sides, and if it
- * changed, a heat map and its edits; any other has the side or sides that there are. */
+ * changed, a heat map and its worst texel; any other has the side or sides that there are. */
 #include "golden/report_pictures.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "golden/heat.h"
-#include "golden/report_edits.h"
 #include "golden/report_harm.h"
 #include "inspect/preview/embed.h"
 #include "inspect/texture/rect_json.h"
@@ -24,10 +23,11 @@ enum {
 
 typedef struct chain_bundle {
     const ftex_pair *pair;
+    const ftex_pair_edits *edits;
     const char *folder;
     uint32_t chain;
     const ftex_mip_result *compared; /* this chain's */
-    size_t compared_count, edit_count;
+    size_t compared_count;
     ftex_picture_store pictures;
     cJSON *mips;
 } chain_bundle;
@@ -54,30 +54,20 @@ static void add_tiles_around(tiles *exact, ftex_rect box, uint32_t width, uint32
         }
 }
 
-/* Lists a changed mip's edits and its worst texel, and finds the tiles that show them. */
-static bool add_places(chain_bundle *bundle, cJSON *json, const ftex_mip_result *mip,
-                       const ftex_sampled_mip *sampled, tiles *exact, ftex_error *error)
+/* Names a changed mip's worst texel, and finds the tiles that show it and the edits. */
+static void add_places(const chain_bundle *bundle, cJSON *json, const ftex_mip_result *mip,
+                       const ftex_sampled_mip *sampled, tiles *exact)
 {
     const uint32_t width = sampled->comparison.width, height = sampled->comparison.height;
     const ftex_rect worst = {sampled->difference.worst_x, sampled->difference.worst_y, 1, 1};
     ftex_json_add_rect(json, "worst", worst, true);
     add_tiles_around(exact, worst, width, height);
-    ftex_edits edits;
-    if (!ftex_find_edits(bundle->pair, mip, &edits, error))
-        return false;
-    cJSON *list = cJSON_AddArrayToObject(json, "edits");
-    for (size_t i = 0; i < edits.count; i++) {
-        const ftex_edit *edit = &edits.items[i];
-        cJSON *item = ftex_json_add_element(list);
-        ftex_json_add_rect(item, "box", edit->box, true);
-        ftex_json_add_rect(item, "worst", edit->worst, false);
+    for (size_t i = 0; i < bundle->edits->count; i++) {
+        const ftex_pair_edit *edit = &bundle->edits->items[i];
         const bool is_large = edit->box.width * edit->box.height > LARGEST_EXACT_EDIT;
-        add_tiles_around(exact, is_large ? edit->worst : edit->box, width, height);
+        if (edit->mip == mip)
+            add_tiles_around(exact, is_large ? edit->worst : edit->box, width, height);
     }
-    if (mip == bundle->compared)
-        bundle->edit_count += edits.count;
-    free(edits.items);
-    return true;
 }
 
 static char *heat_map_path(const chain_bundle *bundle, const ftex_mip_result *mip)
@@ -149,9 +139,11 @@ static bool add_compared(chain_bundle *bundle, const ftex_mip_result *mip, ftex_
             return false;
     }
     tiles exact = {0};
-    bool added = !sampled.difference.changed_texels ||
-                 (add_places(bundle, json, mip, &sampled, &exact, error) &&
-                  add_heat(bundle, json, mip, comparison, &exact, error));
+    bool added = true;
+    if (sampled.difference.changed_texels) {
+        add_places(bundle, json, mip, &sampled, &exact);
+        added = add_heat(bundle, json, mip, comparison, &exact, error);
+    }
     for (unsigned s = 0; added && s < FTEX_SIDES; s++)
         added =
             add_side(bundle, json, s, comparison->side[s].texture, mip->level[s], &exact, error);
@@ -191,7 +183,7 @@ static bool add_uncompared(chain_bundle *bundle, uint32_t level, ftex_error *err
     return true;
 }
 
-static bool write_bundle(chain_bundle *bundle, const char *name, ftex_error *error)
+static bool write_bundle(chain_bundle *bundle, const char *name, cJSON *listed, ftex_error *error)
 {
     char *path = ftex_path_join(bundle->folder, name);
     ftex_output output;
@@ -205,7 +197,7 @@ static bool write_bundle(chain_bundle *bundle, const char *name, ftex_error *err
         added = add_compared(bundle, &bundle->compared[i], error);
     for (uint32_t level = 0; added && level < FTEX_MAX_MIPS; level++)
         added = add_uncompared(bundle, level, error);
-    ftex_bundle_end(&bundle->pictures, bundle->mips);
+    ftex_json_add_bundle(listed, "file", name, ftex_bundle_end(&bundle->pictures, bundle->mips));
     return ftex_output_finish(&output, added, error);
 }
 
@@ -222,15 +214,15 @@ static bool has_changed(const chain_bundle *bundle)
     return changed;
 }
 
-static void list_chain(cJSON *chains, const ftex_texture *texture, uint32_t chain, const char *file)
+static cJSON *list_chain(cJSON *chains, const ftex_texture *texture, uint32_t chain)
 {
     cJSON *json = ftex_json_add_element(chains);
     ftex_json_add_count(json, "number", chain);
-    ftex_json_add_text(json, "file", file);
     if (texture->layer_count > 1)
         ftex_json_add_count(json, "layer", chain / texture->face_count);
     if (texture->face_count > 1)
         ftex_json_add_text(json, "face", ftex_face_name(chain % texture->face_count));
+    return json;
 }
 
 static uint32_t chain_count(const ftex_pair *pair, unsigned side)
@@ -238,11 +230,11 @@ static uint32_t chain_count(const ftex_pair *pair, unsigned side)
     return texture_with(pair, side, 0) ? ftex_chain_count(pair->side[side].texture) : 0;
 }
 
-bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair, cJSON *chains,
-                              size_t *edit_count, ftex_error *error)
+bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair,
+                              const ftex_pair_edits *edits, cJSON *chains, ftex_error *error)
 {
     const unsigned fuller = chain_count(pair, FTEX_NEW) > chain_count(pair, FTEX_GOLDEN);
-    chain_bundle bundle = {.pair = pair, .folder = folder};
+    chain_bundle bundle = {.pair = pair, .edits = edits, .folder = folder};
     bool written = true;
     for (size_t next = 0; written && bundle.chain < chain_count(pair, fuller); bundle.chain++) {
         bundle.compared = next < pair->mip_count ? &pair->mips[next] : NULL;
@@ -252,10 +244,9 @@ bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair, cJSON *
         if (!has_changed(&bundle))
             continue;
         char *name = ftex_sprintf("pictures%" PRIu32 ".js", bundle.chain);
-        list_chain(chains, pair->side[fuller].texture, bundle.chain, name);
-        written = write_bundle(&bundle, name, error);
+        cJSON *listed = list_chain(chains, pair->side[fuller].texture, bundle.chain);
+        written = write_bundle(&bundle, name, listed, error);
         free(name);
     }
-    *edit_count = bundle.edit_count;
     return written;
 }

@@ -4,11 +4,10 @@
 
 #include <cJSON.h>
 
-#include "golden/pair.h"
+#include "golden/report_edits.h"
 
-/* Writes them into `folder`, and lists the bundles in the array `chains`. `edit_count` receives
- * the number of edits in the first mips. */
-bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair, cJSON *chains,
-                              size_t *edit_count, ftex_error *error);
+/* Writes them into `folder`, and lists the bundles in the array `chains`. */
+bool ftex_write_pair_pictures(const char *folder, const ftex_pair *pair,
+                              const ftex_pair_edits *edits, cJSON *chains, ftex_error *error);
 
 #endif

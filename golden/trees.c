@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "golden/models.h"
+#include "inspect/container/container.h"
 #include "inspect/image/image.h"
 #include "inspect/project/project.h"
 #include "support/base/path.h"
@@ -172,10 +173,9 @@ static int by_name(const void *a, const void *b)
 
 static bool has_texture_of(const listing *side, const char *image)
 {
-    static const char *const extensions[] = {".ftex", ".ktx2", ".dds"};
     bool has = false;
-    for (size_t i = 0; i < FTEX_COUNT(extensions); i++) {
-        char *name = ftex_path_with_extension(image, extensions[i]);
+    for (size_t i = 0; i < ftex_container_count; i++) {
+        char *name = ftex_path_with_extension(image, ftex_containers[i]->extension);
         has |= ftex_table_get(&side->by_name, name) != NULL;
         free(name);
     }

@@ -37,8 +37,8 @@ ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
     bool replaceable = pair->side[FTEX_GOLDEN].condition < FTEX_FOREIGN && !pair->is_trouble;
     if (pair->status < FTEX_CHANGED || pair->side[FTEX_NEW].condition == FTEX_ABSENT)
         return FTEX_KEEP;
-    if (pair->side[FTEX_NEW].condition != FTEX_USABLE)
-        return FTEX_REJECT;
+    if (pair->side[FTEX_NEW].condition != FTEX_USABLE) /* then its bytes are what is guarded */
+        return pair->status == FTEX_ADDED ? FTEX_ACCEPT : FTEX_REJECT;
     if (!replaceable)
         return FTEX_KEEP;
     return !force && ftex_looks_like_a_mistake(pair) ? FTEX_WITHHOLD : FTEX_ACCEPT;
@@ -122,9 +122,10 @@ static bool accept(const update *state, size_t index, ftex_error *error)
     *error = new.why;
     char *golden = list->golden_file ? ftex_copy(list->golden_file)
                                      : ftex_path_join(list->golden_folder, paths->name);
-    bool copied =
-        new.condition == FTEX_USABLE &&aliases_agree(state, index, &new.texture->file, error) &&
-        copy(&new.texture->file, golden, list->golden_root, error);
+    const bool is_fit = new.condition == FTEX_USABLE ||
+                        (new.condition == FTEX_UNDECODABLE && !paths->path[FTEX_GOLDEN]);
+    bool copied = is_fit && aliases_agree(state, index, &new.texture->file, error) &&
+                  copy(&new.texture->file, golden, list->golden_root, error);
     ftex_texture_close(new.texture);
     free(golden);
     return copied;

@@ -7,7 +7,17 @@ import numpy as np
 import pytest
 from PIL import Image
 from projects import fmat, put
-from textures import bumps, mip_chain, noise, normal_map, picture, read_ftex, to_bytes, write_ftex
+from textures import (
+    bumps,
+    mip_chain,
+    noise,
+    normal_map,
+    picture,
+    read_ftex,
+    resize,
+    to_bytes,
+    write_ftex,
+)
 from tools import CASES, CORPUS, ROOT, needs_corpus, report, run
 
 SCHEMA = json.loads((ROOT / "docs/ftex-diff.schema.json").read_text())
@@ -211,7 +221,18 @@ def test_a_halved_texture_meets_the_matching_mip(files):
     assert (result["status"], result["cause"]) == ("changed", "resized")
     levels = [(mip["level"], mip["new_level"], mip["changed_texels"]) for mip in result["mips"]]
     assert levels == [(n + 1, n, 0) for n in range(6)]
-    assert pair(*files(mips, bumps(48, 48)))["mips"] == []
+
+
+@pytest.mark.parametrize("size", [(64, 64), (96, 80)])
+def test_a_mistake_is_named_across_sizes(files, size):
+    smaller = to_bytes(resize(bumps(), *size, Image.LANCZOS))
+    result = pair(*files(bumps(), smaller))
+    assert (result["cause"], result.get("second_cause")) == ("resized", None)
+    assert result["mips"][0]["mean_deg"] < 3
+    smaller[..., 1] = 255 - smaller[..., 1]
+    for sides in (bumps(), smaller), (smaller, bumps()):
+        result = pair(*files(*sides))
+        assert (result["cause"], result["second_cause"]) == ("resized", "green-flipped")
 
 
 @pytest.mark.parametrize("strength", [0, 0.7, 0.85, 1.2])

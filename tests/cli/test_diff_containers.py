@@ -101,6 +101,16 @@ def test_what_cannot_be_decoded_passes_only_byte_for_byte(tmp_path):
     )
 
 
+def test_what_cannot_be_decoded_is_added_and_accepted_like_any_texture(tmp_path):
+    for side in "golden", "new":
+        (tmp_path / side).mkdir()
+    (tmp_path / "new/sky.dds").write_bytes(dds("bc6h", 8, 8, random_chains("bc6h", 8, 8)))
+    sides = tmp_path / "golden", tmp_path / "new"
+    status, printed = report("diff", *sides, "--update")
+    assert (status, printed["pairs"][0]["status"], printed["accepted"]) == (0, "added", 1)
+    assert report("diff", *sides)[1]["summary"]["same"] == 1
+
+
 @needs_corpus
 def test_other_writers_files_equal_themselves():
     summary = report("diff", CORPUS / "dds", CORPUS / "dds")[1]["summary"]

@@ -2,13 +2,14 @@
 
 import json
 import shutil
+import subprocess
 
 import containers
 import numpy as np
 import pytest
-from browser import DOWN, END, RIGHT, TAB, wait_for
+from browser import DOWN, END, ENTER, RIGHT, TAB, wait_for
 from PIL import Image
-from textures import bumps, encode, mip_chain, picture, wrap_ftex, write_ftex
+from textures import bumps, encode, mip_chain, picture, resize, to_bytes, wrap_ftex, write_ftex
 from tools import needs_posix, report, run
 
 FIRST, SECOND, HEAT = "#first", "#second", "#heat"
@@ -57,6 +58,9 @@ def write_pairs(golden, new):
         "last_mip.ftex": (small, last_changed),
         "noise.ftex": (small, with_noise(small)),
         "resized.ftex": (small, mip_chain(small)[1:]),
+        "tiny.ftex": (mip_chain(wide[:512, :512]), mip_chain(wide[:512, :512])[4:]),
+        "no_mips.ftex": (small, [small]),
+        "odd_size.ftex": (small, edited(to_bytes(resize(small, 96, 96)), (0, 0, 96, 1, 255))),
         "same.ftex": (small, small),
         "cut.ftex": (small, small),
     }
@@ -78,6 +82,16 @@ def write_pairs(golden, new):
         write_rgba(folder / "layers.ktx2", layers)
     faces = [mip_chain(np.full((4, 4, 4), 10 * n, np.uint8)) for n in range(6)]
     write_rgba(new / "added.ktx2", faces, cube=True)
+    write_rgba(golden / "lost_layer.ktx2", faces[:3])
+    write_rgba(new / "lost_layer.ktx2", faces[:2])
+    sky = [picture(64, 64, seed) for seed in range(6)]
+    write_rgba(golden / "sky.ktx2", [[face] for face in sky], cube=True)
+    sky[1], sky[4] = edited(sky[1], (8, 8, 4, 2, 255)), edited(sky[4], (40, 48, 4, 2, 180))
+    write_rgba(new / "sky.ktx2", [[face] for face in sky], cube=True)
+    hdr = containers.dds("bc6h", 8, 8, containers.random_chains("bc6h", 8, 8))
+    for path in new / "hdr_added.dds", new / "hdr.dds":
+        path.write_bytes(hdr)
+    (golden / "hdr.dds").write_bytes(hdr[:-1] + bytes([~hdr[-1] & 255]))
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +112,9 @@ def visit(browser, folder):
 
 
 def listed(browser):
-    return browser.texts("#list .title")
+    """In folded groups too."""
+    rows = "document.querySelectorAll('#list a:not([hidden]) .title')"
+    return browser.evaluate(f"[...{rows}].map(e => e.textContent)")
 
 
 def middle(pixels, across=0.5):
@@ -132,19 +148,95 @@ def test_a_report_that_cannot_be_written_is_trouble(folder):
 def test_pairs_are_listed_by_harm_with_their_size_of_change(browser, visit):
     visit()
     names = listed(browser)
-    sizes = dict(zip(names, browser.texts("#list .figure"), strict=True))
-    assert names[:3] == ["cut.ftex", "lost.ftex", "srgb_normal.ftex"]
-    assert names.index("walls/flip #1.ftex") < names.index("last_mip.ftex")
-    assert names[-2:] == ["added.ktx2", "noise.ftex"]
+    figures = "[...list.querySelectorAll('a')].map(a => a.querySelector('.figure')?.textContent)"
+    sizes = dict(zip(names, browser.evaluate(figures), strict=True))
+    assert browser.texts("#list .label") == [
+        *("unreadable", "changed", "added", "not decoded", "reencoded")
+    ]
+    assert names[:3] == ["cut.ftex", "odd_size.ftex", "lost.ftex"]
+    assert names[-4:] == ["added.ktx2", "hdr_added.dds", "hdr.dds", "noise.ftex"]
+    losses = {
+        "tiny.ftex": "512×512 to 32×32",
+        "no_mips.ftex": "lost 7 of 8 mips",
+        "lost_layer.ktx2": "lost 1 of 3 layers",
+        "resized.ftex": "128×128 to 64×64",
+    }
+    for name, figure in losses.items():
+        assert sizes[name] == figure
+        assert names.index(name) < min(map(names.index, ["edit.ftex", "last_mip.ftex", "sky.ktx2"]))
     assert 45 < float(sizes["srgb_normal.ftex"].removesuffix("°")) < 60
-    assert sizes["last_mip.ftex"].endswith("° in mip 7") and sizes["edit.ftex"] == "2 edits"
+    assert sizes["last_mip.ftex"].endswith("° in mip 7")
+    assert sizes["edit.ftex"] == sizes["sky.ktx2"] == "2 edits"
     assert sizes["paint.ftex"].endswith(" codes")
+    assert {"1 unreadable", "2 added", "1 not decoded"} < set(browser.texts("#summary .badge"))
     for name in names[1:]:
         browser.press("j")
-        assert browser.text("#path") == name and browser.text("#message") == ""
+        shown, message = browser.texts("#path, #message")
+        assert shown == name and bool(message) == (name.startswith("hdr")), message
         browser.screenshot("diff-" + name[:5])
-    browser.find("#filter").send_keys("green")
-    assert listed(browser) == ["walls/flip #1.ftex"]
+
+
+def test_what_was_lost_is_shown_beside_what_is_sampled_instead(browser, visit):
+    visit("tiny.ftex")
+    assert browser.texts("#first figcaption, #second figcaption") == [
+        "Golden bc5_unorm, mip 0, 512×512",
+        "New bc5_unorm, mip 0, 32×32, the nearest that it has",
+    ]
+    assert browser.drawn(FIRST).shape == browser.drawn(SECOND).shape
+    browser.follow("#odd_size.ftex")
+    assert "resized, y-lost" in browser.text("#about")
+    assert "128×128" in browser.text(FIRST) and (middle(browser.drawn(SECOND))[..., 1] == 255).all()
+    browser.follow("#no_mips.ftex")
+    assert "mip 1," in browser.text(FIRST) and "mip 0, 128×128, the nearest" in browser.text(SECOND)
+    browser.follow("#lost_layer.ktx2")
+    assert browser.text("#chain option:checked") == "layer 2"
+    assert browser.texts("figcaption b") == ["Golden"]
+
+
+def test_a_filter_says_when_nothing_matches_and_enter_takes_its_first_row(browser, visit):
+    visit()
+    browser.click("#filter")
+    browser.press("greenz")
+    assert browser.text("#no-match") == "Nothing matches “greenz”." and listed(browser) == []
+    browser.press("\b", ENTER)
+    assert listed(browser) == ["walls/flip #1.ftex"] == browser.texts("#path")
+    assert browser.text("#no-match") == ""
+    assert browser.texts("#list .count")[0].startswith("1 of ")
+
+
+def test_w_reaches_the_edits_on_every_face(browser, visit):
+    visit("sky.ktx2")
+    for face, blue in ("-x", 255), ("+z", 180), ("-x", 255):
+        browser.press("w")
+        assert browser.text("#chain option:checked") == f"face {face}"
+        assert f"B {blue} " in browser.text("#readout .reading:last-child")
+    browser.back()
+    assert browser.text("#next-place") == "Edit 2 of 2: next" and "B 180" in browser.text("#readout")
+    browser.follow("#sky.ktx2?edit=1")
+    assert "B 255" in browser.text("#readout") and "pin=" in browser.address
+
+
+@pytest.mark.skipif(not shutil.which("nvcompress"), reason="needs nvcompress")
+def test_an_edit_that_a_real_encoder_made_opens_on_the_first_mip(browser, tmp_path):
+    """The encoder builds the mips too, and each block over the edit comes out otherwise."""
+    places = [(24, 200), (130, 61), (203, 99), (77, 141)]
+    for number, (x, y) in enumerate(places):
+        image = bumps(256, 256, number)
+        for side, made in ("golden", image), ("new", edited(image, (x, y, 8, 0, 170))):
+            Image.fromarray(made[..., :3]).save(tmp_path / "in.png", compress_level=0)
+            (tmp_path / side).mkdir(exist_ok=True)
+            codec = ["-bc1", "-bc5"][number % 2]
+            encoder = ["nvcompress", "-silent", "-fast", "-normal", codec, tmp_path / "in.png"]
+            subprocess.run([*encoder, tmp_path / side / f"{number}_normal.dds"], check=True)
+    run("diff", tmp_path / "golden", tmp_path / "new", "--report", tmp_path / "out")
+    browser.open(tmp_path / "out/index.html")
+    assert browser.texts("#list .figure") == ["1 edit"] * len(places)
+    for number, (x, y) in enumerate(places):
+        browser.follow(f"#{number}_normal.dds")
+        assert browser.text("#mip option:checked").startswith("mip 0")
+        browser.press("w")
+        pin = browser.address.partition("pin=")[2].partition("&")[0].split(",")
+        assert abs(int(pin[0]) - x - 4) <= 6 and abs(int(pin[1]) - y - 4) <= 6
 
 
 def test_a_wrong_tag_is_shown_as_it_is_sampled(browser, visit):
@@ -213,24 +305,20 @@ def test_an_edit_is_found_among_the_noise_of_a_new_encode(browser, visit, folder
 
 def test_whatever_changed_can_be_viewed(browser, visit):
     visit("alpha_normal.ktx2")
-    browser.press("a")
+    assert browser.text("#views [aria-pressed=true]") == "A"
     assert browser.find("#view-lit") and browser.drawn(SECOND)[9, 9, 0] == 40
     browser.press("4")
     assert browser.drawn(HEAT)[30, 30, 0] > 200 and "codes" in browser.text("#scale")
 
-    visit("resized.ftex")
-    browser.press("[")
-    assert browser.text("#first figcaption") == "Golden bc5_unorm, mip 0, 128×128"
-
-    visit("added.ktx2")
+    browser.follow("#added.ktx2")
     browser.click("#chain option:last-child")
     browser.press("]]")
     assert "R 50 " in browser.go_to(0, 0) and "1×1" in browser.text("#first figcaption")
 
-    visit("cut.ftex")
+    browser.follow("#cut.ftex")
     assert "truncated" in browser.text("#evidence") and browser.find("#view-lit")
 
-    visit("layers.ktx2")
+    browser.follow("#layers.ktx2")
     browser.click("#chain option:last-child")
     assert "New R 119 G 90" in browser.go_to(0, 0)
 
@@ -238,9 +326,6 @@ def test_whatever_changed_can_be_viewed(browser, visit):
 def test_nothing_is_shown_under_another_name(browser, visit):
     visit("lost.ftex")
     browser.go_to(3, 3)
-    browser.press("]")
-    assert "texel 3" not in browser.text("#readout") and "pinned" not in browser.text("#readout")
-    browser.press(RIGHT)
     while_loading = browser.evaluate(
         """(document.querySelector('#list a[href="#paint.ftex"]').click(),
             [path.textContent, message.textContent,
@@ -258,17 +343,17 @@ def test_nothing_is_shown_under_another_name(browser, visit):
 
 def test_missing_pictures_are_said_to_be_missing(browser, folder, tmp_path):
     browser.open(shutil.copy(folder / "index.html", tmp_path))
-    assert "keep the pairs folder" in browser.text("#message")
+    assert "pictures are missing" in browser.text("#message")
     assert all("pair.js" in complaint for complaint in browser.complaints())
 
 
 def test_the_list_is_one_tab_stop_that_follows_the_choice(browser, visit):
     visit("lost.ftex")
-    browser.click("#filter")
-    browser.press(TAB, DOWN)
+    browser.evaluate("list.querySelector('[aria-current]').focus()")
+    browser.press(DOWN)
     browser.press("j")
     focused = "document.activeElement.querySelector('.title')?.textContent"
-    assert browser.evaluate(focused) == browser.text("#path") == listed(browser)[3]
+    assert browser.evaluate(focused) == browser.text("#path") == listed(browser)[4]
     browser.press(END)
     assert browser.evaluate(focused) == "noise.ftex"
     assert len(browser.find_all("#list [tabindex='0']")) == 1
@@ -276,17 +361,58 @@ def test_the_list_is_one_tab_stop_that_follows_the_choice(browser, visit):
     assert browser.evaluate("Boolean(document.activeElement.closest('main'))")
 
 
-def test_a_reload_keeps_the_choice_and_a_narrow_page_fits(browser, visit):
+def test_the_address_holds_what_is_shown_and_back_returns(browser, visit):
+    def shown():
+        light = browser.find("#light").get_attribute("aria-valuetext")
+        return [light, *browser.texts("#path, #readout, #zoom-actual, [aria-pressed=true]")]
+
     visit("lost.ftex")
+    browser.go_to(41, 100)
     browser.press("]l2")
+    assert "pinned texel 20,50" in browser.text("#readout")
+    browser.drag("#light", 10, 20)
+    wait_for(lambda: "light=" in browser.address)
+    before, drawn = shown(), browser.drawn()
     browser.reload()
-    assert browser.text("#mip option:checked").startswith("mip 1")
-    assert browser.find("#swipe").is_displayed() and browser.find("#light").is_displayed()
-    browser.press(RIGHT)
-    for width in 360, 960:
-        browser.resize(width)
-        assert browser.is_whole_on_screen("#readout span")
-        browser.screenshot(f"diff-{width}")
+    assert shown() == before and (browser.drawn() == drawn).all()
+    browser.press("j")
+    assert "pinned" not in browser.text("#readout")
+    browser.back()
+    assert shown() == before and (browser.drawn() == drawn).all()
+    browser.back()
+    assert "pinned texel 41,100" in browser.text("#readout")
+    browser.follow("#lost.ftex?view=x&zoom=x&at=1&pin=999,0&light=,&mode=constructor&edit=9&mip=99")
+    assert browser.texts("[aria-pressed=true]") == ["Side by side", "X"]
+    assert "pinned" not in browser.text("#readout")
+
+
+def test_a_phone_shows_the_pictures_with_all_their_controls_and_keeps_its_place(browser, visit):
+    visit("lost.ftex?view=lit", width=360, height=640)
+    browser.go_to(127, 127)
+    controls = "#stage button, #stage select, #light, #steps button"
+    assert browser.is_whole_on_screen("#stage, #readout span") and browser.is_uncovered(controls)
+    browser.screenshot("diff-360")
+    for _ in range(3):
+        browser.click("#next")
+        assert browser.is_whole_on_screen("#stage") and browser.is_uncovered(controls)
+
+
+def test_no_picture_of_another_run_is_shown(browser, host, tmp_path):
+    def write(code):
+        for name in "ab":
+            write_ftex(tmp_path / f"golden/{name}.ftex", [bumps(8, 8)])
+            write_ftex(tmp_path / f"new/{name}.ftex", [edited(bumps(8, 8), (0, 0, 8, 0, code))])
+        run("diff", tmp_path / "golden", tmp_path / "new", "--report", tmp_path / "out")
+
+    page = tmp_path / "out/index.html"
+    for place in page, host(page):
+        write(10)
+        browser.open(place, address="#a.ftex")
+        write(20)
+        browser.follow("#b.ftex")
+        assert "Another run has replaced" in browser.text("#message")
+        browser.open(f"{place}?again" if place != page else page, address="#a.ftex?pin=0,0")
+        assert "New R 20 " in browser.text("#readout")
 
 
 def test_a_clean_run_says_so(browser, folder, tmp_path):
