@@ -2,10 +2,11 @@
 #include <math.h>
 
 #include "library/internal.h"
+#include "project/catalog.h"
+#include "project/targets.h"
 #include "support/base/text.h"
+#include "validate/remedies/table.h"
 #include "validate/repair/mend.h"
-#include "validate/resolve.h"
-#include "validate/targets/target.h"
 
 _Static_assert((int)ftex_SeverityNote == FTEX_NOTE && (int)ftex_SeverityWarning == FTEX_WARNING &&
                    (int)ftex_SeverityError == FTEX_ERROR,
@@ -13,13 +14,6 @@ _Static_assert((int)ftex_SeverityNote == FTEX_NOTE && (int)ftex_SeverityWarning 
 _Static_assert((int)ftex_ConventionOpenGL == FTEX_OPENGL &&
                    (int)ftex_ConventionDirectX == FTEX_DIRECTX,
                "the public conventions are the core's");
-
-/* The options in the core's terms. Release `settings` with free(). */
-typedef struct request {
-    ftex_context context;
-    ftex_policy policy;
-    ftex_rule_setting *settings;
-} request;
 
 static ftex_Status set_source(ftex_context *context, const ftex_CheckOptions *options,
                               ftex_Error *error)
@@ -29,52 +23,53 @@ static ftex_Status set_source(ftex_context *context, const ftex_CheckOptions *op
         return ftex_api_fail(error, ftex_InvalidArgument, "the source is a texture, not an image");
     if (!image->format)
         return ftex_api_refuse(image, error);
-    context->limits = (ftex_loss_limits){options->maxMeanDegrees, options->minPsnr};
-    context->origin = (ftex_origin){
-        .path = options->source->name[0] ? options->source->name : "the source",
-        .source = {.pixels = image, .is_known = true},
-        .size = {image->width, image->height, image->format->channels == FTEX_CHANNELS}};
+    context->policy.settings.limits = (ftex_loss_limits){options->maxMeanDegrees, options->minPsnr};
+    context->source =
+        (ftex_given_source){.path = options->source->name[0] ? options->source->name : "the source",
+                            .image = {.pixels = image, .is_known = true},
+                            .is_declared = true};
     return ftex_Ok;
 }
 
-static ftex_Status set_policy(request *asked, const ftex_CheckOptions *options, ftex_Error *error)
+static ftex_Status set_rules(ftex_settings *settings, const ftex_CheckOptions *options,
+                             ftex_Error *error)
 {
     ftex_error cause;
-    asked->settings = ftex_try_alloc_zeroed(options->settingCount, sizeof *asked->settings, &cause);
-    if (!asked->settings)
+    settings->rules = ftex_try_alloc_zeroed(options->settingCount, sizeof *settings->rules, &cause);
+    if (!settings->rules)
         return ftex_api_result(false, &cause, error);
     for (size_t i = 0; i < options->settingCount; i++) {
         const ftex_RuleSetting *setting = &options->settings[i];
         const char *id = setting->rule ? setting->rule : "";
-        asked->settings[i] =
+        settings->rules[i] =
             (ftex_rule_setting){ftex_rule_named(id), (ftex_severity)setting->severity};
-        if (!asked->settings[i].rule || (unsigned)setting->severity > ftex_SeverityError)
+        if (!settings->rules[i].rule || (unsigned)setting->severity > ftex_SeverityError)
             return ftex_api_fail(error, ftex_InvalidArgument, "unknown rule or severity: '%s'", id);
     }
-    asked->policy =
-        (ftex_policy){.settings = asked->settings, .setting_count = options->settingCount};
+    settings->rule_count = options->settingCount;
     return ftex_Ok;
 }
 
-static ftex_Status translate(request *asked, const ftex_Texture *texture,
+static ftex_Status translate(ftex_context *context, const ftex_Texture *texture,
                              const ftex_CheckOptions *given, ftex_Error *error)
 {
     static const ftex_target *const targets[] = {[ftex_TargetGeneric] = &ftex_generic_target,
                                                  [ftex_TargetGltf] = &ftex_gltf_target,
                                                  [ftex_TargetForge] = &ftex_forge_target};
     const ftex_CheckOptions options = given ? *given : (ftex_CheckOptions){0};
-    ftex_context *context = &asked->context;
-    *asked = (request){.context = {.name = texture->name}};
-    if (!ftex_api_role(options.role, &context->role) ||
+    *context = (ftex_context){.name = texture->name, .storage = FTEX_EMBEDDED};
+    ftex_settings *settings = &context->policy.settings;
+    if (!ftex_api_role(options.role, &settings->role) ||
         (unsigned)options.convention > ftex_ConventionAny ||
         (unsigned)options.target > ftex_TargetForge)
         return ftex_api_fail(error, ftex_InvalidArgument, "unknown role, convention or target");
-    context->target = targets[options.target];
-    context->has_convention = options.convention != ftex_ConventionUnknown;
+    context->target = options.target ? targets[options.target]
+                                     : ftex_target_of_file(texture->texture, texture->name);
+    settings->has_convention = options.convention != ftex_ConventionUnknown;
     if (options.convention != ftex_ConventionAny)
-        context->convention = (ftex_convention)options.convention;
+        settings->convention = (ftex_convention)options.convention;
     ftex_Status status = options.source ? set_source(context, &options, error) : ftex_Ok;
-    return status ? status : set_policy(asked, &options, error);
+    return status ? status : set_rules(settings, &options, error);
 }
 
 /* The caller's report is the first member. */
@@ -95,14 +90,16 @@ static const char *keep(owned_report *owner, const char *string)
 static ftex_Finding publish_finding(owned_report *owner, const ftex_finding *finding,
                                     uint32_t faces)
 {
+    char *advice = ftex_whole_advice(&finding->advice);
     ftex_Finding published = {
         .rule = finding->rule->id,
         .severity = (ftex_Severity)finding->severity,
         .message = keep(owner, finding->message),
         .cause = keep(owner, finding->cause),
-        .fix = keep(owner, finding->fix),
+        .fix = keep(owner, advice),
         .hasRegion = finding->mip != FTEX_NO_MIP,
     };
+    free(advice);
     published.repair = ftex_is_mendable(finding, false)  ? ftex_RepairSafe
                        : ftex_is_mendable(finding, true) ? ftex_RepairUnsafe
                                                          : ftex_RepairNone;
@@ -121,8 +118,8 @@ static ftex_Finding publish_finding(owned_report *owner, const ftex_finding *fin
 static ftex_Report *publish_verdict(const ftex_verdict *verdict, const ftex_texture *texture)
 {
     const ftex_findings *findings = &verdict->findings;
-    const ftex_loss *loss = &verdict->source.loss;
-    const bool has_loss = verdict->has_source && loss->scale > 0;
+    const ftex_loss *loss = &verdict->source.match.loss;
+    const bool has_loss = verdict->source.was_compared && loss->scale > 0;
     owned_report *owner =
         ftex_alloc_zeroed(1, sizeof *owner + findings->count * sizeof(ftex_Finding));
     owner->report = (ftex_Report){
@@ -143,31 +140,30 @@ static ftex_Report *publish_verdict(const ftex_verdict *verdict, const ftex_text
     return &owner->report;
 }
 
-/* Whatever the status, free the request's settings and the verdict's findings. */
-static ftex_Status judge(request *asked, const ftex_Texture *texture,
+/* Whatever the status, free the settings' rules and the verdict. */
+static ftex_Status judge(ftex_context *context, const ftex_Texture *texture,
                          const ftex_CheckOptions *options, ftex_verdict *verdict, ftex_Error *error)
 {
     *verdict = (ftex_verdict){0};
-    ftex_Status status = translate(asked, texture, options, error);
+    ftex_Status status = translate(context, texture, options, error);
     if (status != ftex_Ok)
         return status;
     ftex_error cause;
-    if (!ftex_check_texture(texture->texture, &asked->context, verdict, &cause))
+    if (!ftex_judge_texture(texture->texture, context, verdict, &cause))
         return ftex_api_result(false, &cause, error);
-    ftex_resolve(&verdict->findings, &asked->policy);
-    ftex_advise(texture->texture, &asked->context, verdict);
+    ftex_choose_remedies(texture->texture, context, verdict);
     return ftex_api_succeed(error);
 }
 
 ftex_Status ftex_checkTexture(const ftex_Texture *texture, const ftex_CheckOptions *options,
                               ftex_Report **report, ftex_Error *error)
 {
-    request asked;
+    ftex_context context;
     ftex_verdict verdict;
-    ftex_Status status = judge(&asked, texture, options, &verdict, error);
+    ftex_Status status = judge(&context, texture, options, &verdict, error);
     *report = status == ftex_Ok ? publish_verdict(&verdict, texture->texture) : NULL;
-    ftex_findings_free(&verdict.findings);
-    free(asked.settings);
+    ftex_verdict_free(&verdict);
+    free(context.policy.settings.rules);
     return status;
 }
 
@@ -180,13 +176,10 @@ void ftex_freeReport(ftex_Report *report)
 
 bool ftex_describeRule(size_t index, ftex_Rule *rule)
 {
-    for (size_t i = 0; i < ftex_rule_group_count; index -= ftex_rule_groups[i++]->count)
-        if (index < ftex_rule_groups[i]->count) {
-            const ftex_rule *found = &ftex_rule_groups[i]->rules[index];
-            *rule = (ftex_Rule){found->id, (ftex_Severity)found->severity, found->what, found->why};
-            return true;
-        }
-    return false;
+    const ftex_rule *found = ftex_rule_at(index);
+    if (found)
+        *rule = (ftex_Rule){found->id, (ftex_Severity)found->severity, found->what, found->why};
+    return found;
 }
 
 ftex_Status ftex_repairTexture(const ftex_Texture *texture, const ftex_CheckOptions *options,
@@ -195,24 +188,21 @@ ftex_Status ftex_repairTexture(const ftex_Texture *texture, const ftex_CheckOpti
     *file = (ftex_Buffer){0};
     if ((unsigned)level > ftex_RepairUnsafe)
         return ftex_api_fail(error, ftex_InvalidArgument, "unknown level of repair");
-    request asked;
+    ftex_context context;
     ftex_verdict verdict;
-    ftex_Status status = judge(&asked, texture, options, &verdict, error);
+    ftex_Status status = judge(&context, texture, options, &verdict, error);
     if (status == ftex_Ok && level != ftex_RepairNone) {
-        const ftex_mend_request wanted = {.texture = texture->texture,
-                                          .context = &asked.context,
-                                          .verdict = &verdict,
-                                          .policy = &asked.policy,
-                                          .is_unsafe = level == ftex_RepairUnsafe};
-        ftex_mending mending = {0};
+        ftex_repairs repairs = {0};
         ftex_error cause;
-        status = ftex_api_result(ftex_mend(&wanted, &mending, &cause), &cause, error);
-        *file = (ftex_Buffer){mending.file.owned, (size_t)mending.file.size};
-        mending.file.owned = NULL;
-        ftex_mending_free(&mending);
+        const bool is_done = ftex_mend(texture->texture, &context, &verdict,
+                                       level == ftex_RepairUnsafe, &repairs, &cause);
+        status = ftex_api_result(is_done, &cause, error);
+        *file = (ftex_Buffer){repairs.file.owned, (size_t)repairs.file.size};
+        repairs.file.owned = NULL;
+        ftex_repairs_free(&repairs);
     }
-    ftex_findings_free(&verdict.findings);
-    free(asked.settings);
+    ftex_verdict_free(&verdict);
+    free(context.policy.settings.rules);
     return status;
 }
 

@@ -195,7 +195,8 @@ ftex_Status ftex_decodeBlocks(const char *format, const void *blocks, size_t blo
     ftex_Status status =
         check_buffer(out, size, &stride, (uint64_t)RGBA_BYTES * width, height, error);
     if (status == ftex_Ok)
-        ftex_decode_rgba(&(ftex_blocks){known, blocks, ftex_row_pitch(known, width), width, height},
+        ftex_decode_rgba(&(ftex_blocks){known, blocks, ftex_row_pitch(known, width), .width = width,
+                                        .height = height},
                          out, stride);
     return status;
 }

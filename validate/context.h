@@ -1,76 +1,58 @@
-/* What the user and the project say about a texture, as values. Zeroed but for its name, it says
- * nothing. Everything is borrowed, and any pointer but the name may be NULL. */
+/* All that the judge is given beside a texture's bytes, as values. Zeroed but for its name, a
+ * context says nothing. Everything is borrowed, and any pointer but the name may be NULL. */
 #ifndef FTEX_VALIDATE_CONTEXT_H
 #define FTEX_VALIDATE_CONTEXT_H
 
-#include "inspect/compare/source.h"
-#include "inspect/project/sidecar.h"
-#include "project/gltf/material.h"
+#include "validate/policy.h"
+#include "validate/source.h"
+#include "validate/use.h"
 
-/* A slot of a material that leads to the texture. */
-typedef struct ftex_use {
-    const char *slot;     /* "normal_texture" */
-    const char *material; /* a path */
-} ftex_use;
+/* Where a texture lies, which limits its remedies. */
+typedef enum ftex_storage {
+    FTEX_OWN_FILE,   /* a texture may be written again; an image never is */
+    FTEX_EMBEDDED,   /* in a model or in memory: either may be, but no command can name it */
+    FTEX_UNWRITABLE, /* on standard input, or in an archive */
+    FTEX_BUILD_STEP, /* on the way to another texture: it is made again, and takes no VRAM */
+} ftex_storage;
 
-/* By an image's header. A width of 0 means that it is not known. */
-typedef struct ftex_image_size {
-    uint32_t width, height;
-    bool has_alpha;
-} ftex_image_size;
+/* What the project says that the texture is to be. */
+typedef struct ftex_expected_shape {
+    uint32_t width, height; /* 0 unless both are stated */
+    bool has_no_mips;
+} ftex_expected_shape;
 
-/* The image that the texture is made from. */
-typedef struct ftex_origin {
-    const char *path;    /* NULL if there is none, or several */
-    ftex_source source;  /* its `image` is NULL unless the two are to be compared */
-    const char *trouble; /* why it cannot be compared, though that was asked for */
-    /* If a pipeline makes the texture from that master: the file with its settings, and the copy
-     * that it hands to the encoder. */
-    const char *pipeline, *copy;
-    /* Only ftex_advise needs these. */
-    ftex_image_size size, copy_size;
-    const struct ftex_rule *fault; /* that a texture made from it would have, or NULL */
-} ftex_origin;
+struct ftex_evidence;
+struct ftex_case;
 
-/* Limits on the loss against the source. 0 means none. */
-typedef struct ftex_loss_limits {
-    double max_mean; /* degrees, for normal maps */
-    double min_psnr; /* decibels, for the rest */
-} ftex_loss_limits;
+/* What a project reader adds, from the context's `facts`. Each may be NULL. */
+typedef struct ftex_project_hooks {
+    /* Its own rules, after the judge's and before resolution. The evidence has no chain, and no
+     * texture if the file is one of the project's own or the texture is missing. */
+    void (*check)(const struct ftex_evidence *evidence, ftex_findings *findings);
 
-typedef enum ftex_intermediate_state {
-    FTEX_INTERMEDIATE_SOUND,
-    FTEX_INTERMEDIATE_FAULTY,
-    FTEX_INTERMEDIATE_STALE, /* it is not what the source shows, and has no other fault */
-} ftex_intermediate_state;
+    /* These are for the remedies, and each gives an owned string or NULL. */
+
+    /* A command that encodes the texture as the remedy says, and changes nothing else. */
+    char *(*encode_command)(const struct ftex_case *known);
+    /* What has to change for the remedy to outlast the next build. */
+    char *(*lasting_cure)(const struct ftex_case *known);
+} ftex_project_hooks;
 
 typedef struct ftex_context {
-    const char *name;                 /* its path: it hints at a role, and commands name it */
-    const struct ftex_target *target; /* NULL to go by the container */
-    bool is_intermediate;             /* it is the .ktx2 that a .ftex is made from */
-    bool is_embedded;                 /* it is no file of its own, so nothing can rewrite it */
+    const char *name; /* its path: it hints at a role, and commands name it */
+    ftex_storage storage;
+    /* An engine that loads it for every use. Without one, the strictest of the uses' targets
+     * counts, and without those, the generic one. */
+    const struct ftex_target *target;
+    const ftex_use *uses; /* among equals, the earlier one is named */
+    size_t use_count;
+    ftex_import import;
+    ftex_expected_shape expected;
+    ftex_given_source source;
+    ftex_policy policy;
 
-    ftex_role_claim role;
-    const char *role_file; /* the material, sidecar or config that gave the role */
-    bool has_convention;   /* else the target's applies */
-    ftex_convention convention;
-    ftex_use uses[FTEX_ROLES]; /* by role; one of unknown role reads only alpha */
-    double alpha_cutoff;       /* from 0 to 1, under glTF's alphaMode MASK; else 0 */
-
-    ftex_origin origin;
-    bool ignores_sources;
-    ftex_loss_limits limits;
-
-    const ftex_sidecar *sidecar;
-    const char *sidecar_path;
-    /* The .ktx2 that a .ftex is transcoded from: its header, if it exists, and where it may be
-     * written, which is NULL if another texture has that name. */
-    const ftex_texture *intermediate;
-    const char *intermediate_path;
-    ftex_intermediate_state intermediate_state; /* known only where the .ftex is missing */
-
-    const ftex_refusal *refusal;    /* why a sidecar, material or embedded image cannot be read */
-    const struct ftex_asset *asset; /* its place among the project's files, for their rules */
+    const ftex_project_hooks *hooks;
+    const void *facts; /* which only the hooks read */
 } ftex_context;
 
 #endif

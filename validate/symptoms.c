@@ -25,75 +25,53 @@ static bool comes_first(const ftex_finding *cause, const ftex_finding *symptom)
     return cause < symptom;
 }
 
-static bool filtered_as_srgb(const ftex_finding *cause, const ftex_finding *symptom)
-{
-    (void)symptom;
-    return has_detail(cause, "srgb");
-}
-
 static bool is_in_wrong_slot(const ftex_finding *cause, const ftex_finding *symptom)
 {
     (void)symptom;
-    return cause->remedy.kind == FTEX_REMEDY_EDIT_PROJECT && !has_detail(cause, "several");
+    return !cause->detail;
 }
 
-static bool is_left_over(const ftex_finding *cause, const ftex_finding *symptom)
-{
-    (void)symptom;
-    return cause->remedy.kind == FTEX_REMEDY_ENCODE;
-}
-
-/* Every id has a space on both sides. The rules of CHANNELS exclude one another, but for
- * normal-y-foreign, which an image can prove. */
+/* The rules of CHANNELS exclude one another, but for normal-y-foreign, which an image can prove. */
+#define RULE FTEX_RULE_BIT
 #define VECTORS                                                                                    \
-    " normal-lean normal-xy-swapped normal-green-flipped normal-length prefer-bc5 mip-drift "
-#define PICTURE VECTORS "source-mismatch source-not-compared compression-loss "
+    (RULE(NORMAL_LEAN) | RULE(NORMAL_XY_SWAPPED) | RULE(NORMAL_GREEN_FLIPPED) |                    \
+     RULE(NORMAL_PARTLY_FLIPPED) | RULE(NORMAL_LENGTH) | RULE(PREFER_BC5) | RULE(MIP_DRIFT))
+#define PICTURE                                                                                    \
+    (VECTORS | RULE(SOURCE_MISMATCH) | RULE(SOURCE_NOT_COMPARED) | RULE(COMPRESSION_LOSS))
 #define CHANNELS                                                                                   \
-    " normal-swizzled normal-signed normal-premultiplied normal-y-constant normal-x-constant "     \
-    "normal-gamma not-a-normal-map "
-#define TEXELS PICTURE CHANNELS "normal-y-foreign normal-object-space "
+    (RULE(NORMAL_SWIZZLED) | RULE(NORMAL_SIGNED) | RULE(NORMAL_PREMULTIPLIED) |                    \
+     RULE(NORMAL_Y_CONSTANT) | RULE(NORMAL_X_CONSTANT) | RULE(NORMAL_GAMMA) |                      \
+     RULE(NOT_A_NORMAL_MAP))
+#define TEXELS (PICTURE | CHANNELS | RULE(NORMAL_Y_FOREIGN) | RULE(NORMAL_OBJECT_SPACE))
 
 static const struct {
-    const char *causes, *symptoms;
+    ftex_rule_set causes, symptoms;
     bool (*holds)(const ftex_finding *cause, const ftex_finding *symptom); /* NULL for always */
 } table[] = {
-    {" format-mismatch ",
-     TEXELS "invalid-block mip-mismatch missing-channel srgb-linear-data linear-color ", NULL},
-    {" invalid-block ", TEXELS, NULL},
-    {" missing-channel ", TEXELS, NULL},
-    {CHANNELS, PICTURE "normal-y-foreign ", NULL},
-    {" normal-signed ", " mip-mismatch ", NULL},
-    {" normal-y-foreign ", PICTURE, NULL},
-    {" source-mismatch ", VECTORS "compression-loss ", NULL},
-    {CHANNELS "invalid-block missing-channel normal-y-foreign source-mismatch ", " mip-mismatch ",
-     is_beside},
-    {" mip-mismatch ", " mip-mismatch ", comes_first},
-    {" mip-mismatch ", " mip-drift alpha-coverage ", NULL},
-    {" mip-mismatch ", " invalid-block ", is_same_black_mip},
-    {" normal-y-constant normal-y-foreign not-a-normal-map linear-color missing-channel "
-     "role-conflict ",
-     " encoder-flags ", NULL},
-    {" encoder-flags ", " mip-drift ", filtered_as_srgb},
-    {" role-conflict ", " linear-color srgb-linear-data missing-channel ", is_in_wrong_slot},
-    {" sidecar-mismatch ", " source-mismatch source-not-compared ", is_left_over},
-    {" unsupported-format ", " not-checked ", NULL},
+    {RULE(FORMAT_MISMATCH),
+     TEXELS | RULE(INVALID_BLOCK) | RULE(MIP_MISMATCH) | RULE(MISSING_CHANNEL) |
+         RULE(SRGB_LINEAR_DATA) | RULE(LINEAR_COLOR),
+     NULL},
+    {RULE(INVALID_BLOCK), TEXELS, NULL},
+    {RULE(MISSING_CHANNEL), TEXELS, NULL},
+    {CHANNELS, PICTURE | RULE(NORMAL_Y_FOREIGN), NULL},
+    {RULE(NORMAL_SIGNED), RULE(MIP_MISMATCH), NULL},
+    {RULE(NORMAL_Y_FOREIGN), PICTURE, NULL},
+    {RULE(SOURCE_MISMATCH), VECTORS | RULE(COMPRESSION_LOSS), NULL},
+    {CHANNELS | RULE(INVALID_BLOCK) | RULE(MISSING_CHANNEL) | RULE(NORMAL_Y_FOREIGN) |
+         RULE(SOURCE_MISMATCH),
+     RULE(MIP_MISMATCH), is_beside},
+    {RULE(MIP_MISMATCH), RULE(MIP_MISMATCH), comes_first},
+    {RULE(MIP_MISMATCH), RULE(MIP_DRIFT) | RULE(ALPHA_COVERAGE), NULL},
+    {RULE(MIP_MISMATCH), RULE(INVALID_BLOCK), is_same_black_mip},
+    {RULE(ROLE_CONFLICT), RULE(LINEAR_COLOR) | RULE(SRGB_LINEAR_DATA) | RULE(MISSING_CHANNEL),
+     is_in_wrong_slot},
+    {RULE(UNSUPPORTED_FORMAT), RULE(NOT_CHECKED), NULL},
 };
-
-static bool is_among(const char *ids, const ftex_rule *rule)
-{
-    size_t length = strlen(rule->id);
-    for (const char *at = ids; (at = strstr(at + 1, rule->id));)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
 
 bool ftex_has_symptoms(const ftex_rule *rule)
 {
-    for (size_t i = 0; i < FTEX_COUNT(table); i++)
-        if (is_among(table[i].causes, rule))
-            return true;
-    return false;
+    return rule->number != FTEX_PROJECT_RULE || rule->explains;
 }
 
 bool ftex_explains(const ftex_finding *cause, const ftex_finding *symptom)
@@ -101,8 +79,10 @@ bool ftex_explains(const ftex_finding *cause, const ftex_finding *symptom)
     if (cause->in_texels && symptom->in_texels && cause->chain != symptom->chain)
         return false;
     for (size_t i = 0; i < FTEX_COUNT(table); i++)
-        if (is_among(table[i].causes, cause->rule) && is_among(table[i].symptoms, symptom->rule) &&
+        if (ftex_is_among(table[i].causes, cause->rule) &&
+            ftex_is_among(table[i].symptoms, symptom->rule) &&
             (!table[i].holds || table[i].holds(cause, symptom)))
             return true;
-    return false;
+    return (cause->rule->explains && cause->rule->explains(cause, symptom)) ||
+           (symptom->rule->explains && symptom->rule->explains(cause, symptom));
 }

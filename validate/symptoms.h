@@ -4,6 +4,7 @@
 
 #include "validate/finding.h"
 
+/* False for the rules of which one file can have very many findings. */
 bool ftex_has_symptoms(const ftex_rule *rule);
 
 /* Whether mending one finding would take the other with it. Nothing explains itself, even through

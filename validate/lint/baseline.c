@@ -4,30 +4,45 @@
 #include <string.h>
 
 #include "inspect/texture/rect_json.h"
+#include "project/run_rules.h"
 #include "support/base/text.h"
 #include "support/os/output.h"
 
 enum { SCHEMA = 1 };
 
-/* Another run of an encoder moves a measured figure by a few per cent, and a region by a block. */
-#define MEASURING_MARGIN 1.1
-enum { REGION_MARGIN = 4 };
+typedef struct ftex_baseline_file {
+    char *key, *path; /* printable */
+    int image;
+    ftex_waiver *waivers;
+    size_t count;
+} baseline_file;
 
-static void add(ftex_baseline *baseline, ftex_waiver *waiver)
+/* Owned. */
+static char *key_of(const char *path, int image)
 {
-    waiver->next = ftex_table_put(&baseline->by_path, waiver->path, waiver);
-    FTEX_PUSH(baseline->items, baseline->count, waiver);
+    ftex_text key = {0};
+    ftex_text_printf(&key, "%d ", image);
+    ftex_text_add_printable(&key, path);
+    return key.data;
 }
 
-static ftex_waiver *add_new(ftex_baseline *baseline, const char *path, const char *rule,
-                            const char *detail)
+static ftex_waiver *add(ftex_baseline *baseline, const char *path, int image, const char *rule,
+                        const char *detail)
 {
-    ftex_waiver *waiver = ftex_alloc(sizeof *waiver);
-    *waiver = (ftex_waiver){.path = ftex_printable(path),
-                            .rule = ftex_copy(rule),
-                            .detail = detail ? ftex_printable(detail) : NULL};
-    add(baseline, waiver);
-    return waiver;
+    char *key = key_of(path, image);
+    baseline_file *file = ftex_table_get(&baseline->by_key, key);
+    if (file) {
+        free(key);
+    } else {
+        file = ftex_alloc(sizeof *file);
+        *file = (baseline_file){.key = key, .path = ftex_printable(path), .image = image};
+        FTEX_PUSH(baseline->files, baseline->count, file);
+        ftex_table_put(&baseline->by_key, key, file);
+    }
+    FTEX_PUSH(
+        file->waivers, file->count,
+        (ftex_waiver){.rule = ftex_copy(rule), .detail = detail ? ftex_printable(detail) : NULL});
+    return &file->waivers[file->count - 1];
 }
 
 static int index_in(const cJSON *line, const char *key)
@@ -39,7 +54,6 @@ static int index_in(const cJSON *line, const char *key)
 static void read_place(const cJSON *line, ftex_waiver *waiver)
 {
     const cJSON *region = ftex_json_get(line, "region"), *amount = ftex_json_get(line, "amount");
-    waiver->image = index_in(line, "image");
     waiver->mip = index_in(line, "mip");
     waiver->amount = cJSON_IsNumber(amount) ? amount->valuedouble : 0;
     ftex_json_get_count(line, "chain", UINT32_MAX, &waiver->chain);
@@ -55,13 +69,17 @@ static bool read_findings(const cJSON *findings, ftex_baseline *baseline, ftex_r
     if (!cJSON_IsArray(findings))
         return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
                            "there is no \"findings\" array; --write-baseline makes a baseline");
-    for (const cJSON *line = findings->child; line; line = line->next) {
+    size_t index = 0;
+    for (const cJSON *line = findings->child; line; line = line->next, index++) {
         const char *path = ftex_json_get_text(line, "path");
         const char *rule = ftex_json_get_text(line, "rule");
         if (!path || !rule)
             return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
-                               "findings[%zu] needs a \"path\" and a \"rule\"", baseline->count);
-        read_place(line, add_new(baseline, path, rule, ftex_json_get_text(line, "detail")));
+                               "findings[%zu] needs a \"path\" and a \"rule\"", index);
+        /* Earlier releases recorded the budget under the largest texture. */
+        path = ftex_is_run_rule(rule) ? FTEX_WHOLE_RUN : path;
+        read_place(line, add(baseline, path, index_in(line, "image"), rule,
+                             ftex_json_get_text(line, "detail")));
     }
     return true;
 }
@@ -77,133 +95,51 @@ bool ftex_parse_baseline(const ftex_input *input, void *result, ftex_refusal *re
 void ftex_baseline_free(ftex_baseline *baseline)
 {
     for (size_t i = 0; i < baseline->count; i++) {
-        free(baseline->items[i]->path);
-        free(baseline->items[i]->rule);
-        free(baseline->items[i]->detail);
-        free(baseline->items[i]);
+        baseline_file *file = baseline->files[i];
+        for (size_t j = 0; j < file->count; j++) {
+            free(file->waivers[j].rule);
+            free(file->waivers[j].detail);
+        }
+        free(file->waivers);
+        free(file->key);
+        free(file->path);
+        free(file);
     }
-    free(baseline->items);
-    ftex_table_free(&baseline->by_path);
+    free(baseline->files);
+    ftex_table_free(&baseline->by_key);
     *baseline = (ftex_baseline){0};
 }
 
-void ftex_baseline_merge(ftex_baseline *baseline, ftex_baseline *from)
+void ftex_baseline_look_up(const ftex_baseline *baseline, const char *path, int image,
+                           ftex_policy *policy)
 {
-    for (size_t i = 0; i < from->count; i++)
-        add(baseline, from->items[i]);
-    from->count = 0;
-    ftex_baseline_free(from);
-}
-
-void ftex_baseline_move_run_lines(ftex_baseline *baseline, const char *path)
-{
-    ftex_baseline moved = {0};
-    for (size_t i = 0; i < baseline->count; i++) {
-        ftex_waiver *line = baseline->items[i];
-        const ftex_rule *rule = ftex_rule_named(line->rule);
-        if (rule && rule->check[FTEX_WHOLE_RUN]) {
-            free(line->path);
-            line->path = ftex_printable(path);
-        }
-    }
-    ftex_baseline_merge(&moved, baseline);
-    *baseline = moved;
-}
-
-static bool lies_within(ftex_rect inner, ftex_rect outer)
-{
-    return !outer.width || (inner.width && inner.x + REGION_MARGIN >= outer.x &&
-                            inner.y + REGION_MARGIN >= outer.y &&
-                            inner.x + inner.width <= outer.x + outer.width + REGION_MARGIN &&
-                            inner.y + inner.height <= outer.y + outer.height + REGION_MARGIN);
-}
-
-static bool covers(const ftex_waiver *waiver, const ftex_finding *finding)
-{
-    if (waiver->is_bare)
-        return true;
-    char *detail = ftex_printable(finding->detail ? finding->detail : "");
-    bool is_same = strcmp(detail, waiver->detail ? waiver->detail : "") == 0;
-    free(detail);
-    return is_same && waiver->mip == finding->mip && waiver->chain == finding->chain &&
-           lies_within(finding->region, waiver->region) &&
-           finding->amount <= waiver->amount * (finding->in_texels ? MEASURING_MARGIN : 1);
-}
-
-static const ftex_waiver *first_line(const ftex_baseline_filter *filter)
-{
-    char *key = ftex_printable(filter->path);
-    const ftex_waiver *first = ftex_table_get(&filter->baseline->by_path, key);
+    char *key = key_of(path, image);
+    const baseline_file *file = ftex_table_get(&baseline->by_key, key);
     free(key);
-    return first;
+    policy->waivers = file ? file->waivers : NULL;
+    policy->waiver_count = file ? file->count : 0;
 }
 
-static bool is_used(const ftex_baseline_filter *filter, const ftex_waiver *waiver)
+void ftex_baseline_record(ftex_baseline *baseline, const char *path, int image,
+                          const ftex_findings *findings)
 {
-    for (size_t i = 0; i < filter->used_count; i++)
-        if (filter->used[i] == waiver)
-            return true;
-    return false;
-}
-
-static void record(ftex_baseline_filter *filter, const ftex_finding *finding)
-{
-    ftex_waiver *waiver =
-        add_new(filter->recorded, filter->path, finding->rule->id, finding->detail);
-    waiver->image = filter->image;
-    waiver->mip = finding->mip;
-    waiver->chain = finding->chain;
-    waiver->region = finding->region;
-    waiver->amount = ceil(finding->amount * 100) / 100;
-}
-
-static bool find_waiver(ftex_baseline_filter *filter, const ftex_finding *finding)
-{
-    for (const ftex_waiver *line = first_line(filter); line; line = line->next) {
-        if (line->image != filter->image || strcmp(line->rule, finding->rule->id) != 0 ||
-            !covers(line, finding))
-            continue;
-        if (!is_used(filter, line)) {
-            FTEX_PUSH(filter->used, filter->used_count, line);
-            return true;
-        }
-        if (line->is_bare && finding->in_texels) /* it stood for all layers and faces */
-            return true;
+    for (size_t i = 0; i < findings->count; i++) {
+        const ftex_finding *finding = &findings->items[i];
+        ftex_waiver *waiver = add(baseline, path, image, finding->rule->id, finding->detail);
+        waiver->mip = finding->mip;
+        waiver->chain = finding->chain;
+        waiver->region = finding->region;
+        waiver->amount = ceil(finding->amount * 100) / 100;
     }
-    return false;
 }
 
-bool ftex_baseline_waives(void *context, const ftex_finding *finding)
-{
-    ftex_baseline_filter *filter = context;
-    if (filter->recorded)
-        record(filter, finding);
-    bool is_waived = filter->recorded || find_waiver(filter, finding);
-    filter->waived += is_waived;
-    if (!is_waived)
-        FTEX_PUSH(filter->unwaived, filter->unwaived_count, finding->rule);
-    return is_waived;
-}
-
-size_t ftex_baseline_unused(const ftex_baseline_filter *filter)
-{
-    size_t count = 0;
-    for (const ftex_waiver *line = first_line(filter); line; line = line->next) {
-        bool is_gone = line->image == filter->image && !is_used(filter, line);
-        for (size_t i = 0; is_gone && i < filter->unwaived_count; i++)
-            is_gone = strcmp(filter->unwaived[i]->id, line->rule) != 0;
-        count += is_gone;
-    }
-    return count;
-}
-
-static char *line_of(const ftex_waiver *waiver)
+static char *line_of(const baseline_file *file, const ftex_waiver *waiver)
 {
     cJSON *line = cJSON_CreateObject();
-    ftex_json_add_text(line, "path", waiver->path);
+    ftex_json_add_text(line, "path", file->path);
     ftex_json_add_text(line, "rule", waiver->rule);
-    if (waiver->image != FTEX_NO_IMAGE)
-        ftex_json_add_count(line, "image", (uint64_t)waiver->image);
+    if (file->image != FTEX_NO_IMAGE)
+        ftex_json_add_count(line, "image", (uint64_t)file->image);
     if (waiver->detail)
         ftex_json_add_text(line, "detail", waiver->detail);
     if (waiver->chain)
@@ -223,14 +159,16 @@ static int by_text(const void *left, const void *right)
 }
 
 /* Sorted, and one to a line, so that changes merge and review well. */
-bool ftex_baseline_write(ftex_baseline *baseline, const char *path, ftex_error *error)
+bool ftex_baseline_write(const ftex_baseline *baseline, const char *path, ftex_error *error)
 {
     ftex_output output;
     if (!ftex_output_replace(&output, path, path, NULL, error))
         return false;
     ftex_strings lines = {0};
     for (size_t i = 0; i < baseline->count; i++)
-        ftex_strings_adopt(&lines, line_of(baseline->items[i]));
+        for (size_t j = 0; j < baseline->files[i]->count; j++)
+            ftex_strings_adopt(&lines,
+                               line_of(baseline->files[i], &baseline->files[i]->waivers[j]));
     if (lines.count)
         qsort(lines.items, lines.count, sizeof(char *), by_text);
     fprintf(output.stream, "{\"schema\":%d,\"findings\":[", SCHEMA);

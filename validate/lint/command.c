@@ -19,8 +19,7 @@ typedef struct lint_run {
     ftex_lint_page *page; /* NULL without --report */
     ftex_report_folder report_folder;
     ftex_summary summary;
-    ftex_run_totals conventions;
-    ftex_strings examples; /* that those totals point to */
+    ftex_run_totals totals;
     /* Text groups its findings, so they wait for the end of the run. */
     ftex_file_report **held;
     ftex_listed_finding *findings;
@@ -43,7 +42,7 @@ static void illustrate_late(const lint_run *run, const ftex_job *job, ftex_file_
     bool lacks_pictures = false;
     for (const ftex_file_report *report = reports; report; report = report->next)
         lacks_pictures |=
-            report->is_texture && report->verdict.findings.count > report->illustrations.count;
+            report->texture && report->verdict.findings.count > report->illustrations.count;
     ftex_file_report *again = lacks_pictures ? ftex_lint_job(&run->linter, job) : NULL;
     for (ftex_file_report *from = again; from && reports;
          from = from->next, reports = reports->next) {
@@ -68,16 +67,6 @@ static void *lint_one(void *context, size_t index)
     return reports;
 }
 
-static void count_convention(lint_run *run, const ftex_file_report *report)
-{
-    const ftex_verdict *verdict = &report->verdict;
-    if (verdict->identity.role != FTEX_ROLE_NORMAL || !verdict->convention || verdict->wanted ||
-        report->has_stated_convention || run->conventions.maps[verdict->convention]++)
-        return;
-    ftex_strings_adopt(&run->examples, ftex_copy(report->path));
-    run->conventions.example[verdict->convention] = run->examples.items[run->examples.count - 1];
-}
-
 static void publish_report(lint_run *run, ftex_file_report *report)
 {
     const ftex_destinations *destinations = &run->options->destinations;
@@ -85,9 +74,9 @@ static void publish_report(lint_run *run, ftex_file_report *report)
         ftex_complain("%s: %s", report->path, report->trouble);
     if (report->unwritten && !run->output_failed)
         ftex_complain("%s", report->unwritten);
-    if (report->unfixed)
-        ftex_complain("%s: could not be mended: %s", report->path, report->unfixed);
-    run->output_failed |= report->unwritten || report->unfixed;
+    if (report->fix.unfixed)
+        ftex_complain("%s: could not be mended: %s", report->path, report->fix.unfixed);
+    run->output_failed |= report->unwritten || report->fix.unfixed;
     if (report->json) {
         const char *separator = run->summary.files ? ",\n" : "\n";
         ftex_destinations_print(destinations, FTEX_REPORT_JSON, separator, separator);
@@ -96,8 +85,10 @@ static void publish_report(lint_run *run, ftex_file_report *report)
     if (run->page && ftex_is_shown(report))
         ftex_lint_page_add(run->page, ftex_file_report_json(report), &report->illustrations);
     ftex_summary_add(&run->summary, report);
-    count_convention(run, report);
-    ftex_baseline_merge(&run->linter.baseline, &report->recorded);
+    ftex_count_green(&run->totals, report->path, &report->verdict);
+    if (report->baseline_path)
+        ftex_baseline_record(&run->linter.baseline, report->baseline_path, report->image,
+                             &report->verdict.resolution.waived);
     for (size_t i = 0; i < report->verdict.findings.count; i++)
         FTEX_PUSH(run->findings, run->finding_count,
                   (ftex_listed_finding){report, &report->verdict.findings.items[i]});
@@ -208,7 +199,7 @@ static void free_run(lint_run *run)
     free(run->held);
     free(run->findings);
     free(run->jobs);
-    ftex_strings_free(&run->examples);
+    ftex_run_totals_free(&run->totals);
     ftex_summary_free(&run->summary);
     ftex_fix_pass_free(&run->fixing);
     ftex_linter_free(&run->linter);
@@ -228,7 +219,7 @@ int ftex_lint_command(ftex_lint_options *options)
             FTEX_PUSH(run.jobs, run.job_count, &plan->jobs[i]);
 
     ftex_run_batch(run.job_count, lint_one, publish, &run, options->arguments.quiet);
-    ftex_file_report *whole = ftex_lint_totals(&run.linter, &run.conventions);
+    ftex_file_report *whole = ftex_lint_totals(&run.linter, &run.totals);
     render(&run, whole);
     publish(&run, 0, whole);
     if (run.page)

@@ -5,20 +5,9 @@
 #include "inspect/project/pipeline.h"
 #include "support/base/text.h"
 #include "support/os/json_reader.h"
-#include "validate/context.h"
-#include "validate/resolve.h"
+#include "validate/policy.h"
 
-/* What is asked of a file. Zeroed, it asks nothing. Release `rules` with free(). */
-typedef struct ftex_settings {
-    ftex_role_claim role;
-    bool has_convention;
-    ftex_convention convention;
-    ftex_loss_limits limits;
-    ftex_rule_setting *rules; /* later ones win */
-    size_t rule_count;
-} ftex_settings;
-
-/* Lets `stronger` override the settings wherever it speaks. */
+/* Lets `stronger` override the settings wherever it speaks. Release `rules` with free(). */
 void ftex_settings_merge(ftex_settings *settings, const ftex_settings *stronger);
 
 /* Adds a rule's severity. Gives NULL, or an owned complaint if there is no such rule. */

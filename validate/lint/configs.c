@@ -85,18 +85,3 @@ ftex_settings ftex_run_settings(const ftex_plan *plan)
     ftex_settings_merge(&settings, &plan->options->settings);
     return settings;
 }
-
-void ftex_take_run_rules(const ftex_plan *plan, ftex_settings *settings)
-{
-    ftex_settings run = ftex_run_settings(plan), both = {0};
-    for (size_t i = 0; i < settings->rule_count; i++)
-        if (!settings->rules[i].rule->check[FTEX_WHOLE_RUN])
-            FTEX_PUSH(both.rules, both.rule_count, settings->rules[i]);
-    for (size_t i = 0; i < run.rule_count; i++)
-        if (run.rules[i].rule->check[FTEX_WHOLE_RUN])
-            FTEX_PUSH(both.rules, both.rule_count, run.rules[i]);
-    free(run.rules);
-    free(settings->rules);
-    settings->rules = both.rules;
-    settings->rule_count = both.rule_count;
-}

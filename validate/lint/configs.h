@@ -15,7 +15,4 @@ ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job);
 /* What they ask of the run as a whole, by the plan's `run_config`. */
 ftex_settings ftex_run_settings(const ftex_plan *plan);
 
-/* Replaces what a file's settings say of the rules about the whole run with what those say. */
-void ftex_take_run_rules(const ftex_plan *plan, ftex_settings *settings);
-
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "project/catalog.h"
 #include "support/base/text.h"
 
 enum { WIDTH = 80, PAGE_WIDTH = 100, LABEL_WIDTH = 14, PARTS = 5 };
@@ -28,9 +29,8 @@ const ftex_rule *ftex_find_rule(const char *id, char **complaint)
     if (rule)
         return rule;
     ftex_text ids = {0};
-    for (size_t group = 0; group < ftex_rule_group_count; group++)
-        for (size_t i = 0; i < ftex_rule_groups[group]->count; i++)
-            ftex_text_printf(&ids, "%s|", ftex_rule_groups[group]->rules[i].id);
+    for (size_t i = 0; (rule = ftex_rule_at(i)); i++)
+        ftex_text_printf(&ids, "%s|", rule->id);
     *complaint = ftex_unknown_word("rule", id, ids.data);
     free(ids.data);
     return NULL;
@@ -66,8 +66,8 @@ void ftex_explain_rule(const ftex_rule *rule)
 
 void ftex_list_rules(void)
 {
-    for (size_t g = 0; g < ftex_rule_group_count; g++) {
-        const ftex_rule_group *group = ftex_rule_groups[g];
+    for (size_t g = 0; ftex_rule_group_at(g); g++) {
+        const ftex_rule_group *group = ftex_rule_group_at(g);
         printf("%s%s\n", g ? "\n" : "", group->name);
         for (const ftex_rule *rule = group->rules; rule < group->rules + group->count; rule++)
             printf("  %-22s %-8s %s\n", rule->id, ftex_severity_name(rule->severity), rule->what);
@@ -88,21 +88,21 @@ static void print_section(const ftex_rule *rule)
 
 void ftex_print_rules_page(void)
 {
-    puts("<!-- Made from validate/rules/ by `make rules-page`. Edit the rules, not this page. -->\n"
+    puts("<!-- Made by `make rules-page`. Edit the rules, not this page. -->\n"
          "# Rules\n\n"
          "Errors fail the gate, warnings fail it under `--fail-on warning`, and notes never do.\n"
          "`ftex-lint --explain RULE` prints one of these entries, and\n"
          "[configuration](configuration.md) changes a rule's severity.\n\n"
          "| Rule | Severity | Finding |\n|---|---|---|");
-    for (size_t g = 0; g < ftex_rule_group_count; g++)
-        for (size_t i = 0; i < ftex_rule_groups[g]->count; i++) {
-            const ftex_rule *rule = &ftex_rule_groups[g]->rules[i];
+    for (size_t g = 0; ftex_rule_group_at(g); g++)
+        for (size_t i = 0; i < ftex_rule_group_at(g)->count; i++) {
+            const ftex_rule *rule = &ftex_rule_group_at(g)->rules[i];
             printf("| [%s](#%s) | %s | %s |\n", rule->id, rule->id,
                    ftex_severity_name(rule->severity), rule->what);
         }
-    for (size_t g = 0; g < ftex_rule_group_count; g++) {
-        printf("\n## The %s rules\n", ftex_rule_groups[g]->name);
-        for (size_t i = 0; i < ftex_rule_groups[g]->count; i++)
-            print_section(&ftex_rule_groups[g]->rules[i]);
+    for (size_t g = 0; ftex_rule_group_at(g); g++) {
+        printf("\n## The %s rules\n", ftex_rule_group_at(g)->name);
+        for (size_t i = 0; i < ftex_rule_group_at(g)->count; i++)
+            print_section(&ftex_rule_group_at(g)->rules[i]);
     }
 }

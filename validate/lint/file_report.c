@@ -7,40 +7,48 @@ ftex_file_report *ftex_file_report_new(const char *path)
     return report;
 }
 
+static char *copy_if(bool is_wanted, const char *string)
+{
+    return is_wanted && string ? ftex_copy(string) : NULL;
+}
+
 void ftex_file_report_describe(ftex_file_report *report, const ftex_texture *texture,
                                const ftex_context *context)
 {
     const ftex_verdict *verdict = &report->verdict;
-    report->is_texture = true;
-    report->container = texture->container;
-    report->format = texture->format ? texture->format->name : NULL;
-    report->width = texture->width;
-    report->height = texture->height;
-    report->mip_count = texture->mip_count;
-    report->layer_count = texture->layer_count;
-    report->face_count = texture->face_count;
-    report->vram =
-        texture->traits.is_image || context->is_intermediate ? 0 : ftex_texture_vram(texture);
-    if (report->vram)
-        report->rgba8_vram = ftex_texture_rgba8_vram(texture);
-    if (context->role_file && verdict->identity.role_from >= FTEX_FROM_SIDECAR &&
-        verdict->identity.role_from != FTEX_FROM_OPTION)
-        report->role_file = ftex_copy(context->role_file);
-    report->has_stated_convention = context->has_convention;
-    report->is_not_compared =
-        context->origin.source.is_known &&
-        (context->origin.trouble ||
-         (verdict->has_source && verdict->source.verdict > FTEX_SOURCE_DIFFERS));
-    if (verdict->has_source && verdict->source.loss.scale > 0)
-        report->source_path = ftex_copy(context->origin.path);
+    const ftex_given_source *source = &context->source;
+    const bool takes_vram = !texture->traits.is_image && context->storage != FTEX_BUILD_STEP;
+    const uint64_t vram = takes_vram ? ftex_texture_vram(texture) : 0;
+    const bool is_compared = ftex_source_is(verdict, FTEX_SOURCE_MATCHES) ||
+                             ftex_source_is(verdict, FTEX_SOURCE_DIFFERS);
+    report->texture = ftex_alloc(sizeof *report->texture);
+    *report->texture = (ftex_texture_entry){
+        .container = texture->container,
+        .format = texture->format ? texture->format->name : NULL,
+        .width = texture->width,
+        .height = texture->height,
+        .mip_count = texture->mip_count,
+        .layer_count = texture->layer_count,
+        .face_count = texture->face_count,
+        .vram = vram,
+        .rgba8_vram = vram ? ftex_texture_rgba8_vram(texture) : 0,
+        .is_not_compared = source->image.is_known && !context->policy.ignores_sources &&
+                           (source->trouble || (verdict->source.was_compared && !is_compared)),
+        .role_file = copy_if(verdict->identity.role_from == verdict->demands.role.from,
+                             verdict->demands.role_file),
+        .import_file = copy_if(true, context->import.file),
+        .source_path = copy_if(verdict->source.was_compared && verdict->source.match.loss.scale > 0,
+                               source->path)};
 }
 
-size_t ftex_fixed_count(const ftex_file_report *report)
+static void free_entry(ftex_texture_entry *entry)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < report->mending.count; i++)
-        count += !report->mending.outcomes[i].obstacle;
-    return count;
+    if (!entry)
+        return;
+    free(entry->role_file);
+    free(entry->import_file);
+    free(entry->source_path);
+    free(entry);
 }
 
 void ftex_file_report_free(ftex_file_report *report)
@@ -48,18 +56,17 @@ void ftex_file_report_free(ftex_file_report *report)
     for (ftex_file_report *next; report; report = next) {
         next = report->next;
         free(report->path);
+        free(report->baseline_path);
         free(report->image_name);
         free(report->trouble);
         free(report->unwritten);
         free(report->absent_masters);
-        free(report->role_file);
-        free(report->source_path);
         free(report->json);
-        ftex_findings_free(&report->verdict.findings);
-        ftex_mending_free(&report->mending);
+        free_entry(report->texture);
+        ftex_verdict_free(&report->verdict);
+        ftex_repairs_free(&report->fix.repairs);
         ftex_strings_free(&report->previews);
         ftex_illustrations_free(&report->illustrations);
-        ftex_baseline_free(&report->recorded);
         free(report);
     }
 }

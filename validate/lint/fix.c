@@ -5,53 +5,20 @@
 #include "support/base/path.h"
 #include "support/os/links.h"
 #include "support/os/output.h"
+#include "validate/remedies/table.h"
 
-static void restart_baseline(void *context)
-{
-    ftex_baseline_filter *filter = context;
-    if (filter)
-        filter->used_count = 0;
-}
-
-/* The image is not open yet if there is nothing to compare it with, or under --no-sources. */
-static bool open_source(ftex_job_context *known, ftex_error *error)
-{
-    ftex_origin *origin = &known->context.origin;
-    if (origin->source.image)
-        return true;
-    origin->source.image = &known->source_image;
-    return ftex_input_open(&known->source_image, origin->path, error);
-}
-
-void ftex_fix_in_memory(const ftex_plan *plan, const ftex_texture *texture, ftex_job_context *known,
-                        const ftex_policy *policy, ftex_file_report *report)
+void ftex_fix_in_memory(const ftex_lint_options *options, const ftex_texture *texture,
+                        const ftex_context *context, ftex_file_report *report)
 {
     const ftex_findings *findings = &report->verdict.findings;
-    const bool is_unsafe = plan->options->unsafe_fixes;
-    bool has_work = false, encodes = false;
-    for (size_t i = 0; i < findings->count; i++)
-        if (ftex_is_mendable(&findings->items[i], is_unsafe)) {
-            has_work = true;
-            encodes |= findings->items[i].remedy.kind == FTEX_REMEDY_ENCODE;
-        }
-    if (!has_work)
-        return;
-    report->is_dry_run = plan->options->dry_run;
+    ftex_fix_record *fix = &report->fix;
     ftex_error error;
-    bool done = !encodes || open_source(known, &error);
-    if (done && known->context.origin.source.is_known) /* one repair may show the need to encode */
-        done = ftex_job_context_hold_source(known, &error) || !encodes;
-    ftex_context context = known->context;
-    context.asset = texture ? context.asset : NULL; /* the new texture is not in the tree */
-    const ftex_mend_request request = {texture, &context,         &report->verdict,
-                                       policy,  restart_baseline, is_unsafe};
-    if (done && ftex_mend(&request, &report->mending, &error))
-        return;
-    report->fix_failed = true;
-    for (size_t i = 0; i < findings->count; i++)
-        if (ftex_is_mendable(&findings->items[i], is_unsafe))
-            ftex_mending_add(&report->mending, &findings->items[i], findings->items[i].remedy.kind,
-                             error.message);
+    fix->is_dry_run = options->dry_run;
+    fix->has_failed = !ftex_mend(texture, context, &report->verdict, options->unsafe_fixes,
+                                 &fix->repairs, &error);
+    for (size_t i = 0; fix->has_failed && i < findings->count; i++)
+        if (ftex_is_mendable(&findings->items[i], options->unsafe_fixes))
+            ftex_add_outcome(&fix->repairs, &findings->items[i], error.message);
 }
 
 static bool lies_within(const char *path, const char *folder)
@@ -115,30 +82,28 @@ static const char *obstacle_to_writing(const ftex_plan *plan, const ftex_job *jo
     free(within);
     return job->asset->kind <= FTEX_ASSET_TEXTURE && has_another_name(job, path)
                ? "a link leads there, and a file is mended only under its own name"
-               : NULL;
+               : ftex_obstacle_to_replacing(path);
 }
 
-void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const char *path,
+static const char *file_to_write(const ftex_job *job, const ftex_context *context, bool is_import)
+{
+    return is_import                           ? context->import.file
+           : context->storage == FTEX_EMBEDDED ? job->path
+                                               : context->name;
+}
+
+void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const ftex_context *context,
                          ftex_findings *findings)
 {
-    const char *obstacle = NULL;
     for (size_t i = 0; i < findings->count; i++) {
-        if (!ftex_is_mendable(&findings->items[i], true))
-            continue;
-        obstacle = obstacle ? obstacle : obstacle_to_writing(plan, job, path);
-        if (!obstacle)
-            return;
-        ftex_withdraw_fix(&findings->items[i], "cannot mend it", obstacle);
+        ftex_finding *finding = &findings->items[i];
+        const char *path =
+            file_to_write(job, context, finding->remedy.kind == FTEX_REMEDY_CHANGE_IMPORT);
+        const char *obstacle =
+            ftex_is_mendable(finding, true) ? obstacle_to_writing(plan, job, path) : NULL;
+        if (obstacle)
+            ftex_withdraw_fix(finding, "cannot mend it", obstacle);
     }
-}
-
-void ftex_withdraw_fix(ftex_finding *finding, const char *how, const char *obstacle)
-{
-    char *fix = finding->fix;
-    finding->fix = ftex_sprintf("%s. --fix %s: %s", fix, how, obstacle);
-    finding->obstacle = obstacle;
-    finding->remedy.by = finding->remedy.command ? FTEX_BY_COMMAND : FTEX_BY_HAND;
-    free(fix);
 }
 
 static bool write_file(const ftex_input *file, const char *path, const char *within,
@@ -154,30 +119,54 @@ static bool write_file(const ftex_input *file, const char *path, const char *wit
     return ftex_output_commit(&output, error);
 }
 
-static void give_up(ftex_mending *mending, const char *path, const char *cause)
+static bool turn_import(const ftex_import *import, const char *within, ftex_error *error)
 {
-    for (size_t i = 0; i < mending->count; i++)
-        if (!mending->outcomes[i].obstacle)
-            mending->outcomes[i].obstacle = ftex_sprintf("%s was not written: %s", path, cause);
+    ftex_file_info as_read;
+    ftex_input settings = {0};
+    ftex_text edited = {0};
+    bool done = ftex_os_stat(import->file, &as_read, error) &&
+                ftex_input_open(&settings, import->file, error) &&
+                import->set_green(&settings, !import->inverts_green, &edited, error);
+    ftex_input_close(&settings);
+    const ftex_input file = ftex_input_borrow(edited.data, edited.length);
+    done = done && write_file(&file, import->file, within, &as_read, error);
+    free(edited.data);
+    return done;
 }
 
-void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const char *path,
-                      const ftex_file_info *as_read, ftex_file_report *report)
+static void give_up(ftex_repairs *repairs, const char *path, const char *cause)
 {
-    ftex_mending *mending = &report->mending;
-    if (mending->file.size == 0)
-        return;
+    for (size_t i = 0; i < repairs->count; i++)
+        if (!repairs->outcomes[i].obstacle)
+            repairs->outcomes[i].obstacle = ftex_sprintf("%s was not written: %s", path, cause);
+}
+
+static void write_repair(const ftex_plan *plan, const ftex_job *job, const ftex_context *context,
+                         const ftex_file_info *as_read, bool is_import, ftex_fix_record *fix)
+{
+    const char *path = file_to_write(job, context, is_import);
     char *within = permitting_folder(plan, job, path);
     ftex_error error;
     /* Even if this fails: another run may have been first, and its previews were left out. */
-    report->is_outdated = !report->is_dry_run;
+    fix->is_outdated = !fix->is_dry_run;
     if (!within) {
-        give_up(mending, path, "a link has come that leaves the paths given");
-    } else if (!report->is_dry_run) {
-        report->fix_failed = !write_file(&mending->file, path, within, as_read, &error);
-        if (report->fix_failed)
-            give_up(mending, path, error.message);
+        give_up(&fix->repairs, path, "a link has come that leaves the paths given");
+    } else if (!fix->is_dry_run &&
+               !(is_import ? turn_import(&context->import, within, &error)
+                           : write_file(&fix->repairs.file, path, within, as_read, &error))) {
+        fix->has_failed = true;
+        give_up(&fix->repairs, path, error.message);
     }
     free(within);
-    ftex_input_close(&mending->file);
+}
+
+void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const ftex_context *context,
+                      const ftex_file_info *as_read, ftex_file_report *report)
+{
+    ftex_repairs *repairs = &report->fix.repairs;
+    if (repairs->file.size)
+        write_repair(plan, job, context, as_read, false, &report->fix);
+    if (repairs->turns_import)
+        write_repair(plan, job, context, as_read, true, &report->fix);
+    ftex_input_close(&repairs->file);
 }

@@ -3,24 +3,21 @@
 #define FTEX_VALIDATE_LINT_FIX_H
 
 #include "validate/lint/file_report.h"
-#include "validate/lint/job_context.h"
+#include "validate/lint/plan.h"
 
-/* Mends the job's texture in memory, into the report's `mending`. `texture` is NULL for a sidecar,
- * whose missing .ftex is then made. The report has the verdict, which `policy` resolved. */
-void ftex_fix_in_memory(const ftex_plan *plan, const ftex_texture *texture, ftex_job_context *known,
-                        const ftex_policy *policy, ftex_file_report *report);
-
-/* Puts those bytes in the texture's place, unless this is a dry run, and frees them. If it cannot,
- * the outcomes say why. `as_read` describes the file before it was opened, and is zeroed for one
- * that was missing. Windows cannot replace a file that is still open. */
-void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const char *path,
-                      const ftex_file_info *as_read, ftex_file_report *report);
-
-/* Takes the offer of --fix from the findings of a texture that the run may not write. */
-void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const char *path,
+/* Takes the offer of --fix from the findings whose file the run may not write. */
+void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const ftex_context *context,
                          ftex_findings *findings);
 
-/* The same for one finding, whose words gain "--fix HOW: OBSTACLE". It borrows the obstacle. */
-void ftex_withdraw_fix(ftex_finding *finding, const char *how, const char *obstacle);
+/* Mends a texture in memory, into the report, which has its verdict. `texture` is NULL if it is
+ * missing, and is then made. */
+void ftex_fix_in_memory(const ftex_lint_options *options, const ftex_texture *texture,
+                        const ftex_context *context, ftex_file_report *report);
+
+/* Writes what that made, unless this is a dry run, and frees it. If it cannot, the outcomes say
+ * why. `as_read` describes the texture's file before it was opened, and is zeroed for one that was
+ * missing. Windows cannot replace a file that is still open. */
+void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const ftex_context *context,
+                      const ftex_file_info *as_read, ftex_file_report *report);
 
 #endif

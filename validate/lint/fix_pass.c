@@ -1,8 +1,8 @@
 #include "validate/lint/fix_pass.h"
 
 #include "support/cli/batch.h"
-#include "validate/lint/fix.h"
 #include "validate/lint/selection.h"
+#include "validate/remedies/table.h"
 
 typedef struct ftex_first_look {
     char *path;
@@ -27,7 +27,7 @@ static void keep(void *context, size_t index, void *result)
     ftex_file_report *report = result;
     pass->looks[index] = (first_look){ftex_copy(report->path), report};
     ftex_table_put(&pass->by_path, pass->looks[index].path, &pass->looks[index]);
-    pass->has_changed_files |= report->is_outdated;
+    pass->has_changed_files |= report->fix.is_outdated;
 }
 
 void ftex_fix_pass_run(ftex_fix_pass *pass, ftex_linter *linter)
@@ -45,32 +45,31 @@ void ftex_fix_pass_run(ftex_fix_pass *pass, ftex_linter *linter)
     }
 }
 
-/* A texture's findings rest on its own bytes and on files that --fix never writes. Sidecars and
- * materials look at textures, and so does a budget. A link's bytes are another file's. */
-static bool still_holds(const ftex_fix_pass *pass, const ftex_linter *linter, const ftex_job *job,
+/* A texture's findings rest on its own bytes and on files that --fix never writes. Project files
+ * look at textures. A link's bytes are another file's. */
+static bool still_holds(const ftex_fix_pass *pass, const ftex_job *job,
                         const ftex_file_report *report)
 {
-    return !pass->has_changed_files ||
-           (report->is_texture && !report->is_outdated && !linter->plan.options->vram_budget &&
-            !job->asset->is_link && !ftex_job_is_passed_over(job));
+    return !pass->has_changed_files || (report->texture && !report->fix.is_outdated &&
+                                        !job->asset->is_link && !ftex_job_is_passed_over(job));
 }
 
 /* A finding that --fix tried in vain no longer offers it, and says why. */
 static void explain_obstacles(ftex_file_report *report)
 {
-    for (size_t i = 0; i < report->mending.count; i++) {
-        const ftex_outcome *outcome = &report->mending.outcomes[i];
+    for (size_t i = 0; i < report->fix.repairs.count; i++) {
+        const ftex_outcome *outcome = &report->fix.repairs.outcomes[i];
         for (size_t j = 0; outcome->obstacle && j < report->verdict.findings.count; j++) {
             ftex_finding *finding = &report->verdict.findings.items[j];
-            if (finding->rule != outcome->rule || !ftex_is_mendable(finding, true))
+            if (finding->rule != outcome->finding.rule || !ftex_is_mendable(finding, true))
                 continue;
             if (outcome->is_refused) {
-                free(finding->remedy.command);
-                finding->remedy.command = NULL;
+                free(finding->advice.command);
+                finding->advice.command = NULL;
             }
             ftex_withdraw_fix(finding, "could not", outcome->obstacle);
-            if (report->fix_failed && !report->unfixed)
-                report->unfixed = outcome->obstacle;
+            if (report->fix.has_failed && !report->fix.unfixed)
+                report->fix.unfixed = outcome->obstacle;
         }
     }
 }
@@ -83,12 +82,11 @@ ftex_file_report *ftex_fix_pass_report(const ftex_fix_pass *pass, const ftex_lin
         return ftex_lint_job(linter, job);
     ftex_file_report *first = look->report, *report = first;
     look->report = NULL;
-    if (!still_holds(pass, linter, job, first)) {
+    if (!still_holds(pass, job, first)) {
         report = ftex_lint_job(linter, job);
         if (report) {
-            report->mending = first->mending;
-            report->fix_failed = first->fix_failed;
-            first->mending = (ftex_mending){0};
+            report->fix = first->fix;
+            first->fix = (ftex_fix_record){0};
         }
         ftex_file_report_free(first);
     }

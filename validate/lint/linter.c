@@ -4,14 +4,13 @@
 #include "inspect/image/png_writer.h"
 #include "support/cli/process.h"
 #include "support/cli/standard_input.h"
+#include "validate/import.h"
 #include "validate/lint/configs.h"
 #include "validate/lint/fix.h"
-#include "validate/lint/master_check.h"
 #include "validate/lint/previews.h"
 #include "validate/lint/selection.h"
 #include "validate/lint/vram.h"
-#include "validate/resolve.h"
-#include "validate/targets/forge.h"
+#include "validate/remedies/table.h"
 
 /* One file, or one image inside a model, while it is linted. */
 typedef struct item {
@@ -34,13 +33,6 @@ void ftex_linter_start(ftex_linter *linter, const ftex_lint_options *options)
     ftex_plan_make(&linter->plan, options);
     if (baseline)
         linter->baseline_folder = ftex_tree_absolute_folder(&linter->plan.tree, baseline);
-    if (options->vram_budget)
-        linter->largest = ftex_weigh_run(&linter->plan, &linter->vram);
-    if (linter->largest && baseline) {
-        char *path = ftex_asset_path_from(linter->baseline_folder, linter->largest->listed);
-        ftex_baseline_move_run_lines(&linter->baseline, path);
-        free(path);
-    }
 }
 
 void ftex_linter_free(ftex_linter *linter)
@@ -50,98 +42,70 @@ void ftex_linter_free(ftex_linter *linter)
     free(linter->baseline_folder);
 }
 
-static void resolve(const item *it, const ftex_policy *policy)
+static void add_waivers(const ftex_linter *linter, const char *path, ftex_file_report *report,
+                        ftex_policy *policy)
 {
-    ftex_file_report *report = it->report;
-    const ftex_baseline_filter *filter = policy->context;
-    ftex_resolve(&report->verdict.findings, policy);
-    if (!filter)
-        return;
-    report->baselined = filter->waived;
-    report->mended = filter->recorded ? 0 : ftex_baseline_unused(filter);
+    policy->waives_all = linter->plan.options->new_baseline;
+    if (policy->waives_all)
+        report->baseline_path = ftex_copy(path);
+    else
+        ftex_baseline_look_up(&linter->baseline, path, report->image, policy);
 }
 
-static void advise(item *it, const ftex_policy *policy)
-{
-    const ftex_plan *plan = &it->linter->plan;
-    ftex_file_report *report = it->report;
-    ftex_job_context_add_sizes(&it->known);
-    it->known.context.origin.fault = ftex_find_master_fault(&it->known, &report->verdict, policy);
-    ftex_advise(it->texture, &it->known.context, &report->verdict);
-    ftex_withhold_fixes(plan, it->job, it->known.context.name, &report->verdict.findings);
-    if (it->linter->mends)
-        ftex_fix_in_memory(plan, it->texture, &it->known, policy, report);
-    bool will_be_mended = report->mending.file.size && !report->is_dry_run;
-    if (it->texture && plan->options->previews && !will_be_mended)
-        ftex_write_previews(plan, it->job, it->texture, report);
-    ftex_error error;
-    for (size_t i = 0; it->texture && it->linter->page && i < report->verdict.findings.count; i++)
-        if (report->verdict.findings.items[i].remedy.kind == FTEX_REMEDY_ENCODE)
-            ftex_job_context_hold_source(&it->known, &error); /* or it is not shown */
-    if (it->texture && it->linter->page && !report->unwritten &&
-        !ftex_lint_page_illustrate(it->linter->page, it->texture, &it->known.context,
-                                   &report->verdict, &report->illustrations, &error))
-        report->unwritten = ftex_sprintf("cannot draw %s: %s", report->path, error.message);
-}
-
-/* From all that the rules saw to the finished report. */
-static void conclude(item *it)
+static void draw(const item *it)
 {
     const ftex_linter *linter = it->linter;
     ftex_file_report *report = it->report;
-    if (it->job == linter->largest && report->image == FTEX_NO_IMAGE) {
-        ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = &linter->vram},
-                         &report->verdict.findings);
-        ftex_take_run_rules(&linter->plan, &it->known.settings);
-    }
-    char *path = linter->baseline_folder
-                     ? ftex_asset_path_from(linter->baseline_folder, it->job->listed)
-                     : NULL;
-    ftex_baseline_filter filter = {
-        .baseline = &linter->baseline,
-        .recorded = linter->plan.options->new_baseline ? &report->recorded : NULL,
-        .path = path,
-        .image = report->image};
-    const ftex_policy policy = {it->known.settings.rules, it->known.settings.rule_count,
-                                path ? ftex_baseline_waives : NULL, path ? &filter : NULL};
-    resolve(it, &policy);
-    if (it->texture)
-        ftex_file_report_describe(report, it->texture, &it->known.context);
-    if (it->texture && it->job->master.absent_folder && !it->known.context.ignores_sources)
-        report->absent_masters = ftex_copy(it->job->master.absent_folder);
-    if (report->verdict.findings.count)
-        advise(it, &policy);
-    free(filter.used);
-    free(filter.unwaived);
-    free(path);
+    ftex_imported imported = {0};
+    ftex_error error;
+    const ftex_texture *shown =
+        ftex_as_imported(it->texture, &it->known.context, &imported, &error);
+    const bool will_be_mended = ftex_fixed_count(report) && !report->fix.is_dry_run;
+    if (shown && linter->plan.options->previews && !will_be_mended)
+        ftex_write_previews(&linter->plan, it->job, shown, report);
+    if (!shown || (linter->page && !report->unwritten &&
+                   !ftex_lint_page_illustrate(linter->page, shown, &it->known.context,
+                                              &report->verdict, &report->illustrations, &error)))
+        report->unwritten = ftex_sprintf("cannot draw %s: %s", report->path, error.message);
+    ftex_imported_free(&imported);
 }
 
-static void lint_texture(item *it)
+static void remedy(item *it)
 {
-    ftex_error error = it->known.failure;
-    if (it->known.context.is_intermediate)
-        ftex_forge_view_as_transcoded(it->texture, &it->known.context);
-    if (!error.message[0] &&
-        ftex_check_texture(it->texture, &it->known.context, &it->report->verdict, &error))
-        conclude(it);
-    else
-        it->report->trouble = ftex_copy(error.message);
-}
-
-static void lint_project_file(item *it, ftex_scope scope)
-{
+    const ftex_linter *linter = it->linter;
     const ftex_context *context = &it->known.context;
     ftex_verdict *verdict = &it->report->verdict;
-    if (context->refusal && context->refusal->kind == FTEX_REFUSED_UNREADABLE) {
-        it->report->trouble = ftex_copy(context->refusal->error.message);
+    ftex_job_context_add_source(&it->known);
+    ftex_choose_remedies(it->texture, context, verdict);
+    ftex_withhold_fixes(&linter->plan, it->job, context, &verdict->findings);
+    if (linter->mends)
+        ftex_fix_in_memory(linter->plan.options, it->texture, context, it->report);
+    if (it->texture && (linter->page || linter->plan.options->previews))
+        draw(it);
+}
+
+/* From the context to the finished report. */
+static void judge(item *it)
+{
+    ftex_context *context = &it->known.context;
+    ftex_file_report *report = it->report;
+    if (it->linter->baseline_folder) {
+        char *path = ftex_asset_path_from(it->linter->baseline_folder, it->job->listed);
+        add_waivers(it->linter, path, report, &context->policy);
+        free(path);
+    }
+    ftex_error error = it->known.failure;
+    if (error.message[0] || !ftex_judge_texture(it->texture, context, &report->verdict, &error)) {
+        ftex_verdict_free(&report->verdict);
+        report->trouble = ftex_copy(error.message);
         return;
     }
-    verdict->target = context->target;
-    verdict->identity.role = context->role.role;
-    ftex_evidence evidence = {
-        .context = context, .target = context->target, .identity = verdict->identity};
-    ftex_apply_rules(scope, &evidence, &verdict->findings);
-    conclude(it);
+    if (it->texture)
+        ftex_file_report_describe(report, it->texture, context);
+    if (it->texture && it->job->master.absent_folder && !context->policy.ignores_sources)
+        report->absent_masters = ftex_copy(it->job->master.absent_folder);
+    if (report->verdict.findings.count)
+        remedy(it);
 }
 
 /* Takes over the input. */
@@ -173,13 +137,9 @@ static ftex_file_report *lint_embedded(const ftex_linter *linter, const ftex_job
     ftex_input input;
     const char *name = ftex_model_find_image(model, index, &input, &refusal);
     bool is_loaded = name && load(&it, input, name);
-    ftex_job_context_make_embedded(&it.known, &linter->plan, job, image,
-                                   it.texture ? it.texture->format : NULL);
-    it.known.context.refusal = name ? NULL : &refusal;
-    if (is_loaded)
-        lint_texture(&it);
-    else if (!name)
-        lint_project_file(&it, FTEX_EACH_MATERIAL);
+    ftex_job_context_make_embedded(&it.known, &linter->plan, job, image, name ? NULL : &refusal);
+    if (is_loaded || !name)
+        judge(&it);
     char *label = ftex_model_image_label(model, index);
     for (size_t i = 0; i < it.report->verdict.findings.count; i++)
         ftex_prefix_message(&it.report->verdict.findings.items[i], "in %s, ", label);
@@ -228,11 +188,9 @@ static void lint_texture_file(item *it)
         /* Such as the .psd that `*` took in. */
         it->report->is_skipped =
             !job->asset->kind && !it->texture->container && !ftex_is_standard_input(job->path);
-        ftex_job_context_make(&it->known, &it->linter->plan, job, it->texture->format);
-        if (it->texture->traits.is_image)
-            it->known.context.origin = (ftex_origin){0};
+        ftex_job_context_make(&it->known, &it->linter->plan, job, it->texture);
         if (!it->report->is_skipped)
-            lint_texture(it);
+            judge(it);
     }
     unload(it);
 }
@@ -253,27 +211,34 @@ ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job)
         it.report->trouble = ftex_copy(asset->facts->refusal->error.message);
     } else {
         ftex_job_context_make(&it.known, &linter->plan, job, NULL);
-        lint_project_file(&it, ftex_is_material(asset) ? FTEX_EACH_MATERIAL : FTEX_EACH_SIDECAR);
+        judge(&it);
         if (ftex_facts_of(asset)->material.embeds_images)
             lint_model_images(linter, job, it.report);
     }
-    ftex_fix_on_disk(&linter->plan, job, it.known.context.name, &as_read, it.report);
+    ftex_fix_on_disk(&linter->plan, job, &it.known.context, &as_read, it.report);
     ftex_job_context_free(&it.known);
     return it.report;
 }
 
-ftex_file_report *ftex_lint_totals(const ftex_linter *linter, const ftex_run_totals *totals)
+ftex_file_report *ftex_lint_totals(const ftex_linter *linter, ftex_run_totals *totals)
 {
     const ftex_plan *plan = &linter->plan;
     const ftex_strings *paths = &plan->options->arguments.paths;
     bool is_one_folder = paths->count == 1 && plan->job_count && !plan->jobs->found->named;
     ftex_file_report *report = ftex_file_report_new(is_one_folder ? paths->items[0] : ".");
-    ftex_apply_rules(FTEX_WHOLE_RUN, &(ftex_evidence){.totals = totals}, &report->verdict.findings);
-    if (report->verdict.findings.count) {
-        ftex_settings settings = ftex_run_settings(plan);
-        ftex_resolve(&report->verdict.findings,
-                     &(ftex_policy){settings.rules, settings.rule_count, NULL, NULL});
-        free(settings.rules);
-    }
+    /* The budget is that of all shards, and the first one reports it. */
+    if (plan->options->vram_budget && plan->options->shard == 0)
+        ftex_weigh_run(plan, totals);
+    ftex_context context = {.name = "",
+                            .policy.settings = ftex_run_settings(plan),
+                            .hooks = &ftex_run_hooks,
+                            .facts = totals};
+    if (linter->baseline_folder && plan->options->shard == 0)
+        add_waivers(linter, FTEX_WHOLE_RUN, report, &context.policy);
+    ftex_error ignored; /* nothing is read */
+    ftex_judge_texture(NULL, &context, &report->verdict, &ignored);
+    ftex_choose_remedies(NULL, &context, &report->verdict);
+    report->verdict.demands.target = NULL;
+    free(context.policy.settings.rules);
     return report;
 }

@@ -2,17 +2,15 @@
 #ifndef FTEX_VALIDATE_LINT_LINTER_H
 #define FTEX_VALIDATE_LINT_LINTER_H
 
+#include "project/run_rules.h"
 #include "validate/lint/file_report.h"
 #include "validate/lint/job_context.h"
-#include "validate/rules/evidence.h"
 
 /* What is settled before the first job. */
 typedef struct ftex_linter {
     ftex_plan plan;
     ftex_baseline baseline;     /* to read from, or else to add to */
     char *baseline_folder;      /* absolute; NULL if there is no baseline */
-    ftex_run_totals vram;       /* if there is a budget */
-    const ftex_job *largest;    /* gets the finding about it; may be NULL */
     bool mends;                 /* whether ftex_lint_job also carries out --fix */
     const ftex_lint_page *page; /* for which it illustrates the findings; may be NULL */
 } ftex_linter;
@@ -26,6 +24,6 @@ void ftex_linter_free(ftex_linter *linter);
 ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job);
 
 /* Gives the report on the run as a whole, under the folder that was named, or else ".". */
-ftex_file_report *ftex_lint_totals(const ftex_linter *linter, const ftex_run_totals *totals);
+ftex_file_report *ftex_lint_totals(const ftex_linter *linter, ftex_run_totals *totals);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef FTEX_VALIDATE_LINT_PLAN_H
 #define FTEX_VALIDATE_LINT_PLAN_H
 
+#include "inspect/image/budget.h"
 #include "inspect/project/masters.h"
 #include "support/os/search.h"
 #include "validate/lint/options.h"

@@ -10,7 +10,7 @@ ftex_report_entry **ftex_render_record(const ftex_destinations *destinations,
     for (const ftex_file_report *report = reports; report; report = report->next) {
         is_shown |= ftex_is_shown(report);
         record.trouble = record.trouble ? record.trouble : report->trouble;
-        record.skipped |= report->is_texture && !report->verdict.checked;
+        record.skipped |= report->texture && !report->verdict.checked;
         for (size_t i = 0; i < report->verdict.findings.count; i++) {
             const ftex_finding *finding = &report->verdict.findings.items[i];
             const ftex_rule *rule = finding->rule;
@@ -22,7 +22,7 @@ ftex_report_entry **ftex_render_record(const ftex_destinations *destinations,
                                     .message = finding->message,
                                     .cause = finding->cause,
                                     .fix = fixes.items[fixes.count - 1],
-                                    .command = finding->remedy.command,
+                                    .command = finding->advice.command,
                                     .picture = ftex_preview_path(report, i),
                                     .line = finding->line});
         }

@@ -16,7 +16,7 @@ void ftex_print_script(FILE *stream, const ftex_listed_finding *all, size_t coun
     ftex_table printed = {0};
     for (size_t i = 0; i < count; i++) {
         const ftex_finding *finding = all[i].finding;
-        char *command = finding->remedy.command;
+        char *command = finding->advice.command;
         if (finding->severity == FTEX_NOTE)
             continue;
         ftex_text text = {0};

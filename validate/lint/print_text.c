@@ -8,13 +8,19 @@
 
 enum { SMALLEST_GROUP = 3, MOST_NOTES_LISTED = 5 };
 
+static const char *option_for(const ftex_finding *finding)
+{
+    return ftex_is_mendable(finding, false)  ? " (--fix can mend it)"
+           : ftex_is_mendable(finding, true) ? " (--fix --unsafe-fixes can mend it)"
+                                             : "";
+}
+
 char *ftex_fix_with_option(const ftex_finding *finding)
 {
-    ftex_remedy_means by = finding->severity > FTEX_NOTE ? finding->remedy.by : FTEX_BY_HAND;
-    return ftex_sprintf("%s%s", finding->fix,
-                        by == FTEX_BY_FIX          ? " (--fix can mend the texture)"
-                        : by == FTEX_BY_UNSAFE_FIX ? " (--fix --unsafe-fixes can mend the texture)"
-                                                   : "");
+    char *advice = ftex_whole_advice(&finding->advice);
+    char *both = ftex_sprintf("%s%s", advice, option_for(finding));
+    free(advice);
+    return both;
 }
 
 static void add_detail(ftex_text *text, const char *label, const char *value)
@@ -63,11 +69,23 @@ static void add_preview(ftex_text *text, ftex_listed_finding listed)
     add_detail(text, "see:", ftex_preview_path(listed.report, index));
 }
 
+static void add_lasting_cure(ftex_text *text, const ftex_advice *advice)
+{
+    if (!advice->lasting_cure)
+        return;
+    ftex_text_add(text, "         For a cure that lasts, ");
+    ftex_text_add_printable(text, advice->lasting_cure);
+    ftex_text_add(text, "\n");
+}
+
 static void add_fix(ftex_text *text, const ftex_finding *finding)
 {
-    char *fix = ftex_fix_with_option(finding);
+    const ftex_advice *advice = &finding->advice;
+    char *fix = ftex_sprintf("%s%s", advice->fix, option_for(finding));
     add_detail(text, "fix:", fix);
-    add_command(text, finding->remedy.command);
+    add_command(text, advice->command);
+    add_detail(text, "", advice->obstacle);
+    add_lasting_cure(text, advice);
     free(fix);
 }
 
@@ -82,19 +100,22 @@ static void add_single(ftex_text *text, ftex_listed_finding listed, bool color)
 
 void ftex_print_fixed(FILE *stream, const ftex_file_report *report, bool color)
 {
-    for (size_t i = 0; i < report->mending.count; i++) {
-        const ftex_outcome *outcome = &report->mending.outcomes[i];
+    for (size_t i = 0; i < report->fix.repairs.count; i++) {
+        const ftex_outcome *outcome = &report->fix.repairs.outcomes[i];
+        const ftex_finding *finding = &outcome->finding;
         if (outcome->obstacle)
             continue;
         ftex_text text = {0};
         ftex_text_add(&text, color ? BOLD : "");
         ftex_text_add_leading_path(&text, report->path);
         ftex_text_printf(&text, ": %s%s[%s]%s: ", color ? GREEN : "",
-                         report->is_dry_run ? "would fix" : "fixed", outcome->rule->id,
+                         report->fix.is_dry_run ? "would fix" : "fixed", finding->rule->id,
                          color ? PLAIN : "");
-        ftex_text_add_printable(&text, report->is_dry_run ? outcome->fix : outcome->message);
+        ftex_text_add_printable(&text,
+                                report->fix.is_dry_run ? finding->advice.fix : finding->message);
         ftex_text_add(&text, "\n");
-        add_detail(&text, "fix:", report->is_dry_run ? NULL : outcome->fix);
+        add_detail(&text, "fix:", report->fix.is_dry_run ? NULL : finding->advice.fix);
+        add_lasting_cure(&text, &finding->advice);
         fprintf(stream, "%s\n", text.data);
         free(text.data);
     }
@@ -111,17 +132,21 @@ typedef struct group {
 static void add_shared_fix(ftex_text *text, const group *alike)
 {
     const ftex_finding *first = alike->members[0].finding;
-    bool is_shared = true;
+    bool is_shared = true, has_commands = first->severity > FTEX_NOTE;
+    char *advice = ftex_fix_with_option(first);
     for (size_t i = 0; i < alike->count; i++) {
         const ftex_finding *other = alike->members[i].finding;
-        is_shared &= !other->remedy.command && other->remedy.by == first->remedy.by &&
-                     strcmp(other->fix, first->fix) == 0;
+        char *its_own = ftex_fix_with_option(other);
+        is_shared &= !other->advice.command && strcmp(its_own, advice) == 0;
+        has_commands &= other->advice.command != NULL;
+        free(its_own);
     }
+    free(advice);
     add_fix(text, first);
     if (!is_shared)
-        ftex_text_printf(
-            text, "         That is for the first; --format %s gives each of the %s.\n",
-            first->severity > FTEX_NOTE ? "sh" : "json", ftex_grouped(alike->count).text);
+        ftex_text_printf(text,
+                         "         That is for the first; --format %s gives each of the %s.\n",
+                         has_commands ? "sh" : "json", ftex_grouped(alike->count).text);
 }
 
 static void add_group(ftex_text *text, const group *alike, bool color)
@@ -147,7 +172,7 @@ static group *group_of(ftex_table *groups, const ftex_finding *finding)
     char *key = ftex_sprintf("%s %d %d %s\n%s", finding->rule->id, (int)finding->severity,
                              finding->remedy.kind == FTEX_REMEDY_CHANGE_MASTER,
                              finding->cause ? finding->cause : "",
-                             finding->obstacle ? finding->obstacle : "");
+                             finding->advice.obstacle ? finding->advice.obstacle : "");
     group *found = ftex_table_get(groups, key);
     if (found) {
         free(key);

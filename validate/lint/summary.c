@@ -41,8 +41,8 @@ static void count_finding(ftex_summary *summary, const ftex_finding *finding)
 
 static void add_loss(ftex_summary *summary, const ftex_file_report *report)
 {
-    const ftex_source_match *source = &report->verdict.source;
-    if (!report->source_path || source->verdict != FTEX_SOURCE_MATCHES)
+    const ftex_source_match *source = &report->verdict.source.match;
+    if (!report->texture->source_path || source->verdict != FTEX_SOURCE_MATCHES)
         return;
     if (source->loss.has_angles)
         rank(&summary->most_bent, report->path, source->loss.mean_degrees);
@@ -53,24 +53,24 @@ static void add_loss(ftex_summary *summary, const ftex_file_report *report)
 void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report)
 {
     summary->files += ftex_is_shown(report);
-    summary->mended += report->mended;
-    *(report->is_dry_run ? &summary->would_fix : &summary->fixed) += ftex_fixed_count(report);
+    summary->stale_waivers += report->verdict.resolution.stale_waivers;
+    *(report->fix.is_dry_run ? &summary->would_fix : &summary->fixed) += ftex_fixed_count(report);
     summary->unreadable += report->trouble != NULL;
     summary->skipped += report->is_skipped;
-    summary->baselined += report->baselined;
+    summary->baselined += report->verdict.resolution.waived.count;
     for (size_t i = 0; i < report->verdict.findings.count; i++)
         count_finding(summary, &report->verdict.findings.items[i]);
-    if (!report->is_texture)
+    if (!report->texture)
         return;
     summary->textures++;
     summary->not_checked += !report->verdict.checked;
-    summary->not_compared += report->is_not_compared;
+    summary->not_compared += report->texture->is_not_compared;
     if (report->absent_masters && !summary->without_masters++)
         summary->absent_masters = ftex_copy(report->absent_masters);
-    summary->vram += report->vram;
-    summary->rgba8_vram += report->rgba8_vram;
-    if (report->vram)
-        rank(&summary->largest, report->path, (double)report->vram);
+    summary->vram += report->texture->vram;
+    summary->rgba8_vram += report->texture->rgba8_vram;
+    if (report->texture->vram)
+        rank(&summary->largest, report->path, (double)report->texture->vram);
     add_loss(summary, report);
 }
 
@@ -119,7 +119,7 @@ char *ftex_summary_text(const ftex_summary *summary)
     add_if_any(&text, summary->fixed, "fixed");
     add_if_any(&text, summary->would_fix, "would be fixed");
     add_if_any(&text, summary->baselined, "in the baseline");
-    add_if_any(&text, summary->mended, "mended since the baseline");
+    add_if_any(&text, summary->stale_waivers, "mended since the baseline");
     add_if_any(&text, summary->not_checked, "not checked");
     add_if_any(&text, summary->not_compared, "not compared with the source");
     add_if_any(&text, summary->unreadable, "unreadable");

@@ -31,7 +31,7 @@ typedef struct ftex_summary {
     size_t findings[FTEX_ERROR + 1]; /* by severity */
     ftex_rule_count *rules;          /* the worst first, then the commonest */
     size_t rule_count;
-    size_t baselined, mended;
+    size_t baselined, stale_waivers;
     size_t fixed, would_fix;          /* findings, by --fix and under --dry-run */
     size_t fixable, fixable_unsafely; /* of those that remain */
     uint64_t vram, rgba8_vram;

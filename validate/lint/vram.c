@@ -55,21 +55,14 @@ static void count_job(void *context, size_t index)
     all->vram[index] = weigh_job(&all->plan->jobs[index]).vram;
 }
 
-const ftex_job *ftex_weigh_run(const ftex_plan *plan, ftex_run_totals *totals)
+void ftex_weigh_run(const ftex_plan *plan, ftex_run_totals *totals)
 {
     census all = {plan, ftex_alloc_zeroed(plan->job_count, sizeof *all.vram)};
     ftex_parallel_for(plan->job_count, count_job, &all);
-    const ftex_job *largest = NULL;
-    *totals = (ftex_run_totals){.vram_budget = plan->options->vram_budget};
-    for (size_t i = 0; i < plan->job_count; i++) {
-        totals->vram += all.vram[i];
-        if (all.vram[i] > totals->largest_vram) {
-            totals->largest_vram = all.vram[i];
-            largest = &plan->jobs[i];
-        }
-    }
+    totals->vram_budget = plan->options->vram_budget;
+    for (size_t i = 0; i < plan->job_count; i++)
+        ftex_count_vram(totals, plan->jobs[i].path, all.vram[i]);
     free(all.vram);
-    return largest;
 }
 
 bool ftex_has_checkable_texture(const ftex_plan *plan)

@@ -54,11 +54,9 @@ static const char *turn_for(const ftex_texture *texture, const ftex_finding *fin
 static bool has_its_source(const ftex_texture *texture, const ftex_source *source,
                            const ftex_verdict *verdict)
 {
-    const ftex_source_verdict match = verdict->source.verdict;
-    const bool was_compared =
-        verdict->has_source && (match == FTEX_SOURCE_MATCHES || match == FTEX_SOURCE_DIFFERS);
-    return source->pixels &&
-           (was_compared || (source->is_known && ftex_texture_is_damaged(texture)));
+    return ftex_source_is(verdict, FTEX_SOURCE_MATCHES) ||
+           ftex_source_is(verdict, FTEX_SOURCE_DIFFERS) ||
+           (ftex_source_is_given(source) && source->is_known && ftex_texture_is_damaged(texture));
 }
 
 /* What a new encode would give, its source shows better, and for any format. */
@@ -68,7 +66,7 @@ static void choose_beside(scene *shown, const ftex_texture *texture, const ftex_
     const ftex_identity *identity = &verdict->identity;
     const ftex_remedy *remedy = &finding->remedy;
     const bool shows_source = remedy->kind == FTEX_REMEDY_ENCODE &&
-                              has_its_source(texture, &context->origin.source, verdict);
+                              has_its_source(texture, &context->source.image, verdict);
     const bool looks_the_same =
         remedy->kind == FTEX_REMEDY_REWRAP && !ftex_texture_is_damaged(texture);
     ftex_error why;
@@ -76,7 +74,8 @@ static void choose_beside(scene *shown, const ftex_texture *texture, const ftex_
         ftex_can_repair(texture, remedy, &why))
         shown->mended = ftex_repaired(texture, remedy, NULL, &why);
 
-    const ftex_texture *made = shows_source ? context->origin.source.pixels : shown->mended;
+    const ftex_texture *made =
+        shows_source ? ftex_source_pixels(&context->source, &why) : shown->mended;
     const ftex_role_claim role = {.role = identity->role, .from = FTEX_FROM_OPTION};
     ftex_identity its;
     if (made && made->mip_count && !made->undecodable &&
@@ -150,7 +149,9 @@ bool ftex_illustrate(const ftex_texture *texture, const ftex_context *context,
                      ftex_illustration *illustration, ftex_error *error)
 {
     *illustration = (ftex_illustration){0};
-    scene shown = {.convention = verdict->wanted ? verdict->wanted : verdict->convention};
+    scene shown = {.convention = verdict->demands.green.convention
+                                     ? verdict->demands.green.convention
+                                     : verdict->convention};
     choose_mip(&shown, texture, &verdict->identity, finding);
     if (shown.is.texture) {
         shown.turn = turn_for(texture, finding);

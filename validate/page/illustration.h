@@ -5,7 +5,7 @@
 #include <cJSON.h>
 
 #include "support/base/text.h"
-#include "validate/verdict.h"
+#include "validate/judge.h"
 
 enum { FTEX_ILLUSTRATION_SIZES = 6 };
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "inspect/preview/page.h"
+#include "project/catalog.h"
 #include "support/base/json.h"
 #include "support/base/path.h"
 #include "validate/page/illustration.h"

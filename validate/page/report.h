@@ -6,7 +6,7 @@
 #include <cJSON.h>
 
 #include "support/base/text.h"
-#include "validate/verdict.h"
+#include "validate/judge.h"
 
 #define FTEX_LINT_PAGE_SUBFOLDER "pictures"
 

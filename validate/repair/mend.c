@@ -1,284 +1,228 @@
 #include "validate/repair/mend.h"
 
 #include "support/base/text.h"
+#include "validate/remedies/table.h"
 #include "validate/repair/repair.h"
-#include "validate/targets/target.h"
 
 /* How many remedies may follow one for the sake of what it uncovers: a retag shows that green is
  * flipped and a mip is black. */
 enum { MOST_FOLLOW_UPS = 3 };
 
-/* The texture after some repairs, and what the rules say of it. */
+/* The texture after some repairs, and what the judge says of it. */
 typedef struct state {
-    const ftex_policy *policy;
-    ftex_texture *texture; /* owned; NULL for the request's */
+    const ftex_texture *texture;
+    ftex_context context;
     ftex_verdict verdict;
-    /* The rules of the errors and warnings that the policy leaves, symptoms included. Those that
-     * lie beyond the texture are left out, since no repair of it brings them or ends them. */
-    const ftex_rule **faults;
-    size_t fault_count;
-    bool knows_faults;
+    ftex_texture *repaired; /* owned; NULL while the texture is still another state's */
+    bool owns_verdict;
 } state;
 
 /* ACCEPTED gives a new state, and the others a reason. */
 typedef enum result { ACCEPTED, REFUSED, FAILED } result;
 
-static void free_state(state *freed)
+/* `next` takes over the texture that it still shares. */
+static void replace_state(state *now, state next)
 {
-    ftex_texture_close(freed->texture);
-    ftex_findings_free(&freed->verdict.findings);
-    free(freed->faults);
-    *freed = (state){0};
-}
-
-static const ftex_verdict *verdict_of(const ftex_mend_request *request, const state *now)
-{
-    return now->texture ? &now->verdict : request->verdict;
-}
-
-static const ftex_texture *texture_of(const ftex_mend_request *request, const state *now)
-{
-    return now->texture ? now->texture : request->texture;
+    if (!next.repaired && next.texture == now->repaired)
+        next.repaired = now->repaired;
+    else
+        ftex_texture_close(now->repaired);
+    if (now->owns_verdict)
+        ftex_verdict_free(&now->verdict);
+    *now = next;
 }
 
 static bool has_fault(const state *now, const ftex_rule *rule)
 {
-    for (size_t i = 0; i < now->fault_count; i++)
-        if (now->faults[i] == rule)
-            return true;
-    return false;
+    return ftex_has_fault(&now->verdict.resolution, rule);
 }
 
-/* Resolution asks this about each error and warning before it drops any symptom. */
-static bool note_fault(void *context, const ftex_finding *finding)
+static result repair(const ftex_remedy *remedy, state *next, ftex_error *why)
 {
-    state *now = context;
-    if (now->policy->waives && now->policy->waives(now->policy->context, finding))
-        return true;
-    if (!finding->is_beyond_texture && !has_fault(now, finding->rule))
-        FTEX_PUSH(now->faults, now->fault_count, finding->rule);
-    return false;
-}
-
-static bool judge(const ftex_mend_request *request, state *now, ftex_error *error)
-{
-    const ftex_texture *texture = texture_of(request, now);
-    now->knows_faults = true;
-    if (!texture)
-        return true;
-    if (!ftex_check_texture(texture, request->context, &now->verdict, error))
-        return false;
-    ftex_policy watched = *request->policy;
-    watched.waives = note_fault;
-    watched.context = now;
-    now->policy = request->policy;
-    if (request->restart_policy)
-        request->restart_policy(request->policy->context);
-    ftex_resolve(&now->verdict.findings, &watched);
-    ftex_advise(texture, request->context, &now->verdict);
-    return true;
-}
-
-static result repair(const ftex_mend_request *request, const state *now, const ftex_remedy *remedy,
-                     state *next, ftex_error *why)
-{
-    const ftex_texture *source = request->context->origin.source.pixels;
-    if (remedy->kind == FTEX_REMEDY_ENCODE && !source) {
-        ftex_error_set(why, "the source was not read");
-        return REFUSED;
+    if (remedy->kind == FTEX_REMEDY_CHANGE_IMPORT) {
+        next->context.import.inverts_green = !next->context.import.inverts_green;
+        return ACCEPTED;
     }
-    if (remedy->kind == FTEX_REMEDY_ENCODE && !source->format) {
+    const bool encodes = remedy->kind == FTEX_REMEDY_ENCODE;
+    const ftex_texture *source = encodes ? ftex_source_pixels(&next->context.source, why) : NULL;
+    if (encodes && !source)
+        return FAILED;
+    if (encodes && !source->format) {
         ftex_error_set(why, "the source cannot be read: %s",
                        source->defect_count ? source->defects->message : source->undecodable);
         return REFUSED;
     }
-    next->texture = ftex_repaired(texture_of(request, now), remedy, source, why);
+    next->texture = next->repaired = ftex_repaired(next->texture, remedy, source, why);
     return next->texture ? ACCEPTED : FAILED;
 }
 
 /* New blocks show what the source shows, so a fault in their picture is the source's. */
-static const ftex_finding *fault_of_source(const state *encoded)
+static const ftex_rule *fault_of_source(const ftex_findings *encoded)
 {
-    const ftex_findings *findings = &encoded->verdict.findings;
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].severity > FTEX_NOTE && findings->items[i].is_inherited)
-            return &findings->items[i];
+    for (size_t i = 0; i < encoded->count; i++)
+        if (encoded->items[i].severity > FTEX_NOTE && encoded->items[i].is_inherited)
+            return encoded->items[i].rule;
     return NULL;
-}
-
-/* The new blocks have to show that the build need not flip green, unless the old ones did. */
-static bool may_skip_a_cooked_flip(const ftex_verdict *before, const ftex_verdict *after)
-{
-    const bool was_unflipped =
-        before->has_source && (before->source.verdict == FTEX_SOURCE_MATCHES ||
-                               before->source.cause == FTEX_CAUSE_LOCAL_EDIT);
-    return ftex_build_may_flip_green(after) && !after->convention && !was_unflipped;
 }
 
 /* Records the finding as mended, and any other that went with it. */
 static void record_gone(const ftex_findings *before, const ftex_finding *cause, const state *after,
-                        ftex_mending *mending)
+                        ftex_repairs *repairs)
 {
     for (size_t i = 0; i < before->count; i++) {
         const ftex_finding *finding = &before->items[i];
-        bool is_of_texture =
-            finding->remedy.kind <= FTEX_REMEDY_ENCODE && !finding->is_beyond_texture;
-        if (finding->severity > FTEX_NOTE && is_of_texture && !has_fault(after, finding->rule))
-            ftex_mending_add(mending, finding, cause->remedy.kind, NULL);
+        if (finding->severity > FTEX_NOTE && !finding->is_beyond_texture &&
+            ftex_remedy_kind_of(finding->remedy.asked)->rewrites_texture &&
+            !has_fault(after, finding->rule))
+            ftex_add_outcome(repairs, finding, NULL)->kind = cause->remedy.kind;
     }
 }
 
 /* One repair, which must end its finding. */
-static result apply(const ftex_mend_request *request, const state *now, const ftex_finding *finding,
-                    state *next, ftex_mending *mending, ftex_error *why)
+static result apply(const state *now, const ftex_finding *finding, state *next,
+                    ftex_repairs *repairs, ftex_error *why)
 {
-    result made = repair(request, now, &finding->remedy, next, why);
+    *next = (state){.texture = now->texture, .context = now->context, .owns_verdict = true};
+    const result made = repair(&finding->remedy, next, why);
     if (made != ACCEPTED)
         return made;
-    if (!judge(request, next, why))
+    if (!ftex_judge_texture(next->texture, &next->context, &next->verdict, why))
         return FAILED;
-    const ftex_finding *inherited =
-        finding->remedy.kind == FTEX_REMEDY_ENCODE ? fault_of_source(next) : NULL;
-    if (inherited) {
+    ftex_choose_remedies(next->texture, &next->context, &next->verdict);
+    const ftex_rule *inherited = fault_of_source(&next->verdict.findings);
+    if (inherited && finding->remedy.kind == FTEX_REMEDY_ENCODE) {
         ftex_error_set(why, "the source is not sound: a texture made from it has %s",
-                       inherited->rule->id);
-        return REFUSED;
-    }
-    if (finding->remedy.kind == FTEX_REMEDY_ENCODE && !request->is_unsafe &&
-        may_skip_a_cooked_flip(verdict_of(request, now), &next->verdict)) {
-        ftex_error_set(why, "the source does not show which way its green points, and your build "
-                            "may flip it; --unsafe-fixes encodes it as it is");
+                       inherited->id);
         return REFUSED;
     }
     if (has_fault(next, finding->rule)) {
         ftex_error_set(why, "the repair does not end the finding");
         return REFUSED;
     }
-    record_gone(&verdict_of(request, now)->findings, finding, next, mending);
+    record_gone(&now->verdict.findings, finding, next, repairs);
     return ACCEPTED;
 }
 
-/* Sets `newcomer` to a rule that `after` has and `before` had not, or to NULL. The request's own
- * texture is judged a second time only if this needs its symptoms. */
-static bool find_newcomer(const ftex_mend_request *request, state *before, const state *after,
-                          const ftex_rule **newcomer, ftex_error *error)
+/* A rule that `after` has and `before` had not, or NULL. */
+static const ftex_rule *find_newcomer(const state *before, const state *after)
 {
-    *newcomer = NULL;
-    if (after->fault_count && !before->knows_faults && !judge(request, before, error))
-        return false;
-    for (size_t i = 0; i < after->fault_count && !*newcomer; i++)
-        if (!has_fault(before, after->faults[i]))
-            *newcomer = after->faults[i];
-    return true;
+    const ftex_resolution *resolution = &after->verdict.resolution;
+    for (size_t i = 0; i < resolution->fault_count; i++)
+        if (!has_fault(before, resolution->faults[i]))
+            return resolution->faults[i];
+    return NULL;
 }
 
-static const ftex_finding *find_follow_up(const ftex_mend_request *request, const state *before,
-                                          const state *after)
+static const ftex_finding *find_follow_up(const state *before, const state *after, bool is_unsafe)
 {
     const ftex_findings *findings = &after->verdict.findings;
     for (size_t i = 0; i < findings->count; i++)
         if (!has_fault(before, findings->items[i].rule) &&
-            ftex_is_mendable(&findings->items[i], request->is_unsafe))
+            ftex_is_mendable(&findings->items[i], is_unsafe))
             return &findings->items[i];
     return NULL;
 }
 
 /* A repair, and those of whatever it uncovers. An accepted step leaves fewer faults than it found,
  * so that steps come to an end. */
-static result step(const ftex_mend_request *request, state *now, const ftex_finding *finding,
-                   state *next, ftex_mending *mending, ftex_error *why)
+static result step(const state *now, const ftex_finding *finding, bool is_unsafe, state *next,
+                   ftex_repairs *repairs, ftex_error *why)
 {
-    result made = apply(request, now, finding, next, mending, why);
+    result made = apply(now, finding, next, repairs, why);
     for (unsigned follow_ups = 0; made == ACCEPTED; follow_ups++) {
-        const ftex_rule *newcomer;
-        if (!find_newcomer(request, now, next, &newcomer, why))
-            return FAILED;
+        const ftex_rule *newcomer = find_newcomer(now, next);
         if (!newcomer && !has_fault(next, finding->rule))
             break;
-        const ftex_finding *further = find_follow_up(request, now, next);
+        const ftex_finding *further = find_follow_up(now, next, is_unsafe);
         if (!further || follow_ups == MOST_FOLLOW_UPS) {
             ftex_error_set(why, "the repaired texture would have %s",
                            (newcomer ? newcomer : finding->rule)->id);
             return REFUSED;
         }
-        state last = {0};
-        made = apply(request, next, further, &last, mending, why);
-        free_state(next);
-        *next = last;
+        state last;
+        made = apply(next, further, &last, repairs, why);
+        replace_state(next, last);
     }
     return made;
 }
 
-static void drop_outcomes_from(ftex_mending *mending, size_t first)
+static void drop_outcomes_from(ftex_repairs *repairs, size_t first)
 {
-    while (mending->count > first) {
-        ftex_outcome *outcome = &mending->outcomes[--mending->count];
-        free(outcome->message);
-        free(outcome->fix);
+    while (repairs->count > first) {
+        ftex_outcome *outcome = &repairs->outcomes[--repairs->count];
+        ftex_finding_free(&outcome->finding);
         free(outcome->obstacle);
     }
 }
 
 /* Takes the first step that is accepted, if any; else records why each was refused. */
-static result advance(const ftex_mend_request *request, state *now, ftex_mending *mending,
-                      ftex_error *error)
+static result advance(state *now, bool is_unsafe, ftex_repairs *repairs, ftex_error *error)
 {
-    const ftex_findings *findings = &verdict_of(request, now)->findings;
-    const size_t settled = mending->count;
+    const size_t settled = repairs->count;
     result made = REFUSED;
-    for (size_t i = 0; made == REFUSED && i < findings->count; i++) {
-        const ftex_finding *finding = &findings->items[i];
-        if (!ftex_is_mendable(finding, request->is_unsafe))
+    for (size_t i = 0; made == REFUSED && i < now->verdict.findings.count; i++) {
+        const ftex_finding *finding = &now->verdict.findings.items[i];
+        if (!ftex_is_mendable(finding, is_unsafe))
             continue;
-        state next = {0};
-        ftex_mending gone = {0};
-        made = step(request, now, finding, &next, &gone, error);
+        state next;
+        ftex_repairs gone = {0};
+        made = step(now, finding, is_unsafe, &next, &gone, error);
         if (made == ACCEPTED) {
-            drop_outcomes_from(mending, settled); /* the refused get another chance */
+            drop_outcomes_from(repairs, settled); /* the refused get another chance */
             for (size_t j = 0; j < gone.count; j++)
-                FTEX_PUSH(mending->outcomes, mending->count, gone.outcomes[j]);
-            free(gone.outcomes);
-            free_state(now);
-            *now = next;
+                FTEX_PUSH(repairs->outcomes, repairs->count, gone.outcomes[j]);
+            gone.count = 0;
+            replace_state(now, next);
         } else {
-            ftex_mending_add(mending, finding, finding->remedy.kind, error->message);
-            mending->outcomes[mending->count - 1].is_refused = true;
-            ftex_mending_free(&gone);
-            free_state(&next);
+            ftex_add_outcome(repairs, finding, error->message)->is_refused = true;
+            replace_state(&next, (state){0});
         }
+        ftex_repairs_free(&gone);
     }
     return made;
 }
 
-bool ftex_mend(const ftex_mend_request *request, ftex_mending *mending, ftex_error *error)
+bool ftex_mend(const ftex_texture *texture, const ftex_context *context,
+               const ftex_verdict *verdict, bool is_unsafe, ftex_repairs *repairs,
+               ftex_error *error)
 {
-    state now = {0};
+    state now = {.texture = texture, .context = *context, .verdict = *verdict};
     result made = ACCEPTED;
     while (made == ACCEPTED)
-        made = advance(request, &now, mending, error);
-    if (made == FAILED) {
-        ftex_mending_free(mending);
-    } else if (now.texture) {
-        mending->file = now.texture->file;
-        now.texture->file = (ftex_input){0};
+        made = advance(&now, is_unsafe, repairs, error);
+    repairs->turns_import = now.context.import.inverts_green != context->import.inverts_green;
+    if (now.repaired) {
+        repairs->file = now.repaired->file;
+        now.repaired->file = (ftex_input){0};
     }
-    free_state(&now);
+    replace_state(&now, (state){0});
+    if (made == FAILED)
+        ftex_repairs_free(repairs);
     return made != FAILED;
 }
 
-void ftex_mending_add(ftex_mending *mending, const ftex_finding *finding, ftex_remedy_kind kind,
-                      const char *obstacle)
+ftex_outcome *ftex_add_outcome(ftex_repairs *repairs, const ftex_finding *finding,
+                               const char *obstacle)
 {
-    FTEX_PUSH(mending->outcomes, mending->count,
-              (ftex_outcome){finding->rule, finding->severity, kind, ftex_copy(finding->message),
-                             ftex_copy(finding->fix), obstacle ? ftex_copy(obstacle) : NULL,
-                             false});
+    FTEX_PUSH(repairs->outcomes, repairs->count,
+              (ftex_outcome){.finding = ftex_finding_copy(finding),
+                             .kind = finding->remedy.kind,
+                             .obstacle = obstacle ? ftex_copy(obstacle) : NULL});
+    return &repairs->outcomes[repairs->count - 1];
 }
 
-void ftex_mending_free(ftex_mending *mending)
+size_t ftex_mended_count(const ftex_repairs *repairs)
 {
-    drop_outcomes_from(mending, 0);
-    free(mending->outcomes);
-    ftex_input_close(&mending->file);
-    *mending = (ftex_mending){0};
+    size_t count = 0;
+    for (size_t i = 0; i < repairs->count; i++)
+        count += !repairs->outcomes[i].obstacle;
+    return count;
+}
+
+void ftex_repairs_free(ftex_repairs *repairs)
+{
+    drop_outcomes_from(repairs, 0);
+    free(repairs->outcomes);
+    ftex_input_close(&repairs->file);
+    *repairs = (ftex_repairs){0};
 }

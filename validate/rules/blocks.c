@@ -21,7 +21,7 @@ static void check_format_mismatch(const ftex_evidence *evidence, ftex_findings *
     /* BC7 does not say whether it is colour, and a role must not be guessed. */
     ftex_role role = other->is_normal_map ? FTEX_ROLE_NORMAL : evidence->identity.role;
     if (!other->is_normal_map && evidence->identity.role_from <= FTEX_FROM_FORMAT)
-        role = ftex_hint_of_name(evidence->context->name).role;
+        role = ftex_hint_of_name(evidence->demands->name).role;
     finding->remedy.format = ftex_format_retagged(other->format, role == FTEX_ROLE_COLOR, false);
     finding->remedy.kind = FTEX_REMEDY_RETAG;
     if (!role || !finding->remedy.format)
@@ -57,11 +57,12 @@ static void check_invalid_block(const ftex_evidence *evidence, ftex_findings *fi
     finding->region = box;
     finding->amount = (double)count;
     if (!reserved)
-        ftex_cap_severity(finding, FTEX_NOTE);
+        ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
 static const ftex_rule rules[] = {
     {.id = "format-mismatch",
+     .number = FTEX_RULE_FORMAT_MISMATCH,
      .severity = FTEX_ERROR,
      .what = "BC5 blocks are tagged BC7, or the reverse.",
      .why = "Both have 16-byte blocks, so the file loads, and decodes as noise.",
@@ -73,6 +74,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_format_mismatch}},
     {.id = "invalid-block",
+     .number = FTEX_RULE_INVALID_BLOCK,
      .severity = FTEX_ERROR,
      .what = "A BC7 or UASTC block has a reserved mode.",
      .why =

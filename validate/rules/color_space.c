@@ -7,7 +7,7 @@ static const char *evidence_of(ftex_role_source source)
 {
     static const char *const evidence[] = {
         [FTEX_FROM_CONTENT] = "its content",   [FTEX_FROM_NAME] = "its name",
-        [FTEX_FROM_FORMAT] = "its header",     [FTEX_FROM_SIDECAR] = "its sidecar",
+        [FTEX_FROM_FORMAT] = "its header",     [FTEX_FROM_SIDECAR] = "its settings",
         [FTEX_FROM_MATERIAL] = "its material", [FTEX_FROM_CONFIG] = "the config",
         [FTEX_FROM_OPTION] = "--role"};
     return evidence[source];
@@ -17,24 +17,24 @@ static const char *evidence_of(ftex_role_source source)
 static bool is_slot_in_doubt(const ftex_evidence *evidence)
 {
     const ftex_format *format = evidence->texture->format;
-    const ftex_name_hint hint = ftex_hint_of_name(evidence->context->name);
+    const ftex_name_hint hint = ftex_hint_of_name(evidence->demands->name);
     return evidence->identity.role_from == FTEX_FROM_MATERIAL && !evidence->identity.plain_layout &&
            format->channels > 2 && hint.role == (format->srgb ? FTEX_ROLE_COLOR : FTEX_ROLE_DATA);
 }
 
 /* The blocks are sound, so another tag is the whole remedy, where there is one. */
-static void ask_for_other_tag(const ftex_evidence *evidence, ftex_concern concern,
-                              const char *cause, ftex_finding *finding)
+static void ask_for_other_tag(const ftex_evidence *evidence, ftex_leeway leeway, const char *cause,
+                              ftex_finding *finding)
 {
     const ftex_format *format = evidence->texture->format;
     const ftex_format *retagged = ftex_format_retagged(format, !format->srgb, false);
-    finding->severity = evidence->target->severity[concern];
+    finding->leeway = leeway;
     if (is_slot_in_doubt(evidence)) {
         finding->cause = ftex_copy("its name agrees with its tag, so likely the slot is wrong");
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                          "make the slot in %s name the right image; if it does, rename the image "
                          "for what it is",
-                         evidence->context->role_file ? evidence->context->role_file
+                         evidence->demands->role_file ? evidence->demands->role_file
                                                       : "its material");
         return;
     }
@@ -42,7 +42,8 @@ static void ask_for_other_tag(const ftex_evidence *evidence, ftex_concern concer
     if (retagged && format->channels > 2)
         finding->remedy = (ftex_remedy){.kind = FTEX_REMEDY_RETAG, .format = retagged};
     else
-        finding->remedy.format = ftex_format_named(format->srgb ? "bc5_unorm" : "bc7_srgb");
+        finding->remedy.format =
+            ftex_format_for(evidence->target, format->srgb ? FTEX_ROLE_NORMAL : FTEX_ROLE_COLOR);
 }
 
 static void check_srgb_linear_data(const ftex_evidence *evidence, ftex_findings *findings)
@@ -108,26 +109,26 @@ static void check_missing_channel(const ftex_evidence *evidence, ftex_findings *
                                format, channel)
             : ftex_add_finding(findings,
                                "a slot in %s reads %s, which %s does not store, so it will get 0",
-                               evidence->context->role_file, channel, format);
+                               evidence->demands->role_file, channel, format);
     finding->cause = ftex_copy(
         by_name ? "likely given the normal maps' format"
                 : "given a format with too few channels, or the slot names the wrong image");
     if (by_name)
-        finding->severity = evidence->target->severity[FTEX_NAMED_CHANNELS];
-    finding->remedy.format = ftex_format_named("bc7_unorm");
+        finding->leeway = FTEX_NAMED_CHANNELS;
+    finding->remedy.format = ftex_format_for(evidence->target, FTEX_ROLE_DATA);
 }
 
 static void check_missing_alpha(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_use *use = &evidence->context->uses[FTEX_ROLE_UNKNOWN];
+    const ftex_use *use = ftex_slot_with_role(evidence->context, FTEX_ROLE_UNKNOWN);
     const ftex_texture *texture = evidence->texture;
-    if (!use->slot || !texture->format || texture->traits.is_image ||
+    if (!use || !texture->format || texture->traits.is_image ||
         ftex_live_channels(texture) > FTEX_ALPHA ||
         (ftex_matches_source(evidence) && !evidence->source->has_alpha))
         return;
     ftex_finding *finding = ftex_add_finding(
         findings, "%s in %s reads only alpha, which %s does not store, so it will get 1", use->slot,
-        use->material, texture->format->name);
+        use->file, texture->format->name);
     finding->detail = ftex_copy("alpha");
     ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
                      "encode it again with alpha, from an image that has the values there");
@@ -135,18 +136,19 @@ static void check_missing_alpha(const ftex_evidence *evidence, ftex_findings *fi
 
 static const ftex_rule rules[] = {
     {.id = "srgb-linear-data",
+     .number = FTEX_RULE_SRGB_LINEAR_DATA,
      .severity = FTEX_ERROR,
      .what = "A normal map or data texture is tagged sRGB.",
      .why = "The GPU applies the sRGB curve when it samples, so 0.5 arrives as 0.21.",
      .looks = "Flat surfaces are lit as if they sloped, or everything is too glossy.",
-     .detection =
-         "The role comes from a setting, a material, a sidecar, the name, or content that is "
-         "plainly a normal map. A name counts only if the content does not contradict it.",
+     .detection = "The role comes from a setting, a material, the name, or content that is "
+                  "plainly a normal map. A name counts only if the content does not contradict it.",
      .blind = "A data texture that nothing names as one: its content looks like any picture.",
-     .fix = "Use bc5_unorm for a normal map and bc7_unorm for data.",
+     .fix = "Tag it as linear (UNORM).",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_srgb_linear_data}},
     {.id = "linear-color",
+     .number = FTEX_RULE_LINEAR_COLOR,
      .severity = FTEX_ERROR,
      .what = "A colour texture is not tagged sRGB, or is BC5.",
      .why = "Without the curve it looks washed out; BC5 also drops blue.",
@@ -154,10 +156,11 @@ static const ftex_rule rules[] = {
      .detection = "The role comes from a setting or a material, or for a .ftex from the name. A "
                   "legacy DDS states no colour space and is left alone.",
      .blind = "A colour texture that nothing names as one.",
-     .fix = "Use bc7_srgb.",
+     .fix = "Store it in an sRGB format that has three channels.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_linear_color}},
     {.id = "missing-channel",
+     .number = FTEX_RULE_MISSING_CHANNEL,
      .severity = FTEX_ERROR,
      .what = "A material reads a channel that the format lacks.",
      .why = "The shader gets 0: metallic-roughness as BC5 has no metal.",
@@ -167,7 +170,7 @@ static const ftex_rule rules[] = {
          "three; for the generic target a name gives only a note. It is no fault if the source "
          "image is at hand and that channel is 0 there too.",
      .blind = "Textures that neither a material nor their name describes.",
-     .fix = "Use bc7_unorm.",
+     .fix = "Store it in a format that has that channel.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check =
          {[FTEX_EACH_TEXTURE] = check_missing_alpha, [FTEX_EACH_CHAIN] = check_missing_channel}},

@@ -34,19 +34,20 @@ static void ask_for_remedy(const ftex_evidence *evidence, const ftex_defect *def
     }
 }
 
-static ftex_severity severity_of(const ftex_evidence *evidence, const ftex_defect *defect,
-                                 ftex_severity usual)
+static ftex_leeway leeway_for(const ftex_texture *texture, const ftex_defect *defect)
 {
-    const ftex_texture *texture = evidence->texture;
-    const ftex_sidecar *sidecar = evidence->context->sidecar;
     if (defect->kind == FTEX_DEFECT_BLOCK_ALIGNMENT)
-        return evidence->target->severity[FTEX_UNALIGNED];
-    if (defect->kind == FTEX_DEFECT_MIP_LAYOUT && defect->mip == FTEX_NO_MIP &&
-        defect->found == texture->file.size)
-        return evidence->target->severity[FTEX_TRAILING_BYTES];
-    bool is_meant = defect->kind == FTEX_DEFECT_MIP_CHAIN_INCOMPLETE && texture->mip_count == 1 &&
-                    sidecar && sidecar->wants_no_mips;
-    return is_meant ? FTEX_OFF : usual;
+        return FTEX_UNALIGNED;
+    return defect->kind == FTEX_DEFECT_MIP_LAYOUT && defect->mip == FTEX_NO_MIP &&
+                   defect->found == texture->file.size
+               ? FTEX_TRAILING_BYTES
+               : FTEX_NO_LEEWAY;
+}
+
+static bool is_meant(const ftex_evidence *evidence, const ftex_defect *defect)
+{
+    return defect->kind == FTEX_DEFECT_MIP_CHAIN_INCOMPLETE && evidence->texture->mip_count == 1 &&
+           evidence->context->expected.has_no_mips;
 }
 
 /* Each kind of defect has the rule of its name. */
@@ -54,7 +55,8 @@ static void check_defects(const ftex_evidence *evidence, ftex_findings *findings
 {
     for (size_t i = 0; i < evidence->texture->defect_count; i++) {
         const ftex_defect *defect = &evidence->texture->defects[i];
-        if (strcmp(ftex_defect_name(defect->kind), findings->rule->id) != 0)
+        if (strcmp(ftex_defect_name(defect->kind), findings->rule->id) != 0 ||
+            is_meant(evidence, defect))
             continue;
         char *consequence =
             ftex_defect_is_error(defect->kind) ? consequence_of(evidence, defect) : NULL;
@@ -62,17 +64,14 @@ static void check_defects(const ftex_evidence *evidence, ftex_findings *findings
             ftex_add_finding(findings, "%s%s%s", defect->message, consequence ? ", so " : "",
                              consequence ? consequence : "");
         free(consequence);
-        finding->severity = severity_of(evidence, defect, finding->severity);
+        finding->leeway = leeway_for(evidence->texture, defect);
         if (defect->cause)
             finding->cause = ftex_copy(defect->cause);
         else if (defect->kind == FTEX_DEFECT_TRUNCATED)
             finding->cause = ftex_copy("likely a copy, download or write was cut short");
         ask_for_remedy(evidence, defect, finding);
         finding->mip = defect->mip;
-        finding->in_bytes = true;
-        finding->offset = defect->offset;
-        finding->found = defect->found;
-        finding->expected = defect->expected;
+        finding->field = (ftex_wrong_field){true, defect->offset, defect->found, defect->expected};
         if (defect->kind == FTEX_DEFECT_TRUNCATED || defect->kind == FTEX_DEFECT_MIP_LAYOUT)
             finding->amount = fabs((double)defect->found - (double)defect->expected);
         else if (defect->kind > FTEX_DEFECT_LFS_POINTER)
@@ -84,7 +83,9 @@ static void check_defects(const ftex_evidence *evidence, ftex_findings *findings
 static void check_quirks(const ftex_evidence *evidence, ftex_findings *findings)
 {
     check_defects(evidence, findings);
-    const char *quirk = evidence->target->quirk ? evidence->target->quirk(evidence->texture) : NULL;
+    const char *quirk = evidence->target->quirk
+                            ? evidence->target->quirk(evidence->texture, evidence->context)
+                            : NULL;
     if (quirk)
         ftex_fix_by_hand(ftex_add_finding(findings, "%s", quirk), FTEX_REMEDY_ENCODE,
                          "encode it again from an sRGB image with straight alpha");
@@ -98,35 +99,6 @@ static void check_decodable(const ftex_evidence *evidence, ftex_findings *findin
             evidence->texture->undecodable);
 }
 
-/* A .fmat that cannot be read is of no use to the engine either, and so is invalid. */
-static ftex_finding *report_unread_model(const ftex_evidence *evidence, ftex_refusal_kind kind,
-                                         ftex_findings *findings)
-{
-    const ftex_refusal *refusal = evidence->context->refusal;
-    if (!refusal || refusal->kind != kind || evidence->target == &ftex_forge_target)
-        return NULL;
-    return ftex_add_finding(findings, "%s, so %s", refusal->error.message,
-                            evidence->context->is_embedded
-                                ? "it was not checked"
-                                : "its images and the roles it gives were not read");
-}
-
-static void check_model_limits(const ftex_evidence *evidence, ftex_findings *findings)
-{
-    ftex_finding *finding = report_unread_model(evidence, FTEX_REFUSED_PAST_LIMIT, findings);
-    if (finding)
-        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
-                         "give its textures their roles in .ftex-lint.json");
-}
-
-/* A job that checks textures may leave large models unfetched on purpose. */
-static void check_model_is_fetched(const ftex_evidence *evidence, ftex_findings *findings)
-{
-    ftex_finding *finding = report_unread_model(evidence, FTEX_REFUSED_LFS_POINTER, findings);
-    if (finding)
-        finding->severity = FTEX_WARNING;
-}
-
 #define REFUSED                                                                                    \
     "Loaders refuse the file. Some then load the uncompressed image without failing, at four "     \
     "times the VRAM."
@@ -136,6 +108,7 @@ static void check_model_is_fetched(const ftex_evidence *evidence, ftex_findings 
 
 static const ftex_rule rules[] = {
     {.id = "wrong-file-type",
+     .number = FTEX_RULE_WRONG_FILE_TYPE,
      .severity = FTEX_ERROR,
      .what = "The file is not what its extension says.",
      .why = REFUSED,
@@ -145,6 +118,7 @@ static const ftex_rule rules[] = {
      .fix = "Encode the image, rather than renaming it.",
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "lfs-pointer",
+     .number = FTEX_RULE_LFS_POINTER,
      .severity = FTEX_ERROR,
      .what = "A Git LFS pointer stands in place of the texture.",
      .why = REFUSED,
@@ -153,8 +127,9 @@ static const ftex_rule rules[] = {
          "The file starts with the LFS version line. For a model or its buffer, it is a warning.",
      .fix = "Fetch it with `git lfs pull`. In CI, check out with LFS enabled.",
      .remedy = FTEX_REMEDY_RESTORE,
-     .check = {[FTEX_EACH_TEXTURE] = check_defects, [FTEX_EACH_MATERIAL] = check_model_is_fetched}},
+     .check = {[FTEX_EACH_TEXTURE] = check_defects}},
     {.id = "truncated",
+     .number = FTEX_RULE_TRUNCATED,
      .severity = FTEX_ERROR,
      .what = "The file ends too early.",
      .why = REFUSED,
@@ -165,6 +140,7 @@ static const ftex_rule rules[] = {
             ".gitattributes first.",
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "bad-header",
+     .number = FTEX_RULE_BAD_HEADER,
      .severity = FTEX_ERROR,
      .what = "A header field has a value that loaders refuse.",
      .why = REFUSED,
@@ -174,6 +150,7 @@ static const ftex_rule rules[] = {
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-offset",
+     .number = FTEX_RULE_MIP_OFFSET,
      .severity = FTEX_ERROR,
      .what = "A mip does not lie where its offset says, or cannot lie there.",
      .why = REFUSED " Shifted blocks load, and are noise.",
@@ -182,6 +159,7 @@ static const ftex_rule rules[] = {
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-overlap",
+     .number = FTEX_RULE_MIP_OVERLAP,
      .severity = FTEX_ERROR,
      .what = "Two mips share bytes.",
      .why = "The file loads, but one of them shows the other's blocks.",
@@ -189,6 +167,7 @@ static const ftex_rule rules[] = {
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-size",
+     .number = FTEX_RULE_MIP_SIZE,
      .severity = FTEX_ERROR,
      .what = "A mip has too few bytes for its sides.",
      .why = REFUSED,
@@ -198,6 +177,7 @@ static const ftex_rule rules[] = {
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-dimensions",
+     .number = FTEX_RULE_MIP_DIMENSIONS,
      .severity = FTEX_ERROR,
      .what = "A mip's sides do not follow from level 0's.",
      .why = REFUSED,
@@ -206,6 +186,7 @@ static const ftex_rule rules[] = {
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "block-alignment",
+     .number = FTEX_RULE_BLOCK_ALIGNMENT,
      .severity = FTEX_ERROR,
      .what = "Level 0 is not a multiple of 4 texels each way.",
      .why = "It works on OpenGL, Vulkan and Metal, and is black or crashes on Direct3D and WebGPU.",
@@ -214,6 +195,7 @@ static const ftex_rule rules[] = {
      .fix = "Encode it again at a size that is a multiple of 4.",
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "too-large",
+     .number = FTEX_RULE_TOO_LARGE,
      .severity = FTEX_ERROR,
      .what = "The texture passes a limit of the GPU or of these tools.",
      .why = "Direct3D and most GPUs cannot create it.",
@@ -222,6 +204,7 @@ static const ftex_rule rules[] = {
      .fix = "Encode it at a smaller size, or split it.",
      DEFECT(FTEX_REMEDY_CHANGE_MASTER)},
     {.id = "mip-layout",
+     .number = FTEX_RULE_MIP_LAYOUT,
      .severity = FTEX_WARNING,
      .what = "The mips are not packed tightly and in order.",
      .why = "It loads, but wastes space and suggests that the writer is miscounting.",
@@ -229,6 +212,7 @@ static const ftex_rule rules[] = {
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_REWRAP)},
     {.id = "reserved-field",
+     .number = FTEX_RULE_RESERVED_FIELD,
      .severity = FTEX_WARNING,
      .what = "A reserved header word is not zero.",
      .why = "A later version of the format may give it a meaning.",
@@ -236,6 +220,7 @@ static const ftex_rule rules[] = {
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_REWRAP)},
     {.id = "mip-chain-incomplete",
+     .number = FTEX_RULE_MIP_CHAIN_INCOMPLETE,
      .severity = FTEX_WARNING,
      .what = "The mip chain stops before 1x1.",
      .why = "Distant surfaces shimmer.",
@@ -244,6 +229,7 @@ static const ftex_rule rules[] = {
      .fix = "Encode it again with all mips.",
      DEFECT(FTEX_REMEDY_REBUILD_MIPS)},
     {.id = "header-quirk",
+     .number = FTEX_RULE_HEADER_QUIRK,
      .severity = FTEX_WARNING,
      .what = "The header bends its specification.",
      .why = "Some loaders accept it and others refuse it.",
@@ -252,6 +238,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_REWRAP,
      .check = {[FTEX_EACH_TEXTURE] = check_quirks}},
     {.id = "not-checked",
+     .number = FTEX_RULE_NOT_CHECKED,
      .severity = FTEX_NOTE,
      .what = "A check could not run.",
      .why = "A fault there would go unseen.",
@@ -259,7 +246,7 @@ static const ftex_rule rules[] = {
                   "ASTC, ETC2 or a volume), or is a model that is past a limit.",
      .fix = "There is nothing to mend. To have its content checked, lint the image that it is made "
             "from.",
-     .check = {[FTEX_EACH_TEXTURE] = check_decodable, [FTEX_EACH_MATERIAL] = check_model_limits}},
+     .check = {[FTEX_EACH_TEXTURE] = check_decodable}},
 };
 
 const ftex_rule_group ftex_container_rules = {"container", rules, FTEX_COUNT(rules)};

@@ -2,14 +2,20 @@
 
 #include "support/base/text.h"
 
+void ftex_apply_rule_group(const ftex_rule_group *group, ftex_scope scope,
+                           const ftex_evidence *evidence, ftex_findings *findings)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        findings->rule = &group->rules[i];
+        if (findings->rule->check[scope])
+            findings->rule->check[scope](evidence, findings);
+    }
+}
+
 void ftex_apply_rules(ftex_scope scope, const ftex_evidence *evidence, ftex_findings *findings)
 {
-    for (size_t group = 0; group < ftex_rule_group_count; group++)
-        for (size_t i = 0; i < ftex_rule_groups[group]->count; i++) {
-            findings->rule = &ftex_rule_groups[group]->rules[i];
-            if (findings->rule->check[scope])
-                findings->rule->check[scope](evidence, findings);
-        }
+    for (const ftex_rule_group *const *group = ftex_texture_rules; *group; group++)
+        ftex_apply_rule_group(*group, scope, evidence, findings);
 }
 
 bool ftex_is_judged_as_normals(const ftex_evidence *evidence)
@@ -32,9 +38,10 @@ bool ftex_matches_source(const ftex_evidence *evidence)
     return evidence->source && evidence->source->verdict == FTEX_SOURCE_MATCHES;
 }
 
-const char *ftex_slip_words(const ftex_evidence *evidence, ftex_slip slip, const char *otherwise)
+const char *ftex_cause_of_mistake(const ftex_evidence *evidence, ftex_encoder_mistake mistake,
+                                  const char *otherwise)
 {
-    return evidence->target->slips[slip] ? evidence->target->slips[slip] : otherwise;
+    return evidence->target->causes[mistake] ? evidence->target->causes[mistake] : otherwise;
 }
 
 ftex_finding *ftex_blame_texels(const ftex_evidence *evidence, uint32_t level, const char *cause,
@@ -58,5 +65,7 @@ ftex_finding *ftex_blame_vectors(const ftex_evidence *evidence, const char *caus
                                  ftex_finding *finding)
 {
     finding->is_inherited = true;
+    if (evidence->demands->is_unconfirmed)
+        ftex_doubt(finding, FTEX_LIKELY);
     return ftex_blame_texels(evidence, evidence->analysis->top_level, cause, finding);
 }

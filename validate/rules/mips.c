@@ -61,13 +61,11 @@ static void report_mismatch(const ftex_evidence *evidence, const ftex_mip_fault 
     finding->amount = fault->error;
     finding->detail = ftex_copy(mip_faults[fault->kind].detail);
     if (is_fringe)
-        ftex_cap_severity(finding, FTEX_WARNING);
+        ftex_doubt(finding, FTEX_LIKELY);
     else if (fault->kind == FTEX_MIP_HIDDEN)
-        ftex_cap_severity(finding, FTEX_NOTE);
+        ftex_doubt(finding, FTEX_POSSIBLE);
     else if (!fault->is_damage)
-        finding->severity =
-            evidence->target
-                ->severity[fault->kind == FTEX_MIP_BLURRED ? FTEX_BLURRED_MIPS : FTEX_ODD_MIPS];
+        finding->leeway = fault->kind == FTEX_MIP_BLURRED ? FTEX_BLURRED_MIPS : FTEX_ODD_MIPS;
     if (fault->kind == FTEX_MIP_UPSIDE_DOWN) /* mip 0 may be the one */
         finding->remedy.kind = FTEX_REMEDY_ENCODE;
     if (fault->kind == FTEX_MIP_FACES_INTERLEAVED)
@@ -84,8 +82,8 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
         report_mismatch(evidence, &faults->items[i], findings);
         const ftex_finding *first = &findings->items[start];
         ftex_finding *later = &findings->items[start + i];
-        later->severity = FTEX_MIN(later->severity, first->severity);
-        later->is_capped |= first->is_capped;
+        ftex_doubt(later, first->confidence);
+        later->leeway = later->leeway ? later->leeway : first->leeway;
     }
 }
 
@@ -120,16 +118,17 @@ static void check_drift(const ftex_evidence *evidence, ftex_findings *findings)
         return;
     const char *cause =
         drift->kind == FTEX_DRIFT_SRGB
-            ? ftex_slip_words(evidence, FTEX_SLIP_SRGB_MIPS,
-                              "likely not encoded as a normal map, so the mips were filtered as "
-                              "sRGB")
+            ? ftex_cause_of_mistake(
+                  evidence, FTEX_FILTERED_AS_SRGB,
+                  "likely not encoded as a normal map, so the mips were filtered as "
+                  "sRGB")
         : drift->kind == FTEX_DRIFT_TRUNCATION ? "likely the mip filter rounds down, not to nearest"
                                                : NULL;
     ftex_finding *finding =
         ftex_blame_texels(evidence, drift->level, cause, describe_drift(evidence, findings));
     finding->amount = fabs(drift->codes);
     if (finding->amount < FTEX_VISIBLE_DRIFT)
-        finding->severity = evidence->target->severity[FTEX_SLIGHT_DRIFT];
+        finding->leeway = FTEX_SLIGHT_DRIFT;
 }
 
 static void check_coverage(const ftex_evidence *evidence, ftex_findings *findings)
@@ -142,17 +141,18 @@ static void check_coverage(const ftex_evidence *evidence, ftex_findings *finding
         ftex_add_finding(findings,
                          "the alpha test at %g keeps %.1f%% of mip 0 but %.1f%% of mip %u, so the "
                          "cut-out will fade away with distance",
-                         evidence->context->alpha_cutoff, 100 * fading->top, 100 * fading->low,
+                         evidence->demands->alpha_cutoff, 100 * fading->top, 100 * fading->low,
                          fading->level));
     finding->amount = 100 * (1 - fading->low / fading->top);
     ftex_fix_by_hand(finding, FTEX_REMEDY_REBUILD_MIPS,
                      "make the mips again with an encoder that keeps alpha coverage at %g, or "
                      "lower the material's alphaCutoff",
-                     evidence->context->alpha_cutoff);
+                     evidence->demands->alpha_cutoff);
 }
 
 static const ftex_rule rules[] = {
     {.id = "mip-mismatch",
+     .number = FTEX_RULE_MIP_MISMATCH,
      .severity = FTEX_ERROR,
      .what = "A mip is not a smaller copy of the one above.",
      .why = "The surface changes with distance, or its edges go dark.",
@@ -175,6 +175,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
      .check = {[FTEX_EACH_CHAIN] = check_mismatch}},
     {.id = "mip-drift",
+     .number = FTEX_RULE_MIP_DRIFT,
      .severity = FTEX_WARNING,
      .what = "The mean moves from mip to mip.",
      .why = "Distant surfaces lean or darken.",
@@ -192,6 +193,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
      .check = {[FTEX_EACH_CHAIN] = check_drift}},
     {.id = "alpha-coverage",
+     .number = FTEX_RULE_ALPHA_COVERAGE,
      .severity = FTEX_WARNING,
      .what = "A cut-out fades away in the mips.",
      .why = "Averaging spreads thin shapes until their alpha falls under the cutoff.",

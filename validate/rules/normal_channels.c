@@ -1,7 +1,6 @@
 /* Rules about whether a normal map's channels hold X and Y at all. */
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
-#include "validate/targets/forge.h"
 
 static const ftex_vector_tally *top_vectors(const ftex_evidence *evidence)
 {
@@ -16,8 +15,8 @@ static double percent_outside(const ftex_evidence *evidence)
 static const char *swizzle_cause(const ftex_evidence *evidence, ftex_layout stored)
 {
     if (stored == FTEX_LAYOUT_XXXY)
-        return ftex_slip_words(
-            evidence, FTEX_SLIP_TWO_CHANNELS_AS_RGB,
+        return ftex_cause_of_mistake(
+            evidence, FTEX_WROTE_TWO_CHANNELS_AS_RGB,
             "likely packed for a two-channel format, and then written in another");
     if (stored == FTEX_LAYOUT_BGR)
         return "red and blue were exchanged, likely by taking BGR for RGB";
@@ -52,7 +51,7 @@ static void check_swizzled(const ftex_evidence *evidence, ftex_findings *finding
     bool uses_alpha = stored->x == FTEX_ALPHA || stored->y == FTEX_ALPHA;
     if (may_choose &&
         (layout <= FTEX_LAYOUT_RGB || (uses_alpha && !ftex_is_compressed(texture->format))))
-        ftex_cap_severity(finding, FTEX_WARNING);
+        ftex_doubt(finding, FTEX_LIKELY);
 }
 
 static void check_signed(const ftex_evidence *evidence, ftex_findings *findings)
@@ -80,8 +79,8 @@ static const char *constant_cause(const ftex_evidence *evidence, unsigned axis)
     if (ftex_matches_source(evidence))
         return "the image itself has a constant there";
     if (axis == FTEX_Y && evidence->analysis->vectors.cloud.offset[axis] > 0 && layout->z < 0)
-        return ftex_slip_words(evidence, FTEX_SLIP_Y_FROM_ALPHA,
-                               "likely Y was taken from the alpha of an opaque image");
+        return ftex_cause_of_mistake(evidence, FTEX_TOOK_Y_FROM_ALPHA,
+                                     "likely Y was taken from the alpha of an opaque image");
     return axis == FTEX_X && is_opaque && layout->z >= 0
                ? "likely X was moved to alpha (DXT5nm), and alpha was then lost"
                : NULL;
@@ -196,16 +195,10 @@ static void check_not_a_normal_map(const ftex_evidence *evidence, ftex_findings 
         (!evidence->source || evidence->source->verdict != FTEX_SOURCE_DIFFERS))
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                          "make the normal slot in %s name the normal map",
-                         evidence->context->role_file);
-    char *rename = evidence->identity.role_from == FTEX_FROM_SIDECAR
-                       ? ftex_forge_rename_cure(evidence->context, FTEX_ROLE_COLOR)
-                       : NULL;
-    if (rename)
-        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "%s", rename);
-    free(rename);
+                         evidence->demands->role_file);
     /* Two channels of data, or something blue, may go by any name. */
     if (evidence->identity.role_from == FTEX_FROM_NAME && !has_slopes)
-        ftex_cap_severity(finding, FTEX_WARNING);
+        ftex_doubt(finding, FTEX_LIKELY);
 }
 
 static void check_misleading_name(const ftex_evidence *evidence, ftex_findings *findings)
@@ -217,7 +210,7 @@ static void check_misleading_name(const ftex_evidence *evidence, ftex_findings *
         "its %s suggests a normal map, but nothing in it does, so it was checked as a picture",
         evidence->texture->traits.role ? "header" : "name");
     finding->detail = ftex_copy("name");
-    ftex_cap_severity(finding, FTEX_NOTE);
+    ftex_doubt(finding, FTEX_POSSIBLE);
     ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                      "if it should be a normal map, use the right image; if not, rename it or "
                      "give its role in the config");
@@ -230,10 +223,11 @@ static void check_y_foreign(const ftex_evidence *evidence, ftex_findings *findin
     if (source && source->verdict == FTEX_SOURCE_DIFFERS &&
         source->cause == FTEX_CAUSE_Y_FROM_ALPHA) {
         ftex_blame_vectors(
-            evidence, ftex_slip_words(evidence, FTEX_SLIP_Y_FROM_ALPHA, "Y was taken from alpha"),
+            evidence,
+            ftex_cause_of_mistake(evidence, FTEX_TOOK_Y_FROM_ALPHA, "Y was taken from alpha"),
             ftex_add_finding(findings,
                              "Y is the alpha of %s, not its green, so lighting will be wrong",
-                             evidence->context->origin.path));
+                             evidence->context->source.path));
         return;
     }
     if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_Y_FOREIGN)
@@ -242,8 +236,8 @@ static void check_y_foreign(const ftex_evidence *evidence, ftex_findings *findin
         evidence,
         ftex_matches_source(evidence)
             ? "the image itself has something else in green"
-            : ftex_slip_words(evidence, FTEX_SLIP_Y_FROM_ALPHA,
-                              "likely Y was taken from the wrong channel of the image"),
+            : ftex_cause_of_mistake(evidence, FTEX_TOOK_Y_FROM_ALPHA,
+                                    "likely Y was taken from the wrong channel of the image"),
         ftex_add_finding(findings,
                          "Y is another picture, so lighting will be wrong: it centres on %.0f with "
                          "a spread of %.0f, and makes no surface with X",
@@ -255,6 +249,7 @@ static void check_y_foreign(const ftex_evidence *evidence, ftex_findings *findin
 
 static const ftex_rule rules[] = {
     {.id = "normal-swizzled",
+     .number = FTEX_RULE_NORMAL_SWIZZLED,
      .severity = FTEX_ERROR,
      .what = "X and Y are not in the channels that the shader reads.",
      .why = "It reads red and green, and gets X twice, or a constant, or Z.",
@@ -270,6 +265,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_swizzled}},
     {.id = "normal-signed",
+     .number = FTEX_RULE_NORMAL_SIGNED,
      .severity = FTEX_ERROR,
      .what = "Signed bytes are tagged unsigned, or the reverse.",
      .why = "Flat reads as an extreme, and gentle slopes as the opposite one.",
@@ -282,6 +278,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_signed}},
     {.id = "normal-premultiplied",
+     .number = FTEX_RULE_NORMAL_PREMULTIPLIED,
      .severity = FTEX_ERROR,
      .what = "A normal map's vectors were multiplied by its alpha.",
      .why = "Darkening a code is no shortening of a vector: it tilts it towards one corner.",
@@ -294,6 +291,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_premultiplied}},
     {.id = "normal-y-constant",
+     .number = FTEX_RULE_NORMAL_Y_CONSTANT,
      .severity = FTEX_ERROR,
      .what = "A normal map's Y is stuck at one value.",
      .why = "Every surface leans the same way, so lighting is wrong everywhere.",
@@ -307,6 +305,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_y_constant}},
     {.id = "normal-x-constant",
+     .number = FTEX_RULE_NORMAL_X_CONSTANT,
      .severity = FTEX_ERROR,
      .what = "A normal map's X is stuck at one value.",
      .why = "Every surface leans the same way, so lighting is wrong everywhere.",
@@ -317,6 +316,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_x_constant}},
     {.id = "normal-gamma",
+     .number = FTEX_RULE_NORMAL_GAMMA,
      .severity = FTEX_ERROR,
      .what = "A gamma curve is baked into a normal map.",
      .why = "Flat moves from 128 to 55 or 188 on both axes, so every surface leans diagonally.",
@@ -329,6 +329,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_gamma}},
     {.id = "not-a-normal-map",
+     .number = FTEX_RULE_NOT_A_NORMAL_MAP,
      .severity = FTEX_ERROR,
      .what = "A colour or data image is used or named as a normal map.",
      .why = "Its brightness is read as a slope.",
@@ -344,6 +345,7 @@ static const ftex_rule rules[] = {
      .check =
          {[FTEX_EACH_TEXTURE] = check_misleading_name, [FTEX_EACH_CHAIN] = check_not_a_normal_map}},
     {.id = "normal-y-foreign",
+     .number = FTEX_RULE_NORMAL_Y_FOREIGN,
      .severity = FTEX_ERROR,
      .what = "A normal map's Y holds another picture, usually the source's alpha.",
      .why = "Surfaces lean up or down by their opacity or height.",

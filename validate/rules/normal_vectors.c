@@ -2,6 +2,7 @@
 #include "inspect/texture/normal.h"
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
+#include "validate/rules/green.h"
 
 static void check_object_space(const ftex_evidence *evidence, ftex_findings *findings)
 {
@@ -15,7 +16,7 @@ static void check_object_space(const ftex_evidence *evidence, ftex_findings *fin
                                             "expects tangent space will light it wrongly",
                                             evidence->analysis->vectors.cloud.z_median));
     bool in_slot = evidence->identity.role_from == FTEX_FROM_MATERIAL;
-    finding->severity = in_slot ? FTEX_ERROR : evidence->target->severity[FTEX_OBJECT_SPACE];
+    finding->leeway = in_slot ? FTEX_NO_LEEWAY : FTEX_OBJECT_SPACE;
     ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                      "bake it again in tangent space, unless its shader wants object space");
 }
@@ -54,7 +55,7 @@ static void excuse_if_faint(const ftex_evidence *evidence, ftex_finding *finding
     const ftex_vector_tally *top = &analysis->survey.levels[analysis->top_level].vectors;
     if (FTEX_MAX(top->most[FTEX_X] - top->least[FTEX_X], top->most[FTEX_Y] - top->least[FTEX_Y]) <=
         FAINT_RANGE)
-        ftex_cap_severity(finding, FTEX_NOTE);
+        ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
 static void check_xy_swapped(const ftex_evidence *evidence, ftex_findings *findings)
@@ -75,10 +76,10 @@ static void check_xy_swapped(const ftex_evidence *evidence, ftex_findings *findi
     excuse_if_faint(evidence, finding);
     if (evidence->texture->traits
             .may_hold_y_first) /* as ATI's 3Dc files do, for loaders that know */
-        ftex_cap_severity(finding, FTEX_NOTE);
+        ftex_doubt(finding, FTEX_POSSIBLE);
     /* Where a shader reads alpha, only a header can say which axis it takes that for. */
     if (evidence->identity.layout > FTEX_LAYOUT_RGB && !evidence->texture->traits.layout)
-        ftex_cap_severity(finding, FTEX_NOTE);
+        ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
 static void check_green_flipped(const ftex_evidence *evidence, ftex_findings *findings)
@@ -87,19 +88,7 @@ static void check_green_flipped(const ftex_evidence *evidence, ftex_findings *fi
     if (!has_directions(evidence) || !evidence->wanted || !relief->convention ||
         relief->convention == evidence->wanted)
         return;
-    bool down = relief->convention == FTEX_DIRECTX;
-    ftex_finding *finding = ftex_blame_vectors(
-        evidence,
-        down ? "likely the image was made for DirectX; an inverted X, or an image mirrored without "
-               "its vectors, measures the same"
-             : "likely the image was made for OpenGL; an inverted X, or an image mirrored without "
-               "its vectors, measures the same",
-        ftex_add_finding(findings,
-                         "Y points %s but %s is wanted, so bumps will light as dents from above: "
-                         "the slopes say so with a score of %.0f, where 5 is decisive",
-                         down ? "down (DirectX)" : "up (OpenGL)",
-                         down ? "up (OpenGL)" : "down (DirectX)",
-                         fabs(relief->slopes.twist.score)));
+    ftex_finding *finding = ftex_report_wrong_green(evidence, relief->convention, findings);
     excuse_if_faint(evidence, finding);
 }
 
@@ -117,7 +106,7 @@ static void report_too_long(const ftex_evidence *evidence, ftex_findings *findin
                          100 * vectors->too_long));
     finding->amount = 100 * vectors->too_long;
     if (evidence->analysis->survey.layout->z >= 0 && !vectors->lacks_z)
-        finding->severity = evidence->target->severity[FTEX_LONG_VECTORS];
+        finding->leeway = FTEX_LONG_VECTORS;
 }
 
 static void report_wrong_z(const ftex_evidence *evidence, ftex_findings *findings)
@@ -146,9 +135,9 @@ static void report_wrong_z(const ftex_evidence *evidence, ftex_findings *finding
     }
     ftex_blame_vectors(evidence, cause, finding);
     finding->detail = ftex_copy("z");
-    finding->severity = evidence->target->severity[FTEX_WRONG_Z];
+    finding->leeway = FTEX_WRONG_Z;
     if (vectors->z_formula != FTEX_Z_FROM_PACKED) /* good assets ship so */
-        ftex_cap_severity(finding, FTEX_NOTE);
+        ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
 static void report_missing_z(const ftex_evidence *evidence, ftex_findings *findings)
@@ -161,7 +150,7 @@ static void report_missing_z(const ftex_evidence *evidence, ftex_findings *findi
             "into the surface",
             100 * (1 - evidence->analysis->vectors.cloud.upward)));
     finding->detail = ftex_copy("no-z");
-    finding->severity = evidence->target->severity[FTEX_MISSING_Z];
+    finding->leeway = FTEX_MISSING_Z;
 }
 
 static void check_length(const ftex_evidence *evidence, ftex_findings *findings)
@@ -188,6 +177,7 @@ static void check_prefer_bc5(const ftex_evidence *evidence, ftex_findings *findi
 
 static const ftex_rule rules[] = {
     {.id = "normal-object-space",
+     .number = FTEX_RULE_NORMAL_OBJECT_SPACE,
      .severity = FTEX_ERROR,
      .what = "A normal map is in object space, where tangent space is wanted.",
      .why = "The shader turns vectors that are already turned, so light comes from anywhere.",
@@ -203,6 +193,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_CHANGE_MASTER,
      .check = {[FTEX_EACH_CHAIN] = check_object_space}},
     {.id = "normal-lean",
+     .number = FTEX_RULE_NORMAL_LEAN,
      .severity = FTEX_WARNING,
      .what = "A normal map's flat lies well off 128,128.",
      .why = "The whole surface is lit as if it sloped, and seams show where its UVs turn.",
@@ -215,6 +206,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_lean}},
     {.id = "normal-xy-swapped",
+     .number = FTEX_RULE_NORMAL_XY_SWAPPED,
      .severity = FTEX_ERROR,
      .what = "X and Y are exchanged.",
      .why = "Light from the side looks as if it came from above.",
@@ -229,6 +221,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_SWAP_XY,
      .check = {[FTEX_EACH_CHAIN] = check_xy_swapped}},
     {.id = "normal-green-flipped",
+     .number = FTEX_RULE_NORMAL_GREEN_FLIPPED,
      .severity = FTEX_ERROR,
      .what = "Y points the other way than wanted.",
      .why = "Bumps light as dents from above or below, and correctly from the side.",
@@ -244,6 +237,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_INVERT_GREEN,
      .check = {[FTEX_EACH_CHAIN] = check_green_flipped}},
     {.id = "normal-length",
+     .number = FTEX_RULE_NORMAL_LENGTH,
      .severity = FTEX_WARNING,
      .what = "The vectors are far from unit length, or blue is not their Z.",
      .why = "Outside the unit disc a rebuilt Z is 0, and a wrong Z changes every slope.",
@@ -258,6 +252,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_length}},
     {.id = "prefer-bc5",
+     .number = FTEX_RULE_PREFER_BC5,
      .severity = FTEX_NOTE,
      .what = "A normal map is stored as BC1, BC3 or BC7.",
      .why = "It renders correctly, but BC5 gives X and Y a palette each.",

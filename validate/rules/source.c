@@ -17,8 +17,8 @@ static const char *cause_of(const ftex_evidence *evidence, ftex_cause cause)
                    "blackened its transparent texels, which saving it without alpha prevents";
         return "likely the image was changed after the texture was made";
     case FTEX_CAUSE_UPSIDE_DOWN:
-        return ftex_slip_words(evidence, FTEX_SLIP_ROWS_FLIPPED,
-                               "likely encoded with a vertical flip");
+        return ftex_cause_of_mistake(evidence, FTEX_FLIPPED_ROWS,
+                                     "likely encoded with a vertical flip");
     case FTEX_CAUSE_HOLES:
         return "likely the encoder stored black as BC1's transparent colour, which shows wherever "
                "alpha is tested or blended";
@@ -34,18 +34,18 @@ static double typical_error(const ftex_loss *loss)
     return loss->has_angles ? loss->mean_degrees : 255 * pow(10, -loss->psnr / 20);
 }
 
-/* A build for DirectX may flip the green of OpenGL masters on purpose. */
-static void allow_for_cooked_flip(const ftex_evidence *evidence, ftex_finding *finding)
+/* A build for DirectX may flip the green of OpenGL images on purpose. */
+static void allow_for_build_flip(ftex_build_flip flip, ftex_finding *finding)
 {
-    if (evidence->wanted && evidence->convention && evidence->convention != evidence->wanted)
+    if (flip == FTEX_NO_FLIP)
         return;
-    if (evidence->wanted)
-        ftex_cap_severity(finding, evidence->convention ? FTEX_NOTE : FTEX_WARNING);
-    ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "if your build flips green on purpose, %s",
-                     evidence->wanted
-                         ? "nothing; if not, invert green in the image or else encode it again"
-                         : "say which way your shaders read it, with --convention or in "
-                           ".ftex-lint.json; if not, encode the image again");
+    if (flip != FTEX_FLIP_UNSTATED)
+        ftex_doubt(finding, flip == FTEX_FLIP_MEANT ? FTEX_POSSIBLE : FTEX_LIKELY);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "%s",
+                     flip == FTEX_FLIP_UNSTATED
+                         ? "encode the image again, or set --convention if your build flips green "
+                           "on purpose"
+                         : "encode the image again, unless your build flips green on purpose");
 }
 
 static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
@@ -53,7 +53,7 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
     const ftex_source_match *source = evidence->source;
     if (!source || source->verdict != FTEX_SOURCE_DIFFERS)
         return;
-    const char *image = evidence->context->origin.path;
+    const char *image = evidence->context->source.path;
     ftex_finding *finding =
         ftex_add_finding(findings, "this is not what %s shows%s: %s", image ? image : "its image",
                          source->is_bottom_up ? ", read bottom-up" : "", source->why.message);
@@ -67,7 +67,7 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
     finding->detail = source->cause ? ftex_copy(ftex_cause_name(source->cause))
                                     : ftex_sprintf("stale %08" PRIx32, source->checksum);
     if (source->cause == FTEX_CAUSE_HOLES) {
-        ftex_cap_severity(finding, FTEX_WARNING);
+        ftex_doubt(finding, FTEX_LIKELY);
         ftex_fix_by_hand(
             finding, FTEX_REMEDY_ENCODE, "%s",
             source->has_alpha
@@ -75,14 +75,14 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                   "opaque BC1 would lose its alpha"
                 : "encode the image again as opaque BC1, with transparent black turned off");
     }
-    if (source->cause == FTEX_CAUSE_GREEN_FLIPPED && !evidence->target->convention)
-        allow_for_cooked_flip(evidence, finding);
+    if (source->cause == FTEX_CAUSE_GREEN_FLIPPED)
+        allow_for_build_flip(ftex_weigh_flip(evidence->verdict), finding);
     /* Two guesses: that the image is the source, and that the rows are reversed or the encoder
      * is sound. */
     bool is_stale = !source->cause || source->cause == FTEX_CAUSE_LOCAL_EDIT;
     if ((is_stale && source->is_bottom_up) ||
-        (source->may_be_blunders && !evidence->context->origin.source.is_known))
-        ftex_cap_severity(finding, FTEX_WARNING);
+        (source->may_be_blunders && !evidence->context->source.image.is_known))
+        ftex_doubt(finding, FTEX_LIKELY);
 }
 
 static void report_other_art(const ftex_evidence *evidence, ftex_findings *findings)
@@ -90,34 +90,34 @@ static void report_other_art(const ftex_evidence *evidence, ftex_findings *findi
     ftex_finding *finding = ftex_add_finding(
         findings,
         "%s has its name but shows another picture, so it was not taken for the source: %s",
-        evidence->context->origin.path, evidence->source->why.message);
-    ftex_cap_severity(finding, FTEX_NOTE);
+        evidence->context->source.path, evidence->source->why.message);
+    ftex_doubt(finding, FTEX_POSSIBLE);
     ftex_fix_by_hand(finding, FTEX_REMEDY_NONE,
                      "if that image is the source, the texture is stale: encode it again");
 }
 
 static void check_not_compared(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_origin *origin = &evidence->context->origin;
+    const ftex_given_source *given = &evidence->context->source;
     const ftex_source_match *source = evidence->source;
     if (source && source->verdict == FTEX_SOURCE_OTHER_ART) {
         report_other_art(evidence, findings);
         return;
     }
     const char *why =
-        source && source->verdict > FTEX_SOURCE_DIFFERS ? source->why.message : origin->trouble;
-    if (!why || !evidence->texture->format || !evidence->texture->mip_count ||
-        !evidence->texture->surfaces->sound)
+        source && source->verdict > FTEX_SOURCE_DIFFERS ? source->why.message : given->trouble;
+    if (!why || evidence->context->policy.ignores_sources || !evidence->texture->format ||
+        !evidence->texture->mip_count || !evidence->texture->surfaces->sound)
         return;
     ftex_finding *finding = ftex_add_finding(findings, "this was not compared with %s: %s",
-                                             origin->path ? origin->path : "its image", why);
+                                             given->path ? given->path : "its image", why);
     if (source && source->is_lfs_pointer)
         ftex_fix_by_hand(finding, FTEX_REMEDY_RESTORE, "fetch the image with git lfs pull");
     else if (source && source->verdict == FTEX_SOURCE_INCOMPARABLE)
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                          "check by eye that it is current, and turn this rule off for the file");
-    if (!origin->source.is_known)
-        ftex_cap_severity(finding, FTEX_NOTE);
+    if (!given->image.is_known)
+        ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
 /* A picture that is flipped or the like is far from its source without having lost anything. */
@@ -128,9 +128,9 @@ static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
         (source->cause && source->cause < FTEX_CAUSE_HOLES))
         return;
     const ftex_loss *loss = &evidence->source->loss;
-    const ftex_loss_limits *limits = &evidence->context->limits;
+    const ftex_loss_limits *limits = &evidence->context->policy.settings.limits;
     const char *image =
-        evidence->context->origin.path ? evidence->context->origin.path : "its image";
+        evidence->context->source.path ? evidence->context->source.path : "its image";
     ftex_finding *finding;
     if (loss->has_angles && limits->max_mean > 0 && loss->mean_degrees > limits->max_mean)
         finding = ftex_add_finding(findings,
@@ -153,6 +153,7 @@ static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
 
 static const ftex_rule rules[] = {
     {.id = "source-mismatch",
+     .number = FTEX_RULE_SOURCE_MISMATCH,
      .severity = FTEX_ERROR,
      .what = "The texture is not what its source image shows.",
      .why = "The game shows an old or altered picture, and the next rebuild will change it.",
@@ -170,6 +171,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_TEXTURE] = check_mismatch}},
     {.id = "source-not-compared",
+     .number = FTEX_RULE_SOURCE_NOT_COMPARED,
      .severity = FTEX_WARNING,
      .what = "A texture's source image exists, but could not be compared with it.",
      .why = "A stale texture would go unseen.",
@@ -181,6 +183,7 @@ static const ftex_rule rules[] = {
      .remedy = FTEX_REMEDY_RESTORE,
      .check = {[FTEX_EACH_TEXTURE] = check_not_compared}},
     {.id = "compression-loss",
+     .number = FTEX_RULE_COMPRESSION_LOSS,
      .severity = FTEX_ERROR,
      .what = "Compression lost more than the limit that you set.",
      .why = "The texture is the right picture, but blockier or blurrier than the project allows.",

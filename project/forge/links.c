@@ -2,16 +2,16 @@
  * file that the sidecar names. */
 #include <string.h>
 
+#include "project/forge/forge.h"
+#include "project/forge/neighbours.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
-#include "validate/rules/neighbours.h"
-#include "validate/targets/forge.h"
 
 static void report_uncompressed(const ftex_context *context, const char *fallback,
                                 ftex_findings *findings)
 {
-    bool is_astc = context->sidecar->is_astc;
+    bool is_astc = ftex_forge(context)->sidecar->is_astc;
     ftex_finding *finding = ftex_add_finding(
         findings, "its settings ask for compression, but it names no compressed file, so %s",
         fallback);
@@ -25,12 +25,12 @@ static void report_uncompressed(const ftex_context *context, const char *fallbac
 /* Only a .ktx2 that is there shows how far the pipeline came. */
 static const char *cause_of_missing(const ftex_evidence *evidence)
 {
-    const ftex_texture *ktx2 = evidence->context->intermediate;
+    const ftex_texture *ktx2 = ftex_forge(evidence->context)->intermediate;
     if (!ktx2)
         return NULL;
     if (evidence->identity.role == FTEX_ROLE_NORMAL && ftex_forge_lacks_flags(ktx2))
         return "likely forge_texture_tool was not run; the .ktx2 also lacks a normal map's flags";
-    return evidence->context->intermediate_state
+    return ftex_forge(evidence->context)->intermediate_state
                ? "the .ktx2 that it is made from is damaged, wrong or out of date, so that comes "
                  "first"
                : "likely the pipeline's second step, forge_texture_tool, was not run";
@@ -39,11 +39,12 @@ static const char *cause_of_missing(const ftex_evidence *evidence)
 static void check_sidecar_leads_on(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_context *context = evidence->context;
-    const ftex_sidecar *sidecar = context->sidecar;
-    if (context->refusal || sidecar->refusal || ftex_facts_of(context->asset)->texture ||
+    const ftex_sidecar *sidecar = ftex_forge(context)->sidecar;
+    if (ftex_forge(context)->refusal || sidecar->refusal ||
+        ftex_facts_of(ftex_forge(context)->asset)->texture ||
         !(sidecar->compressed_file || sidecar->wants_compression))
         return;
-    char *fallback = ftex_sidecar_fallback(context->asset);
+    char *fallback = ftex_sidecar_fallback(ftex_forge(context)->asset);
     if (!sidecar->compressed_file) {
         report_uncompressed(context, fallback, findings);
         free(fallback);
@@ -51,7 +52,7 @@ static void check_sidecar_leads_on(const ftex_evidence *evidence, ftex_findings 
     }
     char *name = ftex_path_with_extension(sidecar->compressed_file, ".ftex");
     ftex_finding *finding = ftex_add_finding(findings, "%s does not exist, so %s", name, fallback);
-    const ftex_asset *namesake = ftex_asset_sibling(context->asset, ".ftex");
+    const ftex_asset *namesake = ftex_asset_sibling(ftex_forge(context)->asset, ".ftex");
     const char *cause = cause_of_missing(evidence);
     finding->detail = name;
     if (namesake && !ftex_facts_of(namesake)->described_by) {
@@ -71,7 +72,7 @@ static void check_sidecar_leads_on(const ftex_evidence *evidence, ftex_findings 
 
 static void check_slots_lead_on(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    FTEX_EACH_LINK(link, evidence->context->asset)
+    FTEX_EACH_LINK(link, ftex_forge(evidence->context)->asset)
     {
         if (link->texture || !ftex_link_is_broken(link))
             continue;
@@ -111,7 +112,7 @@ static const char other_case[] = "with other letter case or slashes, so on Linux
 
 static void check_sidecar_spelling(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_asset *sidecar = evidence->context->asset;
+    const ftex_asset *sidecar = ftex_forge(evidence->context)->asset;
     const ftex_facts *facts = ftex_facts_of(sidecar);
     if (!facts->texture || !facts->inexact)
         return;
@@ -148,7 +149,7 @@ static void report_misspelled_slot(const ftex_link *link, ftex_findings *finding
 
 static void check_slot_spelling(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    FTEX_EACH_LINK(link, evidence->context->asset)
+    FTEX_EACH_LINK(link, ftex_forge(evidence->context)->asset)
     {
         if (link->inexact)
             report_misspelled_slot(link, findings);
@@ -157,7 +158,7 @@ static void check_slot_spelling(const ftex_evidence *evidence, ftex_findings *fi
 
 static void check_unused(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_facts *facts = ftex_facts_of(evidence->context->asset);
+    const ftex_facts *facts = ftex_facts_of(ftex_forge(evidence->context)->asset);
     const ftex_link *link = facts->passed_by;
     if (!link)
         return;
@@ -171,7 +172,7 @@ static void check_unused(const ftex_evidence *evidence, ftex_findings *findings)
         link->slot->path, wanted, link->sidecar ? "names no texture" : "does not exist",
         link->file ? fallback : "it is not loaded");
     if (link->sidecar) {
-        ftex_cap_severity(finding, FTEX_NOTE);
+        ftex_doubt(finding, FTEX_POSSIBLE);
         ftex_fix_by_hand(
             finding, FTEX_REMEDY_EDIT_PROJECT,
             "unless it is meant to stay uncompressed, give %s a \"compression\" object "
@@ -180,11 +181,27 @@ static void check_unused(const ftex_evidence *evidence, ftex_findings *findings)
     } else if (facts->described_by && strcmp(facts->described_by->name, misnamed) == 0) {
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "rename %s to %s", misnamed, wanted);
     } else if (!link->file && !ftex_link_is_broken(link)) {
-        ftex_cap_severity(finding, FTEX_NOTE); /* the program may look in another folder */
+        ftex_doubt(finding, FTEX_POSSIBLE); /* the program may look in another folder */
     }
     free(misnamed);
     free(wanted);
     free(fallback);
+}
+
+static void check_leads_on(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    if (ftex_forge(evidence->context)->sidecar)
+        check_sidecar_leads_on(evidence, findings);
+    else
+        check_slots_lead_on(evidence, findings);
+}
+
+static void check_spelling(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    if (ftex_forge(evidence->context)->sidecar)
+        check_sidecar_spelling(evidence, findings);
+    else
+        check_slot_spelling(evidence, findings);
 }
 
 static const ftex_rule rules[] = {
@@ -199,8 +216,7 @@ static const ftex_rule rules[] = {
                   "or a slot leads to no file while other slots of the same file do.",
      .fix = "Make or restore the texture, or correct the path.",
      .remedy = FTEX_REMEDY_ENCODE,
-     .check = {[FTEX_EACH_SIDECAR] = check_sidecar_leads_on,
-               [FTEX_EACH_MATERIAL] = check_slots_lead_on}},
+     .check = {[FTEX_EACH_PROJECT_FILE] = check_leads_on}},
     {.id = "path-case",
      .severity = FTEX_ERROR,
      .what = "A path works only with other letter case, slashes or escapes.",
@@ -211,8 +227,7 @@ static const ftex_rule rules[] = {
                   "differently count too, and so does %20 in a .fmat, which is not decoded.",
      .fix = "Spell the path as the file is named, with forward slashes.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
-     .check = {[FTEX_EACH_SIDECAR] = check_sidecar_spelling,
-               [FTEX_EACH_MATERIAL] = check_slot_spelling}},
+     .check = {[FTEX_EACH_PROJECT_FILE] = check_spelling}},
     {.id = "unused-texture",
      .severity = FTEX_ERROR,
      .what = "A .fmat names an image whose .ftex no sidecar leads to.",

@@ -1,7 +1,7 @@
-#include "validate/rules/neighbours.h"
+#include "project/forge/neighbours.h"
 
 #include "inspect/project/masters.h"
-#include "validate/targets/target.h"
+#include "project/forge/forge.h"
 
 const ftex_link *ftex_next_link(const ftex_asset *material, const ftex_link *previous)
 {
@@ -32,7 +32,7 @@ char *ftex_sidecar_fallback(const ftex_asset *sidecar)
 bool ftex_shows_other_picture(const ftex_context *context, const ftex_asset *texture,
                               const ftex_asset *image)
 {
-    if (context->ignores_sources || !texture || !image ||
+    if (context->policy.ignores_sources || !texture || !image ||
         image == ftex_lineage_beside(texture).source)
         return false;
     char *texture_path = ftex_asset_path(texture), *image_path = ftex_asset_path(image);
@@ -42,7 +42,7 @@ bool ftex_shows_other_picture(const ftex_context *context, const ftex_asset *tex
     ftex_source source = {.image = &input,
                           .is_known = true,
                           .name = image->name,
-                          .budget = context->origin.source.budget};
+                          .budget = context->source.image.budget};
     const ftex_asset *role_file;
     ftex_identity identity;
     ftex_source_match match;

@@ -2,8 +2,7 @@
 #ifndef FTEX_VALIDATE_RULES_NEIGHBOURS_H
 #define FTEX_VALIDATE_RULES_NEIGHBOURS_H
 
-#include "inspect/project/project.h"
-#include "validate/context.h"
+#include "project/forge/forge.h"
 
 #define FTEX_FALLS_BACK                                                                            \
     "The engine loads the uncompressed image without failing: the scene looks right, at four "     \

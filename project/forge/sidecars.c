@@ -1,23 +1,24 @@
 /* Rules about the forge pipeline's sidecars, and the textures that they describe. */
 #include "inspect/project/masters.h"
+#include "project/forge/forge.h"
+#include "project/forge/neighbours.h"
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
-#include "validate/rules/neighbours.h"
-#include "validate/targets/forge.h"
 
 static void check_invalid(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_context *context = evidence->context;
-    if (!context->refusal && !context->sidecar->refusal)
+    if (!ftex_forge(context)->sidecar ||
+        (!ftex_forge(context)->refusal && !ftex_forge(context)->sidecar->refusal))
         return;
-    char *fallback = ftex_sidecar_fallback(context->asset);
-    if (context->refusal)
-        ftex_add_finding(findings, "%s; %s", context->refusal->error.message, fallback)->line =
-            context->refusal->line;
+    char *fallback = ftex_sidecar_fallback(ftex_forge(context)->asset);
+    if (ftex_forge(context)->refusal)
+        ftex_add_finding(findings, "%s; %s", ftex_forge(context)->refusal->error.message, fallback)
+            ->line = ftex_forge(context)->refusal->line;
     else
         ftex_fix_by_hand(ftex_add_finding(findings, "compressed_file \"%.200s\" %s, so %s",
-                                          context->sidecar->compressed_file,
-                                          context->sidecar->refusal, fallback),
+                                          ftex_forge(context)->sidecar->compressed_file,
+                                          ftex_forge(context)->sidecar->refusal, fallback),
                          FTEX_REMEDY_EDIT_PROJECT,
                          "keep the .ftex in or below the sidecar's folder, and give "
                          "compressed_file a path from there");
@@ -34,9 +35,9 @@ static bool states_other_size(const ftex_sidecar *sidecar, const ftex_texture *t
 static bool report_resized_master(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_context *context = evidence->context;
-    const ftex_sidecar *sidecar = context->sidecar;
+    const ftex_sidecar *sidecar = ftex_forge(context)->sidecar;
     const ftex_source_match *master = evidence->source;
-    if (!context->origin.pipeline || !sidecar || !sidecar->original_width || !master ||
+    if (!ftex_forge(context)->pipeline || !sidecar || !sidecar->original_width || !master ||
         !master->width ||
         (master->width == sidecar->original_width && master->height == sidecar->original_height))
         return false;
@@ -47,7 +48,7 @@ static bool report_resized_master(const ftex_evidence *evidence, ftex_findings *
     ftex_finding *finding =
         ftex_add_finding(findings, "it was made from a master of %ux%u, but %s is now %ux%u",
                          (unsigned)sidecar->original_width, (unsigned)sidecar->original_height,
-                         context->origin.path, (unsigned)master->width, (unsigned)master->height);
+                         context->source.path, (unsigned)master->width, (unsigned)master->height);
     finding->detail =
         ftex_sprintf("master of %ux%u", (unsigned)master->width, (unsigned)master->height);
     ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
@@ -59,26 +60,26 @@ static void check_size(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_context *context = evidence->context;
     const ftex_texture *texture = evidence->texture;
-    const ftex_sidecar *sidecar = context->sidecar;
+    const ftex_sidecar *sidecar = ftex_forge(context)->sidecar;
     if (report_resized_master(evidence, findings) || !states_other_size(sidecar, texture))
         return;
     ftex_finding *finding =
         ftex_add_finding(findings, "it is %ux%u, but %s says %ux%u", (unsigned)texture->width,
-                         (unsigned)texture->height, context->sidecar_path, (unsigned)sidecar->width,
-                         (unsigned)sidecar->height);
+                         (unsigned)texture->height, ftex_forge(context)->sidecar_path,
+                         (unsigned)sidecar->width, (unsigned)sidecar->height);
     finding->detail =
         ftex_sprintf("%ux%u for %ux%u", (unsigned)texture->width, (unsigned)texture->height,
                      (unsigned)sidecar->width, (unsigned)sidecar->height);
     const ftex_source_match *image = evidence->source;
     if (image && image->width == texture->width && image->height == texture->height &&
-        !context->origin.pipeline) {
+        !ftex_forge(context)->pipeline) {
         finding->cause = ftex_sprintf("%s has the texture's size, so the sidecar is likely out of "
                                       "date",
-                                      context->origin.path);
+                                      context->source.path);
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                          "run the pipeline on the image again, and then forge_texture_tool; or set "
                          "output_width and output_height in %s to %u and %u",
-                         context->sidecar_path, (unsigned)texture->width,
+                         ftex_forge(context)->sidecar_path, (unsigned)texture->width,
                          (unsigned)texture->height);
         return;
     }
@@ -91,14 +92,15 @@ static void check_size(const ftex_evidence *evidence, ftex_findings *findings)
 /* A texture is checked against one sidecar. Others may share it, if they describe the same. */
 static void check_shared(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_asset *sidecar = evidence->context->asset, *shared = ftex_facts_of(sidecar)->texture;
+    const ftex_asset *sidecar = ftex_forge(evidence->context)->asset,
+                     *shared = ftex_facts_of(sidecar)->texture;
     const ftex_asset *first = ftex_facts_of(shared)->described_by;
     if (!first || first == sidecar)
         return;
     const ftex_asset *own = ftex_asset_sibling(sidecar, ".ftex");
     bool crossed = own && own != shared && ftex_same_stem(first, shared);
     ftex_texture *header = ftex_asset_header(shared);
-    bool differs = states_other_size(evidence->context->sidecar, header);
+    bool differs = states_other_size(ftex_forge(evidence->context)->sidecar, header);
     ftex_texture_close(header);
     if (!crossed && !differs &&
         !ftex_shows_other_picture(evidence->context, shared, ftex_lineage_beside(sidecar).source))
@@ -123,7 +125,7 @@ static void check_shared(const ftex_evidence *evidence, ftex_findings *findings)
 /* Images that differ only in their extension share a sidecar. */
 static void check_slot_images(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    FTEX_EACH_LINK(link, evidence->context->asset)
+    FTEX_EACH_LINK(link, ftex_forge(evidence->context)->asset)
     {
         const ftex_asset *made_from = ftex_facts_of(link->sidecar)->image;
         if (link->inexact || !made_from || !link->file || link->file->kind != FTEX_ASSET_IMAGE ||
@@ -144,8 +146,8 @@ static void check_slot_images(const ftex_evidence *evidence, ftex_findings *find
 static ftex_finding *report_missed_flag(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_context *context = evidence->context;
-    const ftex_texture *texture = evidence->texture, *ktx2 = context->intermediate;
-    const char *name = context->intermediate_path;
+    const ftex_texture *texture = evidence->texture, *ktx2 = ftex_forge(context)->intermediate;
+    const char *name = ftex_forge(context)->intermediate_path;
     bool has_ktx2 = ktx2 && ftex_is_basis(ktx2) && ktx2->width == texture->width &&
                     ktx2->height == texture->height;
     ftex_finding *finding = NULL;
@@ -162,12 +164,12 @@ static ftex_finding *report_missed_flag(const ftex_evidence *evidence, ftex_find
                                    "%s is tagged sRGB, so basisu ran without -normal_map and "
                                    "filtered its mips as colour",
                                    name);
-    else if (context->sidecar && context->sidecar->states_normal_map &&
-             !context->sidecar->normal_map)
+    else if (ftex_forge(context)->sidecar && ftex_forge(context)->sidecar->states_normal_map &&
+             !ftex_forge(context)->sidecar->normal_map)
         finding = ftex_add_finding(findings,
                                    "%s says \"normal_map\": false, so basisu ran without "
                                    "-normal_map and filtered the mips as colour",
-                                   context->sidecar_path);
+                                   ftex_forge(context)->sidecar_path);
     if (finding)
         finding->detail = ftex_copy("srgb");
     return finding;
@@ -182,11 +184,11 @@ static void check_encoder_flags(const ftex_evidence *evidence, ftex_findings *fi
         return;
     if (role == FTEX_ROLE_NORMAL)
         finding = report_missed_flag(evidence, findings);
-    else if (role && context->sidecar && context->sidecar->normal_map)
+    else if (role && ftex_forge(context)->sidecar && ftex_forge(context)->sidecar->normal_map)
         finding = ftex_add_finding(findings,
                                    "%s says \"normal_map\": true, so this %s texture was encoded "
                                    "with a normal map's flags, which drop its blue",
-                                   context->sidecar_path, ftex_role_name(role));
+                                   ftex_forge(context)->sidecar_path, ftex_role_name(role));
     if (!finding)
         return;
     finding->is_beyond_texture = true;
@@ -197,6 +199,32 @@ static void check_encoder_flags(const ftex_evidence *evidence, ftex_findings *fi
         ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "%s", cure);
     }
     free(cure);
+}
+
+static void check_others(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    if (ftex_forge(evidence->context)->sidecar)
+        check_shared(evidence, findings);
+    else
+        check_slot_images(evidence, findings);
+}
+
+static bool left_over_explains(const ftex_finding *cause, const ftex_finding *symptom)
+{
+    return cause->rule->explains == left_over_explains &&
+           cause->remedy.kind == FTEX_REMEDY_ENCODE &&
+           ftex_is_among(FTEX_RULE_BIT(SOURCE_MISMATCH) | FTEX_RULE_BIT(SOURCE_NOT_COMPARED),
+                         symptom->rule);
+}
+
+static bool flags_explain(const ftex_finding *cause, const ftex_finding *symptom)
+{
+    if (cause->rule->explains == flags_explain)
+        return cause->detail && symptom->rule->number == FTEX_RULE_MIP_DRIFT;
+    return ftex_is_among(FTEX_RULE_BIT(NORMAL_Y_CONSTANT) | FTEX_RULE_BIT(NORMAL_Y_FOREIGN) |
+                             FTEX_RULE_BIT(NOT_A_NORMAL_MAP) | FTEX_RULE_BIT(LINEAR_COLOR) |
+                             FTEX_RULE_BIT(MISSING_CHANNEL) | FTEX_RULE_BIT(ROLE_CONFLICT),
+                         cause->rule);
 }
 
 static const ftex_rule rules[] = {
@@ -210,7 +238,7 @@ static const ftex_rule rules[] = {
                   "end, or has 512 characters or more.",
      .fix = "Mend the sidecar, or run the pipeline on its image again.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
-     .check = {[FTEX_EACH_SIDECAR] = check_invalid}},
+     .check = {[FTEX_EACH_PROJECT_FILE] = check_invalid}},
     {.id = "sidecar-mismatch",
      .severity = FTEX_ERROR,
      .what = "A texture is not the one that its sidecar describes.",
@@ -223,9 +251,8 @@ static const ftex_rule rules[] = {
      .blind = "A sidecar need not state a size.",
      .fix = "Encode the image again, or correct the sidecar.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
-     .check = {[FTEX_EACH_TEXTURE] = check_size,
-               [FTEX_EACH_SIDECAR] = check_shared,
-               [FTEX_EACH_MATERIAL] = check_slot_images}},
+     .check = {[FTEX_EACH_TEXTURE] = check_size, [FTEX_EACH_PROJECT_FILE] = check_others},
+     .explains = left_over_explains},
     {.id = "encoder-flags",
      .severity = FTEX_WARNING,
      .what = "A texture was encoded with the wrong basisu flags.",
@@ -238,7 +265,8 @@ static const ftex_rule rules[] = {
      .fix = "Encode it again with the right flags, and name the image so that the pipeline picks "
             "them.",
      .remedy = FTEX_REMEDY_ENCODE,
-     .check = {[FTEX_EACH_TEXTURE] = check_encoder_flags}},
+     .check = {[FTEX_EACH_TEXTURE] = check_encoder_flags},
+     .explains = flags_explain},
 };
 
 const ftex_rule_group ftex_sidecar_rules = {"sidecar", rules, FTEX_COUNT(rules)};

@@ -1,12 +1,14 @@
 /* The forge engine, which loads .ftex files, and its pipeline: basisu makes a .ktx2 from an image,
  * and forge_texture_tool a .ftex from that. */
-#include "validate/targets/forge.h"
+#include "project/forge/forge.h"
 
 #include <string.h>
 
 #include "inspect/project/tree.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "validate/remedies/commands.h"
+#include "validate/rules/evidence.h"
 
 static char *if_missing(uint32_t width, uint32_t height)
 {
@@ -47,11 +49,11 @@ static const ftex_format *format_for(ftex_role role)
 /* Whether the pipeline's copy and .ktx2 may show something other than the master does now. */
 static bool is_behind_master(const ftex_case *known)
 {
-    const ftex_source_match *source = &known->verdict->source;
+    const ftex_source_match *source = &known->verdict->source.match;
     const ftex_texture *texture = known->texture;
-    if (known->context->intermediate_state == FTEX_INTERMEDIATE_STALE)
-        return known->context->origin.pipeline;
-    return known->context->origin.pipeline && known->verdict->has_source && texture &&
+    if (ftex_forge(known->context)->intermediate_state == FTEX_INTERMEDIATE_STALE)
+        return ftex_forge(known->context)->pipeline;
+    return ftex_forge(known->context)->pipeline && known->verdict->source.was_compared && texture &&
            source->verdict == FTEX_SOURCE_DIFFERS && source->cause != FTEX_CAUSE_Y_LOST &&
            source->cause != FTEX_CAUSE_Y_FROM_ALPHA && known->remedy->format == texture->format;
 }
@@ -63,11 +65,11 @@ bool ftex_forge_lacks_flags(const ftex_texture *intermediate)
 
 static bool needs_only_transcoding(const ftex_case *known)
 {
-    const ftex_texture *ktx2 = known->context->intermediate;
+    const ftex_texture *ktx2 = ftex_forge(known->context)->intermediate;
     const ftex_remedy *remedy = known->remedy;
-    return !known->texture && ktx2 && ftex_is_basis(ktx2) && !known->context->intermediate_state &&
-           ktx2->width == remedy->width && ktx2->height == remedy->height &&
-           ktx2->mip_count == remedy->mip_count &&
+    return !known->texture && ktx2 && ftex_is_basis(ktx2) &&
+           !ftex_forge(known->context)->intermediate_state && ktx2->width == remedy->width &&
+           ktx2->height == remedy->height && ktx2->mip_count == remedy->mip_count &&
            !(remedy->format->codec == FTEX_BC5 && ftex_forge_lacks_flags(ktx2));
 }
 
@@ -88,15 +90,16 @@ static bool basisu_takes(const ftex_case *known, const char *image, ftex_image_s
 
 static char *basisu_command(const ftex_case *known)
 {
-    const ftex_origin *origin = &known->context->origin;
+    const ftex_forge_facts *facts = ftex_forge(known->context);
+    const char *source = known->context->source.path;
     const ftex_remedy *remedy = known->remedy;
     const char *image =
-        basisu_takes(known, origin->path, origin->size) ? origin->path
-        : basisu_takes(known, origin->copy, origin->copy_size) && !is_behind_master(known)
-            ? origin->copy
+        basisu_takes(known, source, known->source_size) ? source
+        : basisu_takes(known, facts->copy, facts->copy_size) && !is_behind_master(known)
+            ? facts->copy
             : NULL;
     bool has_all_mips = remedy->mip_count == ftex_full_mip_count(remedy->width, remedy->height);
-    const char *flags = flags_for(known), *ktx2 = known->context->intermediate_path;
+    const char *flags = flags_for(known), *ktx2 = ftex_forge(known->context)->intermediate_path;
     if (!image || !flags || (!has_all_mips && remedy->mip_count > 1))
         return NULL;
     /* basisu names its output after its input, and puts it in the working folder. */
@@ -117,14 +120,14 @@ static char *encode_command(const ftex_case *known)
 {
     const ftex_context *context = known->context;
     /* What is no texture at all may be an image under the wrong name, and its only copy. */
-    if ((known->texture && !known->texture->container) || !context->intermediate_path ||
+    if ((known->texture && !known->texture->container) || !ftex_forge(context)->intermediate_path ||
         !known->remedy->format->ftex || !ftex_path_ends_with(context->name, ".ftex"))
         return NULL;
     char *first = needs_only_transcoding(known) ? ftex_copy("") : basisu_command(known);
-    char *command =
-        first ? FTEX_COMMAND("#forge_texture_tool @ @ #", first, context->intermediate_path,
-                             context->name, known->remedy->format->name)
-              : NULL;
+    char *command = first ? FTEX_COMMAND("#forge_texture_tool @ @ #", first,
+                                         ftex_forge(context)->intermediate_path, context->name,
+                                         known->remedy->format->name)
+                          : NULL;
     free(first);
     return command;
 }
@@ -140,15 +143,16 @@ static bool pipeline_takes_for_normal_map(const char *path)
 
 char *ftex_forge_rename_cure(const ftex_context *context, ftex_role role)
 {
-    const char *master = context->origin.path ? context->origin.path : context->name;
+    const char *master = context->source.path ? context->source.path : context->name;
     bool is_normal = role == FTEX_ROLE_NORMAL;
-    if (!role || !context->sidecar || !context->sidecar->states_normal_map ||
-        context->sidecar->normal_map == is_normal ||
+    if (!role || !ftex_forge(context)->sidecar ||
+        !ftex_forge(context)->sidecar->states_normal_map ||
+        ftex_forge(context)->sidecar->normal_map == is_normal ||
         pipeline_takes_for_normal_map(master) == is_normal)
         return NULL;
     return ftex_sprintf("rename %s so that %s, since the pipeline picks basisu's flags by name; "
                         "then run the pipeline and forge_texture_tool again",
-                        context->origin.path ? master : "its master",
+                        context->source.path ? master : "its master",
                         is_normal ? "its stem ends in _normal"
                                   : "it has no _norm, _nrm or normal_map in it");
 }
@@ -166,11 +170,12 @@ ftex_image_size ftex_forge_shrunk(ftex_image_size master, uint32_t max_size)
 
 /* Changing max_size would resize every other texture too, so it is the master that grows: by the
  * fewest texels that give whole blocks once it is shrunk. */
-static char *alignment_cure(const ftex_context *context, const ftex_texture *texture)
+static char *alignment_cure(const ftex_case *known)
 {
-    const ftex_origin *origin = &context->origin;
-    ftex_image_size master = origin->size;
-    uint32_t max_size = context->sidecar ? context->sidecar->max_size : 0;
+    const ftex_context *context = known->context;
+    const ftex_texture *texture = known->texture;
+    ftex_image_size master = known->source_size;
+    uint32_t max_size = ftex_forge(context)->sidecar ? ftex_forge(context)->sidecar->max_size : 0;
     if (!max_size && master.width > texture->width)
         max_size = FTEX_MAX(texture->width, texture->height);
     for (unsigned tries = 0; max_size % 4 == 0 && master.width && tries < FTEX_MAX_SIDE; tries++) {
@@ -178,30 +183,36 @@ static char *alignment_cure(const ftex_context *context, const ftex_texture *tex
         if (shrunk.width % 4 == 0 && shrunk.height % 4 == 0)
             return ftex_sprintf("stretch %s to %ux%u, which max_size makes %ux%u; then run the "
                                 "pipeline and forge_texture_tool",
-                                origin->path, (unsigned)master.width, (unsigned)master.height,
-                                (unsigned)shrunk.width, (unsigned)shrunk.height);
+                                context->source.path, (unsigned)master.width,
+                                (unsigned)master.height, (unsigned)shrunk.width,
+                                (unsigned)shrunk.height);
         master.width += shrunk.width % 4 != 0;
         master.height += shrunk.height % 4 != 0;
     }
     return ftex_sprintf(
         "set max_size to a multiple of 4 under [texture] in %s, and run the pipeline "
         "and forge_texture_tool",
-        origin->pipeline);
+        ftex_forge(context)->pipeline);
 }
 
 static char *lasting_cure(const ftex_case *known)
 {
-    const ftex_origin *origin = &known->context->origin;
+    const ftex_context *context = known->context;
+    if (known->finding->rule->number == FTEX_RULE_NOT_A_NORMAL_MAP &&
+        known->verdict->identity.role_from == FTEX_FROM_SIDECAR)
+        return ftex_forge_rename_cure(context, FTEX_ROLE_COLOR);
+    if (known->remedy->needs_a_person)
+        return NULL;
     const ftex_texture *texture = known->texture;
-    if (known->remedy->kind == FTEX_REMEDY_RETAG && known->context->sidecar &&
-        !known->context->is_intermediate && known->remedy->format->ftex)
+    if (known->remedy->kind == FTEX_REMEDY_RETAG && ftex_forge(known->context)->sidecar &&
+        context->storage != FTEX_BUILD_STEP && known->remedy->format->ftex)
         return ftex_sprintf("give forge_texture_tool %s from now on", known->remedy->format->name);
     if (known->remedy->kind != FTEX_REMEDY_ENCODE)
         return NULL;
-    if (origin->pipeline && origin->path && texture && texture->mip_count &&
+    if (ftex_forge(context)->pipeline && context->source.path && texture && texture->mip_count &&
         (texture->width % 4 || texture->height % 4) && texture->width <= known->remedy->width &&
         (texture->width != known->remedy->width || texture->height != known->remedy->height))
-        return alignment_cure(known->context, texture);
+        return alignment_cure(known);
     char *rename = ftex_forge_rename_cure(known->context, known->verdict->identity.role);
     if (rename || !is_behind_master(known))
         return rename;
@@ -209,42 +220,60 @@ static char *lasting_cure(const ftex_case *known)
 }
 
 /* An RGB normal map renders correctly as BC7 too, and the .ftex shows if that is what is made. */
-static bool becomes_bc7(const ftex_context *context)
+ftex_import ftex_forge_transcoding(const ftex_asset *asset)
 {
-    ftex_texture *made = ftex_asset_header(ftex_asset_sibling(context->asset, ".ftex"));
-    bool is_bc7 = made && made->format && made->format->codec == FTEX_BC7;
+    ftex_texture *made = ftex_asset_header(ftex_asset_sibling(asset, ".ftex"));
+    const bool is_bc7 = made && made->format && made->format->codec == FTEX_BC7;
     ftex_texture_close(made);
-    return is_bc7;
+    return (ftex_import){.takes_y_from_alpha = !is_bc7, .ignores_srgb_tag = true};
 }
 
-void ftex_forge_view_as_transcoded(ftex_texture *intermediate, const ftex_context *context)
+extern const ftex_rule_group ftex_sidecar_rules, ftex_material_rules, ftex_link_rules;
+
+static void check(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    ftex_identity identity;
-    ftex_error ignored;
-    if (!intermediate->format ||
-        !ftex_identify(intermediate, context->name, context->role, &identity, &ignored) ||
-        identity.role != FTEX_ROLE_NORMAL)
-        return;
-    intermediate->format = ftex_format_retagged(intermediate->format, false, false);
-    if (becomes_bc7(context))
-        return;
-    strcpy(intermediate->traits.swizzle, "ra01");
-    intermediate->traits.layout = FTEX_LAYOUT_RG;
-    intermediate->traits.role = FTEX_ROLE_NORMAL;
+    const ftex_scope scope = evidence->texture ? FTEX_EACH_TEXTURE : FTEX_EACH_PROJECT_FILE;
+    ftex_apply_rule_group(&ftex_sidecar_rules, scope, evidence, findings);
+    ftex_apply_rule_group(&ftex_material_rules, scope, evidence, findings);
+    ftex_apply_rule_group(&ftex_link_rules, scope, evidence, findings);
+}
+
+static char *command_of_project(const ftex_case *known)
+{
+    const ftex_target *target = known->verdict->demands.target;
+    return target == &ftex_forge_target ? encode_command(known)
+           : target->encode_command     ? target->encode_command(known)
+                                        : NULL;
+}
+
+static char *cure_of_project(const ftex_case *known)
+{
+    const ftex_target *target = known->verdict->demands.target;
+    return target == &ftex_forge_target || target == &ftex_forge_intermediate_target
+               ? lasting_cure(known)
+               : NULL;
+}
+
+const ftex_project_hooks ftex_forge_hooks = {check, command_of_project, cure_of_project};
+
+const ftex_target *ftex_target_of_file(const ftex_texture *texture, const char *name)
+{
+    const bool is_forges =
+        texture && texture->container ? is_ftex(texture) : ftex_path_ends_with(name, ".ftex");
+    return is_forges ? &ftex_forge_target : NULL;
 }
 
 #define FORGE                                                                                      \
-    .name = "forge", .convention = FTEX_OPENGL,                                                    \
-    .slips = {[FTEX_SLIP_Y_FROM_ALPHA] =                                                           \
-                  "likely encoded without -separate_rg_to_color_alpha, so BC5 took Y from alpha",  \
-              [FTEX_SLIP_TWO_CHANNELS_AS_RGB] =                                                    \
-                  "likely encoded with -separate_rg_to_color_alpha, "                              \
-                  "which is for BC5, and then written as BC7",                                     \
-              [FTEX_SLIP_SRGB_MIPS] =                                                              \
-                  "likely encoded without -normal_map, so the mips were filtered as sRGB",         \
-              [FTEX_SLIP_ROWS_FLIPPED] = "likely encoded with basisu's -y_flip"},                  \
-    .if_unaligned = "it will be black or crash on Direct3D 12 and WebGPU",                         \
-    .lasting_cure = lasting_cure
+    .name = "forge", .strictness = 2, .convention = FTEX_OPENGL,                                   \
+    .causes = {[FTEX_TOOK_Y_FROM_ALPHA] =                                                          \
+                   "likely encoded without -separate_rg_to_color_alpha, so BC5 took Y from alpha", \
+               [FTEX_WROTE_TWO_CHANNELS_AS_RGB] =                                                  \
+                   "likely encoded with -separate_rg_to_color_alpha, "                             \
+                   "which is for BC5, and then written as BC7",                                    \
+               [FTEX_FILTERED_AS_SRGB] =                                                           \
+                   "likely encoded without -normal_map, so the mips were filtered as sRGB",        \
+               [FTEX_FLIPPED_ROWS] = "likely encoded with basisu's -y_flip"},                      \
+    .if_unaligned = "it will be black or crash on Direct3D 12 and WebGPU"
 
 const ftex_target ftex_forge_target = {
     FORGE,
@@ -258,10 +287,11 @@ const ftex_target ftex_forge_target = {
                  [FTEX_LONG_VECTORS] = FTEX_WARNING,
                  [FTEX_NAMED_CHANNELS] = FTEX_ERROR,
                  [FTEX_ODD_MIPS] = FTEX_ERROR,
-                 [FTEX_BLURRED_MIPS] = FTEX_ERROR},
+                 [FTEX_BLURRED_MIPS] = FTEX_ERROR,
+                 [FTEX_PICTURE_MIPS] = FTEX_ERROR,
+                 [FTEX_SMALL_MIP_SPOTS] = FTEX_ERROR},
     .refusal = refusal,
     .if_missing = if_missing,
-    .encode_command = encode_command,
     .format_for = format_for,
 };
 
@@ -275,6 +305,8 @@ const ftex_target ftex_forge_intermediate_target = {
                  [FTEX_LONG_VECTORS] = FTEX_WARNING,
                  [FTEX_NAMED_CHANNELS] = FTEX_ERROR,
                  [FTEX_ODD_MIPS] = FTEX_ERROR,
-                 [FTEX_BLURRED_MIPS] = FTEX_ERROR},
+                 [FTEX_BLURRED_MIPS] = FTEX_ERROR,
+                 [FTEX_PICTURE_MIPS] = FTEX_ERROR,
+                 [FTEX_SMALL_MIP_SPOTS] = FTEX_ERROR},
     .allows_xy_in_alpha = true,
 };

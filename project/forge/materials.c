@@ -1,14 +1,33 @@
 /* Rules about .fmat, glTF and GLB files themselves. */
+#include "project/forge/neighbours.h"
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
-#include "validate/rules/neighbours.h"
 
 enum { MODEL_LOADERS_MAX_MATERIALS = 64 };
 
+/* A job that checks textures may leave large models unfetched on purpose. */
+static void report_unread_model(const ftex_evidence *evidence, const ftex_refusal *refusal,
+                                ftex_findings *findings)
+{
+    const bool is_pointer = refusal->kind == FTEX_REFUSED_LFS_POINTER;
+    ftex_finding *finding = ftex_add_finding_of(
+        findings, ftex_rule_of(is_pointer ? FTEX_RULE_LFS_POINTER : FTEX_RULE_NOT_CHECKED),
+        "%s, so %s", refusal->error.message,
+        ftex_forge(evidence->context)->asset ? "its images and the roles it gives were not read"
+                                             : "it was not checked");
+    if (is_pointer)
+        finding->severity = FTEX_WARNING;
+    else
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "give its textures their roles in .ftex-lint.json");
+}
+
 static void check_invalid(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_refusal *refusal = evidence->context->refusal;
-    const ftex_asset *asset = evidence->context->asset;
+    const ftex_refusal *refusal = ftex_forge(evidence->context)->refusal;
+    const ftex_asset *asset = ftex_forge(evidence->context)->asset;
+    if (ftex_forge(evidence->context)->sidecar)
+        return;
     bool is_fmat = asset && asset->kind == FTEX_ASSET_FMAT;
     size_t count = ftex_facts_of(asset)->material.count;
     const char *dangling = ftex_facts_of(asset)->material.dangling_slot;
@@ -16,7 +35,9 @@ static void check_invalid(const ftex_evidence *evidence, ftex_findings *findings
         ftex_add_finding(findings, "%s; %s", refusal->error.message,
                          is_fmat ? "the engine cannot use it" : "the model cannot be loaded")
             ->line = refusal->line;
-    } else if (dangling && !refusal) {
+    } else if (refusal) {
+        report_unread_model(evidence, refusal, findings);
+    } else if (dangling) {
         ftex_add_finding(findings,
                          "%s has the index of a texture or image that the model lacks, so the "
                          "model cannot be loaded",
@@ -56,7 +77,7 @@ static void note_slots(slot_count slots, const char *where, ftex_findings *findi
 static void check_unresolved(const ftex_evidence *evidence, ftex_findings *findings)
 {
     slot_count lost = {0};
-    FTEX_EACH_LINK(link, evidence->context->asset)
+    FTEX_EACH_LINK(link, ftex_forge(evidence->context)->asset)
     {
         if (!link->file && !link->sidecar && !link->texture && !ftex_link_is_broken(link))
             count_slot(&lost, link->slot);
@@ -68,7 +89,7 @@ static void check_uncompressed(const ftex_evidence *evidence, ftex_findings *fin
 {
     slot_count plain = {0};
     bool is_processed = false;
-    FTEX_EACH_LINK(link, evidence->context->asset)
+    FTEX_EACH_LINK(link, ftex_forge(evidence->context)->asset)
     {
         is_processed |= link->texture != NULL;
         if (link->material->kind == FTEX_ASSET_FMAT && link->file && !link->inexact &&
@@ -93,7 +114,7 @@ static const ftex_rule rules[] = {
      .blind = "Of a glTF file, only the texture slots and the images are read.",
      .fix = "Mend the file, or export it again.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
-     .check = {[FTEX_EACH_MATERIAL] = check_invalid}},
+     .check = {[FTEX_EACH_PROJECT_FILE] = check_invalid}},
     {.id = "unresolved-slot",
      .severity = FTEX_NOTE,
      .what = "A material's paths lead to no file.",
@@ -103,7 +124,7 @@ static const ftex_rule rules[] = {
                   "glTF's absent fallback image.",
      .fix = "Correct the paths, or give the textures their roles in .ftex-lint.json.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
-     .check = {[FTEX_EACH_MATERIAL] = check_unresolved}},
+     .check = {[FTEX_EACH_PROJECT_FILE] = check_unresolved}},
     {.id = "uncompressed-image",
      .severity = FTEX_NOTE,
      .what = "A .fmat with compressed textures also names an image that was never processed.",
@@ -113,7 +134,7 @@ static const ftex_rule rules[] = {
                   "new or was renamed. That may be meant, so this is one note for each file.",
      .fix = "Run the pipeline on the image, and then forge_texture_tool.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
-     .check = {[FTEX_EACH_MATERIAL] = check_uncompressed}},
+     .check = {[FTEX_EACH_PROJECT_FILE] = check_uncompressed}},
 };
 
 const ftex_rule_group ftex_material_rules = {"material", rules, FTEX_COUNT(rules)};

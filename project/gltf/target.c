@@ -1,8 +1,9 @@
 /* A loader of glTF 2.0: a PNG or JPEG of a model, or an image of KHR_texture_basisu. */
 #include <string.h>
 
+#include "project/targets.h"
 #include "support/base/text.h"
-#include "validate/targets/target.h"
+#include "validate/context.h"
 
 static const char *breach_of_basisu(const ftex_texture *texture)
 {
@@ -33,8 +34,9 @@ static char *refusal(const ftex_texture *texture, const ftex_context *context)
 }
 
 /* Loaders go by the transfer function alone, and encoders write BT.709 primaries even for data. */
-static const char *quirk(const ftex_texture *texture)
+static const char *quirk(const ftex_texture *texture, const ftex_context *context)
 {
+    (void)context;
     if (!ftex_is_basis(texture))
         return NULL;
     if (texture->ktx2.primaries > FTEX_PRIMARIES_BT709)
@@ -46,6 +48,7 @@ static const char *quirk(const ftex_texture *texture)
 
 const ftex_target ftex_gltf_target = {
     .name = "gltf",
+    .strictness = 1,
     .severity = {[FTEX_LINEAR_COLOR] = FTEX_ERROR,
                  [FTEX_SRGB_DATA] = FTEX_ERROR,
                  [FTEX_UNALIGNED] = FTEX_ERROR,
@@ -57,10 +60,12 @@ const ftex_target ftex_gltf_target = {
                  [FTEX_LONG_VECTORS] = FTEX_NOTE,
                  [FTEX_NAMED_CHANNELS] = FTEX_ERROR,
                  [FTEX_ODD_MIPS] = FTEX_WARNING,
-                 [FTEX_BLURRED_MIPS] = FTEX_NOTE},
+                 [FTEX_BLURRED_MIPS] = FTEX_NOTE,
+                 [FTEX_PICTURE_MIPS] = FTEX_ERROR,
+                 [FTEX_SMALL_MIP_SPOTS] = FTEX_ERROR},
     .convention = FTEX_OPENGL,
-    .slips =
-        {[FTEX_SLIP_TWO_CHANNELS_AS_RGB] =
+    .causes =
+        {[FTEX_WROTE_TWO_CHANNELS_AS_RGB] =
              "likely encoded in a two-channel normal mode, but glTF reads red, green and blue"},
     .if_unaligned = "it breaks KHR_texture_basisu, and Direct3D and WebGPU will refuse it",
     .refusal = refusal,
