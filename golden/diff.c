@@ -153,7 +153,7 @@ static void find_pairs(diff_run *run)
         totals->skipped += list->searches[s].skipped;
     }
     if (settings->update)
-        ftex_refuse_unsafe_update(list);
+        ftex_refuse_unsafe_update(list, paths);
     if (totals->troubles)
         return;
     if (!list->count) {

@@ -68,8 +68,8 @@ static const ftex_command command = {
     .name = "ftex-diff",
     .operands = "GOLDEN NEW",
     .summary =
-        "Says which textures changed, by how much, and why. Takes two folders, two models or two\n"
-        "files, which may be PNG, JPEG, TGA or BMP images.",
+        "Says which textures changed, by how much, and why. Takes two folders or archives, two\n"
+        "models, or two files, which may be images such as PNG.",
     .options = options,
     .option_count = FTEX_COUNT(options),
     .epilogue =

@@ -15,8 +15,8 @@ void ftex_pair_up(ftex_pair_list *list, const char *golden, const char *new,
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
         ftex_file_info info;
         ftex_error error;
-        exists[s] = ftex_os_stat(paths[s], &info, &error);
-        is_folder[s] = info.kind == FTEX_FILE_FOLDER;
+        exists[s] = ftex_store_stat(paths[s], &info, &error);
+        is_folder[s] = exists[s] && (info.kind == FTEX_FILE_FOLDER || ftex_is_archive(paths[s]));
         if (exists[s] || (creating && s == FTEX_GOLDEN))
             continue;
         ftex_strings_adopt(&list->searches[s].problems,

@@ -35,11 +35,30 @@ static bool is_intermediate(ftex_tree *tree, const char *path)
     return ftex_path_ends_with(path, ".ktx2") && ftex_is_intermediate(ftex_tree_asset(tree, path));
 }
 
+/* A bundle repeats loose files, and --update cannot put one among the goldens. So like a model, it
+ * counts only if both trees have it. */
+static bool is_in_lone_bundle(const ftex_found *file, const char *other_folder)
+{
+    const size_t end = ftex_archive_path_length(file->path);
+    const size_t start = (size_t)(file->relative - file->path);
+    if (end <= start)
+        return false;
+    char *name = ftex_copy_part(file->relative, end - start);
+    char *namesake = ftex_path_join(other_folder, name);
+    ftex_file_info info;
+    ftex_error missing;
+    const bool is_lone = !ftex_store_stat(namesake, &info, &missing);
+    free(name);
+    free(namesake);
+    return is_lone;
+}
+
 /* Goldens are often kept inside the tree that they guard, and are no part of it. Nor is the
  * pipeline's .ktx2, which is often not shipped. */
 static void list_tree(listing *side, const char *other, const ftex_strings *excludes)
 {
     ftex_search *search = side->search;
+    search->enters_bundles = true;
     ftex_search_add(search, side->folder, is_wanted, excludes);
     char *nested = ftex_real_path_below(side->folder, other);
     ftex_tree tree = {0};
@@ -47,7 +66,7 @@ static void list_tree(listing *side, const char *other, const ftex_strings *excl
     for (size_t i = 0; i < search->count; i++) {
         ftex_found file = search->files[i];
         if ((nested && nested[0] && ftex_path_below(nested, file.relative)) ||
-            is_intermediate(&tree, file.path)) {
+            is_in_lone_bundle(&file, other) || is_intermediate(&tree, file.path)) {
             free(file.path);
             continue;
         }
@@ -118,10 +137,12 @@ static bool complete_pair(matcher *match, ftex_pair_paths *pair)
         return false;
     ftex_file_info info;
     ftex_error error;
-    if (ftex_os_stat(path, &info, &error)) {
+    if (ftex_store_stat(path, &info, &error)) {
         pair->path[s] = info.kind == FTEX_FILE_REGULAR ? path : NULL;
         return true;
     }
+    if (ftex_archive_path_length(path))
+        return !search->problems.count;
     char *place = ftex_follow_links(path, &error);
     const bool is_reachable = place;
     free(place);
@@ -222,7 +243,7 @@ void ftex_pair_trees(ftex_pair_list *list, const char *const folders[FTEX_SIDES]
         ftex_file_info info;
         ftex_error missing;
         match.side[s] = (listing){.folder = folders[s], .search = &list->searches[s]};
-        if (ftex_os_stat(folders[s], &info, &missing))
+        if (ftex_store_stat(folders[s], &info, &missing))
             list_tree(&match.side[s], folders[!s], excludes);
     }
     index_sources(&match);

@@ -11,8 +11,18 @@
 #include "support/os/links.h"
 #include "support/os/output.h"
 
-void ftex_refuse_unsafe_update(const ftex_pair_list *list)
+#define NO_ARCHIVES "--update neither writes an archive nor unpacks one"
+
+static bool lies_in_archive(const char *path)
 {
+    return path && ftex_archive_path_length(path);
+}
+
+void ftex_refuse_unsafe_update(const ftex_pair_list *list, const ftex_strings *operands)
+{
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        if (lies_in_archive(operands->items[s]) || ftex_is_archive(operands->items[s]))
+            ftex_usage_error("%s: " NO_ARCHIVES, operands->items[s]);
     if (list->golden_holds_sources)
         ftex_usage_error("--update needs a folder of goldens, but %s holds source images",
                          list->golden_folder);
@@ -31,6 +41,9 @@ ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
     /* A model holds more than its images, and we have not compared the rest. */
     if (pair->paths.model[FTEX_GOLDEN] || pair->paths.model[FTEX_NEW])
         return pair->status >= FTEX_CHANGED ? FTEX_LEAVE_MODEL : FTEX_KEEP;
+    if (lies_in_archive(pair->paths.path[FTEX_GOLDEN]) ||
+        lies_in_archive(pair->paths.path[FTEX_NEW]))
+        return pair->status >= FTEX_CHANGED ? FTEX_LEAVE_ARCHIVE : FTEX_KEEP;
     if (pair->status == FTEX_REMOVED)
         return prune ? FTEX_PRUNE : FTEX_KEEP;
     /* A damaged golden is repaired, but a file that is no texture is someone else's. */
@@ -182,9 +195,12 @@ void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions,
     bool wants_pruning = false, is_incomplete = false;
     for (size_t i = 0; i < list->count; i++) {
         wants_pruning |= actions[i] == FTEX_PRUNE;
-        is_incomplete |= actions[i] == FTEX_REJECT || actions[i] == FTEX_WITHHOLD;
+        is_incomplete |= actions[i] == FTEX_REJECT || actions[i] == FTEX_LEAVE_ARCHIVE ||
+                         actions[i] == FTEX_WITHHOLD;
         if (actions[i] == FTEX_LEAVE_MODEL)
             ftex_complain("%s: --update replaces no model; copy it yourself", list->pairs[i].name);
+        if (actions[i] == FTEX_LEAVE_ARCHIVE)
+            ftex_complain("%s: " NO_ARCHIVES "; copy it yourself", list->pairs[i].name);
         if (actions[i] != FTEX_WITHHOLD)
             continue;
         ftex_complain("%s: not accepted, since the change looks like a mistake; --force accepts it",

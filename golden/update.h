@@ -7,15 +7,16 @@
 
 typedef enum ftex_action {
     FTEX_KEEP,
-    FTEX_LEAVE_MODEL, /* it is an image inside one */
-    FTEX_REJECT,      /* the new file is not a sound texture */
-    FTEX_WITHHOLD,    /* it would be accepted, but looks like a mistake */
+    FTEX_LEAVE_MODEL,   /* it is an image inside one */
+    FTEX_LEAVE_ARCHIVE, /* it is an entry of one */
+    FTEX_REJECT,        /* the new file is not a sound texture */
+    FTEX_WITHHOLD,      /* it would be accepted, but looks like a mistake */
     FTEX_ACCEPT,
     FTEX_PRUNE,
 } ftex_action;
 
 /* Ends the process with a usage error if these paths must not be updated. */
-void ftex_refuse_unsafe_update(const ftex_pair_list *list);
+void ftex_refuse_unsafe_update(const ftex_pair_list *list, const ftex_strings *operands);
 
 ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force);
 

@@ -151,6 +151,8 @@ static void *dump_file(void *context, size_t index)
     const ftex_asset *asset = state->assets.count ? state->assets.items[index] : NULL;
     if (!ftex_job_open(&job, asset, &state->budget, &error) || !do_job(&job, &error)) {
         ftex_job_fail(&job, file->path, &error);
+        if (job.is_in_damaged_model && state->request->html)
+            ftex_dump_page_of_failure(&job, &error);
         if (state->request->json) {
             job.json = cJSON_CreateObject();
             ftex_json_add_text(job.json, "path", file->path);
@@ -270,7 +272,7 @@ int ftex_dump(const ftex_dump_request *request)
     bool piped = is_standard_output(request->out) || is_standard_output(request->html);
     batch state = {.request = request,
                    .stream = piped ? stderr : stdout,
-                   .search.takes_standard_input = true,
+                   .search = {.takes_standard_input = true, .enters_bundles = true},
                    .budget = FTEX_BUDGET_INIT};
     find_files(&state);
     if (!request->role.role && !request->has_image)

@@ -279,7 +279,7 @@ function showBadges(convention) {
   const badges = [
     file.container && `${file.format ?? "unknown format"} in ${file.container}`,
     file.width && sizeOf(file),
-    file.role_from ? `role: ${file.role}, from the ${file.role_from}` : "role unknown",
+    file.role_from ? `role: ${file.role}, from the ${file.role_from}` : file.role && "role unknown",
     convention && `convention: ${CONVENTIONS[convention] ?? convention}`,
     file.wanted_convention && `wanted: ${CONVENTIONS[file.wanted_convention]}`,
     file.container && file.swizzle !== "rgba" && `swizzle ${file.swizzle}`,
@@ -305,7 +305,7 @@ function buildHeader() {
     element(
       "li",
       { class: severity === "error" ? "bad" : "warn" },
-      element("b", {}, `${severity}[${rule}] `),
+      element("b", {}, rule ? `${severity}[${rule}] ` : `${severity}: `),
       element("span", {}, cause ? `${message}: ${cause}` : message),
     );
   fill(byId("defects"), file.defects.map(describe));

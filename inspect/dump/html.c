@@ -118,3 +118,23 @@ void ftex_dump_page(ftex_dump_job *job)
     if (path)
         ftex_job_record_output(job, path, write_page(job, path, drawable, level, &error), &error);
 }
+
+void ftex_dump_page_of_failure(ftex_dump_job *job, const ftex_error *failure)
+{
+    char *path = ftex_job_output_path(job, job->request->html, "", "", ".html");
+    if (!path)
+        return;
+    ftex_page page;
+    ftex_error error;
+    bool written = ftex_page_start(&page, path, &parts, &error);
+    if (written) {
+        cJSON *data = cJSON_CreateObject();
+        ftex_json_add_text(data, "path", job->path);
+        cJSON_AddArrayToObject(data, "chains");
+        cJSON *defect = ftex_json_add_element(cJSON_AddArrayToObject(data, "defects"));
+        ftex_json_add_text(defect, "severity", "error");
+        ftex_json_add_text(defect, "message", failure->message);
+        written = ftex_page_finish(&page, data, &error);
+    }
+    ftex_job_record_output(job, path, written, &error);
+}

@@ -24,8 +24,9 @@ typedef struct ftex_dump_job {
     bool named; /* given by the user, not found in a folder */
 
     ftex_texture *texture;
-    char *image_name;     /* owned; what a model calls it, or NULL */
-    uint64_t image_bytes; /* taken from the run's budget while it is open */
+    bool is_in_damaged_model; /* which is why it could not be opened */
+    char *image_name;         /* owned; what a model calls it, or NULL */
+    uint64_t image_bytes;     /* taken from the run's budget while it is open */
     ftex_identity identity;
     uint32_t chain;
     ftex_chain_figures figures; /* of that chain; zeroed if nothing needs them */
@@ -89,5 +90,6 @@ void ftex_dump_pictures(ftex_dump_job *job);
 
 /* html.c: needs the figures. */
 void ftex_dump_page(ftex_dump_job *job);
+void ftex_dump_page_of_failure(ftex_dump_job *job, const ftex_error *failure); /* needs nothing */
 
 #endif

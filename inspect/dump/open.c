@@ -25,6 +25,14 @@ static bool ask_for_image(const ftex_model *model, ftex_error *error)
     return false;
 }
 
+static bool pass_on(ftex_dump_job *job, const ftex_refusal *refusal, const char *prefix,
+                    ftex_error *error)
+{
+    job->is_in_damaged_model =
+        refusal->kind == FTEX_REFUSED_INVALID || refusal->kind == FTEX_REFUSED_LFS_POINTER;
+    return FTEX_FAIL(error, "%s%s", prefix, refusal->error.message);
+}
+
 static bool open_model_image(ftex_dump_job *job, const ftex_model *model, ftex_role_claim *role,
                              ftex_error *error)
 {
@@ -34,8 +42,11 @@ static bool open_model_image(ftex_dump_job *job, const ftex_model *model, ftex_r
     const ftex_model_image *image = &model->images[request->image];
     ftex_refusal refusal = {0};
     job->texture = ftex_model_open_image(model, request->image, &refusal);
-    if (!job->texture)
-        return FTEX_FAIL(error, "image %" PRIu32 ": %s", request->image, refusal.error.message);
+    if (!job->texture) {
+        char prefix[32];
+        snprintf(prefix, sizeof prefix, "image %" PRIu32 ": ", request->image);
+        return pass_on(job, &refusal, prefix, error);
+    }
     job->image_name = image->name ? ftex_copy(image->name) : NULL;
     if (!role->role)
         *role = ftex_model_image_role(image, job->texture->format);
@@ -49,7 +60,7 @@ static bool open_from_model(ftex_dump_job *job, ftex_error *error)
     ftex_role_claim role = job->request->role;
     bool opened = ftex_model_open(&model, job->path, &refusal)
                       ? open_model_image(job, &model, &role, error)
-                      : FTEX_FAIL(error, "%s", refusal.error.message);
+                      : pass_on(job, &refusal, "", error);
     ftex_model_free(&model);
     return opened && ftex_identify(job->texture, job->image_name ? job->image_name : "", role,
                                    &job->identity, error);

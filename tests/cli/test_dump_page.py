@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from browser import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, wait_for
 from PIL import Image
+from projects import glb
 from textures import bumps, mip_chain, wrap_ftex, write_ftex
 from tools import DEMO, ROOT, needs_posix, report, run
 
@@ -207,6 +208,19 @@ def test_a_file_cut_inside_mip_0_shows_the_rows_that_survive(browser, visit, tmp
         visit(tmp_path / "stub.ftex")
         assert browser.text("h1") == "stub.ftex" and rule in browser.text("#defects")
         assert "Nothing" in browser.text("#message")
+
+
+def test_a_cut_model_replaces_its_earlier_page(browser, tmp_path):
+    image = DEMO / "gltf/wall_normal.ktx2"
+    views = [{"buffer": 0, "byteLength": image.stat().st_size}]
+    images = [{"bufferView": 0, "mimeType": "image/ktx2"}]
+    model = {"asset": {"version": "2.0"}, "images": images, "bufferViews": views, "buffers": views}
+    whole = glb(model, image.read_bytes())
+    for size in len(whole), len(whole) // 2, 40:
+        (tmp_path / "a.glb").write_bytes(whole[:size])
+        result = run("dump", "a.glb", "--image", "0", "--html", "a.html", cwd=tmp_path)
+        browser.open(tmp_path / "a.html")
+        assert bool(result.returncode) == ("error" in browser.text("#defects")) == (size < len(whole))
 
 
 def test_a_page_holds_every_face_and_layer_and_a_reload_keeps_the_choice(browser, visit, tmp_path):
