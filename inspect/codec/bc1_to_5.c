@@ -45,7 +45,7 @@ ftex_bc1_block ftex_bc1_unpack(const uint8_t block[8], bool allow_three_colors)
 }
 
 static void decode_channel(const uint8_t *block, bool is_signed, unsigned channel,
-                           uint8_t texels[16][FTEX_CHANNELS])
+                           uint8_t texels[][FTEX_CHANNELS])
 {
     ftex_bc4_block fields = ftex_bc4_unpack(block, is_signed);
     for (unsigned i = 0; i < 16; i++)
@@ -53,7 +53,7 @@ static void decode_channel(const uint8_t *block, bool is_signed, unsigned channe
 }
 
 static void decode_colors(const uint8_t *block, bool allow_three_colors,
-                          uint8_t texels[16][FTEX_CHANNELS])
+                          uint8_t texels[][FTEX_CHANNELS])
 {
     ftex_bc1_block fields = ftex_bc1_unpack(block, allow_three_colors);
     for (unsigned i = 0; i < 16; i++)
@@ -61,14 +61,14 @@ static void decode_colors(const uint8_t *block, bool allow_three_colors,
 }
 
 void ftex_decode_bc1(const ftex_format *format, const uint8_t *block,
-                     uint8_t texels[16][FTEX_CHANNELS])
+                     uint8_t texels[][FTEX_CHANNELS])
 {
     (void)format;
     decode_colors(block, true, texels);
 }
 
 void ftex_decode_bc2(const ftex_format *format, const uint8_t *block,
-                     uint8_t texels[16][FTEX_CHANNELS])
+                     uint8_t texels[][FTEX_CHANNELS])
 {
     (void)format;
     decode_colors(block + 8, false, texels);
@@ -77,7 +77,7 @@ void ftex_decode_bc2(const ftex_format *format, const uint8_t *block,
 }
 
 void ftex_decode_bc3(const ftex_format *format, const uint8_t *block,
-                     uint8_t texels[16][FTEX_CHANNELS])
+                     uint8_t texels[][FTEX_CHANNELS])
 {
     (void)format;
     decode_colors(block + 8, false, texels);
@@ -85,7 +85,7 @@ void ftex_decode_bc3(const ftex_format *format, const uint8_t *block,
 }
 
 void ftex_decode_bc4(const ftex_format *format, const uint8_t *block,
-                     uint8_t texels[16][FTEX_CHANNELS])
+                     uint8_t texels[][FTEX_CHANNELS])
 {
     for (unsigned c = 0; c < format->channels; c++)
         decode_channel(block + 8 * c, format->is_signed, c, texels);

@@ -122,7 +122,7 @@ bool ftex_bc7_is_reserved(const ftex_format *format, const uint8_t *block)
 }
 
 void ftex_decode_bc7(const ftex_format *format, const uint8_t *block,
-                     uint8_t texels[16][FTEX_CHANNELS])
+                     uint8_t texels[][FTEX_CHANNELS])
 {
     (void)format;
     ftex_bc7_block fields = ftex_bc7_unpack(block);

@@ -31,6 +31,17 @@ static inline unsigned ftex_mix(unsigned a, unsigned b, unsigned step, unsigned 
     return (a * (steps - step) + b * step + steps / 2) / steps;
 }
 
+/* Unlike BC7, ASTC interpolates in 16 bits and keeps the top 8. The weight is b's, out of 64. */
+static inline uint8_t ftex_astc_mix(uint8_t a, uint8_t b, unsigned weight)
+{
+    return (uint8_t)(ftex_mix(257U * a, 257U * b, weight, 64) >> 8);
+}
+
+static inline int ftex_clamp(int value, int least, int most)
+{
+    return FTEX_MIN(FTEX_MAX(value, least), most);
+}
+
 /* A signed byte on the unsigned scale. -128 means the same as -127. */
 static inline uint8_t ftex_unsigned_of(int8_t value)
 {

@@ -2,8 +2,11 @@
  */
 #include "inspect/codec/codec.h"
 
+#include "inspect/codec/astc.h"
 #include "inspect/codec/bc1_to_5.h"
 #include "inspect/codec/bc7.h"
+#include "inspect/codec/edit.h"
+#include "inspect/codec/etc.h"
 #include "inspect/codec/etc1s.h"
 #include "inspect/codec/uastc.h"
 #include "inspect/codec/uncompressed.h"
@@ -27,6 +30,10 @@
     .flat_error = 5, .smooth_error = 8, .roughness = 2, .inheritance = 0.6, .mean_rounding = 1.5,  \
     .blunder = 32, .fits_one_line = true, .one_hue = true, .separate_alpha = true
 
+#define ASTC_NOISE(coarseness)                                                                     \
+    .smooth_error = 2 + (coarseness), .roughness = 0.5 + (coarseness) / 4.0, .inheritance = 0.42,  \
+    .mean_rounding = 0.5, .fits_one_line = true, .separate_alpha = true
+
 /* Each channel has 8-bit endpoints of its own, or is stored as it is. */
 #define PER_CHANNEL_NOISE                                                                          \
     .smooth_error = 1, .roughness = 0.15, .inheritance = 0.07, .mean_rounding = 0.25
@@ -40,11 +47,39 @@
     .decode = ftex_decode_##name,                                                                  \
     .vector = {NULL, FTEX_EACH_VECTOR_ISA(FTEX_LIST_BUILD, , ftex_##name##_decoder)}
 
-#define BC4_INVALID                                                                                \
+#define BC4_TRAITS                                                                                 \
     .is_invalid = ftex_bc4_is_undefined, .invalid_what = "signed endpoints -127 and -128",         \
-    .invalid_effect = "GPUs may decode them differently"
+    .invalid_effect = "GPUs may decode them differently", .invalid_is_tolerated = true,            \
+    .invert = ftex_invert_bc4, .drop_sign = ftex_drop_bc4_sign
 
-#define FIELDS(...) DECODERS(uncompressed), .fields = {__VA_ARGS__}
+static const char *const etc_modes[FTEX_ETC_MODES] = {"individual", "differential", "T", "H",
+                                                      "planar"};
+
+#define ETC(which)                                                                                 \
+    .decode = ftex_decode_etc, .mode_count = FTEX_ETC_MODES, .mode_names = etc_modes,              \
+    .mode_of = ftex_##which##_mode_of
+
+static const char *const astc_modes[FTEX_ASTC_MODES] = {
+    "constant",     "1 partition",           "2 partitions",           "3 partitions",
+    "4 partitions", "1 partition, 2 planes", "2 partitions, 2 planes", "3 partitions, 2 planes"};
+
+#define ASTC(width, height, ...)                                                                   \
+    [FTEX_ASTC_##width##X##height] = {"ASTC " #width "x" #height,                                  \
+                                      width,                                                       \
+                                      height,                                                      \
+                                      {ASTC_NOISE(__VA_ARGS__)},                                   \
+                                      .any_size = true,                                            \
+                                      .decode = ftex_decode_astc,                                  \
+                                      .khronos = {162, 1, {0}},                                    \
+                                      .mode_count = FTEX_ASTC_MODES,                               \
+                                      .mode_names = astc_modes,                                    \
+                                      .mode_of = ftex_astc_mode_of,                                \
+                                      .is_invalid = ftex_astc_is_invalid,                          \
+                                      .invalid_what = "an illegal ASTC encoding",                  \
+                                      .invalid_effect = "they decode to magenta"}
+
+#define FIELDS(...)                                                                                \
+    DECODERS(uncompressed), .invert = ftex_invert_uncompressed, .fields = {__VA_ARGS__}
 #define EXACT(name, ...) name, 1, 1, {PER_CHANNEL_NOISE}, FIELDS(__VA_ARGS__)
 
 const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
@@ -53,28 +88,38 @@ const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
                   4,
                   {RGB565_NOISE, .flat_error = 3.5, .punch_through = true},
                   DECODERS(bc1),
+                  .invert = ftex_invert_bc1,
                   .khronos = {128, 1, {0}}},
     [FTEX_BC2] = {"BC2",
                   4,
                   4,
                   {RGB565_NOISE, .flat_error = 7.5 /* 4 bits of alpha */},
                   DECODERS(bc2),
+                  .invert = ftex_invert_bc2,
                   .khronos = {129, 2, {15, 0}}},
     [FTEX_BC3] = {"BC3",
                   4,
                   4,
                   {RGB565_NOISE, .flat_error = 3.5, .separate_alpha = true},
                   DECODERS(bc3),
+                  .invert = ftex_invert_bc3,
                   .khronos = {130, 2, {15, 0}}},
     [FTEX_BC4] =
-        {"BC4", 4, 4, {PER_CHANNEL_NOISE}, DECODERS(bc4), .khronos = {131, 1, {0}}, BC4_INVALID},
-    [FTEX_BC5] =
-        {"BC5", 4, 4, {PER_CHANNEL_NOISE}, DECODERS(bc4), .khronos = {132, 2, {0, 1}}, BC4_INVALID},
+        {"BC4", 4, 4, {PER_CHANNEL_NOISE}, DECODERS(bc4), .khronos = {131, 1, {0}}, BC4_TRAITS},
+    [FTEX_BC5] = {"BC5",
+                  4,
+                  4,
+                  {PER_CHANNEL_NOISE},
+                  DECODERS(bc4),
+                  .khronos = {132, 2, {0, 1}},
+                  BC4_TRAITS,
+                  .swap_red_and_green = ftex_swap_halves},
     [FTEX_BC7] = {"BC7",
                   4,
                   4,
                   {FINE_LINE_NOISE},
                   DECODERS(bc7),
+                  .invert = ftex_invert_bc7,
                   .khronos = {134, 1, {0}},
                   .mode_count = FTEX_BC7_MODES,
                   .mode_of = ftex_bc7_mode_of,
@@ -93,6 +138,59 @@ const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
                     .invalid_effect = "a transcoder refuses the mip, or shows them in magenta"},
     [FTEX_ETC1S] = {"ETC1S", 4, 4, {ETC1S_NOISE}, DECODERS(etc1s)},
     [FTEX_ETC1S_ALPHA] = {"ETC1S", 4, 4, {ETC1S_NOISE}, DECODERS(etc1s)},
+
+    [FTEX_ETC1] = {"ETC1",
+                   4,
+                   4,
+                   {ETC1S_NOISE},
+                   ETC(etc),
+                   .is_invalid = ftex_etc1_is_undefined,
+                   .invalid_what = "a mode of ETC2",
+                   .invalid_effect = "a GPU that has only ETC1 shows other colours",
+                   .invalid_is_tolerated = true},
+    [FTEX_ETC2_RGB] = {"ETC2", 4, 4, {ETC1S_NOISE}, ETC(etc), .khronos = {161, 1, {2}}},
+    [FTEX_ETC2_RGBA1] = {"ETC2",
+                         4,
+                         4,
+                         {ETC1S_NOISE, .punch_through = true},
+                         ETC(etc_rgba1),
+                         .khronos = {161, 2, {2, 15}, .overlaid = true}},
+    [FTEX_ETC2_RGBA] = {"ETC2",
+                        4,
+                        4,
+                        {ETC1S_NOISE},
+                        ETC(etc_rgba),
+                        .khronos = {161, 2, {15, 2}},
+                        .invert = ftex_invert_etc_alpha},
+    [FTEX_EAC_R11] = {"EAC",
+                      4,
+                      4,
+                      {PER_CHANNEL_NOISE},
+                      .decode = ftex_decode_eac,
+                      .khronos = {161, 1, {0}},
+                      .invert = ftex_invert_eac},
+    [FTEX_EAC_RG11] = {"EAC",
+                       4,
+                       4,
+                       {PER_CHANNEL_NOISE},
+                       .decode = ftex_decode_eac,
+                       .khronos = {161, 2, {0, 1}},
+                       .invert = ftex_invert_eac,
+                       .swap_red_and_green = ftex_swap_halves},
+    ASTC(4, 4, 0),
+    ASTC(5, 4, 0),
+    ASTC(5, 5, 0),
+    ASTC(6, 5, 1),
+    ASTC(6, 6, 1),
+    ASTC(8, 5, 1),
+    ASTC(8, 6, 1),
+    ASTC(8, 8, 2),
+    ASTC(10, 5, 2),
+    ASTC(10, 6, 2),
+    ASTC(10, 8, 2),
+    ASTC(10, 10, 3),
+    ASTC(12, 10, 3),
+    ASTC(12, 12, 4),
 
     [FTEX_R8] = {EXACT("R8", {0, 8})},
     [FTEX_RG8] = {EXACT("RG8", {0, 8}, {8, 8})},
@@ -122,72 +220,109 @@ const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
     [FTEX_B2G3R3] = {"B2G3R3", 1, 1, {COARSE_NOISE(85)}, FIELDS({5, 3}, {2, 3}, {0, 2})},
 };
 
-/* Name, codec, bytes in a block, channels, sRGB, signed, and the .ftex, DXGI and Vulkan numbers. */
+/* Every API numbers ASTC's sizes in the order of our codecs. DXGI's numbers were withdrawn. */
+#define ASTC_FORMAT(name, codec, srgb)                                                             \
+    {                                                                                              \
+        name, codec, 16, 4, srgb, false,                                                           \
+            .vulkan = 157 + 2 * ((codec)-FTEX_ASTC_4X4) + (srgb),                                  \
+            .opengl = ((srgb) ? 0x93D0 : 0x93B0) + (codec)-FTEX_ASTC_4X4                           \
+    }
+#define ASTC_FORMATS(width, height)                                                                \
+    ASTC_FORMAT("astc_" #width "x" #height "_unorm", FTEX_ASTC_##width##X##height, false),         \
+        ASTC_FORMAT("astc_" #width "x" #height "_srgb", FTEX_ASTC_##width##X##height, true)
+
+/* Name, codec, bytes in a block, channels, sRGB, signed, and its numbers in .ftex, DXGI, Vulkan and
+ * OpenGL. */
 const ftex_format ftex_formats[] = {
-    {"bc5_unorm", FTEX_BC5, 16, 2, false, false, 3, 83, 141},
-    {"bc7_unorm", FTEX_BC7, 16, 4, false, false, 2, 98, 145},
-    {"bc7_srgb", FTEX_BC7, 16, 4, true, false, 1, 99, 146},
-    {"bc5_snorm", FTEX_BC5, 16, 2, false, true, 0, 84, 142},
-    {"bc1_unorm", FTEX_BC1, 8, 4, false, false, 0, 71, 133},
-    {"bc1_srgb", FTEX_BC1, 8, 4, true, false, 0, 72, 134},
-    {"bc1_rgb_unorm", FTEX_BC1, 8, 3, false, false, 0, 0, 131},
-    {"bc1_rgb_srgb", FTEX_BC1, 8, 3, true, false, 0, 0, 132},
-    {"bc2_unorm", FTEX_BC2, 16, 4, false, false, 0, 74, 135},
-    {"bc2_srgb", FTEX_BC2, 16, 4, true, false, 0, 75, 136},
-    {"bc3_unorm", FTEX_BC3, 16, 4, false, false, 0, 77, 137},
-    {"bc3_srgb", FTEX_BC3, 16, 4, true, false, 0, 78, 138},
-    {"bc4_unorm", FTEX_BC4, 8, 1, false, false, 0, 80, 139},
-    {"bc4_snorm", FTEX_BC4, 8, 1, false, true, 0, 81, 140},
-    {"rg8_unorm", FTEX_RG8, 2, 2, false, false, 0, 49, 16},
-    {"rg8_snorm", FTEX_RG8, 2, 2, false, true, 0, 51, 17},
-    {"rg8_srgb", FTEX_RG8, 2, 2, true, false, 0, 0, 22},
-    {"rgba8_unorm", FTEX_RGBA8, 4, 4, false, false, 0, 28, 37},
-    {"rgba8_srgb", FTEX_RGBA8, 4, 4, true, false, 0, 29, 43},
-    {"rgba8_snorm", FTEX_RGBA8, 4, 4, false, true, 0, 31, 38},
-    {"bgra8_unorm", FTEX_BGRA8, 4, 4, false, false, 0, 87, 44},
-    {"bgra8_srgb", FTEX_BGRA8, 4, 4, true, false, 0, 91, 50},
-    {"rgbx8_unorm", FTEX_RGBA8, 4, 3, false, false, 0, 0, 0},
-    {"bgrx8_unorm", FTEX_BGRA8, 4, 3, false, false, 0, 88, 0},
-    {"bgrx8_srgb", FTEX_BGRA8, 4, 3, true, false, 0, 93, 0},
-    {"uastc_unorm", FTEX_UASTC, 16, 4, false, false, 0, 0, 0},
-    {"uastc_srgb", FTEX_UASTC, 16, 4, true, false, 0, 0, 0},
-    {"uastc_rgb_unorm", FTEX_UASTC, 16, 3, false, false, 0, 0, 0},
-    {"uastc_rgb_srgb", FTEX_UASTC, 16, 3, true, false, 0, 0, 0},
-    {"uastc_rg_unorm", FTEX_UASTC, 16, 2, false, false, 0, 0, 0},
-    {"uastc_rg_srgb", FTEX_UASTC, 16, 2, true, false, 0, 0, 0},
-    {"etc1s_unorm", FTEX_ETC1S_ALPHA, 16, 4, false, false, 0, 0, 0},
-    {"etc1s_srgb", FTEX_ETC1S_ALPHA, 16, 4, true, false, 0, 0, 0},
-    {"etc1s_rgb_unorm", FTEX_ETC1S, 8, 3, false, false, 0, 0, 0},
-    {"etc1s_rgb_srgb", FTEX_ETC1S, 8, 3, true, false, 0, 0, 0},
-    {"r8_unorm", FTEX_R8, 1, 1, false, false, 0, 61, 9},
-    {"r8_snorm", FTEX_R8, 1, 1, false, true, 0, 63, 10},
-    {"r8_srgb", FTEX_R8, 1, 1, true, false, 0, 0, 15},
-    {"rgb8_unorm", FTEX_RGB8, 3, 3, false, false, 0, 0, 23},
-    {"rgb8_snorm", FTEX_RGB8, 3, 3, false, true, 0, 0, 24},
-    {"rgb8_srgb", FTEX_RGB8, 3, 3, true, false, 0, 0, 29},
-    {"bgr8_unorm", FTEX_BGR8, 3, 3, false, false, 0, 0, 30},
-    {"bgr8_srgb", FTEX_BGR8, 3, 3, true, false, 0, 0, 36},
-    {"argb8_unorm", FTEX_ARGB8, 4, 4, false, false, 0, 0, 0},
-    {"xrgb8_unorm", FTEX_ARGB8, 4, 3, false, false, 0, 0, 0},
-    {"abgr8_unorm", FTEX_ABGR8, 4, 4, false, false, 0, 0, 0},
-    {"xbgr8_unorm", FTEX_ABGR8, 4, 3, false, false, 0, 0, 0},
-    {"l8_unorm", FTEX_L8, 1, 3, false, false, 0, 0, 0},
-    {"a8_unorm", FTEX_A8, 1, 4, false, false, 0, 65, 0},
-    {"r16_unorm", FTEX_R16, 2, 1, false, false, 0, 56, 70},
-    {"r16_snorm", FTEX_R16, 2, 1, false, true, 0, 58, 71},
-    {"rg16_unorm", FTEX_RG16, 4, 2, false, false, 0, 35, 77},
-    {"rg16_snorm", FTEX_RG16, 4, 2, false, true, 0, 37, 78},
-    {"rgb16_unorm", FTEX_RGB16, 6, 3, false, false, 0, 0, 84},
-    {"rgba16_unorm", FTEX_RGBA16, 8, 4, false, false, 0, 11, 91},
-    {"rgba16_snorm", FTEX_RGBA16, 8, 4, false, true, 0, 13, 92},
-    {"l16_unorm", FTEX_L16, 2, 3, false, false, 0, 0, 0},
-    {"rgb10a2_unorm", FTEX_RGB10A2, 4, 4, false, false, 0, 24, 64},
-    {"b5g6r5_unorm", FTEX_B5G6R5, 2, 3, false, false, 0, 85, 4},
-    {"bgr5a1_unorm", FTEX_BGR5A1, 2, 4, false, false, 0, 86, 8},
-    {"bgr5x1_unorm", FTEX_BGR5A1, 2, 3, false, false, 0, 0, 0},
-    {"bgra4_unorm", FTEX_BGRA4, 2, 4, false, false, 0, 115, 0},
-    {"bgrx4_unorm", FTEX_BGRA4, 2, 3, false, false, 0, 0, 0},
-    {"l4a4_unorm", FTEX_L4A4, 1, 4, false, false, 0, 0, 0},
-    {"b2g3r3_unorm", FTEX_B2G3R3, 1, 3, false, false, 0, 0, 0},
+    {"bc5_unorm", FTEX_BC5, 16, 2, false, false, 3, 83, 141, 0x8DBD},
+    {"bc7_unorm", FTEX_BC7, 16, 4, false, false, 2, 98, 145, 0x8E8C},
+    {"bc7_srgb", FTEX_BC7, 16, 4, true, false, 1, 99, 146, 0x8E8D},
+    {"bc5_snorm", FTEX_BC5, 16, 2, false, true, 0, 84, 142, 0x8DBE},
+    {"bc1_unorm", FTEX_BC1, 8, 4, false, false, 0, 71, 133, 0x83F1},
+    {"bc1_srgb", FTEX_BC1, 8, 4, true, false, 0, 72, 134, 0x8C4D},
+    {"bc1_rgb_unorm", FTEX_BC1, 8, 3, false, false, 0, 0, 131, 0x83F0},
+    {"bc1_rgb_srgb", FTEX_BC1, 8, 3, true, false, 0, 0, 132, 0x8C4C},
+    {"bc2_unorm", FTEX_BC2, 16, 4, false, false, 0, 74, 135, 0x83F2},
+    {"bc2_srgb", FTEX_BC2, 16, 4, true, false, 0, 75, 136, 0x8C4E},
+    {"bc3_unorm", FTEX_BC3, 16, 4, false, false, 0, 77, 137, 0x83F3},
+    {"bc3_srgb", FTEX_BC3, 16, 4, true, false, 0, 78, 138, 0x8C4F},
+    {"bc4_unorm", FTEX_BC4, 8, 1, false, false, 0, 80, 139, 0x8DBB},
+    {"bc4_snorm", FTEX_BC4, 8, 1, false, true, 0, 81, 140, 0x8DBC},
+    {"rg8_unorm", FTEX_RG8, 2, 2, false, false, 0, 49, 16, 0x822B},
+    {"rg8_snorm", FTEX_RG8, 2, 2, false, true, 0, 51, 17, 0x8F95},
+    {"rg8_srgb", FTEX_RG8, 2, 2, true, false, 0, 0, 22, 0x8FBE},
+    {"rgba8_unorm", FTEX_RGBA8, 4, 4, false, false, 0, 28, 37, 0x8058},
+    {"rgba8_srgb", FTEX_RGBA8, 4, 4, true, false, 0, 29, 43, 0x8C43},
+    {"rgba8_snorm", FTEX_RGBA8, 4, 4, false, true, 0, 31, 38, 0x8F97},
+    {"bgra8_unorm", FTEX_BGRA8, 4, 4, false, false, 0, 87, 44, 0},
+    {"bgra8_srgb", FTEX_BGRA8, 4, 4, true, false, 0, 91, 50, 0},
+    {"rgbx8_unorm", FTEX_RGBA8, 4, 3, false, false, 0, 0, 0, 0},
+    {"bgrx8_unorm", FTEX_BGRA8, 4, 3, false, false, 0, 88, 0, 0},
+    {"bgrx8_srgb", FTEX_BGRA8, 4, 3, true, false, 0, 93, 0, 0},
+    {"uastc_unorm", FTEX_UASTC, 16, 4, false, false, 0, 0, 0, 0},
+    {"uastc_srgb", FTEX_UASTC, 16, 4, true, false, 0, 0, 0, 0},
+    {"uastc_rgb_unorm", FTEX_UASTC, 16, 3, false, false, 0, 0, 0, 0},
+    {"uastc_rgb_srgb", FTEX_UASTC, 16, 3, true, false, 0, 0, 0, 0},
+    {"uastc_rg_unorm", FTEX_UASTC, 16, 2, false, false, 0, 0, 0, 0},
+    {"uastc_rg_srgb", FTEX_UASTC, 16, 2, true, false, 0, 0, 0, 0},
+    {"etc1s_unorm", FTEX_ETC1S_ALPHA, 16, 4, false, false, 0, 0, 0, 0},
+    {"etc1s_srgb", FTEX_ETC1S_ALPHA, 16, 4, true, false, 0, 0, 0, 0},
+    {"etc1s_rgb_unorm", FTEX_ETC1S, 8, 3, false, false, 0, 0, 0, 0},
+    {"etc1s_rgb_srgb", FTEX_ETC1S, 8, 3, true, false, 0, 0, 0, 0},
+    {"etc1_unorm", FTEX_ETC1, 8, 3, false, false, 0, 0, 0, 0x8D64},
+    {"etc2_rgb_unorm", FTEX_ETC2_RGB, 8, 3, false, false, 0, 0, 147, 0x9274},
+    {"etc2_rgb_srgb", FTEX_ETC2_RGB, 8, 3, true, false, 0, 0, 148, 0x9275},
+    {"etc2_rgba1_unorm", FTEX_ETC2_RGBA1, 8, 4, false, false, 0, 0, 149, 0x9276},
+    {"etc2_rgba1_srgb", FTEX_ETC2_RGBA1, 8, 4, true, false, 0, 0, 150, 0x9277},
+    {"etc2_rgba_unorm", FTEX_ETC2_RGBA, 16, 4, false, false, 0, 0, 151, 0x9278},
+    {"etc2_rgba_srgb", FTEX_ETC2_RGBA, 16, 4, true, false, 0, 0, 152, 0x9279},
+    {"eac_r11_unorm", FTEX_EAC_R11, 8, 1, false, false, 0, 0, 153, 0x9270},
+    {"eac_r11_snorm", FTEX_EAC_R11, 8, 1, false, true, 0, 0, 154, 0x9271},
+    {"eac_rg11_unorm", FTEX_EAC_RG11, 16, 2, false, false, 0, 0, 155, 0x9272},
+    {"eac_rg11_snorm", FTEX_EAC_RG11, 16, 2, false, true, 0, 0, 156, 0x9273},
+    ASTC_FORMATS(4, 4),
+    ASTC_FORMATS(5, 4),
+    ASTC_FORMATS(5, 5),
+    ASTC_FORMATS(6, 5),
+    ASTC_FORMATS(6, 6),
+    ASTC_FORMATS(8, 5),
+    ASTC_FORMATS(8, 6),
+    ASTC_FORMATS(8, 8),
+    ASTC_FORMATS(10, 5),
+    ASTC_FORMATS(10, 6),
+    ASTC_FORMATS(10, 8),
+    ASTC_FORMATS(10, 10),
+    ASTC_FORMATS(12, 10),
+    ASTC_FORMATS(12, 12),
+    {"r8_unorm", FTEX_R8, 1, 1, false, false, 0, 61, 9, 0x8229},
+    {"r8_snorm", FTEX_R8, 1, 1, false, true, 0, 63, 10, 0x8F94},
+    {"r8_srgb", FTEX_R8, 1, 1, true, false, 0, 0, 15, 0x8FBD},
+    {"rgb8_unorm", FTEX_RGB8, 3, 3, false, false, 0, 0, 23, 0x8051},
+    {"rgb8_snorm", FTEX_RGB8, 3, 3, false, true, 0, 0, 24, 0x8F96},
+    {"rgb8_srgb", FTEX_RGB8, 3, 3, true, false, 0, 0, 29, 0x8C41},
+    {"bgr8_unorm", FTEX_BGR8, 3, 3, false, false, 0, 0, 30, 0},
+    {"bgr8_srgb", FTEX_BGR8, 3, 3, true, false, 0, 0, 36, 0},
+    {"argb8_unorm", FTEX_ARGB8, 4, 4, false, false, 0, 0, 0, 0},
+    {"xrgb8_unorm", FTEX_ARGB8, 4, 3, false, false, 0, 0, 0, 0},
+    {"abgr8_unorm", FTEX_ABGR8, 4, 4, false, false, 0, 0, 0, 0},
+    {"xbgr8_unorm", FTEX_ABGR8, 4, 3, false, false, 0, 0, 0, 0},
+    {"l8_unorm", FTEX_L8, 1, 3, false, false, 0, 0, 0, 0x8040},
+    {"a8_unorm", FTEX_A8, 1, 4, false, false, 0, 65, 0, 0x803C},
+    {"r16_unorm", FTEX_R16, 2, 1, false, false, 0, 56, 70, 0x822A},
+    {"r16_snorm", FTEX_R16, 2, 1, false, true, 0, 58, 71, 0x8F98},
+    {"rg16_unorm", FTEX_RG16, 4, 2, false, false, 0, 35, 77, 0x822C},
+    {"rg16_snorm", FTEX_RG16, 4, 2, false, true, 0, 37, 78, 0x8F99},
+    {"rgb16_unorm", FTEX_RGB16, 6, 3, false, false, 0, 0, 84, 0x8054},
+    {"rgba16_unorm", FTEX_RGBA16, 8, 4, false, false, 0, 11, 91, 0x805B},
+    {"rgba16_snorm", FTEX_RGBA16, 8, 4, false, true, 0, 13, 92, 0x8F9B},
+    {"l16_unorm", FTEX_L16, 2, 3, false, false, 0, 0, 0, 0x8042},
+    {"rgb10a2_unorm", FTEX_RGB10A2, 4, 4, false, false, 0, 24, 64, 0x8059},
+    {"b5g6r5_unorm", FTEX_B5G6R5, 2, 3, false, false, 0, 85, 4, 0x8D62},
+    {"bgr5a1_unorm", FTEX_BGR5A1, 2, 4, false, false, 0, 86, 8, 0},
+    {"bgr5x1_unorm", FTEX_BGR5A1, 2, 3, false, false, 0, 0, 0, 0},
+    {"bgra4_unorm", FTEX_BGRA4, 2, 4, false, false, 0, 115, 0, 0},
+    {"bgrx4_unorm", FTEX_BGRA4, 2, 3, false, false, 0, 0, 0, 0},
+    {"l4a4_unorm", FTEX_L4A4, 1, 4, false, false, 0, 0, 0, 0},
+    {"b2g3r3_unorm", FTEX_B2G3R3, 1, 3, false, false, 0, 0, 0, 0},
 };
 const size_t ftex_format_count = FTEX_COUNT(ftex_formats);

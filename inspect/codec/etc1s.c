@@ -4,19 +4,16 @@
 
 #include "inspect/codec/bits.h"
 
-const uint8_t ftex_etc1s_steps[8][2] = {{2, 8},   {5, 17},  {9, 29},   {13, 42},
-                                        {18, 60}, {24, 80}, {33, 106}, {47, 183}};
-
 ftex_etc1s_block ftex_etc1s_unpack(const uint8_t block[FTEX_ETC1S_BYTES])
 {
     ftex_etc1s_block fields = {.intensity = block[FTEX_ETC1S_INTENSITY_AT] & 7};
-    const uint8_t *step = ftex_etc1s_steps[fields.intensity];
+    const uint8_t *step = ftex_etc_steps[fields.intensity];
     const int offsets[4] = {-step[1], -step[0], step[0], step[1]};
     memset(fields.palette, 255, sizeof fields.palette);
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
         fields.base[c] = ftex_widen(block[c], 5);
         for (unsigned code = 0; code < 4; code++)
-            fields.palette[code][c] = FTEX_MIN(FTEX_MAX(fields.base[c] + offsets[code], 0), 255);
+            fields.palette[code][c] = ftex_clamp(fields.base[c] + offsets[code], 0, 255);
     }
     for (unsigned i = 0; i < 16; i++)
         fields.index[i] = ftex_load_le32(block + FTEX_ETC1S_SELECTORS_AT) >> 2 * i & 3;
@@ -24,7 +21,7 @@ ftex_etc1s_block ftex_etc1s_unpack(const uint8_t block[FTEX_ETC1S_BYTES])
 }
 
 void ftex_decode_etc1s(const ftex_format *format, const uint8_t *block,
-                       uint8_t texels[16][FTEX_CHANNELS])
+                       uint8_t texels[][FTEX_CHANNELS])
 {
     ftex_etc1s_block color = ftex_etc1s_unpack(block);
     for (unsigned i = 0; i < 16; i++)

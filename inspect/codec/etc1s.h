@@ -4,12 +4,9 @@
 #ifndef FTEX_INSPECT_CODEC_ETC1S_H
 #define FTEX_INSPECT_CODEC_ETC1S_H
 
-#include "inspect/codec/decode.h"
+#include "inspect/codec/etc.h"
 
 enum { FTEX_ETC1S_INTENSITY_AT = 3, FTEX_ETC1S_SELECTORS_AT = 4, FTEX_ETC1S_BYTES = 8 };
-
-/* By intensity: the small and the large step by which a texel is darker or lighter. */
-extern const uint8_t ftex_etc1s_steps[8][2];
 
 typedef struct ftex_etc1s_block {
     uint8_t base[3]; /* widened to 8 bits */

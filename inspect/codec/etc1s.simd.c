@@ -8,7 +8,7 @@ FTEX_INLINE vec channel_row(const vec words[2], unsigned y, unsigned channel)
     vec intensity = vec_and(own_bytes(words[0], 0x01010101 * FTEX_ETC1S_INTENSITY_AT), vec_set8(7));
     vec which =
         vec_add8(vec_add8(intensity, intensity), vec_set32(0x01000001)); /* the outer are large */
-    vec steps = vec_lookup(vec_load_each_lane(ftex_etc1s_steps), which), darker = vec_set32(0xFFFF);
+    vec steps = vec_lookup(vec_load_each_lane(ftex_etc_steps), which), darker = vec_set32(0xFFFF);
 
     vec fives = vec_and(words[0], vec_set8(31));
     vec bases =

@@ -1,11 +1,11 @@
 #include "inspect/codec/reference.h"
 
 void ftex_decode_block(const ftex_format *format, const uint8_t *block,
-                       uint8_t texels[16][FTEX_CHANNELS])
+                       uint8_t texels[][FTEX_CHANNELS])
 {
     ftex_codec_of(format)->decode(format, block, texels);
     for (unsigned c = format->channels; c < FTEX_CHANNELS; c++)
-        for (unsigned i = 0; i < 16; i++)
+        for (unsigned i = 0; i < ftex_block_texels(format); i++)
             texels[i][c] = ftex_absent_value(format, c);
 }
 
@@ -17,8 +17,8 @@ static size_t decode(const ftex_blocks *blocks, const ftex_planes *out, size_t s
     size_t invalid = 0;
     for (uint32_t top = 0; top < blocks->height; top += height)
         for (uint32_t left = 0; left < blocks->width; left += width) {
-            const uint8_t *block = ftex_blocks_crop(blocks, (ftex_rect){left, top, 1, 1}).data;
-            uint8_t texels[16][FTEX_CHANNELS];
+            const uint8_t *block = ftex_block_at(blocks, left, top);
+            uint8_t texels[FTEX_MOST_BLOCK_TEXELS][FTEX_CHANNELS];
             ftex_decode_block(format, block, texels);
             invalid += ftex_block_is_invalid(format, block);
             for (uint32_t y = 0; y < height && top + y < blocks->height; y++)

@@ -4,8 +4,8 @@
 
 #include "inspect/codec/bc1_to_5.h"
 
-/* Decodes one block: 16 texels in row order, or 1 for an uncompressed format. */
+/* Decodes one block: its texels in row order, FTEX_MOST_BLOCK_TEXELS at most. */
 void ftex_decode_block(const ftex_format *format, const uint8_t *block,
-                       uint8_t texels[16][FTEX_CHANNELS]);
+                       uint8_t texels[][FTEX_CHANNELS]);
 
 #endif

@@ -125,7 +125,7 @@ ftex_uastc_block ftex_uastc_unpack(const uint8_t block[16])
 }
 
 void ftex_decode_uastc(const ftex_format *format, const uint8_t *block,
-                       uint8_t texels[16][FTEX_CHANNELS])
+                       uint8_t texels[][FTEX_CHANNELS])
 {
     (void)format;
     ftex_uastc_block fields = ftex_uastc_unpack(block);
@@ -133,9 +133,7 @@ void ftex_decode_uastc(const ftex_format *format, const uint8_t *block,
         for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
             unsigned plane = fields.planes == 2 && c == fields.second_channel;
             unsigned weight = ftex_uastc_weights[fields.index_bits][fields.index[plane][i]];
-            /* Unlike BC7, it interpolates in 16 bits and keeps the top 8. */
-            texels[i][c] = ftex_mix(257U * fields.endpoints[fields.subset[i]][0][c],
-                                    257U * fields.endpoints[fields.subset[i]][1][c], weight, 64) >>
-                           8;
+            texels[i][c] = ftex_astc_mix(fields.endpoints[fields.subset[i]][0][c],
+                                         fields.endpoints[fields.subset[i]][1][c], weight);
         }
 }

@@ -3,7 +3,7 @@
 #include "inspect/codec/bits.h"
 
 void ftex_decode_uncompressed(const ftex_format *format, const uint8_t *block,
-                              uint8_t texels[16][FTEX_CHANNELS])
+                              uint8_t texels[][FTEX_CHANNELS])
 {
     for (unsigned c = 0; c < format->channels; c++) {
         ftex_bit_field field = ftex_codec_of(format)->fields[c];

@@ -33,9 +33,28 @@ static void copy_patch(uint8_t *to, const uint8_t *from, size_t size)
         memcpy(to, from, size);
 }
 
+/* Blocks that do not tile a patch cannot be put side by side, so their texels are kept instead. */
+static const ftex_format *format_of_patches(const ftex_format *format)
+{
+    return PATCH_WIDTH / 2 % ftex_block_width(format) || PATCH_HEIGHT % ftex_block_height(format)
+               ? ftex_format_named("rgba8_unorm")
+               : format;
+}
+
+static void decode_patch(const ftex_blocks *patch, uint8_t *to, size_t pitch)
+{
+    enum { STRIDE = FTEX_CHANNELS * (FTEX_MOST_BLOCK_SIDE + PATCH_WIDTH) };
+    uint8_t texels[FTEX_MOST_BLOCK_SIDE + PATCH_HEIGHT][STRIDE];
+    const ftex_blocks whole = ftex_from_corner(patch);
+    ftex_decode_rgba(&whole, texels[0], STRIDE);
+    for (uint32_t y = 0; y < patch->height; y++)
+        memcpy(to + y * pitch, &texels[patch->top + y][FTEX_CHANNELS * patch->left],
+               (size_t)FTEX_CHANNELS * patch->width);
+}
+
 static bool copy_patches(ftex_sample *sample, const ftex_surface *mip, ftex_error *error)
 {
-    const ftex_format *format = sample->texture->format;
+    const ftex_format *format = format_of_patches(sample->texture->format);
     uint32_t columns = mip->width / sample->patch_width, rows = mip->height / sample->patch_height;
     uint32_t down = FTEX_MIN(rows, FTEX_MAX(USUAL_ROWS, MOST_PATCHES / columns));
     uint32_t across = FTEX_MIN(columns, MOST_PATCHES / down);
@@ -49,8 +68,7 @@ static bool copy_patches(ftex_sample *sample, const ftex_surface *mip, ftex_erro
     if (!packed)
         return false;
     memset(packed, 0xFF, size);
-    sample->blocks =
-        (ftex_blocks){format, packed, pitch, PATCH_WIDTH * sample->patches, PATCH_HEIGHT};
+    sample->blocks = ftex_whole_blocks(format, packed, PATCH_WIDTH * sample->patches, PATCH_HEIGHT);
 
     uint32_t tops[MOST_PATCHES + 1], lefts[MOST_PATCHES + 1];
     divide(rows, down, tops);
@@ -62,10 +80,18 @@ static bool copy_patches(ftex_sample *sample, const ftex_surface *mip, ftex_erro
         ftex_blocks blocks;
         read = ftex_read_blocks(&reader, sample->texture, mip, line, &blocks, error);
         for (uint32_t j = 0; read && j < across; j++) {
-            const uint8_t *patch = blocks.data + pick(lefts, j, i) * patch_bytes;
+            const uint32_t column = pick(lefts, j, i);
+            uint8_t *to = packed + (i * across + j) * slot;
+            if (format != blocks.format) {
+                const ftex_blocks patch =
+                    ftex_blocks_crop(&blocks, (ftex_rect){column * sample->patch_width, 0,
+                                                          sample->patch_width, line.height});
+                decode_patch(&patch, to, pitch);
+                continue;
+            }
             for (uint32_t row = 0; row < block_rows; row++)
-                copy_patch(packed + row * pitch + (i * across + j) * slot,
-                           patch + row * blocks.pitch, patch_bytes);
+                copy_patch(to + row * pitch,
+                           blocks.data + row * blocks.pitch + column * patch_bytes, patch_bytes);
         }
     }
     ftex_reader_free(&reader);
@@ -130,7 +156,8 @@ bool ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex
     if (sample->patches == 0)
         return true;
     ftex_blocks blocks = sample->blocks;
-    blocks.format = format;
+    if (format != sample->texture->format)
+        blocks.format = format;
     ftex_reader reader = {0};
     ftex_planes planes;
     const bool decoded = ftex_try_sample_blocks(&reader, sample->texture, &blocks, &planes, error);

@@ -29,7 +29,7 @@ typedef struct ftex_reading {
 bool ftex_take_sample(const ftex_texture *texture, uint32_t chain, ftex_sample *sample,
                       ftex_error *error);
 
-/* `format` has blocks of the same size as the texture's. */
+/* `format` is the texture's, or has the same bytes in a block of 4x4 or of one texel, as it has. */
 bool ftex_read_sample(const ftex_sample *sample, const ftex_format *format, ftex_reading *reading,
                       ftex_error *error);
 

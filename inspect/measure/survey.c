@@ -5,7 +5,7 @@
 #include "inspect/texture/reader.h"
 #include "support/os/parallel.h"
 
-/* A band of 64 rows is one row of blocks four mips down, so a run spans five mips. The last of
+/* A band of 64 rows is four rows four mips down, so a run spans five mips. The last of
  * one run is decoded again as the first of the next. */
 enum { RUN_STEPS = 4 };
 
@@ -32,21 +32,19 @@ typedef struct pass {
     workspace *idle;
 } pass;
 
+/* A block that several tiles share is counted by the one that has its corner. */
 static void locate_invalid_blocks(const ftex_blocks *blocks, ftex_rect place,
-                                  ftex_invalid_blocks *invalid)
+                                  const ftex_surface *mip, ftex_invalid_blocks *invalid)
 {
     const ftex_format *format = blocks->format;
-    uint32_t width = ftex_block_width(format), height = ftex_block_height(format);
-    for (uint32_t y = 0; y < place.height; y += height) {
-        const uint8_t *block = blocks->data + y / height * blocks->pitch;
-        for (uint32_t x = 0; x < place.width; x += width, block += format->block_bytes)
-            if (ftex_block_is_invalid(format, block)) {
+    const uint32_t width = ftex_block_width(format), height = ftex_block_height(format);
+    for (uint32_t y = ftex_round_up(place.y, height); y < place.y + place.height; y += height)
+        for (uint32_t x = ftex_round_up(place.x, width); x < place.x + place.width; x += width)
+            if (ftex_block_is_invalid(format, ftex_block_at(blocks, x - place.x, y - place.y))) {
                 invalid->count++;
-                ftex_rect_include(&invalid->box, (ftex_rect){place.x + x, place.y + y,
-                                                             FTEX_MIN(place.width - x, width),
-                                                             FTEX_MIN(place.height - y, height)});
+                ftex_rect_include(&invalid->box, (ftex_rect){x, y, FTEX_MIN(mip->width - x, width),
+                                                             FTEX_MIN(mip->height - y, height)});
             }
-    }
 }
 
 static bool is_worse(ftex_spot a, ftex_spot b)
@@ -153,7 +151,7 @@ static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *
         if (level == run.first && level > 0)
             continue; /* the run above has tallied it */
         if (invalid)
-            locate_invalid_blocks(&blocks, place, &levels[level].invalid);
+            locate_invalid_blocks(&blocks, place, mip, &levels[level].invalid);
         if (survey->layout)
             ftex_tally()->vectors(&tile, survey->layout->x, survey->layout->y,
                                   &levels[level].vectors);

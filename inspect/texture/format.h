@@ -11,7 +11,7 @@ typedef struct ftex_format {
     uint8_t channels; /* the first so many of R, G, B and A hold data */
     bool srgb;
     bool is_signed;
-    uint32_t ftex, dxgi, vulkan; /* 0 where that container has no number for it */
+    uint32_t ftex, dxgi, vulkan, opengl; /* 0 where that container has no number for it */
 } ftex_format;
 
 extern const ftex_format ftex_formats[];
@@ -42,6 +42,11 @@ static inline uint32_t ftex_block_width(const ftex_format *format)
 static inline uint32_t ftex_block_height(const ftex_format *format)
 {
     return ftex_codec_of(format)->block_height;
+}
+
+static inline uint32_t ftex_block_texels(const ftex_format *format)
+{
+    return ftex_block_width(format) * ftex_block_height(format);
 }
 
 static inline bool ftex_is_compressed(const ftex_format *format)

@@ -1,19 +1,19 @@
 #include "inspect/texture/planes.h"
 
-enum { PADDING = 64 };
+#include "inspect/codec/codec.h"
+
+enum { PADDING = 64, MARGIN = FTEX_MOST_BLOCK_SIDE };
 
 bool ftex_planes_try_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height,
                              ftex_planes *planes, ftex_error *error)
 {
     /* An odd number of cache lines per row spreads a column over all cache sets. */
-    size_t stride = (size_t)ftex_round_up(width, PADDING) | PADDING;
-    size_t plane = stride * ftex_round_up(height, 4) + PADDING;
-    uint8_t *memory = ftex_buffer_try_reserve(buffer, FTEX_CHANNELS * plane + 4 * stride, error);
-    if (memory)
-        *planes = (ftex_planes){{memory, memory + plane, memory + 2 * plane, memory + 3 * plane},
-                                stride,
-                                width,
-                                height};
+    const size_t stride = (size_t)ftex_round_up(width + 2 * MARGIN + 16, PADDING) | PADDING;
+    const size_t plane = stride * (height + 2 * MARGIN) + PADDING;
+    uint8_t *memory = ftex_buffer_try_reserve(buffer, FTEX_CHANNELS * plane, error);
+    *planes = (ftex_planes){.stride = stride, .width = width, .height = height};
+    for (unsigned c = 0; memory && c < FTEX_CHANNELS; c++)
+        planes->channel[c] = memory + c * plane + MARGIN * stride;
     return memory;
 }
 

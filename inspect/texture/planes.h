@@ -33,7 +33,8 @@ typedef struct ftex_planes {
     uint32_t width, height;
 } ftex_planes;
 
-/* Lays planes out in a buffer, with the padding above. */
+/* Lays planes out in a buffer, with the padding above, and a margin all round for the rest of any
+ * block that the picture cuts through. */
 bool ftex_planes_try_reserve(ftex_buffer *buffer, uint32_t width, uint32_t height,
                              ftex_planes *planes, ftex_error *error);
 

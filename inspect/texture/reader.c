@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "inspect/codec/astc.h"
+
 /* Reading this many unwanted bytes costs about as much as one more system call. */
 enum { BYTES_PER_CALL = 4096 };
 
@@ -17,11 +19,13 @@ bool ftex_read_blocks(ftex_reader *reader, const ftex_texture *texture, const ft
 {
     const ftex_format *format = texture->format;
     size_t pitch = ftex_row_pitch(format, surface->width);
-    size_t wanted = ftex_row_pitch(format, rect.width);
-    size_t rows = ftex_blocks_down(format, rect.height);
-    uint64_t start = surface->start + ftex_surface_bytes(format, surface->width, rect.y) +
-                     ftex_row_pitch(format, rect.x);
-    *blocks = (ftex_blocks){format, NULL, pitch, rect.width, rect.height};
+    const uint32_t width = ftex_block_width(format), height = ftex_block_height(format);
+    *blocks = (ftex_blocks){format,      NULL,           pitch,          rect.width,
+                            rect.height, rect.x % width, rect.y % height};
+    size_t wanted = (size_t)ftex_block_columns_of(blocks) * format->block_bytes;
+    size_t rows = ftex_block_rows_of(blocks);
+    uint64_t start = surface->start + (uint64_t)(rect.y / height) * pitch +
+                     (uint64_t)(rect.x / width) * format->block_bytes;
     if (surface->input->memory || pitch - wanted <= BYTES_PER_CALL) {
         size_t span = (rows - 1) * pitch + wanted;
         blocks->data = ftex_input_view(surface->input, start, span, &reader->blocks, error);
@@ -114,14 +118,41 @@ ftex_planes ftex_sample_blocks(ftex_reader *reader, const ftex_texture *texture,
 bool ftex_read_texels(ftex_reader *reader, const ftex_texture *texture, const ftex_surface *surface,
                       ftex_rect rect, ftex_planes *texels, ftex_error *error)
 {
-    uint32_t left = rect.x % ftex_block_width(texture->format),
-             top = rect.y % ftex_block_height(texture->format);
-    ftex_rect aligned = {rect.x - left, rect.y - top, rect.width + left, rect.height + top};
     ftex_blocks blocks;
-    ftex_planes planes;
-    if (!ftex_read_blocks(reader, texture, surface, aligned, &blocks, error) ||
-        !ftex_try_sample_blocks(reader, texture, &blocks, &planes, error))
-        return false;
-    *texels = ftex_planes_crop(&planes, (ftex_rect){left, top, rect.width, rect.height});
+    return ftex_read_blocks(reader, texture, surface, rect, &blocks, error) &&
+           ftex_try_sample_blocks(reader, texture, &blocks, texels, error);
+}
+
+static bool count_profiles(const ftex_texture *texture, const ftex_surface *surface,
+                           ftex_reader *reader, uint64_t counts[FTEX_ASTC_PROFILES],
+                           ftex_error *error)
+{
+    enum { BYTES_AT_ONCE = 1 << 16 };
+    const uint64_t size = ftex_surface_bytes(texture->format, surface->width, surface->height);
+    for (uint64_t at = 0; surface->sound && at < size; at += BYTES_AT_ONCE) {
+        const size_t part = FTEX_MIN(size - at, BYTES_AT_ONCE);
+        const uint8_t *blocks =
+            ftex_input_view(surface->input, surface->start + at, part, &reader->blocks, error);
+        if (!blocks)
+            return false;
+        ftex_astc_count_profiles(texture->format, blocks, part / FTEX_ASTC_BYTES, counts);
+    }
     return true;
+}
+
+bool ftex_find_undecodable_blocks(const ftex_texture *texture, const char **what, ftex_error *error)
+{
+    *what = NULL;
+    if (!texture->format || !ftex_is_astc(texture->format) || texture->format->srgb)
+        return true;
+    uint64_t counts[FTEX_ASTC_PROFILES] = {0};
+    ftex_reader reader = {0};
+    bool read = true;
+    for (uint32_t i = 0; read && i < ftex_surface_count(texture); i++)
+        read = count_profiles(texture, &texture->surfaces[i], &reader, counts, error);
+    ftex_reader_free(&reader);
+    /* Damage makes some blocks that pass for HDR, but far more that are illegal. */
+    if (counts[FTEX_ASTC_HDR] && !counts[FTEX_ASTC_ILLEGAL])
+        *what = "HDR ASTC";
+    return read;
 }

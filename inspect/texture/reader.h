@@ -13,7 +13,7 @@ typedef struct ftex_reader {
 
 void ftex_reader_free(ftex_reader *reader);
 
-/* The blocks under a rectangle inside the surface, whose x and y are on block boundaries. */
+/* The blocks under any rectangle inside the surface. */
 bool ftex_read_blocks(ftex_reader *reader, const ftex_texture *texture, const ftex_surface *surface,
                       ftex_rect rect, ftex_blocks *blocks, ftex_error *error);
 
@@ -36,6 +36,11 @@ unsigned ftex_live_channels(const ftex_texture *texture);
  * Returns how many of the blocks are invalid. */
 size_t ftex_decode_live_channels(const ftex_texture *texture, const ftex_blocks *blocks,
                                  ftex_planes *planes);
+
+/* Names what a texture's blocks hold that we cannot decode, though its header does not say so, or
+ * gives NULL. Only ASTC can: its HDR blocks are legal unless the format is sRGB. */
+bool ftex_find_undecodable_blocks(const ftex_texture *texture, const char **what,
+                                  ftex_error *error);
 
 /* Below this, waking a thread costs more than it saves. */
 enum { FTEX_TEXELS_WORTH_SHARING = 512 * 512 };

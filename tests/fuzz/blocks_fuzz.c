@@ -15,8 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (rows == 0)
         return 0;
     ftex_input data = fuzz_input(bytes + 2, rows * pitch);
-    ftex_blocks blocks = {format, data.memory, pitch, width,
-                          (uint32_t)rows * ftex_block_height(format)};
+    ftex_blocks blocks =
+        ftex_whole_blocks(format, data.memory, width, (uint32_t)rows * ftex_block_height(format));
     size_t stride = (size_t)4 * width, image = stride * blocks.height;
     uint8_t *want = ftex_alloc(image), *got = ftex_alloc(image);
     ftex_reference_decoder.rgba(&blocks, want, stride);

@@ -13,7 +13,7 @@ static void bc7_equals_the_gpu(void **state)
     size_t block_bytes, rgba_bytes;
     uint8_t *data = read_whole_file("tests/data/gpu/bc7.blocks", &block_bytes);
     uint8_t *want = read_whole_file("tests/data/gpu/bc7.rgba", &rgba_bytes);
-    ftex_blocks blocks = {ftex_format_named("bc7_unorm"), data, 64 * 16, 256, 256};
+    ftex_blocks blocks = ftex_whole_blocks(ftex_format_named("bc7_unorm"), data, 256, 256);
     for (size_t isa = 0; use_next_isa(&isa);) {
         uint8_t *got = ftex_alloc_zeroed(rgba_bytes, 1);
         ftex_decode_rgba(&blocks, got, 256 * 4);
@@ -56,7 +56,8 @@ static void check_all_endpoints(const ftex_format *format)
         memcpy(data + 8 * half + 2, codes_in_order, 6);
     }
     for (size_t isa = 0; use_next_isa(&isa);) {
-        ftex_decode_rgba(&(ftex_blocks){format, data, 16, 4, 4 * PAIRS}, rgba, 16);
+        const ftex_blocks blocks = ftex_whole_blocks(format, data, 4, 4 * PAIRS);
+        ftex_decode_rgba(&blocks, rgba, 16);
         for (size_t half = 0; half < 2 * PAIRS; half++)
             for (int texel = 0; texel < 16; texel++)
                 assert_int_equal(rgba[half / 2 * 64 + 4 * texel + half % 2],
@@ -97,7 +98,7 @@ static void check_random_blocks(const ftex_format *format, uint32_t width, uint3
     for (size_t at = 0; format->codec == FTEX_BC7 && at < size; at += 16)
         data[at] = (uint8_t)((data[at] | 1) << next_random(seed) % 9); /* all modes alike */
 
-    ftex_blocks blocks = {format, data, pitch, width, height};
+    ftex_blocks blocks = {format, data, pitch, width, height, 0, 0};
     size_t stride = 4 * width + 3, rgba_size = stride * height;
     uint8_t *want = ftex_alloc(rgba_size), *got = ftex_alloc(rgba_size);
     size_t want_invalid = 0;
@@ -141,12 +142,12 @@ static void every_field_value_rounds_to_the_nearest_code(void **state)
     for (size_t i = 0; i < 2 * VALUES; i++)
         data[i] = (uint8_t)(i / 2 >> i % 2 * 8);
     for (size_t isa = 0; use_next_isa(&isa);) {
-        ftex_decode_rgba(&(ftex_blocks){ftex_format_named("r16_unorm"), data, 0, VALUES, 1}, rgba,
-                         0);
+        ftex_blocks blocks = ftex_whole_blocks(ftex_format_named("r16_unorm"), data, VALUES, 1);
+        ftex_decode_rgba(&blocks, rgba, 0);
         for (int value = 0; value < VALUES; value++)
             assert_int_equal(rgba[4 * value], lround(value / 257.0));
-        ftex_decode_rgba(&(ftex_blocks){ftex_format_named("r16_snorm"), data, 0, VALUES, 1}, rgba,
-                         0);
+        blocks.format = ftex_format_named("r16_snorm");
+        ftex_decode_rgba(&blocks, rgba, 0);
         for (int value = 0; value < VALUES; value++)
             assert_int_equal(rgba[4 * value],
                              lround((fmax((int16_t)value / 32767.0, -1) + 1) * 127.5));
@@ -160,7 +161,7 @@ static void invalid_uastc_blocks_are_counted_and_magenta(void **state)
     (void)state;
     /* The reserved mode; mode 3 with pattern 11, one past its last; and with pattern 10. */
     static const uint8_t data[3][16] = {{0x45}, {0x03, 0, 0xB0}, {0x03, 0, 0xA0}};
-    const ftex_blocks blocks = {ftex_format_named("uastc_unorm"), data[0], 16, 4, 12};
+    const ftex_blocks blocks = ftex_whole_blocks(ftex_format_named("uastc_unorm"), data[0], 4, 12);
     uint8_t rgba[3][64];
     for (size_t isa = 0; use_next_isa(&isa);) {
         ftex_decode_rgba(&blocks, rgba[0], 16);

@@ -43,8 +43,6 @@ static void check_invalid_block(const ftex_evidence *evidence, ftex_findings *fi
     if (count == 0)
         return;
     const ftex_codec_info *codec = ftex_codec_of(evidence->texture->format);
-    /* Some encoders do write the undefined pair of signed endpoints. */
-    bool reserved = !evidence->texture->format->is_signed;
     ftex_rect box = analysis->survey.levels[first].invalid.box;
     ftex_finding *finding = ftex_blame_texels(
         evidence, first,
@@ -56,7 +54,7 @@ static void check_invalid_block(const ftex_evidence *evidence, ftex_findings *fi
                          codec->invalid_what, box.x, box.y, first, codec->invalid_effect));
     finding->region = box;
     finding->amount = (double)count;
-    if (!reserved)
+    if (codec->invalid_is_tolerated)
         ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
@@ -76,12 +74,12 @@ static const ftex_rule rules[] = {
     {.id = "invalid-block",
      .number = FTEX_RULE_INVALID_BLOCK,
      .severity = FTEX_ERROR,
-     .what = "A BC7 or UASTC block has a reserved mode.",
-     .why =
-         "No encoder writes one. In BC7 it decodes as black, and in UASTC a transcoder refuses it.",
-     .looks = "The surface has black squares or holes.",
+     .what = "A BC7, UASTC or ASTC block is reserved or illegal.",
+     .why = "No encoder writes one. BC7 decodes it as black and ASTC as magenta, and a UASTC "
+            "transcoder refuses it.",
+     .looks = "The surface has black or magenta squares, or holes.",
      .detection = "Every block of every mip is looked at. Signed BC4 or BC5 endpoints of -127 and "
-                  "-128, which Khronos leaves undefined, are a note.",
+                  "-128, and ETC2's modes in ETC1, which Khronos leaves undefined, are a note.",
      .fix = "Encode it again.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_invalid_block}},
