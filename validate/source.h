@@ -29,6 +29,9 @@ typedef struct ftex_given_source {
 const ftex_texture *ftex_source_pixels(const ftex_given_source *source, ftex_error *error);
 void ftex_held_image_free(ftex_held_image *held);
 
+/* Whether reading it has so far failed by its own fault, or drawn a warning from its decoder. */
+bool ftex_source_is_damaged(const ftex_given_source *source);
+
 ftex_image_size ftex_source_size(const ftex_given_source *source);
 
 #endif

@@ -22,7 +22,7 @@ enum { LOCAL_PARTS = 4, EDIT_PROMINENCE = 2 };
 
 enum { X = 1 << FTEX_RED, Y = 1 << FTEX_GREEN, Z = 1 << FTEX_BLUE, ALPHA = 1 << FTEX_ALPHA };
 
-typedef enum curve { STRAIGHT, CONSTANT, TO_LIGHT, TO_SRGB, POWER, SCALE } curve;
+typedef enum curve { STRAIGHT, CONSTANT, TO_LIGHT, TO_SRGB, POWER, CHUNK_POWER, SCALE } curve;
 typedef enum audience { ANY, NORMALS, COLORS } audience;
 
 typedef struct mistake {
@@ -68,6 +68,7 @@ static const mistake mistakes[] = {
     {FTEX_CAUSE_UPSIDE_DOWN, NORMALS, .inverted = Y, .upside_down = true},
     {FTEX_CAUSE_MIRRORED, ANY, .mirrored = true},
     {FTEX_CAUSE_MIRRORED, NORMALS, .inverted = X, .mirrored = true},
+    GAMMA(CHUNK_POWER, .words = "the PNG's gAMA chunk was applied to the texels"),
     GAMMA(TO_LIGHT),
     GAMMA(TO_SRGB),
     GAMMA(POWER, .amount = 2.2),
@@ -98,6 +99,7 @@ static const struct {
     [FTEX_CAUSE_GAMMA] = {"gamma", "a gamma curve was applied to the texels"},
     [FTEX_CAUSE_STRENGTH] = {"strength", "the slopes are steeper or flatter throughout"},
     [FTEX_CAUSE_HOLES] = {"holes", "opaque texels have become transparent"},
+    [FTEX_CAUSE_ALPHA_LOST] = {"alpha-lost", "alpha has been dropped"},
     [FTEX_CAUSE_LOCAL_EDIT] = {"local-edit", "a part was edited"},
     [FTEX_CAUSE_COLOR_SPACE] = {"color-space",
                                 "the same texels are tagged as another colour space"},
@@ -129,12 +131,13 @@ static void draw_curve(const cause_search *search, const mistake *made, uint8_t 
         memset(codes, search->worst_texel[made->curved == Y], 256);
         return;
     }
+    const double amount = made->curve == CHUNK_POWER ? search->plain.gamma_power : made->amount;
     for (int code = 0; code < 256; code++) {
         double value = code / 255.0;
         value = made->curve == TO_LIGHT  ? ftex_srgb_to_light(value)
                 : made->curve == TO_SRGB ? ftex_light_to_srgb(value)
-                : made->curve == POWER   ? pow(value, made->amount)
-                                         : 0.5 + (value - 0.5) * made->amount;
+                : made->curve == SCALE   ? 0.5 + (value - 0.5) * amount
+                                         : pow(value, amount);
         codes[code] = (uint8_t)(255 * FTEX_MIN(FTEX_MAX(value, 0), 1) + 0.5);
     }
 }
@@ -205,6 +208,8 @@ static bool applies_to(const cause_search *search, const mistake *made)
     const ftex_comparison *comparison = &search->plain;
     if (made->made_on == (comparison->normals ? COLORS : NORMALS))
         return false;
+    if (made->curve == CHUNK_POWER && comparison->gamma_power == 0)
+        return false;
     if (made->cause == FTEX_CAUSE_STRENGTH) /* a soft filter weakens fine detail too */
         return !(comparison->resampled && search->could_be_noise);
     /* An encoder may well flatten a faint channel, but it never flips one. */
@@ -244,6 +249,8 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
             return false;
         if (left[i] > ftex_judged_error(&search.plain, &nearby) / gain_needed(&search, made))
             left[i] = UINT64_MAX;
+        else if (made->curve == CHUNK_POWER) /* it goes first: a like curve may win by chance */
+            left[i] = 0;
     }
     for (;;) {
         size_t best = 0;
@@ -261,6 +268,7 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
             ftex_judged_error(&search.plain, difference) / gain_needed(&search, made)) {
             judgement->cause = made->cause;
             judgement->is_flattened = made->cause == FTEX_CAUSE_STRENGTH && made->amount == 0;
+            judgement->is_gamma_chunk = made->curve == CHUNK_POWER;
             judgement->words = made->words ? made->words : ftex_cause_words(made->cause);
             return true;
         }

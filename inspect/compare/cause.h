@@ -18,7 +18,8 @@ typedef enum ftex_cause {
     FTEX_CAUSE_MIRRORED,
     FTEX_CAUSE_GAMMA,
     FTEX_CAUSE_STRENGTH,
-    FTEX_CAUSE_HOLES, /* BC1 texels are transparent where the image is opaque */
+    FTEX_CAUSE_ALPHA_LOST, /* it is opaque, and its image is not */
+    FTEX_CAUSE_HOLES,      /* BC1 texels are transparent where the image is opaque */
     FTEX_CAUSE_LOCAL_EDIT,
     /* These concern a whole texture, and are for the caller to find. */
     FTEX_CAUSE_COLOR_SPACE,
@@ -34,10 +35,11 @@ typedef struct ftex_judgement {
     ftex_noise noise;
     bool is_noise;
     /* The rest is set unless it is noise. */
-    ftex_cause cause;  /* up to FTEX_CAUSE_LOCAL_EDIT */
-    const char *words; /* static; says which mistake it is, more exactly than the cause can */
-    ftex_rect region;  /* of a local edit */
-    bool is_flattened; /* the cause is a strength of 0, which would fit any other picture too */
+    ftex_cause cause;    /* up to FTEX_CAUSE_LOCAL_EDIT */
+    const char *words;   /* static; says which mistake it is, more exactly than the cause can */
+    ftex_rect region;    /* of a local edit */
+    bool is_flattened;   /* the cause is a strength of 0, which would fit any other picture too */
+    bool is_gamma_chunk; /* the cause is the gamma that the comparison's `gamma_power` gives */
 } ftex_judgement;
 
 /* A difference is noise if it is within the limits and no flip or swap explains it far better:

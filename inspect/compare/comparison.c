@@ -6,7 +6,9 @@
 
 static ftex_side side_of(const ftex_comparand *comparand, bool normals)
 {
-    ftex_side side = {.texture = comparand->texture, .channel = {0, 1, 2, 3}};
+    ftex_side side = {.texture = comparand->texture,
+                      .noise = *ftex_noise_of(comparand->texture->format),
+                      .channel = {0, 1, 2, 3}};
     if (!normals)
         return side;
     const ftex_layout_info *layout = ftex_layout_of(comparand->layout);
@@ -157,7 +159,6 @@ bool ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, un
     return true;
 }
 
-/* Any rectangle will do, since a stream is not compressed. */
 static bool read_streamed(const ftex_side *side, ftex_rect rect, ftex_blocks *blocks,
                           ftex_error *error)
 {
@@ -176,21 +177,14 @@ bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsi
                     ftex_rect rect, ftex_planes *texels, ftex_error *error)
 {
     const ftex_side *side = &comparison->side[which];
-    const ftex_format *format = side->texture->format;
     rect = ftex_flip_rect(rect, comparison->width, comparison->height, side->flip_x, side->flip_y);
-    const ftex_rect inner = {rect.x % ftex_block_width(format), rect.y % ftex_block_height(format),
-                             rect.width, rect.height};
-    const ftex_rect outer = {rect.x - inner.x, rect.y - inner.y, inner.x + rect.width,
-                             inner.y + rect.height};
     ftex_blocks blocks;
     if (side->stream
-            ? !read_streamed(side, outer, &blocks, error)
-            : !ftex_read_blocks(reader, side->texture, side->surface, outer, &blocks, error))
+            ? !read_streamed(side, rect, &blocks, error)
+            : !ftex_read_blocks(reader, side->texture, side->surface, rect, &blocks, error))
         return false;
-    ftex_planes sampled;
-    if (!ftex_sample_side(reader, comparison, which, &blocks, &sampled, error))
+    if (!ftex_sample_side(reader, comparison, which, &blocks, texels, error))
         return false;
-    *texels = ftex_planes_crop(&sampled, inner);
     if (is_altered(side))
         ftex_texel_kernels()->alter(side, texels, FTEX_MAX(comparison->channels, side->encoded));
     return true;

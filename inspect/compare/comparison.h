@@ -17,6 +17,7 @@ typedef struct ftex_comparand {
 typedef struct ftex_side {
     const ftex_texture *texture;
     const ftex_surface *surface;
+    ftex_noise_model noise;         /* of its codec, and of any earlier one */
     ftex_stream *stream;            /* if set, on the golden side only, the texels come from it */
     uint8_t channel[FTEX_CHANNELS]; /* the sampled channel behind each compared one */
     unsigned encoded;               /* the first so many of them share an encoder's error */
@@ -32,15 +33,22 @@ enum { FTEX_GOLDEN, FTEX_NEW, FTEX_SIDES };
 typedef struct ftex_comparison {
     ftex_side side[FTEX_SIDES];
     uint32_t width, height;
-    bool normals;      /* the first two channels are X and Y, whatever the layouts */
-    bool angles;       /* are to be measured */
-    unsigned channels; /* how many are compared */
-    unsigned judged;   /* how many of those an encoder must keep */
-    bool spare_hidden; /* an encoder need not keep the colour of transparent texels */
-    bool drop_hidden;  /* and that colour does not count as changed either */
-    bool cutout;       /* the new side has one bit of alpha, cut from the golden's at some level */
-    bool resampled;    /* the sides went through different filters */
+    bool normals;       /* the first two channels are X and Y, whatever the layouts */
+    bool angles;        /* are to be measured */
+    unsigned channels;  /* how many are compared */
+    unsigned judged;    /* how many of those an encoder must keep */
+    bool spare_hidden;  /* an encoder need not keep the colour of transparent texels */
+    bool drop_hidden;   /* and that colour does not count as changed either */
+    bool cutout;        /* the new side has one bit of alpha, cut from the golden's at some level */
+    bool resampled;     /* the sides went through different filters */
+    double gamma_power; /* the golden image's, as in ftex_image */
 } ftex_comparison;
+
+/* Independent errors add up to less than their sum. */
+static inline double ftex_sum_of_errors(double a, double b)
+{
+    return FTEX_MAX(a, b) + FTEX_MIN(a, b) / 2;
+}
 
 /* Sets up the comparison of the first surfaces of two decodable textures. */
 ftex_comparison ftex_comparison_of(const ftex_comparand sides[FTEX_SIDES], ftex_role role);

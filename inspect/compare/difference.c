@@ -86,8 +86,8 @@ static bool bytes_differ(const ftex_blocks *blocks, ftex_rect rect)
 {
     ftex_blocks golden = ftex_blocks_crop(&blocks[0], rect);
     ftex_blocks new = ftex_blocks_crop(&blocks[1], rect);
-    size_t size = ftex_row_pitch(golden.format, rect.width);
-    for (size_t row = 0; row < ftex_blocks_down(golden.format, rect.height); row++)
+    size_t size = (size_t)ftex_block_columns_of(&golden) * golden.format->block_bytes;
+    for (size_t row = 0; row < ftex_block_rows_of(&golden); row++)
         if (memcmp(golden.data + row * golden.pitch, new.data + row *new.pitch, size) != 0)
             return true;
     return false;

@@ -27,29 +27,21 @@ enum { TWO_ROUNDINGS = 2 };
 #define EXCESS_PER_MEAN_EXCESS 6.0
 #define MOST_EARNED_EXCESS 8.0
 
-/* Holes that would fill one block are a blunder. Filters disagree along an outline, on up to one in
- * so many of the texels on its smaller side. */
-enum { MOST_STRAY_HOLES = 16, RESAMPLED_HOLE_PARTS = 8 };
+/* Filters disagree along an outline, on up to one in so many of the texels on its smaller side. */
+enum { RESAMPLED_HOLE_PARTS = 8 };
 /* An outline that moves keeps its area, but soft alpha hides some of its holes or fills. */
 enum { MOST_OUTLINE_IMBALANCE = 4 };
 
-static double coarseness(const ftex_side *side)
-{
-    return ftex_noise_of(side->texture->format)->flat_error;
-}
-
-/* Independent errors add up to less than their sum. */
 static double coarseness_of_both(const ftex_comparison *comparison)
 {
-    double golden = coarseness(&comparison->side[0]), new = coarseness(&comparison->side[1]);
-    return fmax(golden, new) + fmin(golden, new) / 2;
+    return ftex_sum_of_errors(comparison->side[0].noise.flat_error,
+                              comparison->side[1].noise.flat_error);
 }
 
 static bool fits_one_line(const ftex_side *side)
 {
-    const ftex_noise_model *noise = ftex_noise_of(side->texture->format);
     bool uses_alpha = side->channel[0] == FTEX_ALPHA || side->channel[1] == FTEX_ALPHA;
-    return noise->fits_one_line && !(uses_alpha && noise->separate_alpha);
+    return side->noise.fits_one_line && !(uses_alpha && side->noise.separate_alpha);
 }
 
 static unsigned largest_error(const ftex_comparison *comparison, const ftex_difference *difference)
@@ -65,8 +57,8 @@ bool ftex_has_holes(const ftex_comparison *comparison, const ftex_difference *di
     const ftex_cutout_tally *cutout = &difference->cutout;
     uint64_t smaller_side =
         FTEX_MIN(cutout->transparent - cutout->holes, difference->texels - cutout->transparent);
-    return cutout->holes >
-           MOST_STRAY_HOLES + (comparison->resampled ? smaller_side / RESAMPLED_HOLE_PARTS : 0);
+    return cutout->holes > FTEX_MOST_STRAY_HOLES +
+                               (comparison->resampled ? smaller_side / RESAMPLED_HOLE_PARTS : 0);
 }
 
 bool ftex_outline_has_moved(const ftex_comparison *comparison, const ftex_difference *difference)
@@ -78,9 +70,8 @@ bool ftex_outline_has_moved(const ftex_comparison *comparison, const ftex_differ
 
 bool ftex_has_alpha_of_its_own(const ftex_comparison *comparison, const ftex_difference *difference)
 {
-    enum { STRAY_ALPHA = 32 }; /* BC7 leaves an opaque alpha at 251 or more */
     return !comparison->normals && comparison->channels == FTEX_CHANNELS &&
-           comparison->judged == FTEX_ALPHA && difference->max_error[FTEX_ALPHA] > STRAY_ALPHA;
+           comparison->judged == FTEX_ALPHA && difference->max_error[FTEX_ALPHA] > FTEX_STRAY_ALPHA;
 }
 
 ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,

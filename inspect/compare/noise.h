@@ -7,6 +7,9 @@
 
 #include "inspect/compare/difference.h"
 
+enum { FTEX_MOST_STRAY_HOLES = 16 }; /* holes that would fill one block are a blunder */
+enum { FTEX_STRAY_ALPHA = 32 };      /* BC7 leaves an opaque alpha at 251 or more */
+
 typedef struct ftex_gauge {
     double value, limit;
 } ftex_gauge;

@@ -20,27 +20,18 @@ enum { LEAST_SHRINK_AFTER_DECODING = 2 };
 
 typedef struct fitting {
     const ftex_fit_request *request;
+    const ftex_image *image;
     ftex_fit_result *result;
     ftex_recipe streaming; /* what the streams were opened for */
     ftex_stream *decoded, *resized;
 } fitting;
 
-static void close_streams(fitting *work)
-{
-    ftex_stream_close(work->resized);
-    ftex_stream_close(work->decoded);
-    work->decoded = work->resized = NULL;
-}
-
-/* The streams stay open from one recipe to the next, since they may hold their rows. */
+/* The resized stream stays open from one recipe to the next, since it may hold its rows. */
 static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
 {
     const ftex_fit_request *request = work->request;
-    if (recipe->reduction != work->streaming.reduction) {
-        close_streams(work);
-        work->decoded = ftex_stream_open(request->image, recipe->reduction, request->budget);
-    }
-    if (recipe->blend != work->streaming.blend) {
+    work->decoded = ftex_source_image_rows(request->source, recipe->reduction);
+    if (recipe->reduction != work->streaming.reduction || recipe->blend != work->streaming.blend) {
         ftex_stream_close(work->resized);
         work->resized = NULL;
     }
@@ -48,24 +39,35 @@ static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
     if (recipe->resized && !work->resized) {
         ftex_resampling how = {.width = request->texture.texture->width,
                                .height = request->texture.texture->height,
-                               .source_width = (double)request->image->width / recipe->reduction,
-                               .source_height = (double)request->image->height / recipe->reduction,
+                               .source_width = (double)work->image->width / recipe->reduction,
+                               .source_height = (double)work->image->height / recipe->reduction,
                                .blend = recipe->blend};
         work->resized = ftex_stream_resized(work->decoded, &how);
     }
     return recipe->resized ? work->resized : work->decoded;
 }
 
-static bool sizes_differ(const ftex_fit_request *request)
+static bool sizes_differ(const fitting *work)
 {
-    const ftex_texture *texture = request->texture.texture;
-    return request->image->width != texture->width || request->image->height != texture->height;
+    const ftex_texture *texture = work->request->texture.texture;
+    return work->image->width != texture->width || work->image->height != texture->height;
 }
 
-/* A JPEG that is not known to be the source may have been saved from the real one. */
-static bool has_jpeg_noise(const ftex_fit_request *request)
+/* A JPEG that is not known to be the source may have been saved from the real one, and the
+ * texture may itself be such a copy. */
+static bool has_jpeg_noise(const fitting *work)
 {
-    return request->is_via_jpeg || (request->is_namesake && request->image->is_lossy);
+    const ftex_fit_request *request = work->request;
+    return request->is_via_jpeg || request->texture.texture->traits.is_lossy_image ||
+           (request->is_namesake && work->image->is_lossy);
+}
+
+static void add_noise(ftex_noise_model *noise, const ftex_noise_model *earlier)
+{
+    noise->flat_error = ftex_sum_of_errors(noise->flat_error, earlier->flat_error);
+    noise->blunder = FTEX_MAX(noise->blunder, earlier->blunder);
+    noise->fits_one_line |= earlier->fits_one_line;
+    noise->one_hue |= earlier->one_hue;
 }
 
 static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
@@ -78,17 +80,20 @@ static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
     ftex_comparison comparison =
         ftex_comparison_of((ftex_comparand[]){image, request->texture}, request->role);
     ftex_side *side = &comparison.side[FTEX_GOLDEN];
+    if (request->earlier_codec)
+        add_noise(&comparison.side[FTEX_NEW].noise, &request->earlier_codec->noise);
+    comparison.gamma_power = work->image->gamma_power;
     side->stream = stream;
     side->flip_y = recipe->bottom_up;
     side->inverted = recipe->y_inverted << FTEX_GREEN;
     if (recipe->from_alpha)
         side->channel[0] = FTEX_ALPHA;
     /* JPEG halves the resolution of hue. */
-    comparison.resampled = (recipe->resized && sizes_differ(request)) || has_jpeg_noise(request);
+    comparison.resampled = (recipe->resized && sizes_differ(work)) || has_jpeg_noise(work);
     if (recipe->without_alpha) {
         comparison.channels = FTEX_MIN(comparison.channels, FTEX_ALPHA);
         comparison.judged = FTEX_MIN(comparison.judged, FTEX_ALPHA);
-        comparison.spare_hidden &= !request->image->alpha_may_be_padding;
+        comparison.spare_hidden &= !work->image->alpha_may_be_padding;
     }
     comparison.cutout =
         ftex_noise_of(format)->punch_through && comparison.channels == FTEX_CHANNELS;
@@ -96,10 +101,9 @@ static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
     return comparison;
 }
 
-static double margin_for(const ftex_fit_request *request)
+static double margin_for(const fitting *work, const ftex_noise_model *codec)
 {
-    return UNKNOWN_ENCODER_MARGIN + ftex_noise_of(request->texture.texture->format)->blunder +
-           (has_jpeg_noise(request) ? JPEG_COPY_MARGIN : 0);
+    return UNKNOWN_ENCODER_MARGIN + codec->blunder + (has_jpeg_noise(work) ? JPEG_COPY_MARGIN : 0);
 }
 
 /* Blocks of three hues, or of unrelated masks, lie far from any line. */
@@ -129,23 +133,24 @@ static closeness closeness_of(const ftex_judgement *judgement)
     return judgement->cause ? MISTAKEN : UNEXPLAINED;
 }
 
-static bool measure_fit(const ftex_fit_request *request, ftex_fit *fit, ftex_error *error)
+static bool measure_fit(const fitting *work, ftex_fit *fit, ftex_error *error)
 {
+    const ftex_fit_request *request = work->request;
+    const ftex_noise_model *codec = &fit->comparison.side[FTEX_NEW].noise;
     ftex_excess_table excess;
     if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
         return false;
     if (ftex_outline_has_moved(&fit->comparison, &fit->difference) ||
-        (request->is_only_input && !request->image->has_alpha &&
+        (request->is_only_input && !work->image->has_alpha &&
          ftex_has_alpha_of_its_own(&fit->comparison, &fit->difference))) {
         fit->comparison.judged = FTEX_CHANNELS;
         if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
             return false;
     }
     ftex_judgement *judgement = &fit->judgement;
-    if (!ftex_judge(&fit->comparison, &fit->difference, &excess, margin_for(request), judgement,
+    if (!ftex_judge(&fit->comparison, &fit->difference, &excess, margin_for(work, codec), judgement,
                     error))
         return false;
-    const ftex_noise_model *codec = ftex_noise_of(request->texture.texture->format);
     /* A hasty encoder now and then ruins one block altogether. */
     judgement->is_noise |= codec->blunder > 0 && judgement->cause == FTEX_CAUSE_LOCAL_EDIT &&
                            judgement->region.width <= 4 && judgement->region.height <= 4;
@@ -153,7 +158,7 @@ static bool measure_fit(const ftex_fit_request *request, ftex_fit *fit, ftex_err
         return true;
     return excuse_line_fit(codec, fit, error) &&
            (judgement->is_noise || !codec->one_hue || fit->comparison.normals ||
-            ftex_find_bleeding(&fit->comparison, margin_for(request) - codec->blunder,
+            ftex_find_bleeding(&fit->comparison, margin_for(work, codec) - codec->blunder,
                                &judgement->is_noise, error));
 }
 
@@ -181,7 +186,7 @@ static bool try_recipe(fitting *work, ftex_recipe recipe, ftex_error *error)
     if (result->best.judgement.is_noise)
         return true;
     ftex_fit fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
-    if (!measure_fit(work->request, &fit, error))
+    if (!measure_fit(work, &fit, error))
         return false;
     if (is_another_recipe(work->request, &fit) ||
         (work->request->is_namesake && fit.judgement.is_flattened))
@@ -211,7 +216,7 @@ static bool survey_image(fitting *work, ftex_error *error)
 {
     const ftex_texture *shape = ftex_stream_shape(work->decoded);
     const size_t step = shape->format->block_bytes;
-    bool grey = true, opaque = true, has_alpha = work->request->image->has_alpha;
+    bool grey = true, opaque = true, has_alpha = work->image->has_alpha;
     for (uint32_t y = 0; y < shape->height && (grey || (opaque && has_alpha)); y++) {
         const uint8_t *texel = ftex_stream_rows(work->decoded, y, 1, error);
         if (!texel)
@@ -233,12 +238,12 @@ static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *er
         return false;
     if (request->role != FTEX_ROLE_NORMAL) {
         recipe.from_alpha = ftex_live_channels(request->texture.texture) == 1;
-        recipe.without_alpha = !recipe.from_alpha && request->image->alpha_may_be_padding;
+        recipe.without_alpha = !recipe.from_alpha && work->image->alpha_may_be_padding;
         return work->result->image_is_opaque || !(recipe.from_alpha || recipe.without_alpha) ||
                try_each_way_up(work, recipe, error);
     }
     /* An image may have been packed for the encoder already. */
-    if (request->image->has_alpha && work->result->image_is_grey)
+    if (work->image->has_alpha && work->result->image_is_grey)
         recipe.layout = FTEX_LAYOUT_XXXY;
     else
         recipe.layout = request->texture.layout;
@@ -274,14 +279,14 @@ static bool could_be_blended(const fitting *work, ftex_blend blend, bool resampl
 static bool try_other_blends(fitting *work, ftex_error *error)
 {
     const ftex_fit *best = &work->result->best;
-    const bool resampled = best->recipe.resized && sizes_differ(work->request);
+    const bool resampled = best->recipe.resized && sizes_differ(work);
     if (closeness_of(&best->judgement) == MISTAKEN && best->judgement.cause != FTEX_CAUSE_GAMMA &&
         best->judgement.cause != FTEX_CAUSE_STRENGTH)
         return true;
     ftex_recipe recipe = best->recipe;
     recipe.resized = true;
     recipe.reduction = 1;
-    for (recipe.blend = FTEX_BLEND_CODES; recipe.blend <= FTEX_BLEND_PREMULTIPLIED; recipe.blend++)
+    for (recipe.blend = FTEX_BLEND_CODES; recipe.blend < FTEX_BLENDS; recipe.blend++)
         if (could_be_blended(work, recipe.blend, resampled) && !try_recipe(work, recipe, error))
             return false;
     /* A flipped green can make the picture seem upside down, until it is normalised. */
@@ -305,11 +310,12 @@ static unsigned affordable_reduction(const ftex_texture *texture, const ftex_ima
 static bool try_recipes(fitting *work, ftex_error *error)
 {
     const ftex_texture *texture = work->request->texture.texture;
-    const ftex_image *image = work->request->image;
-    const ftex_recipe plain = {.resized = sizes_differ(work->request),
+    const ftex_image *image = work->image;
+    const ftex_recipe plain = {.resized = sizes_differ(work),
                                .reduction = affordable_reduction(texture, image),
                                .layout = FTEX_LAYOUT_RG,
-                               .without_alpha = work->request->is_via_jpeg};
+                               .without_alpha =
+                                   work->request->is_via_jpeg || work->request->without_alpha};
     ftex_recipe padded = plain;
     padded.resized = false;
     bool may_be_padded = plain.resized && texture->width == ftex_round_up(image->width, 4) &&
@@ -324,11 +330,9 @@ static bool try_recipes(fitting *work, ftex_error *error)
 bool ftex_find_best_fit(const ftex_fit_request *request, ftex_fit_result *result, ftex_error *error)
 {
     *result = (ftex_fit_result){0};
-    fitting work = {.request = request, .result = result};
-    const uint64_t decoder_bytes = request->image->decoder_bytes;
-    ftex_budget_take(request->budget, decoder_bytes);
-    bool read = try_recipes(&work, error);
-    close_streams(&work);
-    ftex_budget_return(request->budget, decoder_bytes);
+    fitting work = {
+        .request = request, .image = ftex_source_image_facts(request->source), .result = result};
+    const bool read = try_recipes(&work, error);
+    ftex_stream_close(work.resized);
     return read;
 }

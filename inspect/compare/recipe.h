@@ -4,6 +4,7 @@
 #define FTEX_INSPECT_COMPARE_RECIPE_H
 
 #include "inspect/compare/cause.h"
+#include "inspect/image/source_image.h"
 
 typedef struct ftex_recipe {
     bool resized;
@@ -27,10 +28,11 @@ typedef struct ftex_fit {
 typedef struct ftex_fit_request {
     ftex_comparand texture;
     ftex_role role;
-    ftex_image *image;
-    ftex_budget *budget;
+    ftex_source_image *source;            /* which has been described */
+    const ftex_codec_info *earlier_codec; /* that the texture was transcoded from, or NULL */
     bool is_namesake; /* the image is not known to be the source, and may be either way up */
     bool is_only_input, is_via_jpeg; /* as in ftex_source */
+    bool without_alpha;              /* the image's is known to have been dropped */
 } ftex_fit_request;
 
 typedef struct ftex_fit_result {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <libdeflate.h>
 
+#include "inspect/compare/lost_alpha.h"
 #include "inspect/compare/recipe.h"
 #include "inspect/image/png_writer.h"
 #include "support/base/text.h"
@@ -82,7 +83,7 @@ static bool may_be_blunders(const ftex_fit *fit)
     ftex_noise widened = fit->judgement.noise;
     widened.excess.limit *= MOST_LIMITS;
     return !fit->judgement.cause && ftex_is_within_limits(&widened) &&
-           ftex_noise_of(fit->comparison.side[FTEX_NEW].texture->format)->blunder > 0;
+           fit->comparison.side[FTEX_NEW].noise.blunder > 0;
 }
 
 static void give_verdict(const ftex_fit_result *result, const ftex_source *source,
@@ -107,11 +108,12 @@ static void give_verdict(const ftex_fit_result *result, const ftex_source *sourc
         match->cause = fit->judgement.cause;
         match->was_shrunk_with_holes =
             fit->comparison.width < image->width && !result->image_is_opaque;
+        match->took_gamma_chunk = fit->judgement.is_gamma_chunk;
         match->may_be_blunders = may_be_blunders(fit);
         (match->cause == FTEX_CAUSE_LOCAL_EDIT ? describe_edit : describe_whole)(fit, match);
     }
     match->is_bottom_up = fit->recipe.bottom_up;
-    match->is_premultiplied = fit->recipe.blend == FTEX_BLEND_PREMULTIPLIED;
+    match->is_premultiplied = ftex_blend_premultiplies(fit->recipe.blend);
     match->loss = loss_of(fit, image);
 }
 
@@ -152,42 +154,64 @@ static bool blame_image(const ftex_image *image, const ftex_error *error, ftex_s
     return true;
 }
 
-bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
-                              const ftex_source *source, ftex_source_match *match,
-                              ftex_error *error)
+static bool compare(const ftex_texture *texture, const ftex_identity *identity,
+                    const ftex_source *source, ftex_source_match *match, ftex_error *error)
 {
     *match = (ftex_source_match){.verdict = FTEX_SOURCE_INCOMPARABLE};
-    ftex_image image;
-    if (!source->image)
-        image = ftex_image_of_texture(source->pixels);
-    else if (!ftex_image_describe(&image, source->image, source->name, error))
-        return blame_image(&image, error, match);
-    match->width = image.width;
-    match->height = image.height;
-    match->has_alpha = image.has_alpha;
-    if (source->image && ftex_png_is_ours(source->image)) {
+    const ftex_image *image = ftex_source_image_facts(source->picture);
+    if (!ftex_source_image_describe(source->picture, error))
+        return blame_image(image, error, match);
+    match->width = image->width;
+    match->height = image->height;
+    match->has_alpha = image->has_alpha;
+    match->has_gamma_chunk = image->gamma_power != 0;
+    if (ftex_png_is_ours(image->input)) {
         match->verdict = FTEX_SOURCE_UNREADABLE;
         ftex_error_set(&match->why, "it is a preview that ftex-dump drew");
         return true;
     }
-    if (!is_comparable(texture, &image, &match->why))
+    if (!is_comparable(texture, image, &match->why))
         return true;
-    const ftex_input *file = image.input;
-    if (source->pixels && source->pixels->format)
-        ftex_image_use_decoded(&image, source->pixels);
+    bool has_lost_alpha = false;
+    if (source->alpha_is_read && identity->role != FTEX_ROLE_NORMAL &&
+        !ftex_find_lost_alpha(texture, source->picture, source->alpha_cutoff, &has_lost_alpha,
+                              error))
+        return blame_image(image, error, match);
     const ftex_fit_request request = {.texture = {.texture = texture,
                                                   .layout = identity->layout,
                                                   .last_channel = identity->last_channel},
+                                      .earlier_codec = source->earlier_codec,
                                       .role = identity->role,
-                                      .image = &image,
-                                      .budget = source->budget,
+                                      .source = source->picture,
                                       .is_namesake = !source->is_known,
                                       .is_only_input = source->is_only_input,
-                                      .is_via_jpeg = source->is_via_jpeg};
+                                      .is_via_jpeg = source->is_via_jpeg,
+                                      .without_alpha = has_lost_alpha};
     ftex_fit_result result;
     if (!ftex_find_best_fit(&request, &result, error))
-        return blame_image(&image, error, match);
-    give_verdict(&result, source, &image, match);
+        return blame_image(image, error, match);
+    match->decoder_warned = image->decoder_warned;
+    give_verdict(&result, source, image, match);
+    if (has_lost_alpha && match->verdict == FTEX_SOURCE_MATCHES) {
+        match->verdict = FTEX_SOURCE_DIFFERS;
+        match->cause = FTEX_CAUSE_ALPHA_LOST;
+        ftex_error_set(&match->why, "the image has transparent parts, and this is opaque");
+    }
     return match->verdict != FTEX_SOURCE_DIFFERS || match->cause ||
-           take_checksum(file, &match->checksum, error);
+           take_checksum(image->input, &match->checksum, error);
+}
+
+bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
+                              const ftex_source *source, ftex_source_match *match,
+                              ftex_error *error)
+{
+    ftex_source held = *source;
+    if (!held.picture)
+        held.picture = source->pixels
+                           ? ftex_source_image_of(source->pixels)
+                           : ftex_source_image_open(source->image, source->name, source->budget);
+    const bool compared = compare(texture, identity, &held, match, error);
+    if (!source->picture)
+        ftex_source_image_close(held.picture);
+    return compared;
 }

@@ -4,24 +4,30 @@
 #define FTEX_INSPECT_COMPARE_SOURCE_H
 
 #include "inspect/compare/cause.h"
-#include "inspect/image/budget.h"
+#include "inspect/image/source_image.h"
 
-/* The image that a texture may have been made from. */
+/* The image that a texture may have been made from, and what is known of the way between them. */
 typedef struct ftex_source {
-    const ftex_input *image; /* the bytes of its file */
-    const char *name;        /* by which a TGA is known; may be NULL */
-    const ftex_texture
-        *pixels;            /* with or without those: from ftex_load or ftex_texture_of_texels */
+    ftex_source_image *picture;
     bool is_known;          /* something says that it is the source; else it only shares a name */
     bool may_be_height_map; /* the encoder can make a normal map from one */
     bool is_via_jpeg;       /* the encoder was given a JPEG copy of it, with noise and no alpha */
     bool is_only_input;     /* no alpha was packed in from elsewhere: without one, it is opaque */
-    ftex_budget *budget;    /* for images that cannot be streamed; may be NULL */
+    const ftex_codec_info *earlier_codec; /* the texture was transcoded from it; may be NULL */
+    /* If a use tests or blends by alpha, the texture must not have lost it. The cut-off is from 0
+     * to 1, and 0 for blending. */
+    bool alpha_is_read;
+    double alpha_cutoff;
+    /* Without a picture, one is made of these for a single comparison. */
+    const ftex_input *image;
+    const char *name;
+    const ftex_texture *pixels;
+    ftex_budget *budget;
 } ftex_source;
 
 static inline bool ftex_source_is_given(const ftex_source *source)
 {
-    return source->image || source->pixels;
+    return source->picture || source->image || source->pixels;
 }
 
 typedef enum ftex_source_verdict {
@@ -47,15 +53,18 @@ typedef struct ftex_source_match {
     ftex_error why;
     uint32_t width, height;     /* of the image; 0 if its header cannot be read */
     bool has_alpha;             /* by its header */
+    bool has_gamma_chunk;       /* which nvcompress would apply */
+    bool decoder_warned;        /* of damage in the image; known if it was compared */
     bool was_shrunk_with_holes; /* set if it differs: it is larger, and not opaque */
     bool is_lfs_pointer;        /* which is why it is unreadable */
     bool is_bottom_up;          /* a namesake, compared with its rows in reverse order */
     bool is_premultiplied;      /* compared with its colour multiplied by its alpha */
     ftex_loss loss;             /* set if it matches or differs */
     /* The rest is set if it differs. */
-    ftex_cause cause;     /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
-    ftex_rect region;     /* of mip 0, upright; empty unless the cause is a local edit or holes */
-    bool may_be_blunders; /* it has no cause, and a hasty encoder could have left all of it */
+    ftex_cause cause;      /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
+    ftex_rect region;      /* of mip 0, upright; empty unless the cause is a local edit or holes */
+    bool took_gamma_chunk; /* the cause is a gamma, and it is the chunk's */
+    bool may_be_blunders;  /* it has no cause, and a hasty encoder could have left all of it */
     uint32_t checksum; /* if there is no cause, of the image's bytes: it tells one from the next */
 } ftex_source_match;
 

@@ -9,7 +9,8 @@
 
 bool ftex_is_image_name(const char *name)
 {
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
+    static const char *const extensions[] = {".png", ".jpg",  ".jpeg", ".webp",
+                                             ".tif", ".tiff", ".tga",  ".bmp"};
     for (size_t i = 0; i < FTEX_COUNT(extensions); i++)
         if (ftex_path_ends_with(name, extensions[i]))
             return true;
@@ -18,19 +19,16 @@ bool ftex_is_image_name(const char *name)
 
 static const ftex_image_reader *reader_by_magic(const ftex_input *input)
 {
-    enum { BMP_HEADER_SIZE_AT = 14, LARGEST_BMP_HEADER = 124 };
-    uint8_t head[BMP_HEADER_SIZE_AT + 4] = {0};
+    static const ftex_image_reader *const readers[] = {&ftex_png_reader, &ftex_jpeg_reader,
+                                                       &ftex_webp_reader, &ftex_tiff_reader,
+                                                       &ftex_bmp_reader};
+    uint8_t head[FTEX_IMAGE_HEAD_SIZE] = {0};
     ftex_error ignored;
     if (!ftex_input_read(input, 0, head, (size_t)FTEX_MIN(input->size, sizeof head), &ignored))
         return NULL;
-    if (memcmp(head, "\x89PNG", 4) == 0)
-        return &ftex_png_reader;
-    if (memcmp(head, "\xFF\xD8\xFF", 3) == 0)
-        return &ftex_jpeg_reader;
-    /* Two letters alone could start any text. */
-    if (memcmp(head, "BM", 2) == 0 &&
-        ftex_load_le32(head + BMP_HEADER_SIZE_AT) <= LARGEST_BMP_HEADER)
-        return &ftex_bmp_reader;
+    for (size_t i = 0; i < FTEX_COUNT(readers); i++)
+        if (readers[i]->knows_head(head))
+            return readers[i];
     return NULL;
 }
 
@@ -61,7 +59,7 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
     if (!image->reader && name && ftex_path_ends_with(name, ".tga"))
         image->reader = &ftex_tga_reader;
     if (!image->reader) {
-        ftex_error_set(error, "it is not a PNG, JPEG, TGA or BMP image");
+        ftex_error_set(error, "it is not a " FTEX_IMAGE_KINDS " image");
         return blame(image, FTEX_DEFECT_WRONG_FILE_TYPE);
     }
     image->kind = image->reader->kind;
@@ -73,24 +71,78 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
     ftex_decoding *decoding = ftex_decoding_start(image, 1, error);
     bool described = decoding;
     ftex_decoding_finish(decoding);
-    image->format = ftex_format_named(image->has_alpha ? "rgba8_unorm" : "rgb8_unorm");
     return described;
+}
+
+/* Padding of zeros is passed over, as far as the buffer reaches. */
+static bool ends_properly(const ftex_image *image)
+{
+    const char *ending = image->reader->ending;
+    if (image->has_exact_size)
+        return true;
+    uint8_t tail[4096];
+    size_t size = (size_t)FTEX_MIN(image->input->size, sizeof tail);
+    ftex_error ignored;
+    if (!ending || !ftex_input_read(image->input, image->input->size - size, tail, size, &ignored))
+        return false;
+    while (size > 0 && tail[size - 1] == 0)
+        size--;
+    const size_t length = strlen(ending);
+    return size >= length && memcmp(tail + size - length, ending, length) == 0;
+}
+
+static bool has_every_row(ftex_image *image, ftex_error *error)
+{
+    uint8_t *row = ftex_try_alloc(ftex_row_pitch(image->format, image->width), error);
+    ftex_decoding *decoding = row ? ftex_decoding_start(image, 1, error) : NULL;
+    bool read = decoding;
+    for (uint32_t y = 0; read && y < image->height; y++)
+        read = ftex_decoding_read(decoding, row, 1, error);
+    ftex_decoding_finish(decoding);
+    free(row);
+    return read;
+}
+
+bool ftex_image_check(ftex_image *image, const ftex_input *input, const char *name,
+                      ftex_budget *budget, ftex_error *error)
+{
+    if (!ftex_image_describe(image, input, name, error))
+        return false;
+    if (ends_properly(image))
+        return true;
+    const uint64_t cost = image->is_decoded_whole ? ftex_image_cost(image) : image->decoder_bytes;
+    ftex_budget_take(budget, cost);
+    const bool is_whole = has_every_row(image, error);
+    ftex_budget_return(budget, cost);
+    return is_whole;
+}
+
+uint64_t ftex_image_cost(const ftex_image *image)
+{
+    return ftex_surface_bytes(image->format, image->width, image->height) + image->decoder_bytes;
 }
 
 ftex_texture *ftex_image_decode(ftex_image *image, ftex_error *error)
 {
-    const uint32_t width = image->width, height = image->height;
-    uint8_t *texels = ftex_try_alloc(ftex_surface_bytes(image->format, width, height), error);
-    ftex_decoding *decoding = texels ? ftex_decoding_start(image, 1, error) : NULL;
-    bool decoded = decoding && ftex_decoding_read(decoding, texels, height, error);
+    ftex_decoding *decoding = ftex_decoding_start(image, 1, error);
+    uint8_t *texels = decoding ? ftex_decoding_take_all(decoding, error) : NULL;
     ftex_decoding_finish(decoding);
-    if (!decoded) {
-        free(texels);
+    if (!texels)
         return NULL;
-    }
-    ftex_texture *texture = ftex_texture_of_texels(texels, image->format, width, height);
-    texture->container = image->kind;
+    ftex_texture *texture =
+        ftex_texture_of_texels(texels, image->format, image->width, image->height);
+    ftex_label_as_image(texture, image);
     return texture;
+}
+
+void ftex_label_as_image(ftex_texture *texture, const ftex_image *image)
+{
+    texture->container = image->kind;
+    texture->traits = (ftex_traits){.is_image = true,
+                                    .premultiplied = image->is_premultiplied,
+                                    .is_lossy_image = image->is_lossy,
+                                    .jpeg_quality = image->jpeg_quality,
+                                    .decoder_warned = image->decoder_warned};
 }
 
 ftex_texture *ftex_texture_of_texels(uint8_t *texels, const ftex_format *format, uint32_t width,

@@ -1,5 +1,6 @@
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jpeglib.h>
 
@@ -17,13 +18,23 @@ typedef struct jpeg_decoding {
     struct jpeg_progress_mgr progress;
     struct jpeg_source_mgr source;
     jmp_buf escape;
-    bool has_begun;
+    bool has_begun, has_every_row;
     uint8_t buffer[BUFFER_SIZE];
 } jpeg_decoding;
+
+/* Trouble that comes after the last row takes none of them away. */
+static void escape_if_late(jpeg_decoding *state)
+{
+    if (!state->has_every_row)
+        return;
+    state->base.image->decoder_warned = true;
+    longjmp(state->escape, 1);
+}
 
 static _Noreturn void give_up(j_common_ptr jpeg)
 {
     jpeg_decoding *state = jpeg->client_data;
+    escape_if_late(state);
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
     if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
@@ -35,13 +46,16 @@ static _Noreturn void give_up(j_common_ptr jpeg)
     longjmp(state->escape, 1);
 }
 
-/* After these warnings the library would make up the texels that it lacks. */
 static void hear_warning(j_common_ptr jpeg, int level)
 {
-    int code = jpeg->err->msg_code;
-    if (level < 0 &&
-        (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    jpeg_decoding *state = jpeg->client_data;
+    const int code = jpeg->err->msg_code;
+    if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM)
+        return; /* a trace, or an odd label */
+    /* After these the library would make up the texels that it lacks. */
+    if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)
         give_up(jpeg);
+    state->base.image->decoder_warned = true;
 }
 
 static void limit_scans(j_common_ptr jpeg)
@@ -57,6 +71,8 @@ static void limit_scans(j_common_ptr jpeg)
 static boolean refill(j_decompress_ptr jpeg)
 {
     jpeg_decoding *state = jpeg->client_data;
+    if (state->base.position >= state->base.image->input->size)
+        escape_if_late(state);
     jpeg->src->next_input_byte = state->buffer;
     jpeg->src->bytes_in_buffer = ftex_decoding_fetch(&state->base, state->buffer, BUFFER_SIZE);
     if (jpeg->src->bytes_in_buffer == 0)
@@ -88,6 +104,20 @@ static uint64_t coefficient_bytes(struct jpeg_decompress_struct *jpeg)
     return blocks * sizeof(JBLOCK);
 }
 
+/* libjpeg scales the standard's example table by a percentage that follows from the quality. Other
+ * encoders have other tables, so this goes by the sum of the steps for brightness. */
+static uint8_t quality_of(const struct jpeg_decompress_struct *jpeg)
+{
+    enum { EXAMPLE_SUM = 3688 };
+    const int number = jpeg->comp_info[0].quant_tbl_no;
+    const JQUANT_TBL *table = number < NUM_QUANT_TBLS ? jpeg->quant_tbl_ptrs[number] : NULL;
+    double sum = 0;
+    for (size_t i = 0; table && i < DCTSIZE2; i++)
+        sum += table->quantval[i];
+    const double percent = 100 * sum / EXAMPLE_SUM;
+    return (uint8_t)FTEX_MAX((percent <= 100 ? 100 - percent / 2 : 5000 / percent) + 0.5, 1);
+}
+
 static bool start(ftex_decoding *decoding)
 {
     jpeg_decoding *state = (jpeg_decoding *)decoding;
@@ -113,6 +143,7 @@ static bool start(ftex_decoding *decoding)
     image->width = jpeg->image_width;
     image->height = jpeg->image_height;
     image->is_lossy = image->reducible = true;
+    image->jpeg_quality = quality_of(jpeg);
     image->decoder_bytes = coefficient_bytes(jpeg);
     /* Huffman coding spends at least a bit on each block. */
     if (!jpeg->arith_code)
@@ -135,11 +166,15 @@ static bool read_rows(ftex_decoding *decoding, uint8_t *rows, uint32_t count)
 {
     jpeg_decoding *state = (jpeg_decoding *)decoding;
     if (setjmp(state->escape))
-        return false;
+        return state->has_every_row;
     if (!state->has_begun)
         begin_rows(state);
     for (size_t y = 0; y < count; y++)
         jpeg_read_scanlines(&state->jpeg, &(JSAMPROW){rows + 3 * y * state->jpeg.output_width}, 1);
+    /* Damage often shows only as bytes that are left over. */
+    state->has_every_row = state->jpeg.output_scanline == state->jpeg.output_height;
+    if (state->has_every_row)
+        jpeg_finish_decompress(&state->jpeg);
     return true;
 }
 
@@ -148,5 +183,15 @@ static void finish(ftex_decoding *decoding)
     jpeg_destroy_decompress(&((jpeg_decoding *)decoding)->jpeg);
 }
 
-const ftex_image_reader ftex_jpeg_reader = {"jpeg", sizeof(jpeg_decoding), start, read_rows,
-                                            finish};
+static bool knows_head(const uint8_t head[FTEX_IMAGE_HEAD_SIZE])
+{
+    return memcmp(head, "\xFF\xD8\xFF", 3) == 0;
+}
+
+const ftex_image_reader ftex_jpeg_reader = {.kind = "jpeg",
+                                            .knows_head = knows_head,
+                                            .ending = "\xFF\xD9",
+                                            .state_size = sizeof(jpeg_decoding),
+                                            .start = start,
+                                            .read_rows = read_rows,
+                                            .finish = finish};

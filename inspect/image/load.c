@@ -10,16 +10,8 @@ static bool is_image(const ftex_input *input, const char *name)
     return !ftex_is_texture_name(name) && (ftex_is_image_name(name) || ftex_holds_image(input));
 }
 
-static bool holds_webp(const ftex_input *input)
-{
-    char head[12];
-    ftex_error ignored;
-    return ftex_input_read(input, 0, head, sizeof head, &ignored) && !memcmp(head, "RIFF", 4) &&
-           !memcmp(head + 8, "WEBP", 4);
-}
-
 /* Takes over the input. */
-static ftex_texture *without_texels(const ftex_image *image, ftex_input *input, const char *why)
+static ftex_texture *without_texels(const ftex_image *image, ftex_input input, const char *why)
 {
     ftex_texture *texture = ftex_alloc(sizeof *texture);
     *texture = (ftex_texture){.container = image->kind,
@@ -27,8 +19,7 @@ static ftex_texture *without_texels(const ftex_image *image, ftex_input *input, 
                               .width = image->width,
                               .height = image->height,
                               .traits.is_image = true,
-                              .file = *input};
-    *input = (ftex_input){0};
+                              .file = input};
     if (!image->undecodable)
         ftex_add_defect(texture, (ftex_defect){.kind = image->defect, .mip = FTEX_NO_MIP}, "%s",
                         why);
@@ -37,20 +28,20 @@ static ftex_texture *without_texels(const ftex_image *image, ftex_input *input, 
 
 ftex_texture *ftex_load(ftex_input input, const char *name, ftex_error *error)
 {
-    if (!ftex_is_texture_name(name) && holds_webp(&input))
-        return without_texels(&(ftex_image){.kind = "webp", .undecodable = "WebP"}, &input, NULL);
     if (!is_image(&input, name))
         return ftex_texture_parse(input, name, error);
     ftex_image image;
     ftex_texture *texture = NULL;
     if (ftex_image_describe(&image, &input, name, error))
         texture = ftex_image_decode(&image, error);
+    if (texture) {
+        texture->encoded = input;
+        return texture;
+    }
     if (image.is_at_fault)
-        texture = without_texels(&image, &input, error->message);
+        return without_texels(&image, input, error->message);
     ftex_input_close(&input);
-    if (texture)
-        texture->traits.is_image = true;
-    return texture;
+    return NULL;
 }
 
 uint64_t ftex_load_cost(const ftex_input *input, const char *name)
@@ -59,5 +50,5 @@ uint64_t ftex_load_cost(const ftex_input *input, const char *name)
     ftex_error ignored;
     if (!is_image(input, name) || !ftex_image_describe(&image, input, name, &ignored))
         return 0;
-    return ftex_surface_bytes(image.format, image.width, image.height) + image.decoder_bytes;
+    return ftex_image_cost(&image);
 }

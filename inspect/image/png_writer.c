@@ -2,6 +2,8 @@
  * drawn and deflated on its own, which stays in cache and can have a thread, and is one chunk. */
 #include "inspect/image/png_writer.h"
 
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <zlib.h>
@@ -23,16 +25,10 @@ typedef struct band {
     ftex_error error;
 } band;
 
-/* Each deflate_band gives a part of one deflate stream, and its size, or 0 for lack of memory. */
-#ifdef FTEX_HAVE_ISAL
-#include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
-
-#define CRC32 crc32_gzip_refl
-#define ADLER32 isal_adler32
 enum { BAND_BYTES = 384 << 10 };
 
-/* With no history, ISA-L 2.30 hashes an address in place of the third byte, and its output varies
+/* Gives a part of one deflate stream, and its size, or 0 for lack of memory.
+ * With no history, ISA-L 2.30 hashes an address in place of the third byte, and its output varies
  * from run to run. So the first byte is stored, and serves as the history of the rest. */
 static size_t deflate_band(uint8_t *rows, size_t size, bool is_last, uint8_t *out, size_t room)
 {
@@ -56,24 +52,6 @@ static size_t deflate_band(uint8_t *rows, size_t size, bool is_last, uint8_t *ou
     free(stream.level_buf);
     return whole ? room - stream.avail_out : 0;
 }
-#else
-#include <libdeflate.h>
-
-#define CRC32 libdeflate_crc32
-#define ADLER32 libdeflate_adler32
-/* libdeflate cannot leave a stream open, so the picture is one band. */
-enum { BAND_BYTES = INT32_MAX };
-
-static size_t deflate_band(uint8_t *rows, size_t size, bool is_last, uint8_t *out, size_t room)
-{
-    (void)is_last;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    size_t written =
-        compressor ? libdeflate_deflate_compress(compressor, rows, size, out, room) : 0;
-    libdeflate_free_compressor(compressor);
-    return written;
-}
-#endif
 
 static void store_be32(uint8_t *bytes, uint32_t value)
 {
@@ -85,7 +63,7 @@ static size_t frame_chunk(uint8_t *chunk, const char *type, size_t size)
 {
     store_be32(chunk, (uint32_t)size);
     memcpy(chunk + 4, type, 4);
-    store_be32(chunk + CHUNK_HEAD + size, CRC32(0, chunk + 4, 4 + size));
+    store_be32(chunk + CHUNK_HEAD + size, crc32_gzip_refl(0, chunk + 4, 4 + size));
     return CHUNK_FRAME + size;
 }
 
@@ -115,6 +93,7 @@ typedef struct encoding {
     ftex_drawing drawing;
     ftex_byte_sink *sink;
     void *context;
+    bool is_marked;
     uint32_t band_rows;
     band *bands;
     uint32_t adler;
@@ -141,7 +120,7 @@ static void encode_band(void *context, size_t index)
     if (filtered && chunk && drawing->draw(drawing->subject, top, rows, chunk, &part->error)) {
         filter_band(chunk, pitch, rows, filtered);
         part->filtered_size = size;
-        part->adler = ADLER32(1, filtered, size);
+        part->adler = isal_adler32(1, filtered, size);
         memcpy(chunk + CHUNK_HEAD, zlib_header, start);
         size_t written = deflate_band(filtered, size, top + rows == drawing->height,
                                       chunk + CHUNK_HEAD + start, room);
@@ -172,7 +151,8 @@ static void emit_header(const encoding *work)
     store_be32(header + 4, work->drawing.height);
     work->sink(work->context, (const uint8_t *)"\x89PNG\r\n\x1A\n", SIGNATURE_SIZE);
     emit_small_chunk(work, "IHDR", header, sizeof header);
-    emit_small_chunk(work, "tEXt", mark, sizeof mark - 1);
+    if (work->is_marked)
+        emit_small_chunk(work, "tEXt", mark, sizeof mark - 1);
 }
 
 static void emit_trailer(const encoding *work)
@@ -201,16 +181,17 @@ static void emit_band(void *context, size_t index)
     free(part->chunk);
 }
 
-bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, ftex_error *error)
+static bool encode(ftex_drawing drawing, bool is_marked, ftex_byte_sink *sink, void *context,
+                   ftex_error *error)
 {
     /* Each band costs one unfiltered row, so none is very thin. */
     enum { ROW_STEP = 64 };
     uint32_t band_rows =
         (uint32_t)ftex_round_up(BAND_BYTES / (drawing.width * drawing.channels), ROW_STEP);
     size_t count = ftex_divide_up(drawing.height, band_rows);
-    encoding work = {
-        drawing,    sink,          context, band_rows, ftex_alloc_zeroed(count, sizeof(band)),
-        .adler = 1, .error = error};
+    encoding work = {drawing,    sink,          context,
+                     is_marked,  band_rows,     ftex_alloc_zeroed(count, sizeof(band)),
+                     .adler = 1, .error = error};
     ftex_parallel_in_order(count, encode_band, emit_band, &work);
     free(work.bands);
     if (!work.failed)
@@ -218,9 +199,19 @@ bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, 
     return !work.failed;
 }
 
+bool ftex_png_encode(ftex_drawing drawing, ftex_byte_sink *sink, void *context, ftex_error *error)
+{
+    return encode(drawing, true, sink, context, error);
+}
+
 static void write_to_stream(void *stream, const uint8_t *bytes, size_t size)
 {
     fwrite(bytes, 1, size, stream);
+}
+
+bool ftex_png_encode_unmarked(ftex_drawing drawing, FILE *stream, ftex_error *error)
+{
+    return encode(drawing, false, write_to_stream, stream, error);
 }
 
 bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error)

@@ -17,4 +17,7 @@ bool ftex_png_write(const char *path, ftex_drawing drawing, ftex_error *error);
 /* Whether a file was written by one of the above. */
 bool ftex_png_is_ours(const ftex_input *input);
 
+/* Writes an image that the user keeps, and that is therefore not marked as ours. */
+bool ftex_png_encode_unmarked(ftex_drawing drawing, FILE *stream, ftex_error *error);
+
 #endif

@@ -1,8 +1,18 @@
 #include "inspect/image/reader.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "support/base/text.h"
+
+static bool check_memory(ftex_decoding *decoding, uint64_t bytes)
+{
+    return bytes <= FTEX_MAX_IMAGE_BYTES ||
+           ftex_decoding_blame(decoding, FTEX_DEFECT_TOO_LARGE,
+                               "decoding the image would take %s, and the limit is %s",
+                               ftex_byte_size(bytes).text,
+                               ftex_byte_size(FTEX_MAX_IMAGE_BYTES).text);
+}
 
 static bool check_extent(ftex_decoding *decoding)
 {
@@ -13,10 +23,11 @@ static bool check_extent(ftex_decoding *decoding)
                                    is_empty ? FTEX_DEFECT_BAD_HEADER : FTEX_DEFECT_TOO_LARGE,
                                    "the image is %" PRIu32 "x%" PRIu32 ", expected 1 to %d a side",
                                    image->width, image->height, FTEX_MAX_SIDE);
-    return image->input->size >= image->least_size ||
-           ftex_decoding_blame(decoding, FTEX_DEFECT_TRUNCATED,
-                               "the file is too short for an image of %" PRIu32 "x%" PRIu32,
-                               image->width, image->height);
+    if (image->input->size < image->least_size)
+        return ftex_decoding_blame(decoding, FTEX_DEFECT_TRUNCATED,
+                                   "the file is too short for an image of %" PRIu32 "x%" PRIu32,
+                                   image->width, image->height);
+    return check_memory(decoding, image->decoder_bytes);
 }
 
 /* Buffers are sized by the first reading of the header, and a file can be rewritten since. */
@@ -24,7 +35,8 @@ static bool check_unchanged(const ftex_image *before, const ftex_image *now, fte
 {
     return before->width == 0 ||
            (before->width == now->width && before->height == now->height &&
-            before->has_alpha == now->has_alpha && before->decoder_bytes == now->decoder_bytes) ||
+            before->has_alpha == now->has_alpha && before->decoder_bytes == now->decoder_bytes &&
+            before->is_decoded_whole == now->is_decoded_whole) ||
            FTEX_FAIL(error, "the image changed while it was being read");
 }
 
@@ -36,22 +48,70 @@ ftex_decoding *ftex_decoding_start(ftex_image *image, unsigned reduction, ftex_e
         return NULL;
     *decoding = (ftex_decoding){.image = image, .error = error, .reduction = reduction};
     if (image->reader->start(decoding) && !decoding->has_failed && check_extent(decoding) &&
-        check_unchanged(&before, image, error))
+        check_unchanged(&before, image, error)) {
+        image->format = ftex_format_named(image->has_alpha ? "rgba8_unorm" : "rgb8_unorm");
         return decoding;
+    }
     ftex_decoding_finish(decoding);
     return NULL;
 }
 
+uint8_t *ftex_decoding_make_rows(ftex_decoding *decoding)
+{
+    const ftex_image *image = decoding->image;
+    decoding->all_rows = malloc(ftex_surface_bytes(image->format, image->width, image->height));
+    if (!decoding->all_rows)
+        ftex_decoding_lacks_memory(decoding);
+    return decoding->all_rows;
+}
+
+static bool decode_all_rows(ftex_decoding *decoding)
+{
+    const ftex_image *image = decoding->image;
+    if (!check_memory(decoding, ftex_image_cost(image)))
+        return false;
+    const bool read =
+        image->is_decoded_whole
+            ? image->reader->read_whole(decoding)
+            : ftex_decoding_make_rows(decoding) &&
+                  image->reader->read_rows(decoding, decoding->all_rows, image->height);
+    return read && !decoding->has_failed;
+}
+
 bool ftex_decoding_read(ftex_decoding *decoding, uint8_t *rows, uint32_t count, ftex_error *error)
 {
+    const ftex_image *image = decoding->image;
+    const size_t pitch = ftex_row_pitch(image->format, image->width);
     decoding->error = error;
-    return decoding->image->reader->read_rows(decoding, rows, count) && !decoding->has_failed;
+    if (!image->is_decoded_whole) {
+        if (!image->reader->read_rows(decoding, rows, count) || decoding->has_failed)
+            return false;
+    } else if (decoding->all_rows || decode_all_rows(decoding)) {
+        memcpy(rows, decoding->all_rows + decoding->next_row * pitch, count * pitch);
+    } else {
+        return false;
+    }
+    decoding->next_row += count;
+    return true;
+}
+
+uint8_t *ftex_decoding_take_all(ftex_decoding *decoding, ftex_error *error)
+{
+    decoding->error = error;
+    if (!decode_all_rows(decoding))
+        return NULL;
+    uint8_t *rows = decoding->all_rows;
+    decoding->all_rows = NULL;
+    return rows;
 }
 
 void ftex_decoding_finish(ftex_decoding *decoding)
 {
-    if (decoding)
+    if (!decoding)
+        return;
+    if (decoding->image->reader->finish)
         decoding->image->reader->finish(decoding);
+    free(decoding->all_rows);
     free(decoding);
 }
 

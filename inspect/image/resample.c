@@ -42,6 +42,11 @@ double ftex_light_to_srgb(double value)
     return value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
 }
 
+static bool is_in_light(ftex_blend blend)
+{
+    return blend == FTEX_BLEND_LIGHT || blend == FTEX_BLEND_PREMULTIPLIED_LIGHT;
+}
+
 /* `distance` is between centres and `step` is a result's width, both in the source's texels. */
 static double weigh(double distance, double step)
 {
@@ -99,7 +104,7 @@ ftex_resampler *ftex_resampler_make(const ftex_texture *shape, const ftex_resamp
                                   .context = context,
                                   .source_width = shape->width,
                                   .texel_bytes = shape->format->block_bytes};
-    bool light = how->blend == FTEX_BLEND_LIGHT;
+    const bool light = is_in_light(how->blend);
     for (int code = 0; code < 256; code++)
         resampler->value_of[code] = light ? LIGHT_STEPS * ftex_srgb_to_light(code / 255.0) : code;
     for (int step = 0; light && step <= LIGHT_STEPS; step++)
@@ -129,7 +134,7 @@ static bool weighs_by_alpha(const ftex_resampler *resampler)
 {
     ftex_blend blend = resampler->how.blend;
     return resampler->texel_bytes == FTEX_CHANNELS &&
-           (blend == FTEX_BLEND_BY_ALPHA || blend == FTEX_BLEND_PREMULTIPLIED);
+           (blend == FTEX_BLEND_BY_ALPHA || ftex_blend_premultiplies(blend));
 }
 
 /* It is never 0, so that colour survives where all is transparent. */
@@ -197,7 +202,7 @@ static void store(const ftex_resampler *resampler, texel value, uint8_t *codes)
         value = vector * (texel){scale, scale, scale, 1} + 127.5F;
     }
     for (unsigned c = 0; c < resampler->texel_bytes; c++)
-        codes[c] = resampler->how.blend == FTEX_BLEND_LIGHT && c != FTEX_ALPHA
+        codes[c] = is_in_light(resampler->how.blend) && c != FTEX_ALPHA
                        ? resampler->code_of_light[nearest(value[c], LIGHT_STEPS)]
                        : (uint8_t)nearest(value[c], 255);
 }

@@ -7,11 +7,18 @@
 /* What the codes are averaged as. */
 typedef enum ftex_blend {
     FTEX_BLEND_CODES,
-    FTEX_BLEND_LIGHT,         /* red, green and blue are sRGB */
-    FTEX_BLEND_VECTORS,       /* they are X, Y and Z, and the result has unit length */
-    FTEX_BLEND_BY_ALPHA,      /* a colour counts by its alpha, as in Pillow and ImageMagick */
-    FTEX_BLEND_PREMULTIPLIED, /* and stays multiplied by it */
+    FTEX_BLEND_LIGHT,               /* red, green and blue are sRGB */
+    FTEX_BLEND_VECTORS,             /* they are X, Y and Z, and the result has unit length */
+    FTEX_BLEND_BY_ALPHA,            /* a colour counts by its alpha, as in Pillow and ImageMagick */
+    FTEX_BLEND_PREMULTIPLIED,       /* and stays multiplied by it */
+    FTEX_BLEND_PREMULTIPLIED_LIGHT, /* the same in linear light, as texconv does for sRGB */
+    FTEX_BLENDS,
 } ftex_blend;
+
+static inline bool ftex_blend_premultiplies(ftex_blend blend)
+{
+    return blend == FTEX_BLEND_PREMULTIPLIED || blend == FTEX_BLEND_PREMULTIPLIED_LIGHT;
+}
 
 typedef struct ftex_resampling {
     uint32_t width, height;             /* of the result */

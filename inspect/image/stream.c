@@ -4,9 +4,8 @@
 
 #include "inspect/image/reader.h"
 
-/* A picture of up to 512x512 is held whole from the start. One of up to 2048x2048 is held once it
- * has been wanted twice, if the budget allows: fresh pages cost a fifth as much as decoding. */
-enum { ALWAYS_HELD_BYTES = 1 << 20, HELD_IF_REREAD_BYTES = 16 << 20 };
+/* A picture of up to 512x512 is held whatever the budget, and one of up to 4096x4096 within it. */
+enum { ALWAYS_HELD_BYTES = 1 << 20, MOST_HELD_BYTES = 64 << 20 };
 
 typedef struct row_span {
     uint8_t *bytes;
@@ -18,8 +17,10 @@ struct ftex_stream {
     ftex_surface surface;
     size_t pitch;
     ftex_budget *budget;
-    uint64_t budget_taken;
-    bool holds_all;
+    uint64_t taken_for_rows, taken_for_decoder; /* of the budget */
+    bool holds_all, borrows_rows, has_begun;
+    bool has_failed;
+    ftex_error failure;
     row_span recent, kept; /* the next row to be made is the one after the recent ones */
     /* The rows come from a decoder, */
     ftex_image *image;
@@ -39,8 +40,7 @@ static ftex_stream *make_stream(const ftex_format *format, uint32_t width, uint3
         .shape = {.format = format, .width = width, .height = height, .surfaces = &stream->surface},
         .surface = {.width = width, .height = height},
         .pitch = ftex_row_pitch(format, width),
-        .budget = budget,
-        .holds_all = ftex_surface_bytes(format, width, height) <= ALWAYS_HELD_BYTES};
+        .budget = budget};
     return stream;
 }
 
@@ -51,6 +51,15 @@ ftex_stream *ftex_stream_open(ftex_image *image, unsigned reduction, ftex_budget
                     (uint32_t)ftex_divide_up(image->height, reduction), budget);
     stream->image = image;
     stream->reduction = reduction;
+    return stream;
+}
+
+ftex_stream *ftex_stream_of(const ftex_texture *decoded)
+{
+    ftex_stream *stream = make_stream(decoded->format, decoded->width, decoded->height, NULL);
+    stream->holds_all = stream->borrows_rows = stream->has_begun = true;
+    stream->recent =
+        (row_span){(uint8_t *)decoded->file.memory, 0, decoded->height, decoded->height};
     return stream;
 }
 
@@ -69,6 +78,8 @@ static void stop_making_rows(ftex_stream *stream)
     ftex_resampler_free(stream->resampler);
     stream->decoding = NULL;
     stream->resampler = NULL;
+    ftex_budget_return(stream->budget, stream->taken_for_decoder);
+    stream->taken_for_decoder = 0;
 }
 
 void ftex_stream_close(ftex_stream *stream)
@@ -76,9 +87,10 @@ void ftex_stream_close(ftex_stream *stream)
     if (!stream)
         return;
     stop_making_rows(stream);
-    free(stream->recent.bytes);
+    if (!stream->borrows_rows)
+        free(stream->recent.bytes);
     free(stream->kept.bytes);
-    ftex_budget_return(stream->budget, stream->budget_taken);
+    ftex_budget_return(stream->budget, stream->taken_for_rows);
     free(stream);
 }
 
@@ -95,8 +107,11 @@ static const uint8_t *row_of_larger(void *larger, uint32_t y, ftex_error *error)
 static bool make_rows(ftex_stream *stream, uint8_t *rows, uint32_t count, ftex_error *error)
 {
     if (stream->image) {
-        if (!stream->decoding)
+        if (!stream->decoding) {
+            stream->taken_for_decoder = stream->image->decoder_bytes;
+            ftex_budget_take(stream->budget, stream->taken_for_decoder);
             stream->decoding = ftex_decoding_start(stream->image, stream->reduction, error);
+        }
         return stream->decoding && ftex_decoding_read(stream->decoding, rows, count, error);
     }
     if (!stream->resampler)
@@ -105,15 +120,48 @@ static bool make_rows(ftex_stream *stream, uint8_t *rows, uint32_t count, ftex_e
     return stream->resampler && ftex_resampler_read(stream->resampler, rows, count, error);
 }
 
-static void start_again(ftex_stream *stream)
+/* Holding is only a saving, so a lack of memory here is no failure. */
+static void hold_if_affordable(ftex_stream *stream)
+{
+    const uint64_t whole = (uint64_t)stream->pitch * stream->shape.height;
+    const uint64_t charged = whole > ALWAYS_HELD_BYTES ? whole : 0;
+    /* Resized rows are seldom wanted twice. */
+    if (whole > MOST_HELD_BYTES || (charged && stream->larger && !stream->has_begun) ||
+        (charged && !ftex_budget_try_take(stream->budget, charged)))
+        return;
+    uint8_t *bytes = realloc(stream->recent.bytes, (size_t)whole);
+    if (!bytes) {
+        ftex_budget_return(stream->budget, charged);
+        return;
+    }
+    stream->recent = (row_span){bytes, 0, 0, stream->shape.height};
+    stream->taken_for_rows = charged;
+    stream->holds_all = true;
+}
+
+static void start_from_the_top(ftex_stream *stream)
 {
     stop_making_rows(stream);
     stream->recent.top = stream->recent.count = 0;
-    uint64_t whole = (uint64_t)stream->pitch * stream->shape.height;
-    stream->holds_all =
-        whole <= HELD_IF_REREAD_BYTES && ftex_budget_try_take(stream->budget, whole);
-    if (stream->holds_all)
-        stream->budget_taken = whole;
+    hold_if_affordable(stream);
+    stream->has_begun = true;
+}
+
+/* The decoder's own memory becomes the stream's, so the picture is never there twice. */
+static bool decode_at_once(ftex_stream *stream, ftex_error *error)
+{
+    stop_making_rows(stream);
+    stream->taken_for_decoder = stream->image->decoder_bytes;
+    stream->taken_for_rows = ftex_image_cost(stream->image) - stream->taken_for_decoder;
+    ftex_budget_take(stream->budget, ftex_image_cost(stream->image));
+    stream->decoding = ftex_decoding_start(stream->image, 1, error);
+    uint8_t *rows = stream->decoding ? ftex_decoding_take_all(stream->decoding, error) : NULL;
+    stop_making_rows(stream);
+    if (!rows)
+        return false;
+    free(stream->recent.bytes);
+    stream->recent = (row_span){rows, 0, stream->shape.height, stream->shape.height};
+    return stream->holds_all = stream->has_begun = true;
 }
 
 static bool make_room(const ftex_stream *stream, row_span *span, uint32_t count, ftex_error *error)
@@ -150,23 +198,43 @@ static bool drop_rows_above(ftex_stream *stream, uint32_t top, ftex_error *error
     return true;
 }
 
+static bool make_recent(ftex_stream *stream, uint32_t top, uint32_t count, ftex_error *error)
+{
+    row_span *recent = &stream->recent;
+    if (stream->image && stream->image->is_decoded_whole)
+        return decode_at_once(stream, error);
+    if (!stream->has_begun || top < recent->top)
+        start_from_the_top(stream);
+    if (!stream->holds_all &&
+        (!make_room(stream, recent, count, error) || !drop_rows_above(stream, top, error)))
+        return false;
+    uint32_t missing = top + count - (recent->top + recent->count);
+    if (!make_rows(stream, recent->bytes + recent->count * stream->pitch, missing, error))
+        return false;
+    recent->count += missing;
+    if (top + count == stream->shape.height)
+        stop_making_rows(stream);
+    return true;
+}
+
 const uint8_t *ftex_stream_rows(ftex_stream *stream, uint32_t top, uint32_t count,
                                 ftex_error *error)
 {
-    row_span *recent = &stream->recent;
-    const uint8_t *rows = find_rows(stream, recent, top, count);
-    if (rows || (rows = find_rows(stream, &stream->kept, top, count)))
+    const uint8_t *rows = find_rows(stream, &stream->recent, top, count);
+    if (!stream->has_failed && (rows || (rows = find_rows(stream, &stream->kept, top, count))))
         return rows;
-    if (top < recent->top)
-        start_again(stream);
-    if (!make_room(stream, recent, stream->holds_all ? stream->shape.height : count, error) ||
-        (!stream->holds_all && !drop_rows_above(stream, top, error)))
-        return NULL;
-    uint32_t missing = top + count - (recent->top + recent->count);
-    if (!make_rows(stream, recent->bytes + recent->count * stream->pitch, missing, error))
-        return NULL;
-    recent->count += missing;
-    return find_rows(stream, recent, top, count);
+    stream->has_failed = stream->has_failed || !make_recent(stream, top, count, &stream->failure);
+    if (!stream->has_failed)
+        return find_rows(stream, &stream->recent, top, count);
+    *error = stream->failure;
+    return NULL;
+}
+
+const uint8_t *ftex_stream_hold_all(ftex_stream *stream, ftex_error *error)
+{
+    if (!stream->holds_all && !stream->has_failed)
+        stream->has_failed = !decode_at_once(stream, &stream->failure);
+    return ftex_stream_rows(stream, 0, stream->shape.height, error);
 }
 
 bool ftex_stream_keep(ftex_stream *stream, uint32_t top, uint32_t count, ftex_error *error)

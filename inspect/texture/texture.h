@@ -58,7 +58,10 @@ typedef struct ftex_traits {
     bool bottom_up, right_to_left;
     bool premultiplied;
     bool may_hold_y_first; /* ATI's own 3Dc files do, and the header does not say that X is */
-    bool is_image;         /* a PNG, JPEG, TGA or BMP: what a texture is made from */
+    bool is_image;         /* a PNG, JPEG or the like: what a texture is made from */
+    bool is_lossy_image;   /* a JPEG or a lossy WebP, with noise of its own */
+    uint8_t jpeg_quality;  /* 1 to 100 on libjpeg's scale, by its tables; 0 for any other file */
+    bool decoder_warned;   /* an image that decoded, though its decoder found damage */
     char swizzle[5];       /* the source of R, G, B and A, each one of "rgba01"; empty for none */
 } ftex_traits;
 

@@ -12,8 +12,11 @@ static void compare_with_black(const ftex_input *input, const char *name, ftex_r
                                                  ftex_format_named("rgba8_unorm"), SIDE, SIDE);
     ftex_source_match match;
     ftex_error error;
-    ftex_compare_with_source(black, &(ftex_identity){.role = role},
-                             &(ftex_source){.image = input, .name = name}, &match, &error);
+    const ftex_source source = {.picture = ftex_source_image_open(input, name, NULL),
+                                .alpha_is_read = true};
+    ftex_compare_with_source(black, &(ftex_identity){.role = role}, &source, &match, &error);
+    ftex_source_image_texture(source.picture, &error);
+    ftex_source_image_close(source.picture);
     ftex_texture_close(black);
 }
 
@@ -27,6 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     }
     compare_with_black(&input, name, size % 2 ? FTEX_ROLE_NORMAL : FTEX_ROLE_COLOR);
     ftex_error error;
+    ftex_image_check(&(ftex_image){0}, &input, name, NULL, &error);
     ftex_texture_close(ftex_load(input, name, &error));
     return 0;
 }
