@@ -4,6 +4,7 @@
 
 #include "support/base/memory.h"
 #include "support/base/path.h"
+#include "support/base/text.h"
 
 /* Moves every position that the pattern has reached past its next token, whose length it returns.
  * Keeping all positions at once bounds the time; backtracking would not. */
@@ -47,4 +48,103 @@ bool ftex_glob_matches(const char *pattern, const char *path)
         matches |= reached[i] && path[i] == '/';
     free(reached);
     return matches;
+}
+
+typedef struct glob {
+    char *pattern;
+    size_t label;
+} glob;
+
+typedef struct ftex_glob_shelf {
+    char *word;
+    glob *globs;
+    size_t count;
+} shelf;
+
+/* A word lies between slashes, dots and the ends. */
+static size_t word_length(const char *word)
+{
+    return strcspn(word, "/.");
+}
+
+static shelf *find_shelf(const ftex_glob_set *set, const char *word, size_t length)
+{
+    char *key = ftex_copy_part(word, length);
+    shelf *found = ftex_table_get(&set->by_word, key);
+    free(key);
+    return found;
+}
+
+static shelf *make_shelf(ftex_glob_set *set, const char *word, size_t length)
+{
+    shelf *found = find_shelf(set, word, length);
+    if (found)
+        return found;
+    found = ftex_alloc(sizeof *found);
+    *found = (shelf){.word = ftex_copy_part(word, length)};
+    FTEX_PUSH(set->shelves, set->count, found);
+    ftex_table_put(&set->by_word, found->word, found);
+    return found;
+}
+
+/* A path that matches has each of the pattern's words that hold no wildcard. So a pattern is
+ * shelved under the least used of those, or else under the empty word. */
+void ftex_glob_set_add(ftex_glob_set *set, const char *pattern, size_t label)
+{
+    const char *best = "";
+    size_t fewest = SIZE_MAX;
+    for (const char *word = pattern; *word; word += *word != '\0') {
+        const size_t length = word_length(word);
+        const shelf *used = find_shelf(set, word, length);
+        if (length && strcspn(word, "*?") >= length && (used ? used->count : 0) <= fewest) {
+            best = word;
+            fewest = used ? used->count : 0;
+        }
+        word += length;
+    }
+    shelf *home = make_shelf(set, best, word_length(best));
+    FTEX_PUSH(home->globs, home->count, (glob){ftex_copy(pattern), label});
+}
+
+static void add_matches(const shelf *from, const char *path, size_t **labels, size_t *count)
+{
+    for (size_t i = 0; from && i < from->count; i++)
+        if (ftex_glob_matches(from->globs[i].pattern, path))
+            FTEX_PUSH(*labels, *count, from->globs[i].label);
+}
+
+static int by_label(const void *left, const void *right)
+{
+    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    return (a > b) - (a < b);
+}
+
+size_t ftex_glob_set_match(const ftex_glob_set *set, const char *path, size_t **labels)
+{
+    size_t count = 0;
+    *labels = NULL;
+    if (!set->count)
+        return 0;
+    add_matches(find_shelf(set, "", 0), path, labels, &count);
+    for (const char *word = path; *word; word += *word != '\0') {
+        const size_t length = word_length(word);
+        add_matches(length ? find_shelf(set, word, length) : NULL, path, labels, &count);
+        word += length;
+    }
+    if (count > 1)
+        qsort(*labels, count, sizeof **labels, by_label);
+    return count;
+}
+
+void ftex_glob_set_free(ftex_glob_set *set)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        for (size_t j = 0; j < set->shelves[i]->count; j++)
+            free(set->shelves[i]->globs[j].pattern);
+        free(set->shelves[i]->globs);
+        free(set->shelves[i]->word);
+        free(set->shelves[i]);
+    }
+    free(set->shelves);
+    ftex_table_free(&set->by_word);
 }

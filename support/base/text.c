@@ -93,28 +93,44 @@ void ftex_text_add_printable(ftex_text *text, const char *string)
     }
 }
 
+/* A POSIX shell has no escapes for control characters, but printf has. $() would drop a final line
+ * feed, which only a folder's name can have. */
+static void add_through_printf(ftex_text *text, const char *path)
+{
+    ftex_text_add(text, "\"$(printf '");
+    for (size_t length; *path; path += FTEX_MAX(length, 1)) {
+        length = strchr("'\\%", *path) ? 0 : printable_length(path);
+        if (length)
+            ftex_text_add_bytes(text, path, length);
+        else
+            ftex_text_printf(text, "\\%03o", (uint8_t)*path);
+    }
+    ftex_text_add(text, path[-1] == '\n' ? "/')\"" : "')\"");
+}
+
+static bool is_printable(const char *string)
+{
+    for (size_t length; *string && (length = printable_length(string));)
+        string += length;
+    return !*string;
+}
+
 void ftex_text_add_shell_path(ftex_text *text, const char *path)
 {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-    if (path[0] == '-')
-        ftex_text_add(text, "./");
-    if (path[0] && !path[strspn(path, plain)]) {
-        ftex_text_add(text, path);
-        return;
+    char *word = ftex_sprintf("%s%s", path[0] == '-' ? "./" : "", path);
+    if (word[0] && !word[strspn(word, plain)]) {
+        ftex_text_add(text, word);
+    } else if (is_printable(word)) {
+        ftex_text_add(text, "'");
+        for (const char *at = word; *at; at++)
+            ftex_text_add_bytes(text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+        ftex_text_add(text, "'");
+    } else {
+        add_through_printf(text, word);
     }
-    ftex_text_add(text, "'");
-    while (*path) {
-        size_t length = printable_length(path);
-        if (*path == '\'')
-            ftex_text_add(text, "'\\''");
-        else if (length)
-            ftex_text_add_bytes(text, path, length);
-        else
-            ftex_text_printf(text, "'$'\\x%02x''", (uint8_t)*path);
-        path += FTEX_MAX(length, 1);
-    }
-    ftex_text_add(text, "'");
+    free(word);
 }
 
 char *ftex_text_take(ftex_text *text)

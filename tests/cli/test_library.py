@@ -7,8 +7,12 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from installing import make, output_of
+from PIL import Image
+from projects import put
+from textures import bumps, write_ftex
 from tools import CASES, DEMO, ROOT, plain_build_only, report, run
 
 pytestmark = plain_build_only
@@ -64,6 +68,15 @@ def test_the_pipeline_step_mends_a_lost_y(examples):
     assert run("diff", inputs[1], "a.ftex").returncode == 0
 
 
+def test_the_pipeline_step_prints_what_it_cannot_mend(examples, tmp_path):
+    write_ftex(tmp_path / "a_normal.ftex", bumps())
+    Image.fromarray(bumps(64, 64, seed=2)).save("small.png")
+    step = [sys.executable, examples / "pipeline_step.py", "a_normal.ftex", "small.png", "b.ftex"]
+    result = subprocess.run(step, capture_output=True, text=True)
+    assert result.returncode == 1 and not (tmp_path / "b.ftex").exists()
+    assert re.search(r"error\[source-mismatch\]: .*\n(.*\n)?  fix: .* only 64x64", result.stdout)
+
+
 def symbols(library, *options):
     listing = output_of("nm", "--format=just-symbols", *options, library)
     return {name.split("@")[0] for name in listing.split()}
@@ -95,12 +108,39 @@ def test_its_findings_are_ftex_lints(examples, tmp_path, cases):
     for path, texture in zip(paths, textures, strict=True):
         (tmp_path / path).parent.mkdir(parents=True)
         (tmp_path / path).write_bytes(texture.read_bytes())
-    wanted = [
-        "\t".join([file["path"], *(finding[key] for key in ("rule", "severity", "message", "fix"))])
-        for file in report("lint", *paths)[1]["files"]
-        for finding in file["findings"]
-        if file["path"] in paths
-    ]
+    assert_agrees_with_the_command(paths, paths, least=50)
+
+
+def assert_agrees_with_the_command(paths, arguments, least):
+    def line(path, finding):
+        means = finding["remedy"]["by"]
+        repair = means if "fix" in means and finding["severity"] != "note" else "none"
+        return "\t".join([path, *map(finding.get, ("rule", "severity", "message", "fix")), repair])
+
+    files = report("lint", *paths)[1]["files"]
+    wanted = [line(f["path"], x) for f in files for x in f["findings"] if f["path"] in paths]
     program = compile_program("c++", "-std=c++11", "-x", "c++", ROOT / "tests/library/findings.c")
-    assert len(wanted) > 50
-    assert sorted(output_of(program, *paths).splitlines()) == sorted(wanted)
+    assert len(wanted) > least
+    assert sorted(output_of(program, *arguments).splitlines()) == sorted(wanted)
+
+
+@pytest.mark.parametrize("cases", [CASES.parent, ROOT.parent / "shared"], ids=["ours", "shared"])
+def test_its_findings_and_remedies_with_a_source_are_ftex_lints(examples, tmp_path, cases):
+    textures = sorted(p for p in cases.glob("**/*") if p.suffix in (".ftex", ".dds", ".ktx2"))
+    pairs = [(t, t.with_suffix(e)) for t in textures for e in (".png", ".jpg")]
+    pairs = [pair for pair in pairs if pair[1].exists() and pair[1].stat().st_size < 1 << 20]
+    if not pairs:
+        pytest.skip("no ../shared")
+    stale = write_ftex(tmp_path / "stale_normal.ftex", bumps())
+    Image.fromarray(bumps(seed=2) ^ np.uint8([0, 255, 0, 0])).save(tmp_path / "flipped.png")
+    pairs.append((stale, tmp_path / "flipped.png"))
+    # The config declares each source, as passing it to the library does.
+    put(tmp_path / ".ftex-lint.json", {"sources": [{"source_dir": "art", "output_dir": "out"}]})
+    arguments = {}
+    for number, (texture, image) in enumerate(pairs):
+        path = f"out/{number}/{texture.name}"
+        source = f"art/{number}/{texture.stem}{image.suffix}"
+        put(tmp_path / path, texture)
+        put(tmp_path / source, image)
+        arguments[path] = f"{path}={source}"
+    assert_agrees_with_the_command(list(arguments), arguments.values(), least=10)

@@ -187,7 +187,7 @@ def test_the_vram_budget(tmp_path):
     assert [item["path"] for item in summary["largest"]] == ["./b.ftex", "./a.ftex"]
     for budget in ["23264", "22.8 KiB", "1g"]:
         assert verdict(tmp_path, "--vram-budget", budget, ".") == (0, [])
-    assert verdict(tmp_path, "--vram-budget", "23263", ".") == (1, [("b.ftex", "vram-budget")])
+    assert verdict(tmp_path, "--vram-budget", "23263", ".") == (1, [(".", "vram-budget")])
 
 
 def test_shards_add_up_wherever_the_project_lies(tmp_path):

@@ -25,6 +25,10 @@ STALE = CASES / "project-stale/bricks"
 SAMPLES = ROOT.parent / "shared/samples"
 
 
+def encodes(finding):
+    return "command" in finding["remedy"] and finding["remedy"]["kind"] != "change-master"
+
+
 def steps_of(command):
     """Gives each step's program, inputs and outputs."""
     for words in map(shlex.split, command.split(" && ")):
@@ -45,7 +49,7 @@ def test_every_command_runs_as_it_stands_and_changes_only_the_fault(folder):
     if not folder.is_dir():
         pytest.skip("no ../shared/samples")
     files = report("lint", ".", cwd=folder)[1]["files"]
-    commands = [(f, x) for f in files for x in f["findings"] if "command" in x["remedy"]]
+    commands = [(f, x) for f in files for x in f["findings"] if encodes(x)]
     assert commands
     for file, finding in commands:
         made = set()
@@ -80,10 +84,12 @@ def test_a_master_is_never_resized_or_flipped_by_a_command(tmp_path):
         write_ftex(tmp_path / name, to_bytes(resize(master, *size, Image.LANCZOS)))
     put(tmp_path / "b.meta.json", sidecar("b.ktx2") | {"source": "a.png"})
     found = [f for file in lint(tmp_path, ".")[1].values() for f in file["findings"]]
-    assert (
-        sorted((f["rule"], *f["remedy"].values()) for f in found if "green" in f["rule"])
-        == [("normal-green-flipped", "change-master", "hand")] * 2
-    )
+    remedy = {
+        "kind": "change-master",
+        "by": "command",
+        "command": "ftex-dump --invert-green --out ./a.corrected.png ./a.png",
+    }
+    assert [f["remedy"] for f in found if "green" in f["rule"]] == [remedy] * 2
     (odd,) = (f for f in found if f["rule"] == "block-alignment")
     assert "command" not in odd["remedy"] and "a copy of the image to 128x96" in odd["fix"]
 
@@ -100,7 +106,7 @@ def test_a_master_is_never_resized_or_flipped_by_a_command(tmp_path):
 def test_the_cure_is_one_that_outlasts_the_pipeline(tmp_path, sample, cure):
     finding = only_finding(copy_sample(f"project/{sample}", tmp_path), ".")
     assert cure in finding["fix"]
-    assert ("command" in finding["remedy"]) == (sample == "pipeline-unknown-name")
+    assert encodes(finding) == (sample == "pipeline-unknown-name")
 
 
 def test_a_stale_ktx2_is_not_offered_for_transcoding(tmp_path):
@@ -115,7 +121,7 @@ def test_a_master_exported_with_the_wrong_green_is_not_encoded(tmp_path):
     copy_case("clean-project", tmp_path)
     red, green, blue = Image.open(tmp_path / "tex1.png").convert("RGB").split()
     Image.merge("RGB", [red, green.point(lambda y: 255 - y), blue]).save(tmp_path / "tex1.png")
-    assert only_finding(tmp_path, ".")["remedy"] == {"kind": "change-master", "by": "hand"}
+    assert only_finding(tmp_path, ".")["remedy"]["kind"] == "change-master"
 
 
 def test_mips_are_rebuilt_where_the_image_is_only_a_namesake(tmp_path):
@@ -143,6 +149,7 @@ def test_a_larger_image_is_not_encoded_at_its_own_size(tmp_path):
 def test_a_shipped_ktx2_is_not_overwritten_by_an_intermediate(tmp_path):
     put(tmp_path / "a.ftex", STALE / "tex1.ftex")
     put(tmp_path / "a.png", STALE / "tex1.png")
+    put(tmp_path / "a.meta.json", sidecar("a.ftex"))
     assert "a.ktx2" in only_finding(tmp_path, "a.ftex")["remedy"]["command"]
     put(tmp_path / "a.ktx2", ktx2("bc7_unorm", 8, 8, random_chains("bc7_unorm", 8, 8)))
     assert only_finding(tmp_path, "a.ftex")["remedy"] == {"kind": "encode", "by": "fix"}

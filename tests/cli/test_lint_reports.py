@@ -132,11 +132,13 @@ def test_a_printed_fix_can_be_pasted(tmp_path):
     stubs = "basisu() { :; }; forge_texture_tool() { printf '%s' \"$2\"; }\n"
     for name in HOSTILE:
         put(tmp_path / name, CASES / "project-stale/bricks/tex1.ftex")
-        put(tmp_path / name.replace(".ftex", ".png"), CASES / "project-stale/bricks/tex1.png")
+        put(tmp_path / ".ftex-lint.json", {"sources": [{"source_dir": "art", "output_dir": "."}]})
+        master = tmp_path / "art" / name.replace(".ftex", ".png")
+        put(master, CASES / "project-stale/bricks/tex1.png")
         shown = run("lint", "--quiet", name, cwd=tmp_path).stdout.split("\n  run:", 1)[1]
         script = run("lint", "--format", "sh", name, cwd=tmp_path).stdout
         for text in [shown, script]:
-            shell = subprocess.run(["bash", "-c", stubs + text], capture_output=True, cwd=tmp_path)
+            shell = subprocess.run(["sh", "-c", stubs + text], capture_output=True, cwd=tmp_path)
             assert (os.fsdecode(shell.stdout), shell.stderr) == (name, b"")
 
 
@@ -153,7 +155,7 @@ def test_the_script_runs_each_command_once_and_stops_at_a_failure(tmp_path):
 
     assert steps(0) == (0, [f"./tex{n}.ftex" for n in range(3)])
     assert steps(7) == (7, [])
-    assert "truncated\n#   encode it again" in script
+    assert "truncated\n#   give it a role" in script
     assert not (tmp_path / "z.ftex").exists()
 
 

@@ -95,7 +95,7 @@ def test_a_waived_budget_waives_no_more_than_it_was_over(tmp_path):
     budget = ["--vram-budget", "20K", "."]
     assert run("lint", "--write-baseline", "b.json", *budget, cwd=tmp_path).returncode == 0
     put(tmp_path / "c.ftex", SMALL)
-    assert verdict(tmp_path, "--baseline", "b.json", *budget) == (1, [("a.ftex", "vram-budget")])
+    assert verdict(tmp_path, "--baseline", "b.json", *budget) == (1, [(".", "vram-budget")])
     for name in "bc":
         (tmp_path / f"{name}.ftex").unlink()
         assert verdict(tmp_path, "--baseline", "b.json", *budget) == (0, [])
@@ -144,9 +144,9 @@ def test_the_budget_does_not_belong_to_the_largest_file(tmp_path):
     budget = ["--vram-budget", "2K", "."]
     off = {"rules": {"vram-budget": "off"}}
     put(tmp_path / ".ftex-lint.json", {"overrides": [{"files": "a", **off}]})
-    assert verdict(tmp_path, *budget) == (1, [("a/big.ftex", "vram-budget")])
+    assert verdict(tmp_path, *budget) == (1, [(".", "vram-budget")])
     put(tmp_path / "a/.ftex-lint.json", off)
-    assert verdict(tmp_path, *budget) == (1, [("a/big.ftex", "vram-budget")])
+    assert verdict(tmp_path, *budget) == (1, [(".", "vram-budget")])
     put(tmp_path / "z/.ftex-lint.json", {})
     put(tmp_path / "z/e.ftex", SMALL)
     assert verdict(tmp_path, "--vram-budget", "2K", "a", "z")[0] == 1
@@ -155,6 +155,14 @@ def test_the_budget_does_not_belong_to_the_largest_file(tmp_path):
     assert verdict(tmp_path, "--baseline", "b.json", *budget) == (0, [])
     put(tmp_path / ".ftex-lint.json", off)
     assert verdict(tmp_path, *budget) == (0, [])
+
+
+def test_a_budget_that_an_earlier_release_waived_under_its_largest_file(tmp_path):
+    put(tmp_path / "a.ftex", DATA)
+    line = {"path": "gone.ftex", "rule": "vram-budget", "amount": 21872 - 20480}
+    put(tmp_path / "b.json", {"schema": 1, "findings": [line]})
+    assert verdict(tmp_path, "--baseline", "b.json", "--vram-budget", "20K", ".") == (0, [])
+    assert verdict(tmp_path, "--baseline", "b.json", "--vram-budget", "19K", ".")[0] == 1
 
 
 def test_a_waived_mip_does_not_hide_a_later_one(tmp_path):

@@ -1,5 +1,6 @@
 #include "support/base/glob.h"
 #include "support/base/path.h"
+#include "support/base/text.h"
 #include "support/base/uri.h"
 
 #include "tests/helpers/testing.h"
@@ -59,12 +60,47 @@ static void matches_globs(void **state)
     assert_true(ftex_glob_matches("art/**/icon_*", "art/a/b/icon_1.ftex"));
 }
 
+static char *random_path(uint64_t *seed, const char *const *parts, size_t count)
+{
+    ftex_text path = {0};
+    for (uint32_t length = 1 + next_random(seed) % 5; length > 0; length--)
+        ftex_text_add(&path, parts[next_random(seed) % count]);
+    return path.data;
+}
+
+static void a_set_matches_as_its_patterns_do(void **state)
+{
+    (void)state;
+    static const char *const parts[] = {"a", "b", "ab", "/", ".", "a/", ".b", "*", "?", "**/"};
+    enum { PATTERNS = 200, PLAIN_PARTS = 7 };
+    uint64_t seed = 1;
+    ftex_strings patterns = {0};
+    ftex_glob_set set = {0};
+    for (size_t i = 0; i < PATTERNS; i++) {
+        ftex_strings_adopt(&patterns, random_path(&seed, parts, FTEX_COUNT(parts)));
+        ftex_glob_set_add(&set, patterns.items[i], i);
+    }
+    for (int trial = 0; trial < 500; trial++) {
+        char *path = random_path(&seed, parts, PLAIN_PARTS);
+        size_t *labels;
+        bool matches[PATTERNS] = {0};
+        for (size_t count = ftex_glob_set_match(&set, path, &labels); count-- > 0;)
+            matches[labels[count]] = true;
+        for (size_t i = 0; i < PATTERNS; i++)
+            assert_int_equal(matches[i], ftex_glob_matches(patterns.items[i], path));
+        free(labels);
+        free(path);
+    }
+    ftex_glob_set_free(&set);
+    ftex_strings_free(&patterns);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resolves_dots),     cmocka_unit_test(finds_the_way_between_paths),
         cmocka_unit_test(climbs_to_parents), cmocka_unit_test(converts_uris),
-        cmocka_unit_test(matches_globs),
+        cmocka_unit_test(matches_globs),     cmocka_unit_test(a_set_matches_as_its_patterns_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

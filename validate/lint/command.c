@@ -141,7 +141,8 @@ static void finish_page(lint_run *run)
 static int end_reports(lint_run *run, int status)
 {
     ftex_lint_options *options = run->options;
-    char *summary = ftex_summary_text(&run->summary);
+    char *table = ftex_summary_table(&run->summary, options->rankings);
+    char *verdict = ftex_summary_verdict(&run->summary);
     for (size_t i = 0; i < options->destinations.count; i++) {
         const ftex_destination *to = &options->destinations.items[i];
         bool quiet = !to->path && options->arguments.quiet;
@@ -157,11 +158,15 @@ static int end_reports(lint_run *run, int status)
                                  !to->path && options->arguments.color);
             ftex_print_text(to->stream, run->findings, run->finding_count,
                             !to->path && options->arguments.color, quiet);
-            fputs(quiet ? "" : summary, to->stream);
+            if (!quiet)
+                fprintf(to->stream, "%s%s", table, verdict);
         }
     }
+    char *summary = ftex_sprintf("%s%s", verdict, table); /* a page starts with its verdict */
     status = ftex_destinations_close(&options->destinations, summary, status);
     free(summary);
+    free(verdict);
+    free(table);
     return status;
 }
 

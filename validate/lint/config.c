@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/base/glob.h"
+#include "support/base/text.h"
 #include "validate/lint/explain.h"
 
 enum { SCHEMA = 1 };
@@ -120,37 +120,45 @@ static char *copy_with_slashes(const char *path)
     return copy;
 }
 
-static bool add_glob(const cJSON *glob, const char *key, ftex_strings *globs, ftex_refusal *refusal)
+static bool add_glob(const cJSON *glob, const char *key, ftex_glob_set *globs, size_t label,
+                     ftex_refusal *refusal)
 {
     if (!cJSON_IsString(glob) || !glob->valuestring[0])
         return refuse(refusal, ftex_sprintf("\"%s\" must be a glob or an array of globs", key));
     if (glob->valuestring[0] == '!')
         return refuse(refusal, ftex_sprintf("\"%s\": a glob cannot be negated with !", key));
-    ftex_strings_adopt(globs, copy_with_slashes(glob->valuestring));
+    char *pattern = copy_with_slashes(glob->valuestring);
+    ftex_glob_set_add(globs, pattern, label);
+    free(pattern);
     return true;
 }
 
-static bool read_globs(const cJSON *member, ftex_strings *globs, ftex_refusal *refusal)
+static bool read_globs(const cJSON *member, ftex_glob_set *globs, size_t label,
+                       ftex_refusal *refusal)
 {
     if (!cJSON_IsArray(member))
-        return add_glob(member, member->string, globs, refusal);
+        return add_glob(member, member->string, globs, label, refusal);
     for (const cJSON *glob = member->child; glob; glob = glob->next)
-        if (!add_glob(glob, member->string, globs, refusal))
+        if (!add_glob(glob, member->string, globs, label, refusal))
             return false;
     return true;
 }
 
-static bool read_override(const cJSON *json, ftex_override *override, ftex_refusal *refusal)
+static bool read_override(const cJSON *json, ftex_config *config, ftex_refusal *refusal)
 {
+    const size_t index = config->override_count;
+    FTEX_PUSH(config->overrides, config->override_count, (ftex_settings){0});
     for (const cJSON *member = cJSON_IsObject(json) ? json->child : NULL; member;
          member = member->next) {
         int key;
         if (!find_word("key", member->string, OVERRIDE_KEYS, &key, refusal) ||
-            !(key < SETTING_KEY_COUNT ? read_setting(member, key, &override->settings, refusal)
-                                      : read_globs(member, &override->files, refusal)))
+            !(key < SETTING_KEY_COUNT
+                  ? read_setting(member, key, &config->overrides[index], refusal)
+                  : read_globs(member, &config->overridden, index, refusal)))
             return false;
     }
-    return override->files.count ||
+    const cJSON *files = ftex_json_get(json, "files");
+    return cJSON_IsString(files) || cJSON_GetArraySize(files) ||
            refuse(refusal, ftex_copy("each of \"overrides\" must be an object with \"files\""));
 }
 
@@ -158,11 +166,9 @@ static bool read_overrides(const cJSON *array, ftex_config *config, ftex_refusal
 {
     if (!cJSON_IsArray(array))
         return refuse(refusal, ftex_copy("\"overrides\" must be an array"));
-    for (const cJSON *item = array->child; item; item = item->next) {
-        FTEX_PUSH(config->overrides, config->override_count, (ftex_override){0});
-        if (!read_override(item, &config->overrides[config->override_count - 1], refusal))
+    for (const cJSON *item = array->child; item; item = item->next)
+        if (!read_override(item, config, refusal))
             return false;
-    }
     return true;
 }
 
@@ -196,7 +202,7 @@ static bool read_member(const cJSON *member, ftex_config *config, ftex_refusal *
     if (key < SETTING_KEY_COUNT)
         return read_setting(member, key, &config->settings, refusal);
     if (key == EXCLUDE)
-        return read_globs(member, &config->excludes, refusal);
+        return read_globs(member, &config->excludes, 0, refusal);
     if (key == SOURCES)
         return read_sources(member, config, refusal);
     return key != OVERRIDES || read_overrides(member, config, refusal);
@@ -214,37 +220,33 @@ bool ftex_parse_config(const ftex_input *input, void *result, ftex_refusal *refu
 
 void ftex_config_free(ftex_config *config)
 {
-    ftex_strings_free(&config->excludes);
+    ftex_glob_set_free(&config->excludes);
     free(config->settings.rules);
-    for (size_t i = 0; i < config->override_count; i++) {
-        ftex_strings_free(&config->overrides[i].files);
-        free(config->overrides[i].settings.rules);
-    }
+    ftex_glob_set_free(&config->overridden);
+    for (size_t i = 0; i < config->override_count; i++)
+        free(config->overrides[i].rules);
     free(config->overrides);
     for (size_t i = 0; i < config->mapping_count; i++)
         ftex_mapping_free(&config->mappings[i]);
     free(config->mappings);
 }
 
-static bool any_matches(const ftex_strings *globs, const char *path)
-{
-    for (size_t i = 0; i < globs->count; i++)
-        if (ftex_glob_matches(globs->items[i], path))
-            return true;
-    return false;
-}
-
 bool ftex_config_excludes(const ftex_config *config, const char *path)
 {
-    return any_matches(&config->excludes, path);
+    size_t *matches;
+    const size_t count = ftex_glob_set_match(&config->excludes, path, &matches);
+    free(matches);
+    return count;
 }
 
 ftex_settings ftex_config_settings(const ftex_config *config, const char *path)
 {
     ftex_settings settings = {0};
     ftex_settings_merge(&settings, &config->settings);
-    for (size_t i = 0; i < config->override_count; i++)
-        if (any_matches(&config->overrides[i].files, path))
-            ftex_settings_merge(&settings, &config->overrides[i].settings);
+    size_t *matches;
+    const size_t count = ftex_glob_set_match(&config->overridden, path, &matches);
+    for (size_t i = 0; i < count; i++)
+        ftex_settings_merge(&settings, &config->overrides[matches[i]]);
+    free(matches);
     return settings;
 }

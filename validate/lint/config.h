@@ -3,7 +3,7 @@
 #define FTEX_VALIDATE_LINT_CONFIG_H
 
 #include "inspect/project/pipeline.h"
-#include "support/base/text.h"
+#include "support/base/glob.h"
 #include "support/os/json_reader.h"
 #include "validate/policy.h"
 
@@ -15,15 +15,11 @@ char *ftex_settings_add_rule(ftex_settings *settings, const char *id, ftex_sever
 
 enum { FTEX_LARGEST_MEAN = 180, FTEX_LARGEST_PSNR = 1000 };
 
-typedef struct ftex_override {
-    ftex_strings files;
-    ftex_settings settings;
-} ftex_override;
-
 typedef struct ftex_config {
-    ftex_strings excludes;
+    ftex_glob_set excludes;
     ftex_settings settings;
-    ftex_override *overrides;
+    ftex_glob_set overridden; /* labelled with indices of the next */
+    ftex_settings *overrides;
     size_t override_count;
     ftex_mapping *mappings;
     size_t mapping_count;

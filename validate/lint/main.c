@@ -15,6 +15,7 @@ enum {
     OUTPUT,
     REPORT,
     PREVIEWS,
+    RANKINGS,
     FAIL_ON,
     RULE,
     ROLE,
@@ -43,6 +44,7 @@ static const ftex_option options[] = {
     [OUTPUT] = {"output", "FORMAT=FILE", "also write a report to a file; repeatable"},
     [REPORT] = {"report", "DIR", "write a page that shows each finding and every texture"},
     [PREVIEWS] = {"previews", "DIR", "write a picture of each fault in the texels"},
+    [RANKINGS] = {"rankings", NULL, "list the largest textures, and those that lost most"},
     [FAIL_ON] = {"fail-on", "warning|error", "the mildest finding that fails (default: error)"},
     [RULE] = {"rule", "ID=SEVERITY", "set a rule to error, warning, note or off"},
     [ROLE] = {"role", FTEX_ROLE_CHOICES, "what every texture is for"},
@@ -126,6 +128,9 @@ static void apply(void *context, size_t index, const char *value)
         break;
     case PREVIEWS:
         lint->previews = value;
+        break;
+    case RANKINGS:
+        lint->rankings = true;
         break;
     case FAIL_ON:
         lint->fail_on = (ftex_severity)(FTEX_WARNING + ftex_parse_choice(option, value));

@@ -15,7 +15,7 @@ typedef struct ftex_lint_options {
     const char *config, *baseline, *new_baseline, *previews, *report_folder; /* paths, or NULL */
     uint64_t vram_budget;                                                    /* 0 for none */
     uint32_t shard, shard_count; /* from 0; a count of at least 1 */
-    bool no_sources, allow_empty;
+    bool no_sources, allow_empty, rankings;
     bool fix, unsafe_fixes, dry_run;
 } ftex_lint_options;
 

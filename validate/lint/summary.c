@@ -109,7 +109,7 @@ static void add_rankings(ftex_text *text, const ftex_summary *summary)
         }
 }
 
-char *ftex_summary_text(const ftex_summary *summary)
+char *ftex_summary_verdict(const ftex_summary *summary)
 {
     ftex_text text = {0};
     add_count(&text, "", summary->textures, "texture");
@@ -125,6 +125,12 @@ char *ftex_summary_text(const ftex_summary *summary)
     add_if_any(&text, summary->unreadable, "unreadable");
     add_if_any(&text, summary->skipped, "skipped (excluded, hidden, build output or no texture)");
     ftex_text_add(&text, "\n");
+    return text.data;
+}
+
+char *ftex_summary_table(const ftex_summary *summary, bool has_rankings)
+{
+    ftex_text text = {0};
     bool has_several =
         summary->rule_count > 1 || (summary->rule_count && summary->rules->count > 1);
     for (size_t i = 0; has_several && i < summary->rule_count; i++)
@@ -145,10 +151,9 @@ char *ftex_summary_text(const ftex_summary *summary)
         ftex_text_printf(&text, "%-10s %10s  against %s as RGBA8\n",
                          "VRAM:", ftex_byte_size(summary->vram).text,
                          ftex_byte_size(summary->rgba8_vram).text);
-    /* A list of all there are would tell nothing. */
-    if (summary->textures > FTEX_RANKED)
+    if (has_rankings)
         add_rankings(&text, summary);
-    return text.data;
+    return ftex_text_take(&text);
 }
 
 void ftex_summary_free(ftex_summary *summary)

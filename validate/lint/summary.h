@@ -44,8 +44,9 @@ typedef struct ftex_summary {
 
 void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report);
 
-/* Printable lines for people, the counts first. Owned. */
-char *ftex_summary_text(const ftex_summary *summary);
+/* Printable lines for people, both owned: a table, which may be empty, and one line of counts. */
+char *ftex_summary_table(const ftex_summary *summary, bool has_rankings);
+char *ftex_summary_verdict(const ftex_summary *summary);
 
 void ftex_summary_free(ftex_summary *summary);
 
