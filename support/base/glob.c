@@ -87,13 +87,22 @@ static shelf *make_shelf(ftex_glob_set *set, const char *word, size_t length)
     return found;
 }
 
+/* Two stars and a slash may stand for nothing, and so join the words on either side. */
+static bool joins_words(const char *pattern)
+{
+    for (const char *at = pattern; (at = strstr(at, "**/")); at++)
+        if (at > pattern && at[-1] != '/')
+            return true;
+    return false;
+}
+
 /* A path that matches has each of the pattern's words that hold no wildcard. So a pattern is
  * shelved under the least used of those, or else under the empty word. */
 void ftex_glob_set_add(ftex_glob_set *set, const char *pattern, size_t label)
 {
     const char *best = "";
     size_t fewest = SIZE_MAX;
-    for (const char *word = pattern; *word; word += *word != '\0') {
+    for (const char *word = joins_words(pattern) ? "" : pattern; *word; word += *word != '\0') {
         const size_t length = word_length(word);
         const shelf *used = find_shelf(set, word, length);
         if (length && strcspn(word, "*?") >= length && (used ? used->count : 0) <= fewest) {

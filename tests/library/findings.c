@@ -1,4 +1,4 @@
-/* findings TEXTURE[=SOURCE]...: prints a line for each of libftex's findings, for test_library.py
+/* findings TEXTURE[|SOURCE]...: prints a line for each of libftex's findings, for test_library.py
  * to hold against ftex-lint's. It is built against the installed files, as C and as C++. */
 #include <ftex.h>
 #include <stdio.h>
@@ -18,12 +18,12 @@ static void print_report(const char *path, const ftex_Report *report)
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
-        char *equals = strchr(argv[i], '=');
+        char *bar = strchr(argv[i], '|');
         ftex_Texture *texture, *source = NULL;
-        if (equals)
-            *equals = '\0';
+        if (bar)
+            *bar = '\0';
         if (ftex_openPath(&texture, argv[i], NULL) ||
-            (equals && ftex_openPath(&source, equals + 1, NULL)))
+            (bar && ftex_openPath(&source, bar + 1, NULL)))
             return 2;
         ftex_CheckOptions options;
         memset(&options, 0, sizeof options);
