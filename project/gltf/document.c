@@ -1,0 +1,167 @@
+#include "project/gltf/document.h"
+
+#include <string.h>
+
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/base/uri.h"
+
+enum { LONGEST_PATH = 4096 };
+
+const cJSON *ftex_gltf_extension(const cJSON *object, const char *name)
+{
+    return ftex_json_get(ftex_json_get(object, "extensions"), name);
+}
+
+const cJSON *ftex_gltf_first_in(const cJSON *object, const char *key)
+{
+    const cJSON *array = ftex_json_get(object, key);
+    return cJSON_IsArray(array) ? array->child : NULL;
+}
+
+uint32_t ftex_gltf_index(const ftex_gltf_array *array, const cJSON *object, const char *key)
+{
+    uint32_t index;
+    return ftex_json_get_count(object, key, UINT32_MAX, &index) && index < array->count
+               ? index
+               : FTEX_GLTF_NONE;
+}
+
+bool ftex_gltf_size(const cJSON *object, const char *key, bool is_optional, uint64_t *size)
+{
+    const cJSON *member = ftex_json_get(object, key);
+    double number = member || !is_optional ? cJSON_GetNumberValue(member) : 0;
+    *size = number >= 0 && number < 0x1p53 ? (uint64_t)number : 0;
+    return (double)*size == number;
+}
+
+ftex_gltf_place ftex_gltf_place_of(const cJSON *object)
+{
+    const char *uri = ftex_json_get_text(object, "uri");
+    if (!ftex_json_get(object, "uri"))
+        return FTEX_GLTF_NO_URI;
+    if (ftex_uri_has_scheme(uri, "data:"))
+        return FTEX_GLTF_IN_DATA_URI;
+    if (!uri || !uri[0] || ftex_uri_has_scheme(uri, "file:") || ftex_uri_has_scheme(uri, "blob:"))
+        return FTEX_GLTF_NOWHERE;
+    if (strstr(uri, "://") || strncmp(uri, "//", 2) == 0)
+        return FTEX_GLTF_ON_SERVER;
+    return strnlen(uri, LONGEST_PATH) < LONGEST_PATH ? FTEX_GLTF_IN_FILE : FTEX_GLTF_NOWHERE;
+}
+
+char *ftex_gltf_path_of(const ftex_gltf *gltf, const cJSON *object)
+{
+    if (ftex_gltf_place_of(object) != FTEX_GLTF_IN_FILE)
+        return NULL;
+    char *name = ftex_path_from_uri(ftex_json_get_text(object, "uri"));
+    char *folder = ftex_path_folder(gltf->path), *path = ftex_path_join(folder, name);
+    free(name);
+    free(folder);
+    return path;
+}
+
+char *ftex_gltf_label(const char *noun, const ftex_gltf_array *array, size_t index)
+{
+    const char *name = ftex_json_get_text(array->items[index], "name");
+    return name && name[0] ? ftex_sprintf("%s %zu (%.100s)", noun, index, name)
+                           : ftex_sprintf("%s %zu", noun, index);
+}
+
+/* The JSON is all of a text file, or a GLB's first chunk. */
+static bool find_json(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal)
+{
+    uint8_t head[FTEX_GLB_HEADER_SIZE + FTEX_GLB_CHUNK_HEADER_SIZE] = {0};
+    size_t length = (size_t)FTEX_MIN(input->size, sizeof head);
+    if (length && !ftex_input_read(input, 0, head, length, &refusal->error)) {
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
+        return false;
+    }
+    gltf->is_glb = memcmp(head, "glTF", 4) == 0;
+    gltf->json_start = gltf->is_glb ? sizeof head : 0;
+    gltf->json_size = gltf->is_glb ? ftex_load_le32(head + FTEX_GLB_HEADER_SIZE) : input->size;
+    if (!gltf->is_glb)
+        return true;
+    if (gltf->json_start + gltf->json_size > input->size)
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "the file ends inside its JSON chunk");
+    if (ftex_load_le32(head + 4) != 2)
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT, "it is not GLB version 2");
+    return memcmp(head + FTEX_GLB_HEADER_SIZE + 4, "JSON", 4) == 0 ||
+           FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its first chunk is not JSON");
+}
+
+static ftex_gltf_array array_of(const cJSON *json, const char *key)
+{
+    ftex_gltf_array array = {0};
+    FTEX_GLTF_EACH(item, json, key)
+    {
+        FTEX_PUSH(array.items, array.count, item);
+    }
+    return array;
+}
+
+static void index_arrays(ftex_gltf *gltf)
+{
+    gltf->materials = array_of(gltf->json, "materials");
+    gltf->textures = array_of(gltf->json, "textures");
+    gltf->images = array_of(gltf->json, "images");
+    gltf->meshes = array_of(gltf->json, "meshes");
+    gltf->accessors = array_of(gltf->json, "accessors");
+    gltf->views = array_of(gltf->json, "bufferViews");
+    gltf->buffers = array_of(gltf->json, "buffers");
+    gltf->buffer_data = ftex_alloc_zeroed(gltf->buffers.count, sizeof *gltf->buffer_data);
+    for (size_t i = 0; i < gltf->buffers.count; i++)
+        ftex_data_uri_open(&gltf->buffer_data[i],
+                           ftex_json_get_text(gltf->buffers.items[i], "uri"));
+}
+
+bool ftex_gltf_parse(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal)
+{
+    if (!find_json(gltf, input, refusal))
+        return false;
+    gltf->json = ftex_json_read(input, gltf->json_start, gltf->json_size, refusal);
+    if (!gltf->json)
+        return false;
+    if (!cJSON_IsObject(gltf->json))
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it must hold an object");
+    index_arrays(gltf);
+    return true;
+}
+
+static bool parse_document(const ftex_input *input, void *gltf, ftex_refusal *refusal)
+{
+    return ftex_gltf_parse(gltf, input, refusal);
+}
+
+bool ftex_gltf_open(ftex_gltf *gltf, const char *path, ftex_refusal *refusal)
+{
+    ftex_error ignored;
+    *gltf = (ftex_gltf){.path = ftex_copy(path)};
+    ftex_os_stat(path, &gltf->as_read, &ignored);
+    if (!ftex_parse_file(path, parse_document, gltf, refusal))
+        return false;
+    gltf->buffer_files = ftex_alloc_zeroed(gltf->buffers.count, sizeof *gltf->buffer_files);
+    for (size_t i = 0; i < gltf->buffers.count; i++) {
+        char *file = ftex_gltf_path_of(gltf, gltf->buffers.items[i]);
+        if (file)
+            ftex_os_stat(file, &gltf->buffer_files[i], &ignored);
+        free(file);
+    }
+    return true;
+}
+
+void ftex_gltf_free(ftex_gltf *gltf)
+{
+    for (size_t i = 0; i < gltf->buffers.count; i++)
+        ftex_data_uri_close(&gltf->buffer_data[i]);
+    free(gltf->buffer_data);
+    free(gltf->buffer_files);
+    free(gltf->materials.items);
+    free(gltf->textures.items);
+    free(gltf->images.items);
+    free(gltf->meshes.items);
+    free(gltf->accessors.items);
+    free(gltf->views.items);
+    free(gltf->buffers.items);
+    cJSON_Delete(gltf->json);
+    free(gltf->path);
+}
