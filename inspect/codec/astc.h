@@ -98,6 +98,11 @@ typedef struct ftex_astc_header {
     bool is_hdr;
 } ftex_astc_header;
 
+static inline unsigned ftex_astc_values_start(unsigned partitions)
+{
+    return 17 + 12U * (partitions > 1);
+}
+
 /* Up to 8 bits that start below bit 112. */
 static inline unsigned ftex_astc_field(const uint8_t *block, unsigned start, unsigned bits)
 {
@@ -111,9 +116,10 @@ FTEX_INLINE ftex_astc_header ftex_astc_header_of(const uint8_t *block, ftex_astc
     const unsigned partitions = (head >> 11 & 3) + 1, least_class = head >> 23 & 3;
     ftex_astc_header header = {.partitions = partitions,
                                .pattern = head >> 13 & 1023,
-                               .values_start = partitions > 1 ? 29 : 17};
+                               .values_start = ftex_astc_values_start(partitions)};
     unsigned end = 128U - grid.bits;
-    if (partitions == 1 || least_class == 0) {
+    if ((partitions - 1) * least_class ==
+        0) { /* all have one mode; as a product, it is one branch */
         const unsigned mode = head >> (header.values_start - 4) & 15;
         header.color_modes = mode * 0x1111;
         header.value_count = partitions * ftex_astc_values_in(mode);
@@ -148,14 +154,10 @@ typedef enum ftex_astc_profile {
     FTEX_ASTC_LDR,
     FTEX_ASTC_HDR,
     FTEX_ASTC_ILLEGAL,
-    FTEX_ASTC_PROFILES,
 } ftex_astc_profile;
 
 ftex_astc_profile ftex_astc_profile_of_constant(const uint8_t *block);
 ftex_astc_profile ftex_astc_profile_of(const uint8_t *block, ftex_astc_grid grid);
-
-void ftex_astc_count_profiles(const ftex_format *format, const uint8_t *blocks, size_t count,
-                              uint64_t counts[FTEX_ASTC_PROFILES]);
 
 /* What an illegal block decodes to, and an HDR partition too. */
 static const uint8_t ftex_astc_error_color[FTEX_CHANNELS] = {255, 0, 255, 255};
@@ -180,5 +182,6 @@ unsigned ftex_astc_mode_of(const uint8_t *block);
 /* Illegal, or HDR. */
 bool ftex_astc_is_invalid(const ftex_format *format, const uint8_t *block);
 ftex_block_decoder ftex_decode_astc;
+FTEX_DECLARE_VECTOR_DECODER(ftex_astc_decoder)
 
 #endif

@@ -213,13 +213,6 @@ ftex_astc_profile ftex_astc_profile_of(const uint8_t *block, ftex_astc_grid grid
                                                      : FTEX_ASTC_LDR;
 }
 
-void ftex_astc_count_profiles(const ftex_format *format, const uint8_t *blocks, size_t count,
-                              uint64_t counts[FTEX_ASTC_PROFILES])
-{
-    for (; count > 0; count--, blocks += FTEX_ASTC_BYTES)
-        counts[ftex_astc_profile_of(blocks, ftex_astc_grid_of(format, ftex_load_le16(blocks)))]++;
-}
-
 bool ftex_astc_is_invalid(const ftex_format *format, const uint8_t *block)
 {
     return ftex_astc_profile_of(block, ftex_astc_grid_of(format, ftex_load_le16(block))) !=

@@ -144,16 +144,6 @@ FTEX_INLINE size_t decode_bc3(const ftex_blocks *blocks, const ftex_planes *out,
     return 0;
 }
 
-static size_t count_undefined(const ftex_blocks *blocks)
-{
-    const ftex_format *format = blocks->format;
-    size_t count = 0, row_bytes = ftex_row_pitch(format, blocks->width);
-    for (size_t row = 0, rows = ftex_blocks_down(format, blocks->height); row < rows; row++)
-        for (size_t at = 0; at < row_bytes; at += format->block_bytes)
-            count += ftex_bc4_is_undefined(format, blocks->data + row * blocks->pitch + at);
-    return count;
-}
-
 FTEX_INLINE size_t decode_bc4(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
 {
     const ftex_format *format = blocks->format;
@@ -165,7 +155,7 @@ FTEX_INLINE size_t decode_bc4(const ftex_blocks *blocks, const ftex_planes *out,
         decode_rows((row_codec){decode_unsigned_row, 8, 1}, blocks, out, interleaved);
     else
         decode_rows((row_codec){decode_unsigned_row, 16, 2}, blocks, out, interleaved);
-    return format->is_signed && !interleaved ? count_undefined(blocks) : 0;
+    return format->is_signed && !interleaved ? count_invalid(blocks, ftex_bc4_is_undefined) : 0;
 }
 
 DEFINE_DECODER(ftex_bc1_decoder, decode_bc1);

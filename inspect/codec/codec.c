@@ -56,8 +56,8 @@ static const char *const etc_modes[FTEX_ETC_MODES] = {"individual", "differentia
                                                       "planar"};
 
 #define ETC(which)                                                                                 \
-    .decode = ftex_decode_etc, .mode_count = FTEX_ETC_MODES, .mode_names = etc_modes,              \
-    .mode_of = ftex_##which##_mode_of
+    DECODERS(etc), .mode_count = FTEX_ETC_MODES, .mode_names = etc_modes,                          \
+                   .mode_of = ftex_##which##_mode_of
 
 static const char *const astc_modes[FTEX_ASTC_MODES] = {
     "constant",     "1 partition",           "2 partitions",           "3 partitions",
@@ -69,7 +69,7 @@ static const char *const astc_modes[FTEX_ASTC_MODES] = {
                                       height,                                                      \
                                       {ASTC_NOISE(__VA_ARGS__)},                                   \
                                       .any_size = true,                                            \
-                                      .decode = ftex_decode_astc,                                  \
+                                      DECODERS(astc),                                              \
                                       .khronos = {162, 1, {0}},                                    \
                                       .mode_count = FTEX_ASTC_MODES,                               \
                                       .mode_names = astc_modes,                                    \
@@ -166,14 +166,14 @@ const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
                       4,
                       4,
                       {PER_CHANNEL_NOISE},
-                      .decode = ftex_decode_eac,
+                      DECODERS(eac),
                       .khronos = {161, 1, {0}},
                       .invert = ftex_invert_eac},
     [FTEX_EAC_RG11] = {"EAC",
                        4,
                        4,
                        {PER_CHANNEL_NOISE},
-                       .decode = ftex_decode_eac,
+                       DECODERS(eac),
                        .khronos = {161, 2, {0, 1}},
                        .invert = ftex_invert_eac,
                        .swap_red_and_green = ftex_swap_halves},

@@ -65,12 +65,6 @@ unsigned ftex_etc_rgba_mode_of(const uint8_t *block)
     return mode_of(block + FTEX_ETC_BYTES, false);
 }
 
-bool ftex_etc1_is_undefined(const ftex_format *format, const uint8_t *block)
-{
-    (void)format;
-    return mode_of(block, false) >= FTEX_ETC_T;
-}
-
 static void set_entry(uint8_t entry[FTEX_CHANNELS], const uint8_t color[3], int step)
 {
     for (unsigned c = 0; c < 3; c++)

@@ -55,8 +55,17 @@ unsigned ftex_etc_rgba1_mode_of(const uint8_t *block);
 unsigned ftex_etc_rgba_mode_of(const uint8_t *block);
 
 /* Such a block is decoded as ETC2, as every GPU that has ETC2 does. */
-bool ftex_etc1_is_undefined(const ftex_format *format, const uint8_t *block);
+static inline bool ftex_etc1_is_undefined(const ftex_format *format, const uint8_t *block)
+{
+    (void)format;
+    /* Each channel's five bits plus its signed three, plus 32: bit 5 is set unless it overflows. */
+    const uint32_t head = ftex_load_le32(block);
+    const uint32_t sums = (head >> 3 & 0x1F1F1F) + ((head & 0x070707) ^ 0x040404) + 0x1C1C1C;
+    return head >> 25 & ((~sums & 0x202020) != 0);
+}
 
 ftex_block_decoder ftex_decode_etc, ftex_decode_eac;
+FTEX_DECLARE_VECTOR_DECODER(ftex_etc_decoder)
+FTEX_DECLARE_VECTOR_DECODER(ftex_eac_decoder)
 
 #endif

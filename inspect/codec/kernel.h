@@ -51,6 +51,13 @@ FTEX_INLINE vec split_pairs(vec pairs, unsigned width)
     return vec_and(apart, vec_set8((1U << width) - 1));
 }
 
+/* The top byte of ASTC's 16-bit interpolation: (257 * sum + 32) >> 14. */
+FTEX_INLINE vec astc_top_byte(vec sum)
+{
+    return vec_shift_right16(vec_add16(sum, vec_shift_right16(vec_add16(sum, vec_set16(32)), 8)),
+                             6);
+}
+
 /* Exchanges the rows and columns of each lane's 4x4 words of 32 bits. */
 FTEX_INLINE void transpose(vec v[4])
 {

@@ -131,4 +131,15 @@ FTEX_INLINE void decode_rows(row_codec codec, const ftex_blocks *blocks, const f
         }
 }
 
+FTEX_INLINE size_t count_invalid(const ftex_blocks *blocks,
+                                 bool (*is_invalid)(const ftex_format *, const uint8_t *))
+{
+    const ftex_format *format = blocks->format;
+    size_t count = 0, row_bytes = ftex_row_pitch(format, blocks->width);
+    for (size_t row = 0, rows = ftex_blocks_down(format, blocks->height); row < rows; row++)
+        for (size_t at = 0; at < row_bytes; at += format->block_bytes)
+            count += is_invalid(format, blocks->data + row * blocks->pitch + at);
+    return count;
+}
+
 #endif

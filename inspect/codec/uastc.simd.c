@@ -118,13 +118,6 @@ FTEX_INLINE vec five_bit_indices(vec block, unsigned start)
     return vec_pack_u8(low, vec_shift_right16(high, 11));
 }
 
-/* The top byte of the 16-bit interpolation: (257 * sum + 32) >> 14. */
-FTEX_INLINE vec top_byte(vec sum)
-{
-    return vec_shift_right16(vec_add16(sum, vec_shift_right16(vec_add16(sum, vec_set16(32)), 8)),
-                             6);
-}
-
 /* In every byte of a lane, a field of up to 8 bits. */
 FTEX_INLINE vec broadcast_field(vec block, unsigned start, unsigned bits)
 {
@@ -180,7 +173,7 @@ FTEX_INLINE bool decode_lanes(unsigned m, const lane_blocks *lanes, unsigned cha
                 second, first);
         else if (mode->planes == 2 && channel == FTEX_ALPHA)
             places.indices = second;
-        vec texels = interpolate((line_rules){weights_of, top_byte}, endpoints, slot, places);
+        vec texels = interpolate((line_rules){weights_of, astc_top_byte}, endpoints, slot, places);
         vec_scatter(batch->channel[channel], lanes->at, texels);
         for (unsigned c = FTEX_GREEN;
              mode->components == 2 && component == 0 && c < FTEX_MIN(channels, FTEX_ALPHA); c++)

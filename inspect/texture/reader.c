@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "inspect/codec/astc.h"
+#include "inspect/codec/astc_tables.h"
 
 /* Reading this many unwanted bytes costs about as much as one more system call. */
 enum { BYTES_PER_CALL = 4096 };
@@ -123,21 +123,29 @@ bool ftex_read_texels(ftex_reader *reader, const ftex_texture *texture, const ft
            ftex_try_sample_blocks(reader, texture, &blocks, texels, error);
 }
 
-static bool count_profiles(const ftex_texture *texture, const ftex_surface *surface,
-                           ftex_reader *reader, uint64_t counts[FTEX_ASTC_PROFILES],
-                           ftex_error *error)
+typedef bool block_search(const ftex_format *format, const uint8_t *blocks, size_t count);
+
+static bool search_blocks(const ftex_texture *texture, block_search *search, bool *found,
+                          ftex_error *error)
 {
     enum { BYTES_AT_ONCE = 1 << 16 };
-    const uint64_t size = ftex_surface_bytes(texture->format, surface->width, surface->height);
-    for (uint64_t at = 0; surface->sound && at < size; at += BYTES_AT_ONCE) {
-        const size_t part = FTEX_MIN(size - at, BYTES_AT_ONCE);
-        const uint8_t *blocks =
-            ftex_input_view(surface->input, surface->start + at, part, &reader->blocks, error);
-        if (!blocks)
-            return false;
-        ftex_astc_count_profiles(texture->format, blocks, part / FTEX_ASTC_BYTES, counts);
+    const ftex_format *format = texture->format;
+    ftex_buffer buffer = {0};
+    bool read = true;
+    *found = false;
+    for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
+        const ftex_surface *surface = &texture->surfaces[i];
+        const uint64_t size = ftex_surface_bytes(format, surface->width, surface->height);
+        for (uint64_t at = 0; read && !*found && surface->sound && at < size; at += BYTES_AT_ONCE) {
+            const size_t part = FTEX_MIN(size - at, BYTES_AT_ONCE);
+            const uint8_t *blocks =
+                ftex_input_view(surface->input, surface->start + at, part, &buffer, error);
+            read = blocks;
+            *found = read && search(format, blocks, part / format->block_bytes);
+        }
     }
-    return true;
+    free(buffer.data);
+    return read;
 }
 
 bool ftex_find_undecodable_blocks(const ftex_texture *texture, const char **what, ftex_error *error)
@@ -145,14 +153,11 @@ bool ftex_find_undecodable_blocks(const ftex_texture *texture, const char **what
     *what = NULL;
     if (!texture->format || !ftex_is_astc(texture->format) || texture->format->srgb)
         return true;
-    uint64_t counts[FTEX_ASTC_PROFILES] = {0};
-    ftex_reader reader = {0};
-    bool read = true;
-    for (uint32_t i = 0; read && i < ftex_surface_count(texture); i++)
-        read = count_profiles(texture, &texture->surfaces[i], &reader, counts, error);
-    ftex_reader_free(&reader);
+    bool has_hdr, has_illegal = false;
+    if (!search_blocks(texture, ftex_astc_any_hdr, &has_hdr, error) ||
+        (has_hdr && !search_blocks(texture, ftex_astc_any_illegal, &has_illegal, error)))
+        return false;
     /* Damage makes some blocks that pass for HDR, but far more that are illegal. */
-    if (counts[FTEX_ASTC_HDR] && !counts[FTEX_ASTC_ILLEGAL])
-        *what = "HDR ASTC";
-    return read;
+    *what = has_hdr && !has_illegal ? "HDR ASTC" : NULL;
+    return true;
 }

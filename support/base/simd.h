@@ -67,8 +67,10 @@ enum { VEC_BYTES = 16 * VEC_LANES, VEC_MOST_BYTES = 64 };
 #define vec_dot16 VEC_OP(madd_epi16)         /* pairs of 16 bits to 32 */
 #define vec_distance_sum_u8 VEC_OP(sad_epu8) /* eight bytes to 64 bits */
 #define vec_shift_left16 VEC_OP(slli_epi16)
+#define vec_shift_left32 VEC_OP(slli_epi32)
 #define vec_shift_left64 VEC_OP(slli_epi64)
 #define vec_shift_right16 VEC_OP(srli_epi16)
+#define vec_shift_right_s16 VEC_OP(srai_epi16)
 #define vec_shift_right32 VEC_OP(srli_epi32)
 #define vec_shift_right64 VEC_OP(srli_epi64)
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "inspect/codec/decode.h"
+#include "inspect/codec/astc.h"
 #include "inspect/texture/normal.h"
 
 enum { UNTOUCHED = 0xA5 };
@@ -88,6 +88,36 @@ static size_t check_planes(const ftex_blocks *blocks, const uint8_t *rgba, size_
     return invalid;
 }
 
+/* Of random blocks, nine in ten are illegal or HDR. This leaves about one in ten so. */
+static void make_mostly_legal_astc(const ftex_format *format, uint8_t *block, uint64_t *seed)
+{
+    while (ftex_astc_is_invalid(format, block) && next_random(seed) % 128)
+        ftex_store_le32(block, next_random(seed));
+    if (next_random(seed) % 32 == 0)
+        memcpy(block, (const uint8_t[]){0xFC, 0xFD, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF}, 8);
+}
+
+static void check_blocks(const ftex_blocks *blocks)
+{
+    size_t stride = 4 * blocks->width + 3, rgba_size = stride * blocks->height;
+    uint8_t *want = ftex_alloc(rgba_size), *got = ftex_alloc(rgba_size);
+    size_t want_invalid = 0;
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        memset(got, UNTOUCHED, rgba_size);
+        ftex_decode_rgba(blocks, got, stride);
+        size_t invalid = check_planes(blocks, got, stride);
+        if (ftex_isa() == 0) {
+            memcpy(want, got, rgba_size);
+            want_invalid = invalid;
+        }
+        assert_memory_equal(got, want, rgba_size);
+        assert_int_equal(invalid, want_invalid);
+        assert_int_equal(got[stride - 1], UNTOUCHED);
+    }
+    free(want);
+    free(got);
+}
+
 static void check_random_blocks(const ftex_format *format, uint32_t width, uint32_t height,
                                 uint64_t *seed)
 {
@@ -97,26 +127,12 @@ static void check_random_blocks(const ftex_format *format, uint32_t width, uint3
     uint8_t *data = random_bytes(seed, size);
     for (size_t at = 0; format->codec == FTEX_BC7 && at < size; at += 16)
         data[at] = (uint8_t)((data[at] | 1) << next_random(seed) % 9); /* all modes alike */
+    for (size_t at = 0; ftex_is_astc(format) && at < size; at += 16)
+        make_mostly_legal_astc(format, data + at, seed);
 
     ftex_blocks blocks = {format, data, pitch, width, height, 0, 0};
-    size_t stride = 4 * width + 3, rgba_size = stride * height;
-    uint8_t *want = ftex_alloc(rgba_size), *got = ftex_alloc(rgba_size);
-    size_t want_invalid = 0;
-    for (size_t isa = 0; use_next_isa(&isa);) {
-        memset(got, UNTOUCHED, rgba_size);
-        ftex_decode_rgba(&blocks, got, stride);
-        size_t invalid = check_planes(&blocks, got, stride);
-        if (ftex_isa() == 0) {
-            memcpy(want, got, rgba_size);
-            want_invalid = invalid;
-        }
-        assert_memory_equal(got, want, rgba_size);
-        assert_int_equal(invalid, want_invalid);
-        assert_int_equal(got[stride - 1], UNTOUCHED);
-    }
+    check_blocks(&blocks);
     free(data);
-    free(want);
-    free(got);
 }
 
 static void kernels_equal_the_reference_at_every_tail(void **state)
@@ -131,6 +147,47 @@ static void kernels_equal_the_reference_at_every_tail(void **state)
         for (uint32_t width = 1016; width <= 1100; width += 4)
             check_random_blocks(&ftex_formats[i], width, 5, &seed);
         check_random_blocks(&ftex_formats[i], 12, 700, &seed);
+    }
+}
+
+static void eac_kernels_round_every_palette_as_the_reference_does(void **state)
+{
+    (void)state;
+    enum { HEADS = 65536 };
+    uint8_t *data = ftex_alloc(8 * HEADS);
+    for (size_t head = 0; head < HEADS; head++) /* then the indices 0 to 7, twice */
+        memcpy(data + 8 * head, (const uint8_t[]){head >> 8, head, 5, 0x39, 0x77, 5, 0x39, 0x77},
+               8);
+    for (int is_signed = 0; is_signed < 2; is_signed++) {
+        const ftex_blocks blocks = ftex_whole_blocks(
+            ftex_format_named(is_signed ? "eac_r11_snorm" : "eac_r11_unorm"), data, 1024, 1024);
+        check_blocks(&blocks);
+    }
+    free(data);
+}
+
+static void any_rectangle_decodes_as_that_part_of_the_whole(void **state)
+{
+    (void)state;
+    enum { WIDTH = 150, HEIGHT = 40 };
+    uint64_t seed = 23;
+    uint8_t rgba[HEIGHT][WIDTH][FTEX_CHANNELS];
+    for (const ftex_format *format = ftex_formats; format < ftex_formats + ftex_format_count;
+         format++) {
+        const size_t size = ftex_surface_bytes(format, WIDTH, HEIGHT);
+        uint8_t *data = random_bytes(&seed, size);
+        for (size_t at = 0; ftex_is_astc(format) && at < size; at += 16)
+            make_mostly_legal_astc(format, data + at, &seed);
+        const ftex_blocks whole = ftex_whole_blocks(format, data, WIDTH, HEIGHT);
+        ftex_decode_rgba(&whole, rgba[0][0], sizeof rgba[0]);
+        for (int i = 0; i < 20; i++) {
+            const uint32_t x = next_random(&seed) % WIDTH, y = next_random(&seed) % HEIGHT;
+            const ftex_blocks part =
+                ftex_blocks_crop(&whole, (ftex_rect){x, y, 1 + next_random(&seed) % (WIDTH - x),
+                                                     1 + next_random(&seed) % (HEIGHT - y)});
+            check_planes(&part, rgba[y][x], sizeof rgba[0]);
+        }
+        free(data);
     }
 }
 
@@ -188,6 +245,8 @@ int main(void)
         cmocka_unit_test(bc7_equals_the_gpu),
         cmocka_unit_test(bc5_equals_the_rounded_formula),
         cmocka_unit_test(kernels_equal_the_reference_at_every_tail),
+        cmocka_unit_test(eac_kernels_round_every_palette_as_the_reference_does),
+        cmocka_unit_test(any_rectangle_decodes_as_that_part_of_the_whole),
         cmocka_unit_test(every_field_value_rounds_to_the_nearest_code),
         cmocka_unit_test(invalid_uastc_blocks_are_counted_and_magenta),
         cmocka_unit_test(z_is_rebuilt_and_clamped),
