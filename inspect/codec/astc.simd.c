@@ -6,19 +6,19 @@
 #include "inspect/codec/kernel.h"
 
 enum {
-    RUN_BLOCKS = 32,
+    RUN_BLOCKS = 32, /* or fewer, to keep within the next */
+    RUN_TEXELS = 2048,
     VEC_WORDS = VEC_BYTES / 2,
     /* One for each partition of a run. Those past the last are worked on too, and mean nothing. */
     LINES = FTEX_ASTC_MOST_PARTITIONS * RUN_BLOCKS + VEC_MOST_BYTES,
     SEQUENCE_ROOM = 2 * FTEX_ASTC_MOST_WEIGHTS,
-    RUN_TEXELS = RUN_BLOCKS * FTEX_ASTC_PADDED_TEXELS,
 };
 
 /* A block's weights or colour values on their way from bits to bytes. */
 typedef struct sequence {
     _Alignas(64) uint8_t numbers[SEQUENCE_ROOM]; /* only the low bits, at first */
     uint8_t digits[SEQUENCE_ROOM];
-    uint8_t pieces[SEQUENCE_ROOM - 64 + 48];
+    uint8_t pieces[SEQUENCE_ROOM - 16];
     const ftex_astc_sequence_plan *plan;
     size_t count;
 } sequence;
@@ -393,17 +393,26 @@ FTEX_INLINE bool paint_other(run *work, block_size size, const uint8_t *block, s
 }
 
 /* Each row of a block is copied with what follows it, which the next block then covers. */
-FTEX_INLINE void lay_out(const run *work, block_size size, size_t count, const ftex_planes *out)
+FTEX_INLINE void copy_rows(const run *work, block_size size, size_t count, const ftex_planes *out,
+                           size_t bytes)
 {
-    const size_t stride = out->stride;
-    for (unsigned c = 0; c < FTEX_CHANNELS; c++)
-        for (size_t y = 0; y < size.height; y++) {
-            const uint8_t *from = work->texels[c] + y * size.width;
-            uint8_t *to = out->channel[c] + y * stride;
-#pragma GCC unroll 8
-            for (size_t i = 0; i < count; i++)
-                memcpy(to + i * size.width, from + i * size.stride, size.width == 4 ? 4 : 16);
-        }
+    const ftex_planes planes = *out;
+    for (size_t y = 0; y < size.height; y++)
+        for (size_t i = 0, from = y * size.width, to = y * planes.stride; i < count;
+             i++, from += size.stride, to += size.width)
+#pragma GCC unroll 4
+            for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+                memcpy(planes.channel[c] + to, work->texels[c] + from, bytes);
+}
+
+static void lay_out(const run *work, block_size size, size_t count, const ftex_planes *out)
+{
+    if (size.width == 4)
+        copy_rows(work, size, count, out, 4);
+    else if (size.width <= 8)
+        copy_rows(work, size, count, out, 8);
+    else
+        copy_rows(work, size, count, out, 16);
 }
 
 FTEX_INLINE size_t decode_run_of(block_size size, const uint8_t *blocks, size_t count,
@@ -421,6 +430,11 @@ FTEX_INLINE size_t decode_run_of(block_size size, const uint8_t *blocks, size_t 
     return invalid;
 }
 
+static uint32_t stride_of(const ftex_format *format)
+{
+    return (uint32_t)ftex_round_up(ftex_block_texels(format), VEC_WORDS);
+}
+
 /* The smallest blocks are the most, and gain the most from loops of known length. */
 static size_t decode_run(const ftex_format *format, const uint8_t *blocks, size_t count,
                          const ftex_planes *out)
@@ -430,25 +444,24 @@ static size_t decode_run(const ftex_format *format, const uint8_t *blocks, size_
         return decode_run_of((block_size){format, tables, 4, 4, FTEX_MAX(16, VEC_WORDS)}, blocks,
                              count, out);
     return decode_run_of((block_size){format, tables, ftex_block_width(format),
-                                      ftex_block_height(format),
-                                      ftex_round_up(ftex_block_texels(format), VEC_WORDS)},
+                                      ftex_block_height(format), stride_of(format)},
                          blocks, count, out);
 }
 
 static size_t decode_run_to_rgba(const ftex_format *format, const uint8_t *blocks, size_t count,
                                  ftex_rect place, const ftex_planes *out)
 {
-    enum { STRIDE = RUN_BLOCKS * FTEX_MOST_BLOCK_SIDE + 16 };
-    uint8_t planes[FTEX_CHANNELS][FTEX_MOST_BLOCK_SIDE * STRIDE];
+    uint8_t planes[FTEX_CHANNELS][RUN_TEXELS + FTEX_MOST_BLOCK_SIDE * 16];
+    const size_t stride = count * ftex_block_width(format) + 16;
     const size_t invalid =
         decode_run(format, blocks, count,
-                   &(ftex_planes){{planes[0], planes[1], planes[2], planes[3]}, .stride = STRIDE});
+                   &(ftex_planes){{planes[0], planes[1], planes[2], planes[3]}, .stride = stride});
     for (size_t y = 0; y < place.height; y++) {
         uint8_t *restrict to =
             ftex_planes_row(out, 0, place.y + y) + (size_t)FTEX_CHANNELS * place.x;
         for (size_t x = 0; x < place.width; x++)
             for (unsigned c = 0; c < FTEX_CHANNELS; c++)
-                to[FTEX_CHANNELS * x + c] = planes[c][y * STRIDE + x];
+                to[FTEX_CHANNELS * x + c] = planes[c][y * stride + x];
     }
     return invalid;
 }
@@ -456,7 +469,8 @@ static size_t decode_run_to_rgba(const ftex_format *format, const uint8_t *block
 FTEX_INLINE size_t decode(const ftex_blocks *blocks, const ftex_planes *out, bool interleaved)
 {
     const ftex_format *format = blocks->format;
-    const uint32_t width = RUN_BLOCKS * ftex_block_width(format),
+    const uint32_t width = FTEX_MIN(RUN_TEXELS / stride_of(format), RUN_BLOCKS) *
+                           ftex_block_width(format),
                    height = ftex_block_height(format);
     size_t invalid = 0;
     for (uint32_t y = 0; y < blocks->height; y += height)
