@@ -1,6 +1,7 @@
 """make install, and the manual pages and completions that it generates from the option tables."""
 
 import re
+import subprocess
 
 import pytest
 from installing import make, output_of
@@ -25,6 +26,30 @@ def test_uninstall_removes_what_was_installed_and_no_more(tmp_path):
     (prefix / "bin/other").touch()
     make("uninstall", tmp_path)
     assert [path.name for path in tmp_path.rglob("*") if not path.is_dir()] == ["other"]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "is_found"),
+    [
+        ("", True),
+        ("0.1", True),
+        ("{now} EXACT", True),
+        ("99", False),
+        ("0.1...99", True),
+        ("0.1...{now}", True),
+        ("0.1...<{now}", False),
+        ("0.0...0.1", False),
+        ("98...99", False),
+    ],
+)
+def test_the_cmake_package_honours_a_version_or_a_range(prefix, tmp_path, wanted, is_found):
+    wanted = wanted.format(now=run("lint", "--version").stdout.split()[1])
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.19)\nproject(a NONE)\n"
+        f"find_package(ftex {wanted} REQUIRED PATHS {prefix} NO_DEFAULT_PATH)\n"
+    )
+    result = subprocess.run(["cmake", "-B", "out"], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode == 0) == is_found, result.stderr
 
 
 @pytest.mark.parametrize("tool", TOOLS)
