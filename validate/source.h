@@ -2,7 +2,7 @@
 #ifndef FTEX_VALIDATE_SOURCE_H
 #define FTEX_VALIDATE_SOURCE_H
 
-#include "inspect/compare/source.h"
+#include "validate/source_match.h"
 
 /* By an image's header. A width of 0 means that it is not known. */
 typedef struct ftex_image_size {

@@ -60,8 +60,9 @@ static bool find_invented_color(const ftex_comparison *comparison, bool *found, 
         ftex_planes planes[FTEX_SIDES];
         for (unsigned s = 0; read && s < FTEX_SIDES; s++)
             read = ftex_read_side(&readers[s], comparison, s, band, &planes[s], error);
-        for (uint32_t x = 0; read && !*found && x < band.width; x += 4) {
-            const ftex_rect block = {x, 0, FTEX_MIN(band.width - x, 4), band.height};
+        for (uint32_t x = 0; read && !*found && x < band.width; x += comparison->block_width) {
+            const ftex_rect block = {x, 0, FTEX_MIN(band.width - x, comparison->block_width),
+                                     band.height};
             *found = invents_color((ftex_planes[]){ftex_planes_crop(&planes[0], block),
                                                    ftex_planes_crop(&planes[1], block)},
                                    comparison->spare_hidden);

@@ -1,4 +1,5 @@
-/* Each 32-bit word of a vector stands for one 4x4 block, and sums are over its 16 texels. */
+/* Each 32-bit word of a vector stands for one block. Sums are over its 16 texels, or scaled to
+ * that from more. */
 #include <string.h>
 
 #include "inspect/compare/kernels.h"
@@ -19,8 +20,22 @@ enum { MOST_CONTRAST_RATIO = 3, SPECK_PARTS = 4 };
 
 typedef struct block_row {
     const ftex_planes *planes;
-    uint32_t y[4]; /* the last row stands in for those past it */
+    uint32_t top, height;
+    uint32_t y[4]; /* of a 4x4 block; the last row stands in for those past it */
 } block_row;
+
+enum { BLOCKS_AT_ONCE = VEC_BYTES / 4, LARGEST_BLOCK = 12 };
+
+/* What is measured of some blocks side by side. */
+typedef struct block_sums {
+    vec error[FTEX_CHANNELS], shift[FTEX_CHANNELS]; /* the second has a sign */
+    vec judged[FTEX_SIDES], all[FTEX_SIDES];        /* contrasts, in those channels */
+} block_sums;
+
+FTEX_INLINE bool has_large_blocks(const ftex_comparison *comparison)
+{
+    return comparison->block_width * comparison->block_height > 16;
+}
 
 FTEX_INLINE vec load_row(const block_row *row, unsigned side, unsigned channel, size_t x, int i)
 {
@@ -79,16 +94,108 @@ FTEX_INLINE void sum_channel(const block_row *row, unsigned c, size_t x, bool sp
     *shift = vec_and(vec_dot16(vec_sub16(rises, falls), vec_set16(1)), inside);
 }
 
-/* The error that contrast does not explain. Also gives twice the contrast. */
-FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_row *row, size_t x,
-                          vec error, vec shift, vec *doubled)
+FTEX_INLINE block_sums sum_4x4_blocks(const ftex_comparison *comparison, const block_row *row,
+                                      size_t x)
 {
-    vec judged[FTEX_SIDES], all[FTEX_SIDES];
+    block_sums sums;
+    for (unsigned c = 0; c < comparison->judged; c++)
+        sum_channel(row, c, x, comparison->spare_hidden && c != FTEX_ALPHA, &sums.error[c],
+                    &sums.shift[c]);
     for (unsigned s = 0; s < FTEX_SIDES; s++) {
-        judged[s] = contrast_of(row, s, 0, comparison->judged, x);
-        all[s] = vec_max_u16(
-            judged[s], contrast_of(row, s, comparison->judged, comparison->side[s].encoded, x));
+        sums.judged[s] = contrast_of(row, s, 0, comparison->judged, x);
+        sums.all[s] = vec_max_u16(sums.judged[s], contrast_of(row, s, comparison->judged,
+                                                              comparison->side[s].encoded, x));
     }
+    return sums;
+}
+
+/* Larger blocks do not fit the words of a vector. Their columns are summed first, in loops that the
+ * compiler vectorises. `width` texels from `x` make up to BLOCKS_AT_ONCE of them. */
+
+static vec large_contrast_of(const block_row *row, unsigned side, unsigned channel, size_t x,
+                             size_t width, size_t block_width)
+{
+    uint8_t most[BLOCKS_AT_ONCE * LARGEST_BLOCK + VEC_BYTES], least[sizeof most];
+    for (size_t i = 0; i < width; i += VEC_BYTES) {
+        vec high = vec_zero(), low = vec_set8(255);
+        for (uint32_t y = row->top; y < row->top + row->height; y++) {
+            const vec codes = vec_load(ftex_planes_row(&row->planes[side], channel, y) + x + i);
+            high = vec_max_u8(high, codes);
+            low = vec_min_u8(low, codes);
+        }
+        vec_store(most + i, high);
+        vec_store(least + i, low);
+    }
+    uint32_t ranges[BLOCKS_AT_ONCE] = {0};
+    for (size_t i = 0, block = 0; i < width; block++) {
+        uint8_t high = 0, low = 255;
+        for (const size_t end = FTEX_MIN(i + block_width, width); i < end; i++) {
+            high = FTEX_MAX(high, most[i]);
+            low = FTEX_MIN(low, least[i]);
+        }
+        ranges[block] = high - low;
+    }
+    return vec_load(ranges);
+}
+
+static void sum_large_channel(const block_row *row, unsigned c, size_t x, size_t width,
+                              size_t block_width, bool spare_hidden, vec *error, vec *shift)
+{
+    int16_t distances[BLOCKS_AT_ONCE * LARGEST_BLOCK] = {0};
+    int16_t differences[BLOCKS_AT_ONCE * LARGEST_BLOCK] = {0};
+    for (uint32_t y = row->top; y < row->top + row->height; y++) {
+        const uint8_t *codes[FTEX_SIDES], *alphas[FTEX_SIDES];
+        for (unsigned s = 0; s < FTEX_SIDES; s++) {
+            codes[s] = ftex_planes_row(&row->planes[s], c, y) + x;
+            alphas[s] =
+                spare_hidden ? ftex_planes_row(&row->planes[s], FTEX_ALPHA, y) + x : codes[s];
+        }
+        for (size_t i = 0; i < width; i++) {
+            const bool is_hidden =
+                spare_hidden & (FTEX_MIN(alphas[0][i], alphas[1][i]) <= FTEX_HIDDEN_UP_TO);
+            const int16_t difference = (int16_t)((codes[1][i] - codes[0][i]) * !is_hidden);
+            differences[i] = (int16_t)(differences[i] + difference);
+            distances[i] = (int16_t)(distances[i] + abs(difference));
+        }
+    }
+    int32_t errors[BLOCKS_AT_ONCE] = {0}, shifts[BLOCKS_AT_ONCE] = {0};
+    for (size_t i = 0, block = 0; i < width; block++) {
+        const size_t end = FTEX_MIN(i + block_width, width);
+        const int32_t texels = (int32_t)((end - i) * row->height);
+        for (; i < end; i++) {
+            errors[block] += distances[i];
+            shifts[block] += differences[i];
+        }
+        errors[block] = (16 * errors[block] + texels - 1) / texels; /* up, so that a change shows */
+        shifts[block] = 16 * shifts[block] / texels;
+    }
+    *error = vec_load(errors);
+    *shift = vec_load(shifts);
+}
+
+static block_sums sum_large_blocks(const ftex_comparison *comparison, const block_row *row,
+                                   size_t x)
+{
+    const size_t step = comparison->block_width;
+    const size_t width = FTEX_MIN(BLOCKS_AT_ONCE * step, row->planes->width - x);
+    block_sums sums = {0};
+    for (unsigned c = 0; c < comparison->judged; c++)
+        sum_large_channel(row, c, x, width, step, comparison->spare_hidden && c != FTEX_ALPHA,
+                          &sums.error[c], &sums.shift[c]);
+    for (unsigned s = 0; s < FTEX_SIDES; s++)
+        for (unsigned c = 0; c < FTEX_MAX(comparison->judged, comparison->side[s].encoded); c++) {
+            sums.all[s] = vec_max_u16(sums.all[s], large_contrast_of(row, s, c, x, width, step));
+            if (c < comparison->judged)
+                sums.judged[s] = sums.all[s];
+        }
+    return sums;
+}
+
+/* The error that contrast does not explain. Also gives twice the contrast. */
+FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_sums *sums, vec error,
+                          vec shift, vec *doubled)
+{
+    const vec *judged = sums->judged, *all = sums->all;
     *doubled = comparison->resampled
                    ? vec_mul16(vec_max_u16(all[0], all[1]), vec_set32(RESAMPLED_CONTRAST_HALVES))
                    : vec_add16(all[0], all[1]);
@@ -96,7 +203,8 @@ FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_row *ro
     vec room = vec_add16(*doubled, vec_add16(steep, steep));
     vec excess = vec_max_u16(vec_sub_clamped_u16(shift, room),
                              vec_sub_clamped_u16(error, vec_mul16(room, vec_set32(ERROR_EIGHTHS))));
-    if (comparison->resampled || comparison->spare_hidden)
+    /* A large block has fewer weights than texels, and may well smooth a speck away. */
+    if (comparison->resampled || comparison->spare_hidden || has_large_blocks(comparison))
         return excess;
     vec least = vec_min_u16(judged[0], judged[1]), most = vec_max_u16(judged[0], judged[1]);
     vec unjudged = vec_sub16(*doubled, vec_add16(least, most));
@@ -106,13 +214,15 @@ FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_row *ro
 }
 
 /* `bins` has the bin of each block in a row of blocks. */
-static void note_excess(const uint32_t *bins, ftex_rect row, ftex_excess_table *table)
+static void note_excess(const uint32_t *bins, ftex_rect row, uint32_t block_width,
+                        ftex_excess_table *table)
 {
-    const uint32_t count = (uint32_t)ftex_divide_up(row.width, 4);
+    const uint32_t count = (uint32_t)ftex_divide_up(row.width, block_width);
     uint32_t starts[FTEX_EXCESS_BINS] = {0}, ends[FTEX_EXCESS_BINS] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        ends[bins[i]] = 4 * (i + 1);
-        starts[bins[count - 1 - i]] = 4 * (count - 1 - i);
+        ends[bins[i]] = block_width * (i + 1);
+        table->counts[bins[i]] += bins[i] > FTEX_LEAST_EXCESS;
+        starts[bins[count - 1 - i]] = block_width * (count - 1 - i);
     }
     for (size_t bin = FTEX_LEAST_EXCESS + 1; bin < FTEX_EXCESS_BINS; bin++)
         if (ends[bin])
@@ -138,18 +248,18 @@ FTEX_INLINE void add_block_row(const ftex_comparison *comparison, const block_ro
     vec count = zero, errors = zero, contrasts = zero, excesses = zero, largest = zero;
     vec shifts[FTEX_CHANNELS] = {zero, zero, zero, zero};
     uint32_t bins[(FTEX_MAX_SIDE + VEC_BYTES) / 4];
-    for (size_t x = 0; x < place.width; x += VEC_BYTES) {
+    for (size_t first = 0; first * comparison->block_width < place.width; first += BLOCKS_AT_ONCE) {
+        const size_t x = first * comparison->block_width;
+        const block_sums sums = has_large_blocks(comparison) ? sum_large_blocks(comparison, row, x)
+                                                             : sum_4x4_blocks(comparison, row, x);
         vec error = zero, shift = zero;
         for (unsigned c = 0; c < comparison->judged; c++) {
-            vec channel_error, channel_shift;
-            sum_channel(row, c, x, comparison->spare_hidden && c != FTEX_ALPHA, &channel_error,
-                        &channel_shift);
-            shifts[c] = vec_add32(shifts[c], channel_shift);
-            error = vec_max_u16(error, channel_error);
-            shift = vec_max_u16(shift, vec_and(vec_abs16(channel_shift), vec_set32(0xFFFF)));
+            shifts[c] = vec_add32(shifts[c], sums.shift[c]);
+            error = vec_max_u16(error, sums.error[c]);
+            shift = vec_max_u16(shift, vec_and(vec_abs16(sums.shift[c]), vec_set32(0xFFFF)));
         }
         vec changed = vec_min_u16(error, vec_set32(1));
-        vec doubled, excess = excess_of(comparison, row, x, error, shift, &doubled);
+        vec doubled, excess = excess_of(comparison, &sums, error, shift, &doubled);
         excess = vec_mul16(excess, changed);
         count = vec_add32(count, changed);
         errors = vec_add32(errors, error);
@@ -157,16 +267,15 @@ FTEX_INLINE void add_block_row(const ftex_comparison *comparison, const block_ro
         excesses = vec_add32(excesses, excess);
         largest = vec_max_u16(largest, excess);
         vec codes = vec_shift_right32(vec_add32(excess, vec_set32(15)), 4);
-        vec_store(bins + x / 4, vec_min_u16(codes, vec_set32(FTEX_EXCESS_BINS - 1)));
+        vec_store(bins + first, vec_min_u16(codes, vec_set32(FTEX_EXCESS_BINS - 1)));
     }
     uint32_t words[VEC_BYTES / 4], most = 0;
     vec_store(words, largest);
     for (size_t i = 0; i < FTEX_COUNT(words); i++)
         most = FTEX_MAX(most, words[i]);
     if (table && most > 16 * FTEX_LEAST_EXCESS)
-        note_excess(
-            bins, (ftex_rect){place.x, place.y + row->y[0], place.width, row->y[3] - row->y[0] + 1},
-            table);
+        note_excess(bins, (ftex_rect){place.x, place.y + row->top, place.width, row->height},
+                    comparison->block_width, table);
     tally->max_excess = FTEX_MAX(tally->max_excess, most);
     tally->changed += total_signed(count);
     tally->error += total_signed(errors);
@@ -191,14 +300,17 @@ static void blocks(const ftex_comparison *comparison, const ftex_planes planes[F
                    ftex_rect place, ftex_block_tally *tally, ftex_excess_table *excess)
 {
     /* The commonest case is compiled on its own, with its loops unrolled. */
-    static const ftex_comparison two_channels = {.side = {{.encoded = 2}, {.encoded = 2}},
-                                                 .judged = 2};
+    static const ftex_comparison two_channels = {
+        .side = {{.encoded = 2}, {.encoded = 2}}, .block_width = 4, .block_height = 4, .judged = 2};
     const bool plain_pair = comparison->judged == 2 && comparison->side[0].encoded == 2 &&
-                            comparison->side[1].encoded == 2 && !comparison->resampled;
+                            comparison->side[1].encoded == 2 && !comparison->resampled &&
+                            !has_large_blocks(comparison);
     pad_columns(&planes[FTEX_GOLDEN]);
     pad_columns(&planes[FTEX_NEW]);
-    for (uint32_t y = 0; y < place.height; y += 4) {
-        block_row row = {.planes = planes};
+    for (uint32_t y = 0; y < place.height; y += comparison->block_height) {
+        block_row row = {.planes = planes,
+                         .top = y,
+                         .height = FTEX_MIN(place.height - y, comparison->block_height)};
         for (uint32_t i = 0; i < 4; i++)
             row.y[i] = FTEX_MIN(y + i, place.height - 1);
         if (plain_pair)

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "inspect/compare/edits.h"
 #include "inspect/image/resample.h"
 
 /* A mistake is tried on these tiles around the worst texel before it is tried on the whole. */
-enum { SMALL_TILE = FTEX_STREAM_BAND_ROWS, LARGE_TILE = 512 };
+enum { SMALL_TILE = FTEX_BAND_ROWS, LARGE_TILE = 512 };
 
 /* A mistake must divide the squared error by this much. Where the error could be noise, one of the
  * many that are tried may halve it by chance. Weakening a map brings it nearer to any other, and
@@ -16,9 +17,12 @@ enum { LEAST_GAIN = 2, DOUBTFUL_GAIN = 3, FLATTENING_GAIN = 10 };
 /* A mistake made before encoding stretches the golden's noise too, and curves come in variants. */
 #define MISTAKE_MARGIN 8.0
 
-/* An edit covers at most one part in so many. Its error is so many times that around it, which a
+/* Edits cover at most one part in so many. Their error is so many times that around it, which a
  * change of the whole that passes the limits in one place only is not. */
 enum { LOCAL_PARTS = 4, EDIT_PROMINENCE = 2 };
+
+/* More places than this are a rough encode or another picture, and nobody would visit each. */
+enum { MOST_SCATTERED_EDITS = 32 };
 
 enum { X = 1 << FTEX_RED, Y = 1 << FTEX_GREEN, Z = 1 << FTEX_BLUE, ALPHA = 1 << FTEX_ALPHA };
 
@@ -186,21 +190,14 @@ static bool begin_search(cause_search *search, const ftex_comparison *comparison
     return read;
 }
 
-static ftex_rect tile_around(const ftex_comparison *comparison, ftex_rect texel, uint32_t side)
-{
-    uint32_t x = texel.x - texel.x % side, y = texel.y - texel.y % side;
-    return (ftex_rect){x, y, FTEX_MIN(comparison->width - x, side),
-                       FTEX_MIN(comparison->height - y, side)};
-}
-
 /* Where the golden's rows under a tile land after the mistake: a stream has kept only those. */
 static ftex_rect tile_after(const ftex_comparison *comparison, const mistake *made, ftex_rect tile)
 {
     tile = ftex_flip_rect(tile, comparison->width, comparison->height, false, made->upside_down);
-    uint32_t to_next_block = -tile.y % 4;
+    uint32_t to_next_block = (uint32_t)ftex_round_up(tile.y, comparison->block_height) - tile.y;
     if (to_next_block < tile.height)
         return (ftex_rect){tile.x, tile.y + to_next_block, tile.width, tile.height - to_next_block};
-    return tile_around(comparison, tile, SMALL_TILE);
+    return ftex_tile_at(comparison, tile.x, tile.y, SMALL_TILE);
 }
 
 static bool applies_to(const cause_search *search, const mistake *made)
@@ -226,16 +223,16 @@ static unsigned gain_needed(const cause_search *search, const mistake *made)
 /* Each mistake is first tried around the worst texel, where a wrong guess fails at little cost.
  * Those that fit there are tried on more and then all of the surface, best first. */
 static bool find_mistake(const ftex_comparison *comparison, const ftex_difference *difference,
-                         double margin, ftex_judgement *judgement, ftex_error *error)
+                         double margin, ftex_explanation *explanation, ftex_error *error)
 {
     const ftex_rect whole = {0, 0, comparison->width, comparison->height};
     ftex_rect worst = {difference->worst_x, difference->worst_y, 1, 1};
     worst = ftex_upright(comparison, worst);
-    const ftex_rect small = tile_around(comparison, worst, SMALL_TILE);
-    const ftex_rect large = tile_around(comparison, worst, LARGE_TILE);
+    const ftex_rect small = ftex_tile_at(comparison, worst.x, worst.y, SMALL_TILE);
+    const ftex_rect large = ftex_tile_at(comparison, worst.x, worst.y, LARGE_TILE);
 
     cause_search search = {.margin = fmax(margin, MISTAKE_MARGIN),
-                           .could_be_noise = ftex_is_within_limits(&judgement->noise)};
+                           .could_be_noise = ftex_is_within_limits(&explanation->noise)};
     ftex_difference nearby;
     if (!begin_search(&search, comparison, worst, error) ||
         !ftex_measure_part(&search.plain, small, &nearby, NULL, error))
@@ -266,10 +263,10 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
             return false;
         if (left[best] <
             ftex_judged_error(&search.plain, difference) / gain_needed(&search, made)) {
-            judgement->cause = made->cause;
-            judgement->is_flattened = made->cause == FTEX_CAUSE_STRENGTH && made->amount == 0;
-            judgement->is_gamma_chunk = made->curve == CHUNK_POWER;
-            judgement->words = made->words ? made->words : ftex_cause_words(made->cause);
+            explanation->cause = made->cause;
+            explanation->is_flattened = made->cause == FTEX_CAUSE_STRENGTH && made->amount == 0;
+            explanation->is_gamma_chunk = made->curve == CHUNK_POWER;
+            explanation->words = made->words ? made->words : ftex_cause_words(made->cause);
             return true;
         }
         left[best] = UINT64_MAX;
@@ -282,50 +279,112 @@ bool ftex_is_local(const ftex_comparison *comparison, ftex_rect box)
     return area > 0 && LOCAL_PARTS * area <= (uint64_t)comparison->width * comparison->height;
 }
 
-/* Under a re-encode, an edit is a small region of bad blocks with nothing but noise around it. */
-static bool find_edit(const ftex_comparison *comparison, const ftex_difference *difference,
-                      const ftex_excess_table *excess, double margin, ftex_judgement *judgement,
-                      ftex_error *error)
+/* Under a re-encode, edits are bad blocks with nothing but noise around them. */
+static bool stands_out(const ftex_comparison *comparison, const ftex_difference *whole,
+                       const ftex_difference *inside, double margin)
 {
-    const ftex_rect region = ftex_box_past_noise(excess, &judgement->noise);
-    if (!ftex_is_local(comparison, region))
-        return true;
-    ftex_difference inside, outside = *difference;
-    if (!ftex_measure_part(comparison, ftex_upright(comparison, region), &inside, NULL, error))
-        return false;
-    outside.blocks.changed -= inside.blocks.changed;
-    outside.blocks.error -= inside.blocks.error;
-    outside.blocks.doubled_contrast -= inside.blocks.doubled_contrast;
+    ftex_difference outside = *whole;
+    outside.blocks.changed -= inside->blocks.changed;
+    outside.blocks.error -= inside->blocks.error;
+    outside.blocks.doubled_contrast -= inside->blocks.doubled_contrast;
     outside.blocks.max_excess = 0;
-    outside.cutout.holes -= inside.cutout.holes;
-    outside.cutout.fills -= inside.cutout.fills;
+    outside.cutout.holes -= inside->cutout.holes;
+    outside.cutout.fills -= inside->cutout.fills;
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
-        outside.blocks.shift[c] -= inside.blocks.shift[c];
-    ftex_noise around = ftex_gauge_noise(comparison, &outside, margin);
-    bool stands_out = ftex_gauge_noise(comparison, &inside, margin).error.value >
-                      EDIT_PROMINENCE * around.error.value;
-    if (ftex_is_within_limits(&around) && stands_out) {
-        judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
-        judgement->region = region;
+        outside.blocks.shift[c] -= inside->blocks.shift[c];
+    const ftex_noise around = ftex_gauge_noise(comparison, &outside, margin);
+    return ftex_is_within_limits(&around) &&
+           ftex_gauge_noise(comparison, inside, margin).error.value >
+               EDIT_PROMINENCE * around.error.value;
+}
+
+bool ftex_find_cause(const ftex_comparison *comparison, const ftex_difference *difference,
+                     const ftex_excess_table *excess, double margin, ftex_explanation *explanation,
+                     ftex_error *error)
+{
+    *explanation = (ftex_explanation){.noise = ftex_gauge_noise(comparison, difference, margin)};
+    bool faint = ftex_is_within_limits(&explanation->noise);
+    bool suspect = !faint || (comparison->normals && !ftex_is_rounding(comparison, difference));
+    if (suspect && !find_mistake(comparison, difference, margin, explanation, error))
+        return false;
+    explanation->is_noise = faint && !explanation->cause;
+    if (faint || explanation->cause)
+        return true;
+    ftex_rect region = difference->changed_box;
+    if (!ftex_is_local(comparison, region)) {
+        region = ftex_box_past_noise(excess, &explanation->noise);
+        ftex_difference inside;
+        if (!ftex_is_local(comparison, region))
+            return true;
+        if (!ftex_measure_part(comparison, ftex_upright(comparison, region), &inside, NULL, error))
+            return false;
+        if (!stands_out(comparison, difference, &inside, margin))
+            return true;
     }
+    explanation->cause = FTEX_CAUSE_LOCAL_EDIT;
+    explanation->region = region;
     return true;
 }
 
-bool ftex_judge(const ftex_comparison *comparison, const ftex_difference *difference,
-                const ftex_excess_table *excess, double margin, ftex_judgement *judgement,
-                ftex_error *error)
+static bool may_be_scattered_edits(const ftex_comparison *comparison,
+                                   const ftex_difference *difference,
+                                   const ftex_excess_table *excess, const ftex_noise *noise)
 {
-    *judgement = (ftex_judgement){.noise = ftex_gauge_noise(comparison, difference, margin)};
-    bool faint = ftex_is_within_limits(&judgement->noise);
-    bool suspect = !faint || (comparison->normals && !ftex_is_rounding(comparison, difference));
-    if (suspect && !find_mistake(comparison, difference, margin, judgement, error))
-        return false;
-    judgement->is_noise = faint && !judgement->cause;
-    if (faint || judgement->cause)
+    const uint64_t bad_blocks = ftex_count_past_noise(excess, noise);
+    return ftex_changes_are_sparse(difference) ||
+           (bad_blocks > 0 &&
+            LOCAL_PARTS * bad_blocks <= ftex_count_blocks(comparison, difference->texels));
+}
+
+static bool are_few_and_small(const ftex_edits *edits, const ftex_difference *whole)
+{
+    uint64_t area = 0;
+    for (size_t i = 0; i < edits->count; i++)
+        area += (uint64_t)edits->items[i].box.width * edits->items[i].box.height;
+    return edits->count > 0 && edits->count <= MOST_SCATTERED_EDITS &&
+           LOCAL_PARTS * area <= whole->texels;
+}
+
+bool ftex_place_edits(const ftex_comparison *comparison, const ftex_difference *difference,
+                      const ftex_excess_table *excess, double margin, ftex_explanation *explanation,
+                      ftex_error *error)
+{
+    const bool is_one_region = explanation->cause == FTEX_CAUSE_LOCAL_EDIT;
+    if (explanation->is_noise ||
+        (!is_one_region &&
+         (explanation->cause ||
+          !may_be_scattered_edits(comparison, difference, excess, &explanation->noise))))
         return true;
-    if (!ftex_is_local(comparison, difference->changed_box))
-        return find_edit(comparison, difference, excess, margin, judgement, error);
-    judgement->cause = FTEX_CAUSE_LOCAL_EDIT;
-    judgement->region = difference->changed_box;
+    ftex_difference searched = *difference;
+    if (is_one_region)
+        searched.changed_box = explanation->region;
+    ftex_edits edits;
+    if (!ftex_find_edits(comparison, &searched, &explanation->noise, &edits, error))
+        return false;
+    const bool are_separate = are_few_and_small(&edits, difference);
+    if (are_separate &&
+        (is_one_region || stands_out(comparison, difference, &edits.inside, margin))) {
+        explanation->cause = FTEX_CAUSE_LOCAL_EDIT;
+        explanation->is_scattered = !is_one_region;
+        explanation->edit_count = (uint32_t)edits.count;
+        for (size_t i = 0; i < edits.count; i++) {
+            ftex_rect_include(&explanation->region, edits.items[i].box);
+            if (i < FTEX_LISTED_EDITS)
+                explanation->edits[i] = edits.items[i].box;
+        }
+    }
+    if (is_one_region && explanation->edit_count <= 1) {
+        explanation->edit_count = 1;
+        explanation->edits[0] = explanation->region;
+    }
+    free(edits.items);
     return true;
+}
+
+bool ftex_explain_difference(const ftex_comparison *comparison, const ftex_difference *difference,
+                             const ftex_excess_table *excess, double margin,
+                             ftex_explanation *explanation, ftex_error *error)
+{
+    return ftex_find_cause(comparison, difference, excess, margin, explanation, error) &&
+           ftex_place_edits(comparison, difference, excess, margin, explanation, error);
 }

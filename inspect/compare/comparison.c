@@ -66,6 +66,8 @@ ftex_comparison ftex_comparison_of(const ftex_comparand sides[FTEX_SIDES], ftex_
     bool normals = role == FTEX_ROLE_NORMAL;
     ftex_comparison comparison = {
         .side = {side_of(&sides[0], normals), side_of(&sides[1], normals)},
+        .block_width = 4,
+        .block_height = 4,
         .normals = normals,
         .angles = normals,
     };
@@ -77,6 +79,10 @@ ftex_comparison ftex_comparison_of(const ftex_comparand sides[FTEX_SIDES], ftex_
         const ftex_texture *texture = sides[s].texture;
         unsigned shared = ftex_is_compressed(texture->format) ? ftex_live_channels(texture) : 0;
         comparison.side[s].encoded = FTEX_MAX(comparison.judged, shared);
+        comparison.block_width =
+            FTEX_MAX(comparison.block_width, ftex_block_width(texture->format));
+        comparison.block_height =
+            FTEX_MAX(comparison.block_height, ftex_block_height(texture->format));
     }
     const ftex_texture *golden = sides[0].texture, *new = sides[1].texture;
     comparison.side[FTEX_NEW].flip_x = golden->traits.right_to_left != new->traits.right_to_left;
@@ -135,8 +141,19 @@ ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect)
 ftex_rect ftex_block_row(const ftex_comparison *comparison, uint32_t index)
 {
     const bool is_flipped = comparison->side[FTEX_GOLDEN].flip_y;
-    const uint32_t y = 4 * (is_flipped ? ftex_block_rows(comparison) - 1 - index : index);
-    return (ftex_rect){0, y, comparison->width, FTEX_MIN(comparison->height - y, 4)};
+    const uint32_t rows = comparison->block_height;
+    const uint32_t y = rows * (is_flipped ? ftex_block_rows(comparison) - 1 - index : index);
+    return (ftex_rect){0, y, comparison->width, FTEX_MIN(comparison->height - y, rows)};
+}
+
+ftex_rect ftex_tile_at(const ftex_comparison *comparison, uint32_t x, uint32_t y, uint32_t side)
+{
+    const uint32_t width = side - side % comparison->block_width;
+    const uint32_t height = side - side % comparison->block_height;
+    x -= x % width;
+    y -= y % height;
+    return (ftex_rect){x, y, FTEX_MIN(comparison->width - x, width),
+                       FTEX_MIN(comparison->height - y, height)};
 }
 
 bool ftex_sample_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,

@@ -33,6 +33,7 @@ enum { FTEX_GOLDEN, FTEX_NEW, FTEX_SIDES };
 typedef struct ftex_comparison {
     ftex_side side[FTEX_SIDES];
     uint32_t width, height;
+    uint32_t block_width, block_height; /* over which noise is gauged: the codecs', or 4x4 */
     bool normals;       /* the first two channels are X and Y, whatever the layouts */
     bool angles;        /* are to be measured */
     unsigned channels;  /* how many are compared */
@@ -72,11 +73,20 @@ ftex_rect ftex_upright(const ftex_comparison *comparison, ftex_rect rect);
 
 static inline uint32_t ftex_block_rows(const ftex_comparison *comparison)
 {
-    return (uint32_t)ftex_divide_up(comparison->height, 4);
+    return (uint32_t)ftex_divide_up(comparison->height, comparison->block_height);
 }
 
-/* The rows of 4x4 blocks, in the order in which a stream has them. */
+static inline uint64_t ftex_count_blocks(const ftex_comparison *comparison, uint64_t texels)
+{
+    return ftex_divide_up(texels, (uint64_t)comparison->block_width * comparison->block_height);
+}
+
+/* The rows of blocks, in the order in which a stream has them. */
 ftex_rect ftex_block_row(const ftex_comparison *comparison, uint32_t index);
+
+/* The tile that holds a texel, if the surface is cut into squares of whole blocks, each of up to
+ * `side` texels a side. */
+ftex_rect ftex_tile_at(const ftex_comparison *comparison, uint32_t x, uint32_t y, uint32_t side);
 
 /* Reads a rectangle of one side. The planes are in the order of the compared channels. */
 bool ftex_read_side(ftex_reader *reader, const ftex_comparison *comparison, unsigned which,

@@ -115,12 +115,14 @@ static bool add_unequal_runs(const measuring *work, workspace *space, const ftex
                              ftex_rect band, ftex_error *error)
 {
     ftex_rect whole_rows = {0};
-    for (uint32_t y = 0; y < band.height; y += 4) {
-        const uint32_t height = FTEX_MIN(band.height - y, 4);
+    const ftex_rect run_size = ftex_tile_at(work->comparison, 0, 0, RUN_TEXELS);
+    const uint32_t block_height = work->comparison->block_height;
+    for (uint32_t y = 0; y < band.height; y += block_height) {
+        const uint32_t height = FTEX_MIN(band.height - y, block_height);
         ftex_rect unequal = {0};
         bool any = bytes_differ(blocks, (ftex_rect){0, y, band.width, height});
-        for (uint32_t x = 0; any && x < band.width; x += RUN_TEXELS) {
-            ftex_rect run = {x, y, FTEX_MIN(band.width - x, RUN_TEXELS), height};
+        for (uint32_t x = 0; any && x < band.width; x += run_size.width) {
+            ftex_rect run = {x, y, FTEX_MIN(band.width - x, run_size.width), height};
             if (bytes_differ(blocks, run))
                 ftex_rect_include(&unequal, run);
             else if (add_blocks(work, space, blocks, band, unequal, error))
@@ -178,6 +180,12 @@ static void merge_cutout(ftex_cutout_tally *total, const ftex_cutout_tally *part
     ftex_rect_include(&total->holes_box, part->holes_box);
 }
 
+void ftex_add_tallies(ftex_difference *total, const ftex_difference *part)
+{
+    merge_tally(&total->blocks, &part->blocks);
+    merge_cutout(&total->cutout, &part->cutout);
+}
+
 static void merge_angles(measuring *work, workspace *space)
 {
     const size_t steps = space->difference.worst + 1;
@@ -206,7 +214,7 @@ static void merge(measuring *work, workspace *space)
 {
     ftex_difference *total = work->difference;
     const ftex_difference *part = &space->difference;
-    merge_cutout(&total->cutout, &part->cutout);
+    ftex_add_tallies(total, part);
     if (part->changed_texels == 0)
         return;
     if (work->comparison->angles)
@@ -222,9 +230,10 @@ static void merge(measuring *work, workspace *space)
         total->worst_x = part->worst_x;
         total->worst_y = part->worst_y;
     }
-    merge_tally(&total->blocks, &part->blocks);
-    for (size_t i = 0; work->excess && i < FTEX_EXCESS_BINS; i++)
+    for (size_t i = 0; work->excess && i < FTEX_EXCESS_BINS; i++) {
         ftex_rect_include(&work->excess->boxes[i], space->excess.boxes[i]);
+        work->excess->counts[i] += space->excess.counts[i];
+    }
     memset(&space->excess, 0, sizeof space->excess);
 }
 
@@ -328,8 +337,9 @@ bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,
     measuring work = {.comparison = comparison,
                       .part = part,
                       .band_height = streamed
-                                         ? FTEX_STREAM_BAND_ROWS
-                                         : (uint32_t)ftex_round_up(BAND_TEXELS / part.width, 4),
+                                         ? ftex_tile_at(comparison, 0, 0, FTEX_BAND_ROWS).height
+                                         : (uint32_t)ftex_round_up(BAND_TEXELS / part.width,
+                                                                   comparison->block_height),
                       .bands_per_task = streamed ? 1 : BANDS_PER_TASK,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .difference = difference,

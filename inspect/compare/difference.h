@@ -7,10 +7,11 @@
 
 enum { FTEX_STEPS_PER_DEGREE = 100 };
 
-/* A stream is measured in bands of so many rows, and keeps the one that holds the worst texel. */
-enum { FTEX_STREAM_BAND_ROWS = 32 };
+/* A stream is measured in bands as high as tiles of this side, and keeps the one that holds the
+ * worst texel. */
+enum { FTEX_BAND_ROWS = 32 };
 
-/* Sums over the 4x4 blocks that changed, in the judged channels. A block's contrast is the widest
+/* Sums over the blocks that changed, in the judged channels. A block's contrast is the widest
  * range of codes in one of its channels, and its excess is the error which that does not explain.
  * Errors are in sixteenths of a code. */
 typedef struct ftex_block_tally {
@@ -19,11 +20,12 @@ typedef struct ftex_block_tally {
     uint32_t max_excess;
 } ftex_block_tally;
 
-/* Where the blocks of each excess over the least lie, by whole codes, rounded up. */
+/* The number and place of the blocks of each excess over the least, by whole codes, rounded up. */
 enum { FTEX_LEAST_EXCESS = 4, FTEX_EXCESS_BINS = 40 };
 
 typedef struct ftex_excess_table {
     ftex_rect boxes[FTEX_EXCESS_BINS];
+    uint32_t counts[FTEX_EXCESS_BINS];
 } ftex_excess_table;
 
 /* Counts of texels in a cut-out. Where the golden's alpha is neither 0 nor 255, either is right. */
@@ -51,9 +53,12 @@ typedef struct ftex_difference {
 bool ftex_measure_difference(const ftex_comparison *comparison, ftex_difference *difference,
                              ftex_excess_table *excess, ftex_error *error);
 
-/* The same within a rectangle of the stored order, which starts on a 4x4 block's corner. */
+/* The same within a rectangle of the stored order, which starts on a block's corner. */
 bool ftex_measure_part(const ftex_comparison *comparison, ftex_rect part,
                        ftex_difference *difference, ftex_excess_table *excess, ftex_error *error);
+
+/* Adds the `blocks` and `cutout` of a part to those of a total. */
+void ftex_add_tallies(ftex_difference *total, const ftex_difference *part);
 
 /* The squared error of the judged channels. */
 uint64_t ftex_judged_error(const ftex_comparison *comparison, const ftex_difference *difference);

@@ -35,7 +35,7 @@ typedef struct ftex_texel_kernel_table {
 FTEX_DISPATCH(ftex_texel_kernel_table, ftex_texel_kernels)
 
 typedef struct ftex_block_kernel_table {
-    /* Adds 4x4 blocks to the tally. `place` starts on a block's corner. */
+    /* Adds blocks to the tally. `place` starts on a block's corner. */
     void (*blocks)(const ftex_comparison *comparison, const ftex_planes planes[FTEX_SIDES],
                    ftex_rect place, ftex_block_tally *tally, ftex_excess_table *excess);
 } ftex_block_kernel_table;

@@ -102,7 +102,7 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
         noise.error.limit = fmax(noise.error.limit, TWO_ROUNDINGS);
 
     double mean_excess =
-        tally->excess / sixteenths * blocks / ftex_divide_up(difference->texels, 16);
+        tally->excess / sixteenths * blocks / ftex_count_blocks(comparison, difference->texels);
     double earned = fmin(floor(EXCESS_PER_MEAN_EXCESS * mean_excess), MOST_EARNED_EXCESS);
     noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + earned);
     return noise;
@@ -116,11 +116,23 @@ bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *
            ftex_judged_error(comparison, difference) <= coarse * coarse * samples;
 }
 
+static size_t first_bin_past(const ftex_noise *noise)
+{
+    return (size_t)fmin(noise->excess.limit + 1, FTEX_EXCESS_BINS - 1);
+}
+
 ftex_rect ftex_box_past_noise(const ftex_excess_table *table, const ftex_noise *noise)
 {
     ftex_rect box = {0};
-    for (size_t i = (size_t)fmin(noise->excess.limit + 1, FTEX_EXCESS_BINS - 1);
-         i < FTEX_EXCESS_BINS; i++)
+    for (size_t i = first_bin_past(noise); i < FTEX_EXCESS_BINS; i++)
         ftex_rect_include(&box, table->boxes[i]);
     return box;
+}
+
+uint64_t ftex_count_past_noise(const ftex_excess_table *table, const ftex_noise *noise)
+{
+    uint64_t count = 0;
+    for (size_t i = first_bin_past(noise); i < FTEX_EXCESS_BINS; i++)
+        count += table->counts[i];
+    return count;
 }

@@ -18,18 +18,18 @@
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
 
-typedef struct fitting {
-    const ftex_fit_request *request;
+typedef struct recipe_search {
+    const ftex_recipe_request *request;
     const ftex_image *image;
-    ftex_fit_result *result;
+    ftex_recipe_result *result;
     ftex_recipe streaming; /* what the streams were opened for */
     ftex_stream *decoded, *resized;
-} fitting;
+} recipe_search;
 
 /* The resized stream stays open from one recipe to the next, since it may hold its rows. */
-static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
+static ftex_stream *stream_for(recipe_search *work, const ftex_recipe *recipe)
 {
-    const ftex_fit_request *request = work->request;
+    const ftex_recipe_request *request = work->request;
     work->decoded = ftex_source_image_rows(request->source, recipe->reduction);
     if (recipe->reduction != work->streaming.reduction || recipe->blend != work->streaming.blend) {
         ftex_stream_close(work->resized);
@@ -47,7 +47,7 @@ static ftex_stream *stream_for(fitting *work, const ftex_recipe *recipe)
     return recipe->resized ? work->resized : work->decoded;
 }
 
-static bool sizes_differ(const fitting *work)
+static bool sizes_differ(const recipe_search *work)
 {
     const ftex_texture *texture = work->request->texture.texture;
     return work->image->width != texture->width || work->image->height != texture->height;
@@ -55,9 +55,9 @@ static bool sizes_differ(const fitting *work)
 
 /* A JPEG that is not known to be the source may have been saved from the real one, and the
  * texture may itself be such a copy. */
-static bool has_jpeg_noise(const fitting *work)
+static bool has_jpeg_noise(const recipe_search *work)
 {
-    const ftex_fit_request *request = work->request;
+    const ftex_recipe_request *request = work->request;
     return request->is_via_jpeg || request->texture.texture->traits.is_lossy_image ||
            (request->is_namesake && work->image->is_lossy);
 }
@@ -70,9 +70,9 @@ static void add_noise(ftex_noise_model *noise, const ftex_noise_model *earlier)
     noise->one_hue |= earlier->one_hue;
 }
 
-static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
+static ftex_comparison comparison_for(recipe_search *work, const ftex_recipe *recipe)
 {
-    const ftex_fit_request *request = work->request;
+    const ftex_recipe_request *request = work->request;
     const ftex_format *format = request->texture.texture->format;
     ftex_stream *stream = stream_for(work, recipe);
     ftex_comparand image = {
@@ -101,15 +101,16 @@ static ftex_comparison comparison_for(fitting *work, const ftex_recipe *recipe)
     return comparison;
 }
 
-static double margin_for(const fitting *work, const ftex_noise_model *codec)
+static double margin_for(const recipe_search *work, const ftex_noise_model *codec)
 {
     return UNKNOWN_ENCODER_MARGIN + codec->blunder + (has_jpeg_noise(work) ? JPEG_COPY_MARGIN : 0);
 }
 
 /* Blocks of three hues, or of unrelated masks, lie far from any line. */
-static bool excuse_line_fit(const ftex_noise_model *codec, ftex_fit *fit, ftex_error *error)
+static bool excuse_line_fit(const ftex_noise_model *codec, ftex_recipe_trial *fit,
+                            ftex_error *error)
 {
-    ftex_noise others = fit->judgement.noise;
+    ftex_noise others = fit->explanation.noise;
     others.error.value = 0;
     if (!ftex_is_within_limits(&others))
         return true;
@@ -117,62 +118,62 @@ static bool excuse_line_fit(const ftex_noise_model *codec, ftex_fit *fit, ftex_e
     if (!ftex_measure_spread(&fit->comparison, &spread, error))
         return false;
     const double least = codec->one_hue ? spread.from_grey : spread.from_line;
-    fit->judgement.is_noise =
+    fit->explanation.is_noise =
         ftex_judged_error(&fit->comparison, &fit->difference) <= LINE_FIT_SLACK * least;
     return true;
 }
 
 typedef enum closeness { UNEXPLAINED, EDITED, MISTAKEN, FITS } closeness;
 
-static closeness closeness_of(const ftex_judgement *judgement)
+static closeness closeness_of(const ftex_explanation *explanation)
 {
-    if (judgement->is_noise)
+    if (explanation->is_noise)
         return FITS;
-    if (judgement->cause == FTEX_CAUSE_LOCAL_EDIT)
+    if (explanation->cause == FTEX_CAUSE_LOCAL_EDIT)
         return EDITED;
-    return judgement->cause ? MISTAKEN : UNEXPLAINED;
+    return explanation->cause ? MISTAKEN : UNEXPLAINED;
 }
 
-static bool measure_fit(const fitting *work, ftex_fit *fit, ftex_error *error)
+static bool measure_fit(const recipe_search *work, ftex_recipe_trial *fit, ftex_error *error)
 {
-    const ftex_fit_request *request = work->request;
+    const ftex_recipe_request *request = work->request;
     const ftex_noise_model *codec = &fit->comparison.side[FTEX_NEW].noise;
-    ftex_excess_table excess;
-    if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
+    if (!ftex_measure_difference(&fit->comparison, &fit->difference, &fit->excess, error))
         return false;
     if (ftex_outline_has_moved(&fit->comparison, &fit->difference) ||
         (request->is_only_input && !work->image->has_alpha &&
          ftex_has_alpha_of_its_own(&fit->comparison, &fit->difference))) {
         fit->comparison.judged = FTEX_CHANNELS;
-        if (!ftex_measure_difference(&fit->comparison, &fit->difference, &excess, error))
+        if (!ftex_measure_difference(&fit->comparison, &fit->difference, &fit->excess, error))
             return false;
     }
-    ftex_judgement *judgement = &fit->judgement;
-    if (!ftex_judge(&fit->comparison, &fit->difference, &excess, margin_for(work, codec), judgement,
-                    error))
+    ftex_explanation *explanation = &fit->explanation;
+    if (!ftex_find_cause(&fit->comparison, &fit->difference, &fit->excess, margin_for(work, codec),
+                         explanation, error))
         return false;
     /* A hasty encoder now and then ruins one block altogether. */
-    judgement->is_noise |= codec->blunder > 0 && judgement->cause == FTEX_CAUSE_LOCAL_EDIT &&
-                           judgement->region.width <= 4 && judgement->region.height <= 4;
-    if (closeness_of(judgement) >= MISTAKEN || !codec->fits_one_line)
+    explanation->is_noise |= codec->blunder > 0 && explanation->cause == FTEX_CAUSE_LOCAL_EDIT &&
+                             explanation->region.width <= fit->comparison.block_width &&
+                             explanation->region.height <= fit->comparison.block_height;
+    if (closeness_of(explanation) >= MISTAKEN || !codec->fits_one_line)
         return true;
     return excuse_line_fit(codec, fit, error) &&
-           (judgement->is_noise || !codec->one_hue || fit->comparison.normals ||
+           (explanation->is_noise || !codec->one_hue || fit->comparison.normals ||
             ftex_find_bleeding(&fit->comparison, margin_for(work, codec) - codec->blunder,
-                               &judgement->is_noise, error));
+                               &explanation->is_noise, error));
 }
 
 /* Where each way up has a recipe, a mistake that leads from one to another says nothing. */
-static bool is_another_recipe(const ftex_fit_request *request, const ftex_fit *fit)
+static bool is_another_recipe(const ftex_recipe_request *request, const ftex_recipe_trial *fit)
 {
-    return request->is_namesake && (fit->judgement.cause == FTEX_CAUSE_UPSIDE_DOWN ||
-                                    (fit->judgement.cause == FTEX_CAUSE_GREEN_FLIPPED &&
+    return request->is_namesake && (fit->explanation.cause == FTEX_CAUSE_UPSIDE_DOWN ||
+                                    (fit->explanation.cause == FTEX_CAUSE_GREEN_FLIPPED &&
                                      fit->comparison.normals && fit->recipe.bottom_up));
 }
 
-static bool is_closer(const ftex_fit *fit, const ftex_fit *other)
+static bool is_closer(const ftex_recipe_trial *fit, const ftex_recipe_trial *other)
 {
-    closeness first = closeness_of(&fit->judgement), second = closeness_of(&other->judgement);
+    closeness first = closeness_of(&fit->explanation), second = closeness_of(&other->explanation);
     if (first != second)
         return first > second;
     return ftex_judged_error(&fit->comparison, &fit->difference) <
@@ -180,17 +181,17 @@ static bool is_closer(const ftex_fit *fit, const ftex_fit *other)
 }
 
 /* Does nothing once a recipe fits. */
-static bool try_recipe(fitting *work, ftex_recipe recipe, ftex_error *error)
+static bool try_recipe(recipe_search *work, ftex_recipe recipe, ftex_error *error)
 {
-    ftex_fit_result *result = work->result;
-    if (result->best.judgement.is_noise)
+    ftex_recipe_result *result = work->result;
+    if (result->best.explanation.is_noise)
         return true;
-    ftex_fit fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
+    ftex_recipe_trial fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
     if (!measure_fit(work, &fit, error))
         return false;
     if (is_another_recipe(work->request, &fit) ||
-        (work->request->is_namesake && fit.judgement.is_flattened))
-        fit.judgement = (ftex_judgement){.noise = fit.judgement.noise};
+        (work->request->is_namesake && fit.explanation.is_flattened))
+        fit.explanation = (ftex_explanation){.noise = fit.explanation.noise};
     result->largest_error =
         FTEX_MAX(result->largest_error, ftex_judged_error(&fit.comparison, &fit.difference));
     if (result->best.difference.texels == 0 || is_closer(&fit, &result->best))
@@ -198,7 +199,7 @@ static bool try_recipe(fitting *work, ftex_recipe recipe, ftex_error *error)
     return true;
 }
 
-static bool try_each_way_up(fitting *work, ftex_recipe recipe, ftex_error *error)
+static bool try_each_way_up(recipe_search *work, ftex_recipe recipe, ftex_error *error)
 {
     if (!try_recipe(work, recipe, error))
         return false;
@@ -212,7 +213,7 @@ static bool try_each_way_up(fitting *work, ftex_recipe recipe, ftex_error *error
 }
 
 /* Stops as soon as both answers are no. */
-static bool survey_image(fitting *work, ftex_error *error)
+static bool survey_image(recipe_search *work, ftex_error *error)
 {
     const ftex_texture *shape = ftex_stream_shape(work->decoded);
     const size_t step = shape->format->block_bytes;
@@ -231,9 +232,9 @@ static bool survey_image(fitting *work, ftex_error *error)
     return true;
 }
 
-static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *error)
+static bool try_other_channels(recipe_search *work, ftex_recipe recipe, ftex_error *error)
 {
-    const ftex_fit_request *request = work->request;
+    const ftex_recipe_request *request = work->request;
     if (!survey_image(work, error))
         return false;
     if (request->role != FTEX_ROLE_NORMAL) {
@@ -254,9 +255,9 @@ static bool try_other_channels(fitting *work, ftex_recipe recipe, ftex_error *er
            try_each_way_up(work, recipe, error);
 }
 
-static bool could_be_blended(const fitting *work, ftex_blend blend, bool resampled)
+static bool could_be_blended(const recipe_search *work, ftex_blend blend, bool resampled)
 {
-    const ftex_fit_request *request = work->request;
+    const ftex_recipe_request *request = work->request;
     const bool normals = request->role == FTEX_ROLE_NORMAL;
     const bool has_alpha = !work->result->image_is_opaque;
     switch (blend) {
@@ -276,12 +277,13 @@ static bool could_be_blended(const fitting *work, ftex_blend blend, bool resampl
 
 /* These leave the picture in place, so they are tried on the best recipe so far alone. They can
  * pass for a curve, but not for any other mistake. */
-static bool try_other_blends(fitting *work, ftex_error *error)
+static bool try_other_blends(recipe_search *work, ftex_error *error)
 {
-    const ftex_fit *best = &work->result->best;
+    const ftex_recipe_trial *best = &work->result->best;
     const bool resampled = best->recipe.resized && sizes_differ(work);
-    if (closeness_of(&best->judgement) == MISTAKEN && best->judgement.cause != FTEX_CAUSE_GAMMA &&
-        best->judgement.cause != FTEX_CAUSE_STRENGTH)
+    if (closeness_of(&best->explanation) == MISTAKEN &&
+        best->explanation.cause != FTEX_CAUSE_GAMMA &&
+        best->explanation.cause != FTEX_CAUSE_STRENGTH)
         return true;
     ftex_recipe recipe = best->recipe;
     recipe.resized = true;
@@ -307,7 +309,7 @@ static unsigned affordable_reduction(const ftex_texture *texture, const ftex_ima
     return reduction;
 }
 
-static bool try_recipes(fitting *work, ftex_error *error)
+static bool try_recipes(recipe_search *work, ftex_error *error)
 {
     const ftex_texture *texture = work->request->texture.texture;
     const ftex_image *image = work->image;
@@ -323,16 +325,27 @@ static bool try_recipes(fitting *work, ftex_error *error)
     if (!try_each_way_up(work, plain, error) ||
         (may_be_padded && !try_each_way_up(work, padded, error)))
         return false;
-    return work->result->best.judgement.is_noise ||
+    return work->result->best.explanation.is_noise ||
            (try_other_channels(work, plain, error) && try_other_blends(work, error));
 }
 
-bool ftex_find_best_fit(const ftex_fit_request *request, ftex_fit_result *result, ftex_error *error)
+static bool place_edits(recipe_search *work, ftex_error *error)
 {
-    *result = (ftex_fit_result){0};
-    fitting work = {
+    ftex_recipe_trial *best = &work->result->best;
+    ftex_comparison comparison = best->comparison;
+    comparison.side[FTEX_GOLDEN] = comparison_for(work, &best->recipe).side[FTEX_GOLDEN];
+    return ftex_place_edits(&comparison, &best->difference, &best->excess,
+                            margin_for(work, &comparison.side[FTEX_NEW].noise), &best->explanation,
+                            error);
+}
+
+bool ftex_find_recipe(const ftex_recipe_request *request, ftex_recipe_result *result,
+                      ftex_error *error)
+{
+    *result = (ftex_recipe_result){0};
+    recipe_search work = {
         .request = request, .image = ftex_source_image_facts(request->source), .result = result};
-    const bool read = try_recipes(&work, error);
+    const bool read = try_recipes(&work, error) && place_edits(&work, error);
     ftex_stream_close(work.resized);
     return read;
 }

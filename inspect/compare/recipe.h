@@ -18,14 +18,15 @@ typedef struct ftex_recipe {
 } ftex_recipe;
 
 /* A recipe, and how well it fits. */
-typedef struct ftex_fit {
+typedef struct ftex_recipe_trial {
     ftex_recipe recipe;
     ftex_comparison comparison; /* its image can no longer be read */
     ftex_difference difference;
-    ftex_judgement judgement;
-} ftex_fit;
+    ftex_excess_table excess;
+    ftex_explanation explanation;
+} ftex_recipe_trial;
 
-typedef struct ftex_fit_request {
+typedef struct ftex_recipe_request {
     ftex_comparand texture;
     ftex_role role;
     ftex_source_image *source;            /* which has been described */
@@ -33,17 +34,17 @@ typedef struct ftex_fit_request {
     bool is_namesake; /* the image is not known to be the source, and may be either way up */
     bool is_only_input, is_via_jpeg; /* as in ftex_source */
     bool without_alpha;              /* the image's is known to have been dropped */
-} ftex_fit_request;
+} ftex_recipe_request;
 
-typedef struct ftex_fit_result {
-    ftex_fit best;
+typedef struct ftex_recipe_result {
+    ftex_recipe_trial best;
     /* These are set only if the best is not noise. */
     bool image_is_grey, image_is_opaque;
     uint64_t largest_error; /* the ftex_judged_error of the recipe that fits worst */
-} ftex_fit_result;
+} ftex_recipe_result;
 
 /* Fails if a file cannot be read, if the image is at fault, or for lack of memory. */
-bool ftex_find_best_fit(const ftex_fit_request *request, ftex_fit_result *result,
-                        ftex_error *error);
+bool ftex_find_recipe(const ftex_recipe_request *request, ftex_recipe_result *result,
+                      ftex_error *error);
 
 #endif

@@ -51,9 +51,10 @@ bool ftex_measure_spread(const ftex_comparison *comparison, ftex_spread *spread,
         const ftex_rect band = ftex_block_row(comparison, row);
         ftex_planes planes;
         read = ftex_read_side(&reader, comparison, FTEX_GOLDEN, band, &planes, error);
-        for (uint32_t x = 0; read && x < band.width; x += 4) {
+        for (uint32_t x = 0; read && x < band.width; x += comparison->block_width) {
             ftex_planes block = ftex_planes_crop(
-                &planes, (ftex_rect){x, 0, FTEX_MIN(band.width - x, 4), band.height});
+                &planes,
+                (ftex_rect){x, 0, FTEX_MIN(band.width - x, comparison->block_width), band.height});
             add_block(&block, FTEX_MIN(comparison->judged, COLORS), spread);
         }
     }

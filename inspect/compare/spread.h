@@ -1,4 +1,4 @@
-/* How the colours of each 4x4 block are spread, which sets the least error that a codec must leave
+/* How the colours of each block are spread, which sets the least error that a codec must leave
  * if it fits one line through them. Slow: for a difference that the usual limits do not explain. */
 #ifndef FTEX_INSPECT_COMPARE_SPREAD_H
 #define FTEX_INSPECT_COMPARE_SPREAD_H

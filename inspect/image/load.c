@@ -44,6 +44,21 @@ ftex_texture *ftex_load(ftex_input input, const char *name, ftex_error *error)
     return NULL;
 }
 
+ftex_texture *ftex_load_header(const ftex_input *input, const char *name)
+{
+    ftex_image image;
+    ftex_error ignored;
+    if (!is_image(input, name) || !ftex_image_describe(&image, input, name, &ignored))
+        return NULL;
+    ftex_texture *texture = ftex_texture_of_texels(NULL, image.format, image.width, image.height);
+    ftex_label_as_image(texture, &image);
+    texture->file = (ftex_input){0};
+    texture->encoded = ftex_input_alias(input);
+    texture->header_only = true;
+    texture->surfaces->sound = false;
+    return texture;
+}
+
 uint64_t ftex_load_cost(const ftex_input *input, const char *name)
 {
     ftex_image image;

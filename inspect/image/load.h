@@ -9,6 +9,10 @@
  * no surfaces. Fails only if the file cannot be read, or there is no memory for it. */
 ftex_texture *ftex_load(ftex_input input, const char *name, ftex_error *error);
 
+/* What ftex_load would give for an image whose header is sound, but with no texels: its one surface
+ * is unsound. It borrows the input. NULL for any other file. */
+ftex_texture *ftex_load_header(const ftex_input *input, const char *name);
+
 /* The most memory that ftex_load will hold for an image, by its header; 0 for anything else. Take
  * that much from the run's ftex_budget until the texture is closed. */
 uint64_t ftex_load_cost(const ftex_input *input, const char *name);

@@ -1,6 +1,7 @@
 """make install, and the manual pages and completions that it generates from the option tables."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -42,11 +43,12 @@ def test_uninstall_removes_what_was_installed_and_no_more(tmp_path):
         ("98...99", False),
     ],
 )
+@pytest.mark.skipif(not shutil.which("cmake"), reason="no cmake")
 def test_the_cmake_package_honours_a_version_or_a_range(prefix, tmp_path, wanted, is_found):
     wanted = wanted.format(now=run("lint", "--version").stdout.split()[1])
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.19)\nproject(a NONE)\n"
-        f"find_package(ftex {wanted} REQUIRED PATHS {prefix} NO_DEFAULT_PATH)\n"
+        f"find_package(ftex {wanted} REQUIRED PATHS [[{prefix}]] NO_DEFAULT_PATH)\n"
     )
     result = subprocess.run(["cmake", "-B", "out"], cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode == 0) == is_found, result.stderr

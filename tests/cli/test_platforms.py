@@ -9,9 +9,11 @@ from tools import CASES, DEMO, ROOT, command
 
 pytestmark = pytest.mark.skipif("FTEX_RUNNER" not in os.environ, reason="only for cross builds")
 SAMPLES = [CASES / "clean-sizes", CASES / "clean-bc7-normal", DEMO / "broken"]
+IMAGES = sorted((ROOT / "tests/data/images").iterdir())
 COMMANDS = {
     "lint": ["lint", "--format", "json", CASES, DEMO],
     "dump": ["dump", "--format", "json", CASES, DEMO],
+    "images": ["dump", "--view", "raw", "--out", "out/", *IMAGES],
     "sheets": ["dump", "--sheet", "--out", "out/", *SAMPLES],
     **{
         view: ["dump", "--view", view, "--out", "out/", *SAMPLES]

@@ -5,7 +5,7 @@ import pytest
 from containers import dds, patch
 from judging import write_dds
 from materials import normal_maps, normalised, vectors_of
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, PngImagePlugin
 from projects import lint, only_finding, put, sidecar, verdict
 from textures import (
     bumps,
@@ -70,6 +70,27 @@ def test_a_small_edit_is_placed(check, jpeg):
     smooth = normal_map(noise(512, 512, 1, 40) * 2)
     finding = check(smooth, lambda image: moved(image, 200, 96, 8, 16), jpeg=jpeg)
     assert finding["region"] == {"x": 200, "y": 96, "width": 8, "height": 8}
+
+
+@pytest.mark.parametrize("places", [[(8, 8), (480, 448)], [(8, 8), (104, 72)]], ids=["far", "near"])
+def test_several_edits_are_each_placed(check, places):
+    def edited(image):
+        return moved(moved(image, *places[0], 8, 24), *places[1], 28, 48)
+
+    finding = check(normal_map(noise(512, 512, 1, 40) * 2), edited)
+    x, y = places[1]
+    assert f"2 places (28x28 texels at {x},{y}; 8x8 at 8,8) differ" in finding["message"]
+    assert finding["region"]["x"] + finding["region"]["width"] == x + 28
+
+
+def test_edits_past_those_that_are_named_are_counted(check):
+    def edited(image):
+        for at in range(0, 448, 64):
+            image = moved(image, at, at, 8, 24)
+        return image
+
+    message = check(normal_map(noise(512, 512, 1, 40) * 2), edited)["message"]
+    assert "7 places (" in message and "and 3 more)" in message
 
 
 def filtered(image, how):
@@ -372,6 +393,28 @@ def test_a_namesake_may_be_the_other_way_up(beside, height):
     assert severity == "warning" and "at 40,8" in message
 
 
+def test_a_namesake_may_have_been_premultiplied_in_linear_light(beside):
+    glass = picture()
+    glass[..., 3] = 64 + np.arange(128)
+    light = ((glass[..., :3] / 255 + 0.055) / 1.055) ** 2.4 * (glass[..., 3:] / 255)
+    texels = np.dstack([to_bytes(255 * (1.055 * light ** (1 / 2.4) - 0.055)), glass[..., 3]])
+    assert beside(glass, encode(texels, "bc7"), "bc7_srgb") is None
+
+
+@pytest.mark.parametrize(
+    ("gamma", "srgb", "is_named"), [(1, False, True), (1 / 1.5, False, True), (1, True, False)]
+)
+def test_a_gamma_chunk_that_was_applied_is_named(beside, gamma, srgb, is_named):
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"gAMA", round(gamma * 100_000).to_bytes(4, "big"))
+    if srgb:
+        chunks.add(b"sRGB", b"\0")
+    converted = to_bytes(255 * (picture() / 255) ** (1 / (2.2 * gamma)))
+    assert beside(picture(), encode(picture(), "bc7"), "bc7_srgb", pnginfo=chunks) is None
+    severity, message = beside(picture(), encode(converted, "bc7"), "bc7_srgb", pnginfo=chunks)
+    assert severity == "error" and ("gAMA chunk" in message) == is_named
+
+
 def test_a_namesake_may_have_been_premultiplied(beside, check):
     def multiplied(image):
         return np.dstack([to_bytes(image[..., :3] * (image[..., 3:] / 255)), image[..., 3]])
@@ -530,10 +573,11 @@ def test_mirrored_pinholes_are_a_moved_outline(beside):
     assert beside(image, encode_bc1(image[:, ::-1], image[:, ::-1, 3] == 0))[0] == "error"
 
 
-def test_a_change_of_the_whole_is_not_called_an_edit(beside):
-    grainy = to_bytes(picture() + noise(128, 128, 4, 1)[..., None] * [6, 6, 6, 0])
+@pytest.mark.parametrize(("change", "are_edits"), [(0, True), (25, False)])
+def test_a_change_of_the_whole_is_not_called_an_edit(beside, change, are_edits):
+    grainy = to_bytes(picture() + (change + noise(128, 128, 4, 1)[..., None] * 6) * [1, 1, 1, 0])
     worse = moved(moved(grainy, 8, 8, 4, 90), 48, 48, 4, 90)
-    assert "texels at" not in beside(picture(), encode_bc1(worse))[1]
+    assert ("2 places" in beside(picture(), encode_bc1(worse))[1]) == are_edits
 
 
 def test_an_image_may_be_packed_as_its_texture_is(beside):
@@ -588,6 +632,17 @@ def test_the_loss_of_a_picture_leaves_out_what_is_hidden(tmp_path):
         assert loss_of(tmp_path, cutout, texels, "bc7_srgb", *limit)[1] == expected
     shrunk = to_bytes(resize(picture(), 32, 32, Image.LANCZOS))
     assert loss_of(tmp_path, picture(), shrunk, "bc7_srgb")[0]["scale"] == 0.25
+
+
+@pytest.mark.parametrize(
+    ("name", "quality", "found"),
+    [("a_normal.jpg", 30, ["compression-loss"]), ("a_normal.jpg", 60, []), ("a_color.jpg", 30, [])],
+)
+def test_a_coarse_jpeg_normal_map_is_a_warning(tmp_path, name, quality, found):
+    image = bumps() if "normal" in name else picture()
+    Image.fromarray(image[..., :3]).save(tmp_path / name, quality=quality)
+    assert verdict(tmp_path, name) == (0, [(name, rule) for rule in found])
+    assert not found or "quality 30" in only_finding(tmp_path, name)["message"]
 
 
 def test_a_baseline_waives_one_stale_picture_and_not_the_next(tmp_path):

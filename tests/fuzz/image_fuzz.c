@@ -1,6 +1,6 @@
-#include "inspect/compare/source.h"
 #include "inspect/image/load.h"
 #include "tests/fuzz/fuzzing.h"
+#include "validate/source_match.h"
 
 enum { MOST_BYTES = 1 << 20 }; /* larger images only slow the search */
 enum { SIDE = 8 };

@@ -7,9 +7,13 @@
 
 static const char *cause_of(const ftex_evidence *evidence, ftex_cause cause)
 {
+    if (evidence->source->took_gamma_chunk)
+        return "likely encoded by nvcompress, which converts a PNG by its gAMA chunk";
     switch (cause) {
     case FTEX_CAUSE_NONE:
     case FTEX_CAUSE_LOCAL_EDIT:
+        if (evidence->source->decoder_warned)
+            return "likely the image is damaged, as its decoder warns";
         if (evidence->source->was_shrunk_with_holes &&
             (evidence->identity.role == FTEX_ROLE_NORMAL ||
              evidence->identity.role == FTEX_ROLE_DATA))
@@ -19,6 +23,8 @@ static const char *cause_of(const ftex_evidence *evidence, ftex_cause cause)
     case FTEX_CAUSE_UPSIDE_DOWN:
         return ftex_cause_of_mistake(evidence, FTEX_FLIPPED_ROWS,
                                      "likely encoded with a vertical flip");
+    case FTEX_CAUSE_ALPHA_LOST:
+        return "likely encoded without alpha, which its material needs to show the holes";
     case FTEX_CAUSE_HOLES:
         return "likely the encoder stored black as BC1's transparent colour, which shows wherever "
                "alpha is tested or blended";
@@ -64,8 +70,9 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                       finding);
     finding->region = source->region;
     finding->amount = typical_error(&source->loss);
-    finding->detail = source->cause ? ftex_copy(ftex_cause_name(source->cause))
-                                    : ftex_sprintf("stale %08" PRIx32, source->checksum);
+    finding->detail = source->cause && !source->is_scattered
+                          ? ftex_copy(ftex_cause_name(source->cause))
+                          : ftex_sprintf("stale %08" PRIx32, source->checksum);
     if (source->cause == FTEX_CAUSE_HOLES) {
         ftex_doubt(finding, FTEX_LIKELY);
         ftex_fix_by_hand(
@@ -75,6 +82,8 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                   "opaque BC1 would lose its alpha"
                 : "encode the image again as opaque BC1, with transparent black turned off");
     }
+    if (source->cause == FTEX_CAUSE_ALPHA_LOST)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE, "encode the image again, with its alpha");
     if (source->cause == FTEX_CAUSE_GREEN_FLIPPED)
         allow_for_build_flip(ftex_weigh_flip(evidence->verdict), finding);
     /* Two guesses: that the image is the source, and that the rows are reversed or the encoder
@@ -121,11 +130,11 @@ static void check_not_compared(const ftex_evidence *evidence, ftex_findings *fin
 }
 
 /* A picture that is flipped or the like is far from its source without having lost anything. */
-static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
+static void check_loss_against_source(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_source_match *source = evidence->source;
     if (!source || source->verdict > FTEX_SOURCE_DIFFERS ||
-        (source->cause && source->cause < FTEX_CAUSE_HOLES))
+        (source->cause && source->cause < FTEX_CAUSE_ALPHA_LOST))
         return;
     const ftex_loss *loss = &evidence->source->loss;
     const ftex_loss_limits *limits = &evidence->context->policy.settings.limits;
@@ -151,6 +160,29 @@ static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
                            "turn this rule off for it if it was retouched");
 }
 
+/* Below this quality a JPEG's steps are wider than those of the standard's own example, which was
+ * chosen to be just visible in a photograph; lighting makes more of them. Tools default to 75 or
+ * more. */
+enum { LEAST_JPEG_QUALITY = 50 };
+
+static void check_loss(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const unsigned quality = evidence->texture->traits.jpeg_quality;
+    check_loss_against_source(evidence, findings);
+    if (quality == 0 || quality >= LEAST_JPEG_QUALITY ||
+        evidence->identity.role != FTEX_ROLE_NORMAL)
+        return;
+    ftex_finding *finding = ftex_add_finding(
+        findings,
+        "this normal map is a JPEG of about quality %u, so its blocks show in the lighting",
+        quality);
+    ftex_blame_texels(evidence, 0, NULL, finding)->amount = LEAST_JPEG_QUALITY / (double)quality;
+    finding->detail = ftex_copy("coarse-jpeg");
+    ftex_doubt(finding, FTEX_LIKELY);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                     "export it again from the original, as PNG or at quality 90 or more");
+}
+
 static const ftex_rule rules[] = {
     {.id = "source-mismatch",
      .number = FTEX_RULE_SOURCE_MISMATCH,
@@ -165,7 +197,8 @@ static const ftex_rule rules[] = {
                   "to such an image if it is the other way up, or if a hasty encoder could have "
                   "left the difference. Where a build may flip green on purpose, a flip to the "
                   "convention that you set is a note, or a warning if the map does not show its "
-                  "convention. --no-sources skips this.",
+                  "convention. An opaque texture is a mismatch if its material uses the alpha that "
+                  "its image has. --no-sources skips this.",
      .blind = "Edits smaller than compression noise; docs/sources.md gives the sizes.",
      .fix = "Encode the image again.",
      .remedy = FTEX_REMEDY_ENCODE,
@@ -179,19 +212,20 @@ static const ftex_rule rules[] = {
                   "half the texture's size; several share the texture's name; or the texture is a "
                   "cube or an array. For an image that is not known to be the source it is a note, "
                   "as it is when such an image shows another picture.",
-     .fix = "Put the one real image there, as PNG, JPEG, TGA or BMP.",
+     .fix = "Put the one real image there, as " FTEX_IMAGE_KINDS ".",
      .remedy = FTEX_REMEDY_RESTORE,
      .check = {[FTEX_EACH_TEXTURE] = check_not_compared}},
     {.id = "compression-loss",
      .number = FTEX_RULE_COMPRESSION_LOSS,
      .severity = FTEX_ERROR,
-     .what = "Compression lost more than the limit that you set.",
+     .what = "Compression lost more than the limit that you set, or than a normal map can bear.",
      .why = "The texture is the right picture, but blockier or blurrier than the project allows.",
      .looks = "Up close, gradients band and highlights break into blocks.",
-     .detection = "Only under --max-mean, the mean angle between a normal map and its source, or "
-                  "--min-psnr, for other textures. A larger source is shrunk to the texture's size "
-                  "first.",
-     .blind = "Textures with no source, and the mips below the first.",
+     .detection =
+         "Under --max-mean, the mean angle between a normal map and its source, or "
+         "--min-psnr, for other textures. A larger source is shrunk to the texture's size "
+         "first. With no limit or source, a JPEG normal map below quality 50 is a warning.",
+     .blind = "Other textures with no source, and the mips below the first.",
      .fix = "Encode it at a higher quality or in a finer format, or relax the limit.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_TEXTURE] = check_loss}},

@@ -1,7 +1,7 @@
 /* Whether a texture was made from an image. Compression noise is never a mismatch, and neither is
  * a change of size. docs/sources.md gives the smallest edit that shows. */
-#ifndef FTEX_INSPECT_COMPARE_SOURCE_H
-#define FTEX_INSPECT_COMPARE_SOURCE_H
+#ifndef FTEX_VALIDATE_SOURCE_MATCH_H
+#define FTEX_VALIDATE_SOURCE_MATCH_H
 
 #include "inspect/compare/cause.h"
 #include "inspect/image/source_image.h"
@@ -61,11 +61,13 @@ typedef struct ftex_source_match {
     bool is_premultiplied;      /* compared with its colour multiplied by its alpha */
     ftex_loss loss;             /* set if it matches or differs */
     /* The rest is set if it differs. */
-    ftex_cause cause;      /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
-    ftex_rect region;      /* of mip 0, upright; empty unless the cause is a local edit or holes */
+    ftex_cause cause; /* up to FTEX_CAUSE_LOCAL_EDIT; none means stale: another picture */
+    ftex_rect
+        region; /* of mip 0, upright: the holes, or the edits, or else the strongest of them */
+    bool is_scattered;     /* the edits are far apart */
     bool took_gamma_chunk; /* the cause is a gamma, and it is the chunk's */
     bool may_be_blunders;  /* it has no cause, and a hasty encoder could have left all of it */
-    uint32_t checksum; /* if there is no cause, of the image's bytes: it tells one from the next */
+    uint32_t checksum;     /* if there is no cause or it is scattered, of the image's bytes */
 } ftex_source_match;
 
 /* Compares mip 0. Fails only if a file cannot be read, or there is no memory for the image. */

@@ -1,4 +1,4 @@
-#include "inspect/compare/source.h"
+#include "validate/source_match.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>
@@ -17,12 +17,12 @@ enum { MOST_ENLARGEMENT = 2 };
 #define NEARLY_SAME_PSNR 30.0
 enum { NEARLY_SAME_GAIN = 10 };
 
-static double psnr_of(const ftex_fit *fit)
+static double psnr_of(const ftex_recipe_trial *fit)
 {
     return ftex_psnr(&fit->difference, 0, fit->comparison.judged);
 }
 
-static ftex_loss loss_of(const ftex_fit *fit, const ftex_image *image)
+static ftex_loss loss_of(const ftex_recipe_trial *fit, const ftex_image *image)
 {
     ftex_loss loss = {.scale = (double)fit->comparison.width / image->width,
                       .has_angles = fit->comparison.angles};
@@ -35,7 +35,7 @@ static ftex_loss loss_of(const ftex_fit *fit, const ftex_image *image)
     return loss;
 }
 
-static void describe_holes(const ftex_fit *fit, ftex_source_match *match)
+static void describe_holes(const ftex_recipe_trial *fit, ftex_source_match *match)
 {
     match->cause = FTEX_CAUSE_HOLES;
     match->region = fit->difference.cutout.holes_box;
@@ -43,20 +43,42 @@ static void describe_holes(const ftex_fit *fit, ftex_source_match *match)
                    ftex_grouped(fit->difference.cutout.holes).text);
 }
 
-static void describe_edit(const ftex_fit *fit, ftex_source_match *match)
+/* "8x8 texels at 0,4", or "3 places (8x8 texels at 0,4; 4x4 at 96,8; and 1 more)". Owned. */
+static char *name_places(const ftex_explanation *found)
 {
-    const ftex_rect box = match->region = fit->judgement.region;
-    const bool angles = fit->comparison.angles;
-    ftex_error_set(
-        &match->why,
-        "%" PRIu32 "x%" PRIu32 " texels at %" PRIu32 ",%" PRIu32 " differ, by up to %.*f %s",
-        box.width, box.height, box.x, box.y, angles,
-        angles ? fit->difference.max_degrees : fit->difference.worst, angles ? "degrees" : "codes");
+    enum { MOST_NAMED = 4 };
+    char list[MOST_NAMED * 48] = "";
+    size_t length = 0;
+    for (uint32_t i = 0; i < FTEX_MIN(found->edit_count, MOST_NAMED); i++) {
+        const ftex_rect box = found->edits[i];
+        length +=
+            (size_t)snprintf(list + length, sizeof list - length,
+                             "%s%" PRIu32 "x%" PRIu32 "%s at %" PRIu32 ",%" PRIu32, i ? "; " : "",
+                             box.width, box.height, i ? "" : " texels", box.x, box.y);
+    }
+    if (found->edit_count > MOST_NAMED)
+        snprintf(list + length, sizeof list - length, "; and %" PRIu32 " more",
+                 found->edit_count - MOST_NAMED);
+    return found->edit_count > 1 ? ftex_sprintf("%" PRIu32 " places (%s)", found->edit_count, list)
+                                 : ftex_copy(list);
 }
 
-static void describe_whole(const ftex_fit *fit, ftex_source_match *match)
+static void describe_edit(const ftex_recipe_trial *fit, ftex_source_match *match)
 {
-    const char *mistake = fit->judgement.words ? fit->judgement.words : "";
+    const ftex_explanation *found = &fit->explanation;
+    const bool angles = fit->comparison.angles;
+    char *places = name_places(found);
+    match->is_scattered = found->is_scattered;
+    match->region = found->is_scattered ? found->edits[0] : found->region;
+    ftex_error_set(&match->why, "%s differ, by up to %.*f %s", places, angles,
+                   angles ? fit->difference.max_degrees : fit->difference.worst,
+                   angles ? "degrees" : "codes");
+    free(places);
+}
+
+static void describe_whole(const ftex_recipe_trial *fit, ftex_source_match *match)
+{
+    const char *mistake = fit->explanation.words ? fit->explanation.words : "";
     const char *joint = *mistake ? "; " : "";
     if (fit->comparison.angles)
         ftex_error_set(&match->why,
@@ -67,30 +89,36 @@ static void describe_whole(const ftex_fit *fit, ftex_source_match *match)
                        mistake, joint, fit->difference.worst, psnr_of(fit));
 }
 
-static bool is_other_art(const ftex_fit_result *result)
+/* Scattered differences could as well be another livery, or an encoder's. */
+static bool is_unexplained(const ftex_recipe_trial *fit)
 {
-    const ftex_fit *fit = &result->best;
+    return !fit->explanation.cause || fit->explanation.is_scattered;
+}
+
+static bool is_other_art(const ftex_recipe_result *result)
+{
+    const ftex_recipe_trial *fit = &result->best;
     bool nearly_same = psnr_of(fit) >= NEARLY_SAME_PSNR &&
                        NEARLY_SAME_GAIN * ftex_judged_error(&fit->comparison, &fit->difference) <=
                            result->largest_error;
-    return !fit->judgement.cause && !nearly_same;
+    return is_unexplained(fit) && !nearly_same;
 }
 
 /* Only single blocks are off, by at most this many times the limit. A shipped BC1 map has 1.7. */
-static bool may_be_blunders(const ftex_fit *fit)
+static bool may_be_blunders(const ftex_recipe_trial *fit)
 {
     enum { MOST_LIMITS = 2 };
-    ftex_noise widened = fit->judgement.noise;
+    ftex_noise widened = fit->explanation.noise;
     widened.excess.limit *= MOST_LIMITS;
-    return !fit->judgement.cause && ftex_is_within_limits(&widened) &&
+    return is_unexplained(fit) && ftex_is_within_limits(&widened) &&
            fit->comparison.side[FTEX_NEW].noise.blunder > 0;
 }
 
-static void give_verdict(const ftex_fit_result *result, const ftex_source *source,
+static void give_verdict(const ftex_recipe_result *result, const ftex_source *source,
                          const ftex_image *image, ftex_source_match *match)
 {
-    const ftex_fit *fit = &result->best;
-    if (fit->judgement.is_noise) {
+    const ftex_recipe_trial *fit = &result->best;
+    if (fit->explanation.is_noise) {
         match->verdict = ftex_has_holes(&fit->comparison, &fit->difference) ? FTEX_SOURCE_DIFFERS
                                                                             : FTEX_SOURCE_MATCHES;
         if (match->verdict == FTEX_SOURCE_DIFFERS)
@@ -105,10 +133,10 @@ static void give_verdict(const ftex_fit_result *result, const ftex_source *sourc
         return;
     } else {
         match->verdict = FTEX_SOURCE_DIFFERS;
-        match->cause = fit->judgement.cause;
+        match->cause = fit->explanation.cause;
         match->was_shrunk_with_holes =
             fit->comparison.width < image->width && !result->image_is_opaque;
-        match->took_gamma_chunk = fit->judgement.is_gamma_chunk;
+        match->took_gamma_chunk = fit->explanation.is_gamma_chunk;
         match->may_be_blunders = may_be_blunders(fit);
         (match->cause == FTEX_CAUSE_LOCAL_EDIT ? describe_edit : describe_whole)(fit, match);
     }
@@ -177,18 +205,18 @@ static bool compare(const ftex_texture *texture, const ftex_identity *identity,
         !ftex_find_lost_alpha(texture, source->picture, source->alpha_cutoff, &has_lost_alpha,
                               error))
         return blame_image(image, error, match);
-    const ftex_fit_request request = {.texture = {.texture = texture,
-                                                  .layout = identity->layout,
-                                                  .last_channel = identity->last_channel},
-                                      .earlier_codec = source->earlier_codec,
-                                      .role = identity->role,
-                                      .source = source->picture,
-                                      .is_namesake = !source->is_known,
-                                      .is_only_input = source->is_only_input,
-                                      .is_via_jpeg = source->is_via_jpeg,
-                                      .without_alpha = has_lost_alpha};
-    ftex_fit_result result;
-    if (!ftex_find_best_fit(&request, &result, error))
+    const ftex_recipe_request request = {.texture = {.texture = texture,
+                                                     .layout = identity->layout,
+                                                     .last_channel = identity->last_channel},
+                                         .earlier_codec = source->earlier_codec,
+                                         .role = identity->role,
+                                         .source = source->picture,
+                                         .is_namesake = !source->is_known,
+                                         .is_only_input = source->is_only_input,
+                                         .is_via_jpeg = source->is_via_jpeg,
+                                         .without_alpha = has_lost_alpha};
+    ftex_recipe_result result;
+    if (!ftex_find_recipe(&request, &result, error))
         return blame_image(image, error, match);
     match->decoder_warned = image->decoder_warned;
     give_verdict(&result, source, image, match);
@@ -197,7 +225,7 @@ static bool compare(const ftex_texture *texture, const ftex_identity *identity,
         match->cause = FTEX_CAUSE_ALPHA_LOST;
         ftex_error_set(&match->why, "the image has transparent parts, and this is opaque");
     }
-    return match->verdict != FTEX_SOURCE_DIFFERS || match->cause ||
+    return match->verdict != FTEX_SOURCE_DIFFERS || (match->cause && !match->is_scattered) ||
            take_checksum(image->input, &match->checksum, error);
 }
 
