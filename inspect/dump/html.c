@@ -82,6 +82,10 @@ static void add_settings(const ftex_dump_job *job, cJSON *data, uint32_t level)
     cJSON_AddNumberToObject(start, "elevation", first.light.elevation);
     const int block[] = {(int)ftex_block_width(format), (int)ftex_block_height(format)};
     cJSON_AddItemToObject(data, "block", cJSON_CreateIntArray(block, FTEX_COUNT(block)));
+    const ftex_codec_info *codec = ftex_codec_of(format);
+    if (codec->mode_names)
+        cJSON_AddItemToObject(data, "mode_names",
+                              cJSON_CreateStringArray(codec->mode_names, (int)codec->mode_count));
     cJSON *colors = cJSON_AddArrayToObject(data, "mode_colors");
     for (unsigned mode = 0; mode <= ftex_mode_count(format); mode++)
         cJSON_AddItemToArray(colors, cJSON_CreateNumber(ftex_mode_color(format, mode)));

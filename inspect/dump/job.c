@@ -93,7 +93,7 @@ bool ftex_job_can_draw(ftex_dump_job *job, uint32_t *level)
     const ftex_dump_request *request = job->request;
     const ftex_texture *texture = job->texture;
     if (request->view == FTEX_VIEW_MODES && !ftex_mode_count(texture->format))
-        return ftex_job_refuse(job, "only BC7 and UASTC have modes, and this is %s",
+        return ftex_job_refuse(job, "only BC7, UASTC, ETC and ASTC have modes, and this is %s",
                                texture->format->name);
     const ftex_rect crop = request->crop;
     const ftex_surface *cropped = ftex_job_mip(job, request->mip);

@@ -19,6 +19,22 @@ static void add_counts(cJSON *object, const char *key, const uint32_t *counts, s
     cJSON_AddRawToObject(object, key, at);
 }
 
+static void add_modes(cJSON *mip, const ftex_format *format, const uint64_t *blocks)
+{
+    const ftex_codec_info *codec = ftex_codec_of(format);
+    cJSON *named = codec->mode_names ? cJSON_AddObjectToObject(mip, "named_modes") : NULL;
+    uint32_t numbered[FTEX_MOST_MODES];
+    for (unsigned mode = 0; mode < codec->mode_count; mode++)
+        if (named)
+            ftex_json_add_count(named, codec->mode_names[mode], blocks[mode]);
+        else
+            numbered[mode] = (uint32_t)blocks[mode];
+    if (!named)
+        add_counts(mip, format->codec == FTEX_BC7 ? "bc7_modes" : "uastc_modes", numbered,
+                   codec->mode_count);
+    ftex_json_add_count(mip, "reserved_blocks", blocks[codec->mode_count]);
+}
+
 static void add_statistics(cJSON *mip, const ftex_dump_job *job, const ftex_statistics *statistics)
 {
     cJSON *channels = cJSON_AddObjectToObject(mip, "channels");
@@ -35,15 +51,8 @@ static void add_statistics(cJSON *mip, const ftex_dump_job *job, const ftex_stat
         ftex_json_add_count(mip, "outside_disc_texels", statistics->vectors.outside);
         ftex_json_add_rounded(mip, "outside_disc_share", ftex_share_outside(statistics), 9);
     }
-    const unsigned mode_count = ftex_mode_count(job->texture->format);
-    if (mode_count) {
-        uint32_t modes[FTEX_MOST_MODES];
-        for (unsigned mode = 0; mode < mode_count; mode++)
-            modes[mode] = (uint32_t)statistics->modes[mode];
-        add_counts(mip, job->texture->format->codec == FTEX_BC7 ? "bc7_modes" : "uastc_modes",
-                   modes, mode_count);
-        ftex_json_add_count(mip, "reserved_blocks", statistics->modes[mode_count]);
-    }
+    if (ftex_mode_count(job->texture->format))
+        add_modes(mip, job->texture->format, statistics->modes);
 }
 
 void ftex_dump_add_chain(cJSON *object, const ftex_dump_job *job, uint32_t chain,

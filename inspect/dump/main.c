@@ -1,6 +1,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "inspect/codec/astc.h"
 #include "inspect/dump/batch.h"
 #include "inspect/dump/output_names.h"
 #include "support/base/path.h"
@@ -47,7 +48,7 @@ static const ftex_option options[] = {
     [BLOCK] = {"block", "X,Y", "explain the block in column X, row Y of blocks"},
     [TEXEL] = {"texel", "X,Y", "print a texel's codes and vector"},
     [UPLOAD] = {"upload", FTEX_UPLOAD_CHOICES, "lay out the transfer buffer"},
-    [EXPORT] = {"export", "FILE", "rewrap the blocks as .dds, .ktx2 or .ftex"},
+    [EXPORT] = {"export", "FILE", "rewrap the blocks as .dds, .ktx2, .ktx, .astc or .ftex"},
     [AS] = {"as", "FORMAT", "with --export: change the tag, as to bc7_unorm"},
 };
 
@@ -111,10 +112,11 @@ static const ftex_format *parse_format(const char *value)
         return format;
     static ftex_text names;
     for (size_t i = 0; i < ftex_format_count; i++)
-        if (ftex_is_compressed(&ftex_formats[i]) &&
+        if (ftex_is_compressed(&ftex_formats[i]) && !ftex_is_astc(&ftex_formats[i]) &&
             (ftex_formats[i].dxgi || ftex_formats[i].vulkan))
             ftex_text_printf(&names, "%s|", ftex_formats[i].name);
-    ftex_usage_error("--as takes %srgba8_srgb and the like, not '%s'", names.data, value);
+    ftex_usage_error("--as takes %sastc_6x6_unorm|rgba8_srgb and the like, not '%s'", names.data,
+                     value);
 }
 
 static void apply(void *settings, size_t index, const char *value)
@@ -222,7 +224,8 @@ static const ftex_command command = {
     .name = "ftex-dump",
     .operands = "PATH...",
     .summary =
-        "Describes and draws textures: .ftex, .dds, .ktx2, images, and those inside a model.",
+        "Describes and draws textures: .ftex, .dds, .ktx2, .ktx, .astc and images, also inside a\n"
+        "model or an archive.",
     .options = options,
     .option_count = FTEX_COUNT(options),
     .epilogue =

@@ -16,7 +16,8 @@
   const isNormalMap = file.role === "normal";
 
   const isWhole = (mip) => mip.sound || mip.surviving_rows === mip.height;
-  const modeName = (mode) => (mode === file.mode_colors.length - 1 ? "reserved" : `mode ${mode}`);
+  const modeName = (mode) =>
+    mode === file.mode_colors.length - 1 ? "reserved" : (file.mode_names?.[mode] ?? `mode ${mode}`);
   const table = (id, rows) =>
     element(
       "table",
@@ -57,7 +58,9 @@
   /** The scatter is drawn from the picture; all else was measured over every texel there is. */
   function showPanel(mip, hasVectors) {
     const { texels } = mip;
-    const modes = mip.bc7_modes ?? mip.uastc_modes;
+    const modes = mip.named_modes
+      ? Object.values(mip.named_modes)
+      : (mip.bc7_modes ?? mip.uastc_modes);
     const measured = isWhole(mip)
       ? "whole mip"
       : `the ${grouped(mip.surviving_rows)} rows that survive`;

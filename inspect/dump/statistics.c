@@ -48,7 +48,7 @@ static void count_modes(const ftex_blocks *blocks, uint64_t *modes)
     const ftex_codec_info *codec = ftex_codec_of(blocks->format);
     size_t size = ftex_surface_bytes(blocks->format, blocks->width, blocks->height);
     for (size_t at = 0; codec->mode_count && at < size; at += blocks->format->block_bytes)
-        modes[codec->mode_of(blocks->data + at)]++;
+        modes[ftex_block_mode(blocks->format, blocks->data + at)]++;
 }
 
 static void add_strip(const gathering *work, const ftex_planes *texels, ftex_statistics *slab,

@@ -11,7 +11,7 @@ typedef struct ftex_statistics {
     ftex_code_tally channel[FTEX_CHANNELS]; /* the live ones */
     uint32_t histogram[FTEX_CHANNELS][256]; /* if asked for */
     ftex_tilt_tally vectors;                /* for a normal map */
-    uint64_t modes[FTEX_MOST_MODES + 1];    /* blocks, by what the codec's mode_of gives */
+    uint64_t modes[FTEX_MOST_MODES + 1];    /* blocks, by what ftex_block_mode gives */
 } ftex_statistics;
 
 /* Reads every texel of a surface whose rows can all be read. */

@@ -217,14 +217,19 @@ static void add_modes(ftex_dump_job *job)
         return;
     ftex_text *text = &job->text;
     style(job, FAINT);
-    ftex_text_printf(text, "\n  %5s mode %11s %6s", ftex_codec_of(format)->name, "blocks", "share");
+    const ftex_codec_info *codec = ftex_codec_of(format);
+    const int width = codec->mode_names ? 24 : 10;
+    ftex_text_printf(text, "\n  %*s mode %11s %6s", width - (int)sizeof "mode", codec->name,
+                     "blocks", "share");
     style(job, PLAIN);
     for (unsigned mode = 0; mode <= FTEX_MOST_MODES; mode++) {
         if (!blocks[mode])
             continue;
         double share = (double)blocks[mode] / (double)total;
-        ftex_text_printf(text, "\n  %10s %11s %5.1f%% ",
-                         mode == ftex_mode_count(format) ? "reserved" : ftex_grouped(mode).text,
+        ftex_text_printf(text, "\n  %*s %11s %5.1f%% ", width,
+                         mode == codec->mode_count ? "reserved"
+                         : codec->mode_names       ? codec->mode_names[mode]
+                                                   : ftex_grouped(mode).text,
                          ftex_grouped(blocks[mode]).text, 100 * share);
         /* The bars are also the key to the modes view. */
         uint32_t color = ftex_mode_color(format, mode);

@@ -93,8 +93,10 @@ void ftex_dump_upload(ftex_dump_job *job)
     }
     const ftex_upload_api api = job->request->upload;
     const ftex_format *format = texture->format;
-    const bool is_basis = ftex_is_compressed(format) && !format->dxgi && !format->vulkan;
-    if (is_basis || (api == FTEX_UPLOAD_D3D12 && D3D12_PITCH_ALIGNMENT % format->block_bytes)) {
+    const bool suits_d3d12 = ftex_is_compressed(format)
+                                 ? format->dxgi
+                                 : D3D12_PITCH_ALIGNMENT % format->block_bytes == 0;
+    if (ftex_is_basis(texture) || (api == FTEX_UPLOAD_D3D12 && !suits_d3d12)) {
         ftex_job_refuse(job, "%s has to be converted to another format before it is uploaded",
                         format->name);
         return;

@@ -169,9 +169,9 @@ static bool load_strip(band_state *work, uint32_t y, ftex_error *error)
         texture.traits.swizzle[0] = '\0';
     const uint32_t across = ftex_block_width(texture.format),
                    down = ftex_block_height(texture.format);
-    uint32_t left = preview->region.x / across * across, top = y / down * down;
-    uint32_t width = preview->region.x + preview->region.width - left;
-    uint32_t rows = (uint32_t)ftex_round_up(STRIP_TEXELS / width, down);
+    const uint32_t left = preview->region.x / across * across, top = y / down * down;
+    const uint32_t width = preview->region.x + preview->region.width - left;
+    const uint32_t rows = (uint32_t)ftex_round_up(STRIP_TEXELS / width, down);
     work->strip = (ftex_rect){left, top, width, FTEX_MIN(rows, work->end - top)};
     if (!ftex_read_blocks(&work->reader, &texture, preview->surface, work->strip, &work->blocks,
                           error))
@@ -185,10 +185,9 @@ static bool load_strip(band_state *work, uint32_t y, ftex_error *error)
 static void paint_modes(const band_state *work, uint32_t row, unsigned least)
 {
     const ftex_format *format = work->blocks.format;
-    const uint8_t *block = work->blocks.data + row / ftex_block_height(format) * work->blocks.pitch;
     const uint32_t across = ftex_block_width(format);
-    for (uint32_t x = 0; x < work->strip.width; x += across, block += format->block_bytes) {
-        unsigned mode = ftex_codec_of(format)->mode_of(block);
+    for (uint32_t x = 0; x < work->strip.width; x += across) {
+        unsigned mode = ftex_block_mode(format, ftex_block_at(&work->blocks, x, row));
         for (unsigned c = 0; mode >= least && c < 3; c++)
             memset(work->painted.channel[c] + x,
                    (uint8_t)(ftex_mode_color(format, mode) >> (16 - 8 * c)), across);

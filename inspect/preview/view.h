@@ -21,7 +21,7 @@ typedef enum ftex_view {
     FTEX_VIEW_B,
     FTEX_VIEW_A,
     FTEX_VIEW_INVALID, /* red outside the unit disc, magenta in blocks of no mode */
-    FTEX_VIEW_MODES,   /* for BC7 and UASTC */
+    FTEX_VIEW_MODES,   /* for codecs whose blocks have modes */
 } ftex_view;
 
 const char *ftex_view_name(ftex_view view);
@@ -39,7 +39,7 @@ static inline unsigned ftex_mode_count(const ftex_format *format)
     return ftex_codec_of(format)->mode_count;
 }
 
-/* As 0xRRGGBB. `mode` is as the codec's mode_of gives it; an invalid block is magenta. */
+/* As 0xRRGGBB. `mode` is as ftex_block_mode gives it; an invalid block is magenta. */
 uint32_t ftex_mode_color(const ftex_format *format, unsigned mode);
 
 /* How many rows of a surface can be read, from the first stored: all of a sound one, and of one

@@ -1,9 +1,11 @@
 """ftex-dump's page, in a real browser. Any complaint in the console fails a test."""
 
+import json
 import re
 import shutil
 
 import containers
+import jsonschema
 import numpy as np
 import pytest
 from browser import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, wait_for
@@ -142,7 +144,14 @@ def test_dragging_the_light_relights(browser, visit):
 
 def test_a_green_down_map_can_be_lit_as_directx(browser, visit, tmp_path):
     path = write_ftex(tmp_path / "down.ftex", bumps() ^ np.uint8([0, 255, 0, 0]))
-    run("dump", write_ftex(tmp_path / "up.ftex", bumps()), "--view", "lit", "--out", tmp_path / "up.png")
+    run(
+        "dump",
+        write_ftex(tmp_path / "up.ftex", bumps()),
+        "--view",
+        "lit",
+        "--out",
+        tmp_path / "up.png",
+    )
     visit(path, "--view", "y")
     assert "white leans down" in browser.text("#caption")
     browser.press("d")
@@ -220,7 +229,9 @@ def test_a_cut_model_replaces_its_earlier_page(browser, tmp_path):
         (tmp_path / "a.glb").write_bytes(whole[:size])
         result = run("dump", "a.glb", "--image", "0", "--html", "a.html", cwd=tmp_path)
         browser.open(tmp_path / "a.html")
-        assert bool(result.returncode) == ("error" in browser.text("#defects")) == (size < len(whole))
+        assert (
+            bool(result.returncode) == ("error" in browser.text("#defects")) == (size < len(whole))
+        )
 
 
 def test_a_page_holds_every_face_and_layer_and_a_reload_keeps_the_choice(browser, visit, tmp_path):
@@ -354,6 +365,22 @@ def test_uastc_has_every_view(browser, visit, tmp_path):
     assert (browser.drawn()[..., :3] == np.array(Image.open(tmp_path / "modes.png"))).all()
     mode = report("dump", path, "--block", "1,1")[1]["files"][0]["block"]["mode"]
     assert f"mode {mode} " in browser.go_to(5, 5)
+
+
+@pytest.mark.parametrize("fmt", ["astc_6x6", "etc2"])
+def test_a_phones_formats_have_every_view(browser, visit, tmp_path, fmt):
+    path = tmp_path / "a.ktx2"
+    path.write_bytes(containers.ktx2(fmt, 256, 256, containers.random_chains(fmt, 256, 256)))
+    visit(path)
+    assert_views_equal_the_pngs(browser, tmp_path, path, {"c": "raw", "m": "modes"})
+    file = report("dump", path, "--texel", "100,50")[1]["files"][0]
+    place = "{},{}".format(*file["texel"]["block"])
+    printed = report("dump", path, "--block", place)[1]
+    jsonschema.validate(printed, json.loads((ROOT / "docs/ftex-dump.schema.json").read_bytes()))
+    block = printed["files"][0]["block"]
+    side = round(len(block["texels"]) ** 0.5)
+    assert block["texels"][50 % side * side + 100 % side] == file["texel"]["codes"]
+    assert f"block {place} {block['mode']} R {file['texel']['codes'][0]} " in browser.go_to(100, 50)
 
 
 @needs_posix
