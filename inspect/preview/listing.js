@@ -3,6 +3,7 @@
 {
   const { element, fill, toned, muted, address, grouped } = ftex;
   const MOST_UNFOLDED = 16; // rows: a longer list opens with only the chosen one's group unfolded
+  const MOST_UNSCROLLED = 6; // rows: a longer group scrolls within what room the others leave
 
   /** What belongs to one item's pictures, and would mean nothing for the next. */
   const OWN_SETTINGS = { mip: null, surface: null, edit: null, ...ftex.Stage.PLACE_SETTINGS };
@@ -34,11 +35,12 @@
 
   /** The folder gives way first, from its start, so that a long path leaves the row short. */
   function titleOf(path) {
-    const nameAt = path.lastIndexOf("/") + 1;
+    const nameAt = path.lastIndexOf("/") + 1,
+      folder = path.slice(0, nameAt).replace(/^\.\//, "");
     return element(
       "span",
       { class: "title", title: path },
-      nameAt > 0 && toned("folder muted", element("bdi", { dir: "ltr" }, path.slice(0, nameAt))),
+      folder && toned("folder muted", element("bdi", { dir: "ltr" }, folder)),
       ftex.pathLabel(path.slice(nameAt)),
     );
   }
@@ -73,7 +75,7 @@
       const all = grouped(this.items.length);
       this.count.textContent = shown < this.items.length ? `${grouped(shown)} of ${all}` : all;
       this.section.hidden = !shown;
-      this.rows.style.setProperty("--rows", shown);
+      this.rows.classList.toggle("long", shown > MOST_UNSCROLLED);
     }
   }
 

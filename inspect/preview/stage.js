@@ -308,7 +308,7 @@
       return place.every((part) => part > 0 && part < 1) ? place : null;
     }
 
-    /** Zooms to a region, and pins a texel of it. */
+    /** Zooms to a region, and pins a texel of it unless that is null. */
     goTo({ x, y, width, height }, texel = [x + (width >> 1), y + (height >> 1)]) {
       const { frame } = this.scene,
         [across, down] = this.#main.room;
@@ -317,12 +317,12 @@
         down / Math.max(2 * height, CLOSE_UP),
       );
       const zoom = Math.max(scale, 1) / this.#main.place(1).scale;
-      const pin = placeOf(frame, texel),
+      const pin = texel && placeOf(frame, texel),
         middle = placeOf(frame, [x + (width - 1) / 2, y + (height - 1) / 2]);
       this.camera.set(
         zoom > 1 ? { pin, zoom, centre: middle } : { pin, zoom: 1, centre: [0.5, 0.5] },
       );
-      this.#main.reveal(pin);
+      if (pin) this.#main.reveal(pin);
       address.update(this.#placeSettings());
     }
 

@@ -57,7 +57,11 @@ def test_an_archive_pairs_like_a_folder_but_is_never_updated(tmp_path, names):
         "new.ftex": "added",
     }
     before = contents(tmp_path)
-    for operands in sides, [side / "art" for side in sides], [side / "art/b.ftex" for side in sides]:
+    for operands in (
+        sides,
+        [side / "art" for side in sides],
+        [side / "art/b.ftex" for side in sides],
+    ):
         assert "green-flipped" in verdicts(*operands).values()
         refused = run("diff", *operands, "--update", "--prune", "--force")
         assert refused.returncode == 2 and "archive" in refused.stderr
@@ -95,6 +99,8 @@ def test_an_entrys_name_puts_no_picture_outside_the_folder_that_was_named(tmp_pa
 def test_dump_shows_an_entry_as_it_shows_the_loose_file(tmp_path):
     bundle, loose = pack(tmp_path / "game/a.forgepak", AFTER), pack(tmp_path / "loose", AFTER)
     for number, folder in enumerate([bundle, loose]):
-        assert run("dump", folder / "art/b.ftex", "--out", tmp_path / f"{number}.png").returncode == 0
+        assert (
+            run("dump", folder / "art/b.ftex", "--out", tmp_path / f"{number}.png").returncode == 0
+        )
     assert (tmp_path / "0.png").read_bytes() == (tmp_path / "1.png").read_bytes()
     assert report("dump", tmp_path / "game")[1]["summary"]["files"] == len(AFTER)

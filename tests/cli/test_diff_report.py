@@ -211,7 +211,9 @@ def test_w_reaches_the_edits_on_every_face(browser, visit):
         assert browser.text("#chain option:checked") == f"face {face}"
         assert f"B {blue} " in browser.text("#readout .reading:last-child")
     browser.back()
-    assert browser.text("#next-place") == "Edit 2 of 2: next" and "B 180" in browser.text("#readout")
+    assert browser.text("#next-place") == "Edit 2 of 2: next" and "B 180" in browser.text(
+        "#readout"
+    )
     browser.follow("#sky.ktx2?edit=1")
     assert "B 255" in browser.text("#readout") and "pin=" in browser.address
 

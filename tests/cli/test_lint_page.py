@@ -2,13 +2,17 @@
 
 import json
 import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
 import containers
 import numpy as np
 import pytest
-from browser import RIGHT, wait_for
+from browser import ENTER, RIGHT, Browser, canvas_pixels, wait_for
+from faults import FAULTS
 from PIL import Image
-from textures import bumps, mip_chain, write_ftex
+from projects import fmat, gltf, put
+from textures import bumps, encode, mip_chain, noise, picture, to_bytes, write_ftex
 from tools import CASES, DEMO, needs_posix, plain_build_only, report, run
 
 FIRST, SECOND = "#first", "#second"
@@ -29,6 +33,10 @@ def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("lint-page")
     art = root / "art"
     shutil.copytree(DEMO / "project", art)
+    write_ftex(art / "sound_normal.ftex", bumps())
+    Image.fromarray(bumps()).save(art / "sound_normal.png")
+    write_ftex(art / "paint.ftex", picture(), "bc7_srgb")
+    Image.fromarray(picture()).save(art / "paint.png")
     for case in "green-flipped", "mip-zeroed", "mip-chain-incomplete":
         shutil.copytree(CASES / case, art / case)
     shutil.copy(DEMO / "broken/rivets_normal.ftex", art / "cut.ftex")
@@ -58,8 +66,12 @@ def test_findings_are_grouped_by_cause_worst_first(browser, visit, root):
         json.loads((root / "out/report.json").read_bytes())["summary"]["rules"]
     )
     for name in browser.texts("#list .title"):
-        assert browser.text("#path") == name and browser.text("#looks").endswith(".")
-        assert browser.text("#message") == "" and browser.text("#fix")
+        path, looks, fix, message, caption = browser.texts(
+            "#about > :not(#found, .badge), #message, #caption"
+        )
+        assert path == name and looks.endswith(".") and fix and not message
+        assert ("dents" in caption) == ("green-flipped" in name)
+        assert "four times" not in looks
         browser.press("j")
     browser.find("#filter").send_keys("flipped")
     assert browser.texts("#list .label") == ["normal-green-flipped"]
@@ -114,13 +126,225 @@ def test_each_kind_of_remedy_has_its_picture(browser, visit):
 def test_a_small_fault_in_a_large_texture_is_seen_at_texel_size(browser, visit):
     visit("art/stale_normal.ftex@source-mismatch")
     assert "shrunk" in browser.text("#caption")
+    assert int(browser.text("#zoom-actual")[:-1]) > 300
     browser.click("#next-place")
     readout = browser.text("#readout")
     assert "texel 151" in readout and "R 200 G 90" in readout and "average" not in readout
 
 
+def write_dds(path, fmt, mips):
+    height, width = mips[0].shape[:2]
+    put(path, containers.dds(fmt, width, height, [[encode(mip, fmt) for mip in mips]]))
+
+
+def with_square(image, x, y, channel, code):
+    changed = image.copy()
+    changed[y : y + 16, x : x + 16, channel] = code
+    return changed
+
+
+def write_hidden_faults(art):
+    """Faults that the lit view and the colours do not show, or not against the next mip."""
+    art.mkdir()
+    normals, paint = bumps(), picture()
+    masked = np.dstack([paint[..., :3], 170 + 30 * noise(128, 128, 3, 12)]).astype(np.uint8)
+    write_ftex(art / "alpha_color.ftex", with_square(masked, 80, 16, 3, 20), "bc7_srgb")
+    Image.fromarray(masked).save(art / "alpha_color.png")
+
+    dark = with_square(paint, 32, 64, slice(3), 0)
+    blocks = np.frombuffer(encode(dark, "bc1"), np.uint8).reshape(32, 32, 8).copy()
+    blocks[16:20, 8:12] = [0, 0, 0, 0, 255, 255, 255, 255]
+    put(art / "holes.dds", containers.dds("bc1_unorm", 128, 128, [[blocks.tobytes()]]))
+    Image.fromarray(dark[..., :3]).save(art / "holes.png")
+
+    write_dds(art / "turned_color.dds", "bc7_srgb", mip_chain(with_square(paint, 16, 8, 2, 255)))
+    Image.fromarray(paint[::-1]).save(art / "turned_color.png")
+    stored = [[encode(mip[::-1], "bc7") for mip in mip_chain(with_square(paint, 16, 8, 2, 255))]]
+    keys = {"KTXorientation": "ru"}
+    put(art / "upright_color.ktx2", containers.ktx2("bc7_srgb", 128, 128, stored, keys=keys))
+    Image.fromarray(paint).save(art / "upright_color.png")
+
+    packed = normals[..., :2] / 255
+    blue = 255 * np.sqrt(np.clip(1 - (packed**2).sum(2), 0, 1))
+    wrong_blue = np.dstack([normals[..., :2], blue, normals[..., 3]]).astype(np.uint8)
+    write_dds(art / "blue_normal.dds", "rgba8_unorm", mip_chain(wrong_blue))
+
+    fence = paint.copy()
+    fence[..., 3] = 255 * (np.arange(128) % 4 == 0)
+    write_dds(art / "fence.dds", "bc3_srgb", mip_chain(fence))
+    material = {"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
+    put(art / "fence.gltf", gltf(material, "fence.dds"))
+
+    write_ftex(art / "inherited_normal.ftex", normals ^ GREEN)
+    write_ftex(art / "both_normal.ftex", normals | GREEN)
+    for stem in "inherited", "both":
+        Image.fromarray(normals ^ GREEN).save(art / f"{stem}_normal.png")
+
+
+def write_other_faults(art):
+    """Those of the rules that FAULTS has none for."""
+    normals, paint = bumps(), picture()
+    mask = np.clip(150 + 50 * noise(128, 128, 5, 20), 30, 255)
+    faulty = {
+        "premultiplied_normal": (
+            to_bytes(np.dstack([normals[..., :3] * mask[..., None] / 255, mask])),
+            "bc7_unorm",
+            to_bytes(np.dstack([normals[..., :3], mask])),
+        ),
+        "linear_albedo": (paint, "bc7_unorm", paint),
+        "two_channels_orm": (paint, "bc5_unorm", paint),
+    }
+    for stem, (image, fmt, source) in faulty.items():
+        write_ftex(art / f"{stem}.ftex", image, fmt)
+        Image.fromarray(source).save(art / f"{stem}.png")
+    slots = {"base_color_texture": "linear_albedo.png"}
+    put(art / "a.fmat", fmat(**slots, metallic_roughness_texture="two_channels_orm.png"))
+
+
+# With one, these would be reported as source-mismatch, or are held against another mip anyway.
+NEED_NO_SOURCE = {"normal-green-flipped", "normal-xy-swapped", "normal-length", "mip-mismatch"}
+
+# Nothing is wrong with the texels that are there, so a second picture would be the same.
+ALONE = {"mip-chain-incomplete", "unused-texture"}
+
+# Steps through the list, and gives the link, captions, view and pictures with which each opens.
+OPEN_EACH = """const done = arguments[0], opened = [];
+const texts = (selector) => [...document.querySelectorAll(selector)].map((e) => e.textContent);
+for (const link of document.querySelectorAll("#list a")) {
+    link.click();
+    do await new Promise(requestAnimationFrame); while (document.querySelector("[aria-busy=true]"));
+    document.querySelector("#zoom-fit").click();
+    await new Promise(requestAnimationFrame);
+    const canvases = [...document.querySelectorAll("figure:not([hidden]) canvas")];
+    opened.push([link.hash.slice(1), texts("figure:not([hidden]) figcaption"),
+                 texts("#views [aria-pressed=true]")[0], canvases.map((c) => c.toDataURL())]);
+}
+done(opened);"""
+
+
+@pytest.fixture(scope="module")
+def openings(chromium, tmp_path_factory):
+    """By file and rule: the finding, and how it opens."""
+    root = tmp_path_factory.mktemp("openings")
+    write_hidden_faults(root / "art")
+    write_other_faults(root / "art")
+    for name, (rule, make) in FAULTS.items():
+        put(root / f"art/{name}_normal.ftex", make(bumps()))
+        if rule not in NEED_NO_SOURCE:
+            Image.fromarray(bumps()[..., :3]).save(root / f"art/{name}_normal.png")
+    files = report("lint", ".", "--report", "../out", cwd=root / "art")[1]["files"]
+    found = {(Path(file["path"]).stem, f["rule"]): f for file in files for f in file["findings"]}
+    Browser(chromium).open(root / "out/index.html", width=780, height=640)
+    opened = {}
+    for link, captions, view, urls in chromium.execute_async_script(OPEN_EACH):
+        path, _, rule = link.partition("@")
+        key = Path(path).stem, rule
+        if urls and key in found:
+            pictures = [canvas_pixels(url)[..., :3] for url in urls]
+            opened[key] = SimpleNamespace(
+                finding=found[key], captions=captions, view=view, pictures=pictures
+            )
+    return opened
+
+
+def difference(opening):
+    first, second = opening.pictures
+    return (first - second).take(np.abs(first - second).mean((0, 1)).argmax(), 2)
+
+
+def outlined(opening):
+    """The rows and columns inside the outline; all of them if the finding names no region."""
+    rows, columns = np.nonzero((opening.pictures[0] == [0x3D, 0xE0, 0xFF]).all(2))
+    assert bool(rows.size) == ("region" in opening.finding)
+    if not rows.size:
+        return np.s_[:, :]
+    return np.s_[rows.min() + 4 : rows.max() - 3, columns.min() + 4 : columns.max() - 3]
+
+
+def test_each_finding_opens_on_two_pictures_that_differ_where_it_says(openings):
+    in_texels = {key: opening for key, opening in openings.items() if key[1] not in ALONE}
+    drawn_rules = {rule for _, rule in in_texels}
+    others = "source-mismatch alpha-coverage normal-premultiplied linear-color missing-channel"
+    assert {rule for rule, _ in FAULTS.values()} | set(others.split()) <= drawn_rules
+    assert all(len(each.pictures) == 1 for key, each in openings.items() if key[1] in ALONE)
+    unseen = []
+    for (name, rule), opening in in_texels.items():
+        if rule == "mip-drift":
+            assert opening.captions[1].startswith("Mip 0 ") and abs(difference(opening).mean()) > 1
+        elif (np.abs(difference(opening))[outlined(opening)] > 16).mean() < 0.1:
+            unseen.append((name, rule, opening.view, opening.captions))
+    assert unseen == []
+
+
+def test_a_fault_in_alpha_or_blue_opens_on_that_channel(openings):
+    views = {
+        name: opening.view
+        for (name, _), opening in openings.items()
+        if "region" in opening.finding or name in ("blue_normal", "fence")
+    }
+    assert views["alpha_color"] == views["holes"] == "A"
+    assert (views["blue_normal"], views["fence"], views["turned_color"]) == (
+        "B",
+        "Cut-out",
+        "Colour",
+    )
+
+
+@pytest.mark.parametrize("name", ["turned_color", "upright_color"])
+def test_a_source_is_drawn_the_same_way_up_and_the_outline_is_on_the_edit(openings, name):
+    opening = openings[name, "source-mismatch"]
+    far_off = np.abs(difference(opening)) > 40
+    rows, columns = outlined(opening)
+    assert far_off.sum() == far_off[rows, columns].sum() > 0
+    corner = np.array([columns.start, rows.start]) * 128 / len(far_off)
+    assert np.abs(corner - [16, 8]).max() < 2
+
+
+def test_a_faulty_source_is_shown(openings):
+    inherited = openings["inherited_normal", "normal-green-flipped"].captions
+    assert inherited[0] == "Its source image inherited_normal.png, which has the fault"
+    both = openings["both_normal", "normal-y-constant"].captions
+    assert both[1] == "Its source image both_normal.png, faulty too: normal-green-flipped"
+
+
+def test_a_run_with_fix_shows_what_it_mended(browser, tmp_path):
+    write_ftex(tmp_path / "art/a_normal.ftex", bumps() ^ GREEN)
+    shutil.copy(DEMO / "broken/rivets_normal.ftex", tmp_path / "art/cut.ftex")
+    run("lint", "art", "--fix", "--unsafe-fixes", "--report", "out", cwd=tmp_path)
+    browser.open(tmp_path / "out/index.html")
+    assert browser.texts("#list .label") == ["truncated", "mended: normal-green-flipped"]
+    browser.press("j")
+    assert "1 mended" in browser.text("#summary") and "inverting green" in browser.text("#fix")
+    browser.screenshot("lint-mended")
+    browser.press("0")
+    run("dump", "art/a_normal.ftex", "--view", "lit", "--out", "now.png", cwd=tmp_path)
+    now = np.array(Image.open(tmp_path / "now.png"))
+    assert browser.texts("figcaption b") == ["Before", "After"]
+    assert np.abs(browser.drawn(SECOND)[..., 0] - now).max() <= 1
+    assert likeness(browser.drawn(FIRST), browser.drawn(SECOND)) < 0
+
+
+def test_no_picture_of_another_run_is_shown(browser, host, tmp_path):
+    def write(*names):
+        shutil.rmtree(tmp_path / "art", ignore_errors=True)
+        for name in names:
+            write_ftex(tmp_path / f"art/{name}.ftex", bumps(32 * len(name), 32) | GREEN)
+        run("lint", "art", "--report", "out", cwd=tmp_path)
+
+    page = tmp_path / "out/index.html"
+    for place, again in (page, page), (host(page), f"{host(page)}?again"):
+        write("a", "bb")
+        browser.open(place)
+        write("bb", "ccc")
+        browser.press("j")
+        assert "Another run has replaced" in browser.text("#message")
+        browser.open(again)
+        assert browser.text("#path") == "art/bb.ftex" and "64×32" in browser.text(FIRST)
+
+
 def test_the_table_has_every_texture_and_sorts(browser, visit, root):
-    files = json.loads((root / "out/report.json").read_bytes())["files"]
+    printed = json.loads((root / "out/report.json").read_bytes())
+    files = printed["files"]
     visit()
     browser.click("#tab-textures")
     assert sorted(browser.texts("#rows td:first-child")) == sorted(f["path"] for f in files)
@@ -128,18 +352,23 @@ def test_the_table_has_every_texture_and_sorts(browser, visit, root):
     first = browser.text("#rows tbody tr")
     assert "stale_normal.ftex source-mismatch normal bc5_unorm 2048×512 1.3 MiB OpenGL" in first
     browser.click("#sort-loss")
-    assert browser.texts("#rows td:first-child")[0] == "art/bricks_normal.ftex"
+    most_lost = [entry["path"] for entry in printed["summary"]["most_lost"]]
+    assert len(most_lost) >= 3
+    assert browser.texts("#rows td:first-child")[: len(most_lost)] == most_lost
     browser.click("#sort-loss")
     browser.reload()
-    losses = browser.texts("#rows td:last-child")
-    assert "°" in [loss for loss in losses if loss][-1] and losses[0] and not losses[-1]
+    assert browser.texts("#rows td:first-child")[: len(most_lost)] == most_lost[::-1]
     browser.resize(960)
     assert browser.is_whole_on_screen("#rows th")
     browser.screenshot("lint-table")
-    browser.find("#textures input").send_keys("cut")
-    browser.click("#rows td a")
+    browser.find("#textures input").send_keys("cutz")
+    assert "Nothing matches “cutz”" in browser.text("#textures .bar")
+    browser.press("\b", ENTER)
     wait_for(lambda: browser.text("#path") == "art/cut.ftex")
+    browser.settle()
     assert browser.drawn().any()
+    browser.back()
+    assert browser.texts("#rows td:first-child") == ["art/cut.ftex"]
 
 
 def test_a_link_to_an_absent_finding_opens_no_other(browser, visit):
@@ -200,18 +429,23 @@ def test_thousands_of_textures_make_a_small_report_that_loads_lazily(browser, tm
     faulty.write_bytes(
         containers.dds("rg8_unorm", 512, 512, [[mip[..., :2].tobytes() for mip in mips]])
     )
-    (tmp_path / "art").mkdir()
+    art = tmp_path / "art" / "/".join(["a_folder_with_a_long_name"] * 4)
+    art.mkdir(parents=True)
     for i in range(5000):
         model = sound if i % 10 else faulty
-        (tmp_path / f"art/{i}_normal{model.suffix}").hardlink_to(model)
+        (art / f"{i}_of_a_name_that_takes_two_lines_normal{model.suffix}").hardlink_to(model)
+    shutil.copy(DEMO / "broken/rivets_normal.ftex", art / "cut.ftex")
     run("lint", "art", "--convention", "opengl", "--report", "out", cwd=tmp_path)
     assert sum(path.stat().st_size for path in (tmp_path / "out").rglob("*")) < 100e6
     browser.open(tmp_path / "out/index.html")
-    assert len(browser.texts("#list a")) == 500
-    browser.press("k", "j")
-    assert browser.drawn(SECOND).any()
+    assert browser.texts("#list h2") == ["normal-green-flipped500", "truncated1"]
+    browser.follow(browser.evaluate("list.querySelectorAll('a')[400].hash"))
+    assert browser.drawn(SECOND).any() and browser.is_uncovered("#list h2, #list [aria-current]")
+    browser.screenshot("lint-many")
+    browser.click("#list h2 button")
+    assert browser.texts("#list a") == []
     browser.click("#tab-textures")
-    assert "5,000 textures" in browser.text("#textures .bar")
+    assert "5,001 textures" in browser.text("#textures .bar")
     made = len(browser.texts("#rows tbody tr"))
     assert made < 500
     browser.evaluate("rows.scrollTo(0, rows.scrollHeight)")

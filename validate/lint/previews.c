@@ -4,6 +4,7 @@
 
 #include "inspect/preview/board.h"
 #include "support/base/path.h"
+#include "validate/page/scene.h"
 
 enum { LONGEST_STEM = 100 };
 
@@ -42,9 +43,11 @@ static char *write_preview(const ftex_plan *plan, const ftex_job *job, const fte
         return NULL;
     char *path = preview_path(plan, job, report, index);
     char *title = ftex_sprintf("%s: %s", job->asset->name, finding->rule->id);
+    const ftex_preview mip =
+        ftex_preview_of(texture, &report->verdict.identity, finding->chain, level);
     ftex_error error;
     if (!ftex_write_marked_png(path, title, texture, &report->verdict.identity, finding->chain,
-                               level, finding->region, &error)) {
+                               level, ftex_stored_region(&mip, finding), &error)) {
         free(report->unwritten);
         report->unwritten = ftex_sprintf("cannot write %s: %s", path, error.message);
         free(path);

@@ -1,12 +1,12 @@
-/* The folder that ftex-lint --report writes: index.html, and in pictures/ a bundle for each error
- * and warning, which the page loads when it is chosen. */
+/* The folder that ftex-lint --report writes: index.html, and in pictures/ a bundle for each error,
+ * warning and repair, which the page loads when it is chosen. */
 #ifndef FTEX_VALIDATE_PAGE_REPORT_H
 #define FTEX_VALIDATE_PAGE_REPORT_H
 
 #include <cJSON.h>
 
 #include "support/base/text.h"
-#include "validate/judge.h"
+#include "validate/repair/mend.h"
 
 #define FTEX_LINT_PAGE_SUBFOLDER "pictures"
 
@@ -14,7 +14,7 @@ typedef struct ftex_lint_page ftex_lint_page;
 
 /* The pictures of one texture's findings, in their order. Starts zeroed. */
 typedef struct ftex_illustrations {
-    struct ftex_illustration *items;
+    struct ftex_held_illustration *items;
     size_t count;
 } ftex_illustrations;
 
@@ -27,9 +27,25 @@ bool ftex_lint_page_illustrate(const ftex_lint_page *page, const ftex_texture *t
                                const ftex_context *context, const ftex_verdict *verdict,
                                ftex_illustrations *illustrations, ftex_error *error);
 
+/* The same for the outcomes of ftex_mend, before its file is freed. `texture` is NULL if it was
+ * missing. */
+bool ftex_lint_page_illustrate_repairs(const ftex_lint_page *page, const ftex_texture *texture,
+                                       const ftex_context *context, const ftex_verdict *verdict,
+                                       const ftex_repairs *repairs,
+                                       ftex_illustrations *illustrations, ftex_error *error);
+
 void ftex_illustrations_free(ftex_illustrations *illustrations);
 
-/* For each file in order, one at a time. Takes over its entry in the JSON report, and empties
+/* The rest is for one thread, and for the files in order. */
+
+/* Moves the pictures into the page, whose size is limited. The next two do it if this has not. */
+void ftex_lint_page_keep(ftex_lint_page *page, ftex_illustrations *illustrations);
+
+/* Gives the "fixed" of a file's entry their pictures, before it is added. */
+void ftex_lint_page_add_repairs(ftex_lint_page *page, cJSON *file, const ftex_repairs *repairs,
+                                ftex_illustrations *illustrations);
+
+/* Takes over a file's entry in the JSON report, and empties
  * `illustrations`. */
 void ftex_lint_page_add(ftex_lint_page *page, cJSON *file, ftex_illustrations *illustrations);
 

@@ -1,10 +1,22 @@
 /* ftex-lint's report. `files` and `summary` are the JSON report's, with what report.c adds. */
 const { data, address, byId, element, fill, toned, muted, badge, counted, sentence, sizeOf } = ftex;
-const { Texels, FACES, SEVERITIES, TONES, nameOf } = ftex;
+const { SEVERITIES, TONES, nameOf } = ftex;
 const { files, summary } = data;
 
 const UNREADABLE = { what: "The file could not be read.", looks: "Nothing in it was checked." };
 const MENDED_BY = { fix: "ftex-lint --fix", "unsafe-fix": "ftex-lint --fix --unsafe-fixes" };
+
+const REPAIRS = {
+  rewrap: "putting the same blocks under a correct header.",
+  retag: "giving the same blocks another format tag.",
+  "invert-green": "inverting green.",
+  "swap-xy": "exchanging X and Y.",
+  unswizzle: "moving X and Y to red and green.",
+  "rebuild-mips": "making the mips again from the first.",
+  encode: "encoding the source image again.",
+  "change-import": "changing the import setting that inverts green.",
+};
+const SMALL_PLACE = 1 / 16; // of a picture's side: a fault that small opens enlarged
 
 const stage = new ftex.Stage(byId("stage"));
 let region = null; // of the finding that is shown
@@ -12,7 +24,7 @@ let region = null; // of the finding that is shown
 // The list
 
 const ruleOf = ({ rule }) => data.rules[rule] ?? UNREADABLE;
-const rankOf = ({ severity }) => SEVERITIES.indexOf(severity);
+const rankOf = ({ severity }) => SEVERITIES.indexOf(severity); // -1 for what was mended
 
 /** Gives each finding a name that stays the same from run to run, for links. */
 function itemsOf(file) {
@@ -21,8 +33,9 @@ function itemsOf(file) {
   const path =
     encodeURIComponent(file.path).replaceAll("%2F", "/") +
     (file.image ? `:${file.image.index}` : "");
-  return file.findings.map((finding, i) => {
-    const earlier = file.findings.slice(0, i).filter(({ rule }) => rule === finding.rule).length;
+  const mended = (file.fixed ?? []).map((finding) => ({ ...finding, severity: "mended" }));
+  return [...file.findings, ...mended].map((finding, i, all) => {
+    const earlier = all.slice(0, i).filter(({ rule }) => rule === finding.rule).length;
     finding.name = `${path}@${finding.rule}${earlier ? `~${earlier + 1}` : ""}`;
     const words = `${finding.rule} ${finding.severity} ${ruleOf(finding).what}`;
     // Each finding opens as it shows its fault, whatever was chosen for the last.
@@ -42,7 +55,8 @@ function groupByCause(items) {
   const groupOf = (alike) => {
     const [{ finding }] = alike;
     const [tone, about] = [TONES[finding.severity], sentence(ruleOf(finding).what)];
-    return { label: finding.rule, tone, about, items: alike };
+    const label = finding.severity === "mended" ? `mended: ${finding.rule}` : finding.rule;
+    return { label, tone, about, items: alike };
   };
   return [...causes.values()]
     .sort((a, b) => rankOf(b[0].finding) - rankOf(a[0].finding) || b.length - a.length)
@@ -57,17 +71,24 @@ const line = (id, label, ...text) =>
 function showWords({ file, finding }) {
   const { what, why, looks } = ruleOf(finding),
     { severity, rule, message, cause, fix, remedy } = finding;
+  const isMended = severity === "mended";
   const option = severity !== "note" && MENDED_BY[remedy?.by];
   fill(
     byId("about"),
     element("h1", { id: "path" }, nameOf(file)),
     badge(`${severity}: ${rule}`, TONES[severity]),
-    element("p", { id: "looks" }, sentence(looks ?? what)),
-    line("found", "Found:", sentence(message), cause && ` ${sentence(cause)}`),
+    element("p", { id: "looks" }, isMended ? "The fault is gone." : sentence(looks ?? what)),
+    line(
+      "found",
+      isMended ? "It was:" : "Found:",
+      sentence(message),
+      cause && ` ${sentence(cause)}`,
+    ),
     line(
       "fix",
-      "To mend:",
-      fix && sentence(fix),
+      isMended ? "Mended by:" : "To mend:",
+      isMended ? REPAIRS[finding.kind] : fix && sentence(fix),
+      isMended && finding.lasting_cure && ` To make it last: ${finding.lasting_cure}.`,
       option && [" ", element("code", {}, option), " can mend the texture."],
     ),
   );
@@ -77,6 +98,8 @@ function showWords({ file, finding }) {
     file.mip_count && counted(file.mip_count, "mip"),
     file.role_from && `role ${file.role}, from ${file.role_file ?? `the ${file.role_from}`}`,
     file.source && `source ${file.source.path}`,
+    file.import_file && `imported by ${file.import_file}`,
+    file.target && `target ${file.target}`,
   ];
   fill(
     byId("details"),
@@ -98,66 +121,51 @@ function showWords({ file, finding }) {
 
 // The pictures
 
-/** What illustration.c calls a turn: each gives the mended X and Y codes. */
-const TURNS = {
-  "invert-green": (x, y) => [x, 255 - y],
-  swap: (x, y) => [y, x],
-  "swap-and-invert": (x, y) => [y, 255 - x],
-};
-
-function turn({ format, parts }, mend) {
-  for (const { data: codes } of mend ? parts.map(({ image }) => image) : [])
-    for (let at = 0; at < codes.length; at += 4)
-      [codes[at + format.x], codes[at + format.y]] = mend(
-        codes[at + format.x],
-        codes[at + format.y],
-      );
+/** The view that the scene asks for; else that of the channel in which its sides differ most. */
+function viewThatShows(sides, shown) {
+  if (shown.view || sides.length < 2) return shown.view;
+  const [is, beside] = sides.map(({ texels }) => texels);
+  // A channel that only the first has may have been packed in from elsewhere.
+  const { channels } = beside.format;
+  const compared = shown.has_vectors ? Math.min(channels, is.format.channels) : channels;
+  return ftex.whereTheyDiffer([is, beside], region ?? is.frame, shown.has_vectors, compared);
 }
 
-async function loadSides({ file, finding }) {
-  const { pictures, data: shown } = await ftex.loadBundle(finding.bundle);
-  const load = (layer) => layer && Texels.load(layer, pictures);
-  const [is, beside] = await Promise.all(
-    [shown.is, shown.turn ? shown.is : shown.beside].map(load),
-  );
-  const sides = [];
-  if (is) {
-    const place = [
-      file.layer_count > 1 && `layer ${finding.layer ?? 0}`,
-      file.face_count > 1 && `face ${FACES[finding.face ?? 0]}`,
-      `mip ${shown.level}`,
-      sizeOf(is.frame),
-    ];
-    const sampled = ftex.showAsSampled(is, file.role, shown.has_wrong_tag);
-    sides.push({
-      name: "As it is",
-      caption: place.filter(Boolean).join(", ") + sampled,
-      texels: is,
-    });
-  }
-  if (beside) {
-    turn(beside, TURNS[shown.turn]);
-    const titles = {
-      source: { name: "Its source image", caption: "from which it should be made" },
-      parent: { name: `Mip ${shown.level - 1}`, caption: "shrunk, for comparison" },
-    };
-    sides.push({ name: "As it should be", ...titles[shown.beside_is], texels: beside });
-  }
-  return { sides, shown, finding };
-}
-
-function showPictures({ sides, shown, finding }) {
+function showPictures({ sides, shown }, finding) {
+  const [{ texels }] = sides,
+    { zoom, pin } = address.settings;
   region = shown.region;
   byId("next-place").hidden = !region;
-  const channels = Math.max(...sides.map(({ texels }) => texels.format.channels));
-  stage.offer(ftex.viewsOf(shown.has_vectors, channels), "lit");
+  const channels = Math.max(...sides.map((side) => side.texels.format.channels));
+  const views = ftex.viewsOf(shown.has_vectors, channels);
+  if (shown.cutoff && channels === 4) {
+    const caption = `White passes the alpha test at ${shown.cutoff}`;
+    views.push({ cutout: { label: "Cut-out", caption } });
+  }
+  stage.offer(views, viewThatShows(sides, shown), "lit");
   stage.show({
     sides,
     boxes: region ? [region] : [],
-    wanted: shown.is_green_down ? "directx" : "opengl",
-    isAboutGreen: finding.rule === "normal-green-flipped",
-    note: sides[0].texels.isShrunk && "shrunk; ftex-dump --html shows every texel",
+    wanted: shown.convention,
+    isAboutGreen: finding.rule.endsWith("-flipped"),
+    note: texels.isShrunk && "shrunk; ftex-dump --html shows every texel",
   });
+  const isSmall = (side) => region[side] < SMALL_PLACE * texels.frame[side];
+  if (region && !zoom && !pin && (isSmall("width") || isSmall("height")))
+    stage.goTo(closeUp(), null);
+}
+
+/** All of the place, or of a thin one, such as an edge, the middle. */
+function closeUp() {
+  const { x, y, width, height } = region,
+    most = Math.max(4 * Math.min(width, height), 16);
+  const [across, down] = [Math.min(width, most), Math.min(height, most)];
+  return {
+    x: x + ((width - across) >> 1),
+    y: y + ((height - down) >> 1),
+    width: across,
+    height: down,
+  };
 }
 
 function whyNoPicture({ severity, has_no_room: hasNoRoom }) {
@@ -178,7 +186,11 @@ function chooseItem(item, missingName) {
     fill(byId("about"), missingName && element("h1", { id: "path" }, missingName));
     byId("details").hidden = true;
   }
-  if (item?.finding.bundle) stage.load(() => loadSides(item), showPictures);
+  if (item?.finding.bundle)
+    stage.load(
+      () => ftex.loadSides(item.finding),
+      (loaded) => showPictures(loaded, item.finding),
+    );
   else if (item) stage.say(whyNoPicture(item.finding));
   else stage.say(missingName ? "This run has no such finding." : "Nothing was found.");
 }
@@ -205,9 +217,10 @@ function showHeader() {
     [summary.errors, counted(summary.errors, "error"), "bad"],
     [summary.warnings, counted(summary.warnings, "warning"), "warn"],
     [summary.notes, counted(summary.notes, "note")],
+    [summary.fixed, `${summary.fixed} mended`, "good"],
     [summary.unreadable, `${summary.unreadable} unreadable`, "bad"],
     [
-      !groups.length && !summary.unreadable,
+      !(summary.errors + summary.warnings + summary.notes + summary.unreadable),
       textures.length ? "no findings" : "no textures",
       textures.length ? "good" : "warn",
     ],
@@ -237,7 +250,7 @@ function showHeader() {
   ]);
 }
 
-const goToPlace = () => region && stage.scene && stage.goTo(region);
+const goToPlace = () => region && stage.scene && stage.goTo(closeUp());
 
 showHeader();
 showTab();

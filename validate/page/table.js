@@ -3,7 +3,7 @@
   const { element, fill, muted, address, counted, byteSize } = ftex;
   const ROWS_AT_A_TIME = 150;
   const SEVERITIES = ["note", "warning", "error"];
-  const TONES = { error: "bad", warning: "warn", note: "muted" };
+  const TONES = { error: "bad", warning: "warn", note: "muted", mended: "good" };
 
   const nameOf = ({ path, image }) =>
     (path === "-" ? "standard input" : path) +
