@@ -58,8 +58,8 @@ static void add_mip(cJSON *json, const ftex_pair *pair, const ftex_mip_result *m
     cJSON_AddBoolToObject(json, "passed", mip->passed);
     ftex_json_add_count(json, "changed_texels", difference->changed_texels);
     ftex_json_add_rect(json, "changed_box", difference->changed_box, true);
-    if (mip->judgement.cause == FTEX_CAUSE_LOCAL_EDIT)
-        ftex_json_add_rect(json, "edit_box", mip->judgement.region, true);
+    if (mip->explanation.cause == FTEX_CAUSE_LOCAL_EDIT)
+        ftex_json_add_rect(json, "edit_box", mip->explanation.region, true);
     const bool angles = comparison.normals;
     ftex_json_add_rounded(json, "mean_deg", angles ? difference->mean_degrees : NAN, 6);
     ftex_json_add_rounded(json, "p99_deg", angles ? difference->p99_degrees : NAN, 2);

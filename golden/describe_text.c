@@ -53,7 +53,7 @@ static void add_measures(ftex_text *text, const ftex_pair *pair, const ftex_mip_
     if (pair->cause == FTEX_CAUSE_LOCAL_EDIT) {
         ftex_text_add(text, " changed, the edit in ");
         add_box(text,
-                mip->judgement.region.width ? mip->judgement.region : difference->changed_box);
+                mip->explanation.region.width ? mip->explanation.region : difference->changed_box);
     } else {
         ftex_text_add(text, " changed");
     }

@@ -92,7 +92,7 @@ bool ftex_looks_like_a_mistake(const ftex_pair *pair)
 {
     bool looks = is_mistake(pair, pair->cause);
     for (size_t i = 0; i < pair->mip_count; i++)
-        looks |= is_mistake(pair, pair->mips[i].judgement.cause);
+        looks |= is_mistake(pair, pair->mips[i].explanation.cause);
     if (pair->role != FTEX_ROLE_NORMAL ||
         (pair->status != FTEX_CHANGED && pair->status != FTEX_ADDED))
         return looks;

@@ -232,7 +232,7 @@ ftex_comparison ftex_mip_comparison(const ftex_pair *pair, const ftex_mip_result
 ftex_limit_checks ftex_mip_checks(const ftex_pair *pair, const ftex_mip_result *mip)
 {
     return ftex_apply_tolerance(&pair->tolerance, &pair->comparison, &mip->difference,
-                                &mip->judgement);
+                                &mip->explanation);
 }
 
 static bool is_top(const ftex_mip_result *mip)
@@ -263,10 +263,11 @@ static bool compare_mip(void *context, size_t index, ftex_error *error)
                                  error))
         return false;
     if (!is_top(mip)) {
-        mip->judgement.noise = ftex_gauge_noise(&comparison, &mip->difference, noise_margin(pair));
-        mip->judgement.is_noise = ftex_is_within_limits(&mip->judgement.noise);
-    } else if (!ftex_judge(&comparison, &mip->difference, &excess, noise_margin(pair),
-                           &mip->judgement, error)) {
+        mip->explanation.noise =
+            ftex_gauge_noise(&comparison, &mip->difference, noise_margin(pair));
+        mip->explanation.is_noise = ftex_is_within_limits(&mip->explanation.noise);
+    } else if (!ftex_explain_difference(&comparison, &mip->difference, &excess, noise_margin(pair),
+                                        &mip->explanation, error)) {
         return false;
     }
     ftex_limit_checks checks = ftex_mip_checks(pair, mip);
@@ -304,11 +305,11 @@ static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
     bool top_changed = false, top_spread = false, lower_faulty = fields >> MIP_COUNT & 1;
     for (size_t i = 0; i < pair->mip_count; i++) {
         const ftex_mip_result *mip = &pair->mips[i];
-        lower_faulty |= !mip->judgement.is_noise;
+        lower_faulty |= !mip->explanation.is_noise;
         if (!is_top(mip) || !mip->difference.changed_texels)
             continue;
-        if (!mip->judgement.is_noise)
-            return mip->judgement.cause;
+        if (!mip->explanation.is_noise)
+            return mip->explanation.cause;
         top_changed = true;
         top_spread |= !ftex_is_local(&pair->comparison, mip->difference.changed_box);
     }
@@ -329,7 +330,7 @@ static ftex_cause find_cause(const ftex_pair *pair, unsigned fields)
 static ftex_cause find_second_cause(const ftex_pair *pair)
 {
     for (size_t i = 0; pair->cause == FTEX_CAUSE_RESIZED && i < pair->mip_count; i++) {
-        const ftex_cause cause = pair->mips[i].judgement.cause;
+        const ftex_cause cause = pair->mips[i].explanation.cause;
         if (cause && cause != FTEX_CAUSE_STRENGTH && cause != FTEX_CAUSE_LOCAL_EDIT)
             return cause;
     }
@@ -339,9 +340,9 @@ static ftex_cause find_second_cause(const ftex_pair *pair)
 static const char *words_for(const ftex_pair *pair, ftex_cause cause)
 {
     for (size_t i = 0; cause && i < pair->mip_count; i++) {
-        const ftex_judgement *judgement = &pair->mips[i].judgement;
-        if (judgement->cause == cause && judgement->words)
-            return judgement->words;
+        const ftex_explanation *explanation = &pair->mips[i].explanation;
+        if (explanation->cause == cause && explanation->words)
+            return explanation->words;
     }
     return ftex_cause_words(cause);
 }

@@ -26,7 +26,7 @@ typedef struct ftex_header_change {
 typedef struct ftex_mip_result {
     uint32_t chain, level[FTEX_SIDES];
     ftex_difference difference;
-    ftex_judgement judgement;
+    ftex_explanation explanation;
     bool passed;
 } ftex_mip_result;
 

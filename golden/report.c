@@ -19,8 +19,8 @@ static void add_edits(cJSON *json, const ftex_pair *pair, const ftex_pair_edits 
         cJSON *item = ftex_json_add_element(list);
         ftex_json_add_count(item, "chain", edit->mip->chain);
         ftex_json_add_count(item, "result", (size_t)(edit->mip - pair->mips));
-        ftex_json_add_rect(item, "box", edit->box, true);
-        ftex_json_add_rect(item, "worst", edit->worst, false);
+        ftex_json_add_rect(item, "box", edit->place.box, true);
+        ftex_json_add_rect(item, "worst", edit->place.worst, false);
     }
 }
 

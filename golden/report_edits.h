@@ -1,14 +1,13 @@
-/* Finding the separate places where a mip was edited, also among the noise of a new encode. */
+/* The places where a pair was edited, for the report to lead to. */
 #ifndef FTEX_GOLDEN_REPORT_EDITS_H
 #define FTEX_GOLDEN_REPORT_EDITS_H
 
 #include "golden/pair.h"
+#include "inspect/compare/edits.h"
 
-/* In the upright picture. */
 typedef struct ftex_pair_edit {
     const ftex_mip_result *mip;
-    ftex_rect box, worst; /* the second is one texel */
-    uint32_t strength;
+    ftex_edit place;
 } ftex_pair_edit;
 
 typedef struct ftex_pair_edits {

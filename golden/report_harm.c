@@ -83,7 +83,8 @@ static bool measure_mips(const ftex_pair *pair, const ftex_pair_edits *edits, ft
         if (!ftex_sample_mip(pair, mip, &sampled, error))
             return false;
         ftex_harm own = harm_of(&sampled, mip);
-        if (edited && mip > edited && (mip->judgement.is_noise || own.rank < degrees_of_own_fault))
+        if (edited && mip > edited &&
+            (mip->explanation.is_noise || own.rank < degrees_of_own_fault))
             continue;
         own.rank /= 1U << FTEX_MIN(mip->level[FTEX_GOLDEN], mip->level[FTEX_NEW]);
         own.chain = mip->chain;

@@ -63,9 +63,9 @@ static void add_places(const chain_bundle *bundle, cJSON *json, const ftex_mip_r
     ftex_json_add_rect(json, "worst", worst, true);
     add_tiles_around(exact, worst, width, height);
     for (size_t i = 0; i < bundle->edits->count; i++) {
-        const ftex_pair_edit *edit = &bundle->edits->items[i];
+        const ftex_edit *edit = &bundle->edits->items[i].place;
         const bool is_large = edit->box.width * edit->box.height > LARGEST_EXACT_EDIT;
-        if (edit->mip == mip)
+        if (bundle->edits->items[i].mip == mip)
             add_tiles_around(exact, is_large ? edit->worst : edit->box, width, height);
     }
 }

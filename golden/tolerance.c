@@ -19,7 +19,7 @@ static void add(ftex_limit_checks *checks, const char *name, const char *label, 
 ftex_limit_checks ftex_apply_tolerance(const ftex_tolerance *tolerance,
                                        const ftex_comparison *comparison,
                                        const ftex_difference *difference,
-                                       const ftex_judgement *judgement)
+                                       const ftex_explanation *explanation)
 {
     ftex_limit_checks checks = {0};
     if (comparison->normals) {
@@ -43,12 +43,12 @@ ftex_limit_checks ftex_apply_tolerance(const ftex_tolerance *tolerance,
         return checks;
 
     /* A limit on the worst texels takes the place of the one on the worst block, and no more. */
-    const ftex_noise *noise = &judgement->noise;
+    const ftex_noise *noise = &explanation->noise;
     add(&checks, "block_error", "block error", "", noise->error);
     add(&checks, "shift", "shift", "", noise->shift);
     if (!explicit)
         add(&checks, "worst_block", "worst block", "", noise->excess);
-    if (!judgement->is_noise && ftex_is_within_limits(noise))
+    if (!explanation->is_noise && ftex_is_within_limits(noise))
         add(&checks, "mistakes", "mistakes that fit", "", (ftex_gauge){1, 0});
     return checks;
 }

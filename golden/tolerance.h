@@ -29,7 +29,7 @@ typedef struct ftex_limit_checks {
 ftex_limit_checks ftex_apply_tolerance(const ftex_tolerance *tolerance,
                                        const ftex_comparison *comparison,
                                        const ftex_difference *difference,
-                                       const ftex_judgement *judgement);
+                                       const ftex_explanation *explanation);
 
 static inline bool ftex_limit_holds(const ftex_limit_check *check)
 {

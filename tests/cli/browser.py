@@ -160,6 +160,19 @@ class Browser:
         self.actions().send_keys(*keys).perform()
         self.settle()
 
+    def step_through(self, expression):
+        """Chooses each row of a report's list, and gives what an expression then is."""
+        return self.driver.execute_async_script(
+            f"""const done = arguments[0], values = [];
+            for (const link of document.querySelectorAll("#list a")) {{
+                link.click();
+                do await new Promise(requestAnimationFrame);
+                while (document.querySelector("[aria-busy=true]"));
+                values.push({expression});
+            }}
+            done(values);"""
+        )
+
     def point(self, selector, x, y):
         """Moves the pointer to an offset from an element's middle."""
         self.actions().move_to_element_with_offset(self.find(selector), x, y).perform()

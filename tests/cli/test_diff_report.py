@@ -169,11 +169,8 @@ def test_pairs_are_listed_by_harm_with_their_size_of_change(browser, visit):
     assert sizes["edit.ftex"] == sizes["sky.ktx2"] == "2 edits"
     assert sizes["paint.ftex"].endswith(" codes")
     assert {"1 unreadable", "2 added", "1 not decoded"} < set(browser.texts("#summary .badge"))
-    for name in names[1:]:
-        browser.press("j")
-        shown, message = browser.texts("#path, #message")
-        assert shown == name and bool(message) == (name.startswith("hdr")), message
-        browser.screenshot("diff-" + name[:5])
+    shown = browser.step_through("[path.textContent, Boolean(message.textContent)]")
+    assert shown == [[name, name.startswith("hdr")] for name in names]
 
 
 def test_what_was_lost_is_shown_beside_what_is_sampled_instead(browser, visit):

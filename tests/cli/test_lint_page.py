@@ -207,19 +207,18 @@ NEED_NO_SOURCE = {"normal-green-flipped", "normal-xy-swapped", "normal-length", 
 # Nothing is wrong with the texels that are there, so a second picture would be the same.
 ALONE = {"mip-chain-incomplete", "unused-texture"}
 
-# Steps through the list, and gives the link, captions, view and pictures with which each opens.
-OPEN_EACH = """const done = arguments[0], opened = [];
-const texts = (selector) => [...document.querySelectorAll(selector)].map((e) => e.textContent);
-for (const link of document.querySelectorAll("#list a")) {
-    link.click();
-    do await new Promise(requestAnimationFrame); while (document.querySelector("[aria-busy=true]"));
-    document.querySelector("#zoom-fit").click();
-    await new Promise(requestAnimationFrame);
-    const canvases = [...document.querySelectorAll("figure:not([hidden]) canvas")];
-    opened.push([link.hash.slice(1), texts("figure:not([hidden]) figcaption"),
-                 texts("#views [aria-pressed=true]")[0], canvases.map((c) => c.toDataURL())]);
-}
-done(opened);"""
+# The link, captions and view with which a finding opens, and then its pictures, whole.
+OPENING = """await (async () => {
+    const all = (selector, key) => [...document.querySelectorAll(selector)].map(key);
+    const texts = (selector) => all(selector, (e) => e.textContent);
+    if (location.hash.includes("zoom=")) {
+        document.querySelector("#zoom-fit").click();
+        await new Promise(requestAnimationFrame);
+    }
+    return [link.hash.slice(1), texts("figure:not([hidden]) figcaption"),
+            texts("#views [aria-pressed=true]")[0],
+            all("figure:not([hidden]) canvas", (canvas) => canvas.toDataURL())];
+})()"""
 
 
 @pytest.fixture(scope="module")
@@ -234,9 +233,10 @@ def openings(chromium, tmp_path_factory):
             Image.fromarray(bumps()[..., :3]).save(root / f"art/{name}_normal.png")
     files = report("lint", ".", "--report", "../out", cwd=root / "art")[1]["files"]
     found = {(Path(file["path"]).stem, f["rule"]): f for file in files for f in file["findings"]}
-    Browser(chromium).open(root / "out/index.html", width=780, height=640)
+    browser = Browser(chromium)
+    browser.open(root / "out/index.html", width=780, height=640)
     opened = {}
-    for link, captions, view, urls in chromium.execute_async_script(OPEN_EACH):
+    for link, captions, view, urls in browser.step_through(OPENING):
         path, _, rule = link.partition("@")
         key = Path(path).stem, rule
         if urls and key in found:
