@@ -33,8 +33,7 @@ static uint32_t word_at(const basis_file *file, size_t at)
 
 static ftex_defect defect_at(const basis_file *file, size_t at, uint64_t found, uint64_t expected)
 {
-    return (ftex_defect){
-        FTEX_DEFECT_BAD_HEADER, FTEX_NO_MIP, file->global.offset + at, found, expected, NULL, NULL};
+    return ftex_defect_at(FTEX_DEFECT_BAD_HEADER, file->global.offset + at, found, expected);
 }
 
 static size_t image_at(const basis_file *file, uint32_t level, uint32_t chain)

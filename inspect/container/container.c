@@ -1,15 +1,17 @@
 #include "inspect/container/container.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "support/base/path.h"
 #include "support/base/text.h"
 
 extern const ftex_container ftex_container_ftex, ftex_container_dds, ftex_container_ktx2,
-    ftex_container_ktx1;
+    ftex_container_ktx1, ftex_container_astc;
 
 const ftex_container *const ftex_containers[] = {&ftex_container_ftex, &ftex_container_dds,
-                                                 &ftex_container_ktx2, &ftex_container_ktx1};
+                                                 &ftex_container_ktx2, &ftex_container_ktx1,
+                                                 &ftex_container_astc};
 const size_t ftex_container_count = FTEX_COUNT(ftex_containers);
 
 const ftex_container *ftex_container_for_name(const char *name)
@@ -20,18 +22,28 @@ const ftex_container *ftex_container_for_name(const char *name)
     return NULL;
 }
 
-ftex_footprint ftex_footprint_of(const ftex_format *format)
+const ftex_container *ftex_container_of(const ftex_texture *texture)
 {
-    return (ftex_footprint){ftex_block_width(format), ftex_block_height(format), 1,
-                            format->block_bytes};
+    for (size_t i = 0; texture->container && i < ftex_container_count; i++)
+        if (strcmp(texture->container, ftex_containers[i]->extension + 1) == 0)
+            return ftex_containers[i];
+    return NULL;
 }
 
-uint64_t ftex_level_bytes(const ftex_texture *texture, ftex_footprint block, uint32_t depth,
-                          uint32_t level)
+void ftex_set_format(ftex_texture *texture, const ftex_format *format)
 {
+    texture->format = format;
+    if (format)
+        texture->block = (ftex_footprint){ftex_block_width(format), ftex_block_height(format), 1,
+                                          format->block_bytes, ftex_codec_of(format)->any_size};
+}
+
+uint64_t ftex_level_bytes(const ftex_texture *texture, uint32_t level)
+{
+    const ftex_footprint block = texture->block;
     return ftex_divide_up(ftex_mip_side(texture->width, level), block.width) *
            ftex_divide_up(ftex_mip_side(texture->height, level), block.height) *
-           ftex_divide_up(ftex_mip_side(depth, level), block.depth) * block.bytes;
+           ftex_divide_up(ftex_mip_side(texture->depth, level), block.depth) * block.bytes;
 }
 
 void ftex_set_undecodable(ftex_texture *texture, const char *format, ...)
@@ -41,22 +53,22 @@ void ftex_set_undecodable(ftex_texture *texture, const char *format, ...)
     vsnprintf(texture->undecodable_name, sizeof texture->undecodable_name, format, arguments);
     va_end(arguments);
     texture->undecodable = texture->undecodable_name;
+    texture->undecodable_is_srgb |= texture->format && texture->format->srgb;
     texture->format = NULL;
 }
 
-uint64_t ftex_total_bytes(const ftex_texture *texture, ftex_footprint block)
+uint64_t ftex_total_bytes(const ftex_texture *texture)
 {
     uint64_t bytes = 0;
     for (uint32_t level = 0; level < texture->mip_count; level++)
-        bytes += ftex_level_bytes(texture, block, texture->depth, level);
+        bytes += ftex_level_bytes(texture, level);
     return bytes * ftex_chain_count(texture);
 }
 
 ftex_defect ftex_word_defect(ftex_defect_kind kind, const ftex_head *head, size_t offset,
                              uint64_t expected)
 {
-    return (ftex_defect){kind,     FTEX_NO_MIP, offset, ftex_head_word(head, offset),
-                         expected, NULL,        NULL};
+    return ftex_defect_at(kind, offset, ftex_head_word(head, offset), expected);
 }
 
 void ftex_add_defect(ftex_texture *texture, ftex_defect defect, const char *format, ...)
@@ -69,6 +81,17 @@ void ftex_add_defect(ftex_texture *texture, ftex_defect defect, const char *form
     defect.message = ftex_vsprintf(format, arguments);
     va_end(arguments);
     FTEX_PUSH(texture->defects, texture->defect_count, defect);
+}
+
+void ftex_remove_defects(ftex_texture *texture, ftex_defect_kind kind)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < texture->defect_count; i++)
+        if (texture->defects[i].kind == kind)
+            free(texture->defects[i].message);
+        else
+            texture->defects[kept++] = texture->defects[i];
+    texture->defect_count = kept;
 }
 
 bool ftex_expect_field(ftex_texture *texture, ftex_defect field, const char *what)
@@ -92,7 +115,7 @@ bool ftex_expect_bytes(ftex_texture *texture, uint64_t needed, const char *what)
     uint64_t size = texture->file.size;
     if (size >= needed)
         return true;
-    ftex_defect defect = {FTEX_DEFECT_TRUNCATED, FTEX_NO_MIP, size, size, needed, NULL, NULL};
+    ftex_defect defect = ftex_defect_at(FTEX_DEFECT_TRUNCATED, size, size, needed);
     if (size == 0)
         ftex_add_defect(texture, defect, "the file is empty, expected at least %s bytes",
                         ftex_grouped(needed).text);
@@ -106,19 +129,17 @@ void ftex_check_trailing_bytes(ftex_texture *texture, uint64_t end)
 {
     uint64_t size = texture->file.size;
     if (size > end)
-        ftex_add_defect(
-            texture, (ftex_defect){FTEX_DEFECT_MIP_LAYOUT, FTEX_NO_MIP, end, size, end, NULL, NULL},
-            "%s unused byte%s after the last mip: the file is %s bytes, expected %s",
-            ftex_grouped(size - end).text, ftex_plural(size - end), ftex_grouped(size).text,
-            ftex_grouped(end).text);
+        ftex_add_defect(texture, ftex_defect_at(FTEX_DEFECT_MIP_LAYOUT, end, size, end),
+                        "%s unused byte%s after the last mip: the file is %s bytes, expected %s",
+                        ftex_grouped(size - end).text, ftex_plural(size - end),
+                        ftex_grouped(size).text, ftex_grouped(end).text);
 }
 
 bool ftex_check_layers(ftex_texture *texture, const char *what, uint32_t count, uint64_t offset)
 {
     if (count <= FTEX_MAX_LAYERS)
         return true;
-    ftex_defect defect = {FTEX_DEFECT_TOO_LARGE, FTEX_NO_MIP, offset, count,
-                          FTEX_MAX_LAYERS,       NULL,        NULL};
+    ftex_defect defect = ftex_defect_at(FTEX_DEFECT_TOO_LARGE, offset, count, FTEX_MAX_LAYERS);
     ftex_add_defect(texture, defect, "%s at byte %" PRIu64 " is %" PRIu32 ", expected at most %d",
                     what, offset, count, FTEX_MAX_LAYERS);
     return false;
@@ -128,11 +149,8 @@ static bool check_side(ftex_texture *texture, const char *name, uint32_t side, u
 {
     if (side > 0 && side <= FTEX_MAX_SIDE)
         return true;
-    ftex_defect defect = {.kind = side ? FTEX_DEFECT_TOO_LARGE : FTEX_DEFECT_BAD_HEADER,
-                          .mip = FTEX_NO_MIP,
-                          .offset = at,
-                          .found = side,
-                          .expected = side ? FTEX_MAX_SIDE : 1};
+    ftex_defect defect = side ? ftex_defect_at(FTEX_DEFECT_TOO_LARGE, at, side, FTEX_MAX_SIDE)
+                              : ftex_defect_at(FTEX_DEFECT_BAD_HEADER, at, side, 1);
     ftex_add_defect(texture, defect, "the %s at byte %" PRIu64 " is %" PRIu32 ", expected 1 to %d",
                     name, at, side, FTEX_MAX_SIDE);
     return false;
@@ -144,37 +162,36 @@ bool ftex_check_extent(ftex_texture *texture, uint64_t width_at, uint64_t height
     return check_side(texture, "height", texture->height, height_at) && width_fits;
 }
 
-void ftex_check_block_alignment(ftex_texture *texture, uint64_t width_at, uint64_t height_at)
+static void check_block_alignment(ftex_texture *texture, uint64_t width_at, uint64_t height_at)
 {
-    uint32_t width = texture->width, height = texture->height;
-    if (width % 4 == 0 && height % 4 == 0)
+    const uint32_t width = texture->width, height = texture->height;
+    const uint64_t whole_width = ftex_round_up(width, texture->block.width),
+                   whole_height = ftex_round_up(height, texture->block.height);
+    if (whole_width == width && whole_height == height)
         return;
-    uint32_t side = width % 4 ? width : height;
-    ftex_defect defect = {.kind = FTEX_DEFECT_BLOCK_ALIGNMENT,
-                          .mip = FTEX_NO_MIP,
-                          .offset = width % 4 ? width_at : height_at,
-                          .found = side,
-                          .expected = ftex_round_up(side, 4)};
+    const ftex_defect defect =
+        whole_width != width
+            ? ftex_defect_at(FTEX_DEFECT_BLOCK_ALIGNMENT, width_at, width, whole_width)
+            : ftex_defect_at(FTEX_DEFECT_BLOCK_ALIGNMENT, height_at, height, whole_height);
     ftex_add_defect(texture, defect,
                     "the size at byte %" PRIu64 " is %" PRIu32 "x%" PRIu32
-                    ", expected multiples of 4 such as %" PRIu64 "x%" PRIu64,
-                    defect.offset, width, height, ftex_round_up(width, 4),
-                    ftex_round_up(height, 4));
+                    ", expected multiples of %" PRIu32 " such as %" PRIu64 "x%" PRIu64,
+                    defect.offset, width, height, texture->block.width, whole_width, whole_height);
 }
 
-void ftex_check_shape(ftex_texture *texture, uint32_t faces, uint32_t depth, uint64_t width_at,
+void ftex_check_shape(ftex_texture *texture, ftex_shape shape, uint64_t width_at,
                       uint64_t height_at)
 {
-    if (faces == 6)
-        ftex_expect_field(texture,
-                          (ftex_defect){FTEX_DEFECT_BAD_HEADER, FTEX_NO_MIP, height_at,
-                                        texture->height, texture->width, NULL, NULL},
-                          "the cube's height");
-    texture->depth = depth;
-    if (depth > 1 && texture->format)
+    if (shape.faces == 6)
+        ftex_expect_field(
+            texture,
+            ftex_defect_at(FTEX_DEFECT_BAD_HEADER, height_at, texture->height, texture->width),
+            "the cube's height");
+    texture->depth = shape.depth;
+    if (shape.depth > 1 && texture->format)
         ftex_set_undecodable(texture, "a volume of %s", texture->format->name);
-    if (texture->format && ftex_is_compressed(texture->format))
-        ftex_check_block_alignment(texture, width_at, height_at);
+    if (texture->block.height > 1 && texture->block.bytes && !texture->block.any_size)
+        check_block_alignment(texture, width_at, height_at);
 }
 
 bool ftex_check_mip_count(ftex_texture *texture, ftex_defect_kind kind, uint32_t count,
@@ -217,13 +234,31 @@ void ftex_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layers, u
                  faces);
 }
 
+uint64_t ftex_place_in_order(ftex_texture *texture, uint64_t header_size)
+{
+    uint64_t end = header_size;
+    for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
+        ftex_surface *surface = &texture->surfaces[i];
+        surface->offset = surface->start = end;
+        surface->size = ftex_level_bytes(texture, i % texture->mip_count);
+        end += surface->size;
+        surface->sound = texture->format && end <= texture->file.size;
+    }
+    texture->map = (ftex_file_map){.header_size = header_size,
+                                   .parts = {{header_size, end - header_size}},
+                                   .part_count = 1,
+                                   .alignment = 1};
+    texture->undecodable_vram = end - header_size;
+    return end;
+}
+
 /* Git's LF-to-CRLF conversion leaves no bare LF, which chance does once in 256 per LF. It shifts
  * every later block, so none can be trusted. (Its reverse drops bytes: a truncated file.) */
 bool ftex_check_line_ends(ftex_texture *texture, uint64_t proper_size, ftex_error *error)
 {
     enum { CHUNK = 1 << 16, ENOUGH_LINES = 4 };
     uint64_t pairs = 0, bare = 0, size = texture->file.size;
-    if (texture->defect_count == 0 || size <= proper_size)
+    if (texture->defect_count == 0 || texture->header_only || size <= proper_size)
         return true;
     uint8_t previous = 0;
     ftex_buffer buffer = {0};
@@ -257,38 +292,4 @@ bool ftex_check_line_ends(ftex_texture *texture, uint64_t proper_size, ftex_erro
                     ftex_grouped(pairs).text, ftex_grouped(size).text,
                     ftex_grouped(size - pairs).text);
     return read;
-}
-
-bool ftex_require_top_left(const ftex_traits *traits, const char *container, ftex_error *error)
-{
-    return (!traits->bottom_up && !traits->right_to_left) ||
-           FTEX_FAIL(error, "a %s file cannot say that the texels are stored %s", container,
-                     traits->bottom_up ? "bottom row first" : "from right to left");
-}
-
-bool ftex_refuse_format(const ftex_format *format, const char *container, ftex_error *error)
-{
-    for (size_t i = 0; i < ftex_format_count; i++) {
-        const ftex_format *other = &ftex_formats[i];
-        if (other->codec == format->codec && other->channels == 4 && other->srgb == format->srgb &&
-            other->is_signed == format->is_signed && other->dxgi && other != format)
-            return FTEX_FAIL(error,
-                             "a %s file cannot hold %s; --as %s keeps its bytes, but gives them an "
-                             "alpha channel",
-                             container, format->name, other->name);
-    }
-    return FTEX_FAIL(error, "a %s file cannot hold %s", container, format->name);
-}
-
-const char *ftex_layout_swizzle(ftex_layout layout)
-{
-    return layout == FTEX_LAYOUT_DXT5NM ? "ag01" : layout == FTEX_LAYOUT_RXGB ? "agb1" : NULL;
-}
-
-void ftex_pack_surfaces(ftex_texture *texture, uint64_t start)
-{
-    for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
-        texture->surfaces[i].offset = start;
-        start += texture->surfaces[i].size;
-    }
 }

@@ -1,7 +1,8 @@
-/* What a container's file provides, and the checks that all containers share. */
+/* What a container's file provides, and the checks that all of their parsers share. */
 #ifndef FTEX_INSPECT_CONTAINER_CONTAINER_H
 #define FTEX_INSPECT_CONTAINER_CONTAINER_H
 
+#include "inspect/container/draft.h"
 #include "inspect/texture/texture.h"
 
 /* The start of a file, enough for any header with its level table. Bytes past `size` are 0. */
@@ -20,6 +21,21 @@ static inline void ftex_set_head_word(ftex_head *head, size_t offset, uint32_t v
     ftex_store_le32(head->bytes + offset, value);
 }
 
+static inline uint32_t ftex_load_word(const uint8_t *bytes, bool is_big_endian)
+{
+    return is_big_endian ? __builtin_bswap32(ftex_load_le32(bytes)) : ftex_load_le32(bytes);
+}
+
+static inline void ftex_store_word(uint8_t *bytes, uint32_t value, bool is_big_endian)
+{
+    ftex_store_le32(bytes, is_big_endian ? __builtin_bswap32(value) : value);
+}
+
+/* What a header counts. `depth` is 0 or 1 unless it is a volume. */
+typedef struct ftex_shape {
+    uint32_t mips, layers, faces, depth;
+} ftex_shape;
+
 /* A range of the file, which has been read. */
 typedef struct ftex_section {
     const uint8_t *bytes;
@@ -31,12 +47,33 @@ typedef struct ftex_container {
     const char *extension; /* ".ftex" */
     const char *magic;
     size_t magic_size;
-    /* Fills in a texture whose `file` is open. Faults in the bytes become defects; it fails only
-     * if the file cannot be read. */
+    bool states_only_shape; /* so a file can be made anew, and loses nothing by it */
+
+    /* Fills in a texture whose `file` is open, and its map. Faults in the bytes become defects; it
+     * fails only if the file cannot be read. The counts are taken from `head` alone. */
     bool (*parse)(ftex_texture *texture, const ftex_head *head, ftex_error *error);
-    /* Plans a file for a texture with a format: completes `head`, which is zeros after the magic
-     * number, and sets each surface's `offset`. Fails if the container cannot hold the texture. */
+
+    /* Plans a file for a texture with a format and sized surfaces: completes `head`, which is zeros
+     * after the magic number. Fails if the container cannot hold the texture. */
     bool (*wrap)(ftex_texture *texture, ftex_head *head, ftex_error *error);
+
+    /* Each of the rest is NULL where it does not apply. */
+
+    /* Adds `blocks` after the header of a parsed or planned texture of their shape. Without it,
+     * the surfaces follow one another as they are. */
+    bool (*append_blocks)(const ftex_texture *texture, const ftex_texture *blocks,
+                          ftex_draft *draft, ftex_error *error);
+
+    /* Makes a copy of the texture's header name another format, or fails if it cannot. */
+    bool (*retag)(const ftex_texture *texture, const ftex_format *format, ftex_draft *header,
+                  ftex_error *error);
+
+    /* Changes a count, and returns its offset; or 0 if this header has no such count. */
+    size_t (*set_count)(ftex_head *head, ftex_count count);
+
+    /* Records in a new file that a part of the texture's map now lies in `range`. */
+    void (*set_level)(const ftex_texture *texture, uint8_t *file, uint32_t level,
+                      ftex_byte_range range);
 } ftex_container;
 
 extern const ftex_container *const ftex_containers[];
@@ -45,23 +82,24 @@ extern const size_t ftex_container_count;
 /* By the extension, in any letter case; NULL if there is none. */
 const ftex_container *ftex_container_for_name(const char *name);
 
-/* How texels take up bytes, which is known even of formats that we do not decode. */
-typedef struct ftex_footprint {
-    uint32_t width, height, depth; /* of a block, in texels */
-    uint32_t bytes;                /* 0 if unknown */
-} ftex_footprint;
+/* NULL for an image, or a file that is no texture. */
+const ftex_container *ftex_container_of(const ftex_texture *texture);
 
-ftex_footprint ftex_footprint_of(const ftex_format *format);
+/* Sets the format, which may be NULL, and with it the footprint. */
+void ftex_set_format(ftex_texture *texture, const ftex_format *format);
 
-/* Bytes in one level of one chain. `depth` is level 0's, and 0 or 1 unless it is a volume. */
-uint64_t ftex_level_bytes(const ftex_texture *texture, ftex_footprint block, uint32_t depth,
-                          uint32_t level);
+/* Bytes in one level of one chain, and in all of the surfaces, by the footprint and the depth. */
+uint64_t ftex_level_bytes(const ftex_texture *texture, uint32_t level);
+uint64_t ftex_total_bytes(const ftex_texture *texture);
 
 /* Says what the file holds in place of a format that we decode. */
 FTEX_PRINTF(2, 3) void ftex_set_undecodable(ftex_texture *texture, const char *format, ...);
 
-/* Bytes in all of the surfaces, once they are made. */
-uint64_t ftex_total_bytes(const ftex_texture *texture, ftex_footprint block);
+static inline ftex_defect ftex_defect_at(ftex_defect_kind kind, uint64_t offset, uint64_t found,
+                                         uint64_t expected)
+{
+    return (ftex_defect){kind, FTEX_NO_MIP, offset, found, expected, NULL, NULL};
+}
 
 /* A defect in the header's word at this offset. */
 ftex_defect ftex_word_defect(ftex_defect_kind kind, const ftex_head *head, size_t offset,
@@ -71,6 +109,8 @@ ftex_defect ftex_word_defect(ftex_defect_kind kind, const ftex_head *head, size_
  * kept, since one wrong formula spoils every later entry. */
 FTEX_PRINTF(3, 4)
 void ftex_add_defect(ftex_texture *texture, ftex_defect defect, const char *format, ...);
+
+void ftex_remove_defects(ftex_texture *texture, ftex_defect_kind kind);
 
 /* Records "WHAT at byte OFFSET is FOUND, expected EXPECTED" unless they are equal; returns
  * whether they are. */
@@ -92,11 +132,9 @@ bool ftex_check_layers(ftex_texture *texture, const char *what, uint32_t count, 
 /* Checks width and height, which lie at these offsets: not 0, and within the limit. */
 bool ftex_check_extent(ftex_texture *texture, uint64_t width_at, uint64_t height_at);
 
-/* Records that level 0 is not made of whole blocks, if so. */
-void ftex_check_block_alignment(ftex_texture *texture, uint64_t width_at, uint64_t height_at);
-
-/* What DDS and KTX2 ask of any shape: whole blocks and square faces. A volume is undecodable. */
-void ftex_check_shape(ftex_texture *texture, uint32_t faces, uint32_t depth, uint64_t width_at,
+/* What is asked of any shape, once the footprint is known: whole blocks and square faces. Sets the
+ * depth; a volume is undecodable. */
+void ftex_check_shape(ftex_texture *texture, ftex_shape shape, uint64_t width_at,
                       uint64_t height_at);
 
 /* Records a mip count that is 0 or over `full`, as a defect of this kind. */
@@ -110,20 +148,12 @@ bool ftex_try_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layer
 /* The same for a few, such as one chain. */
 void ftex_make_surfaces(ftex_texture *texture, uint32_t mips, uint32_t layers, uint32_t faces);
 
+/* For surfaces that follow the header chain after chain, with nothing between them: places them and
+ * makes the map. Returns where they end. */
+uint64_t ftex_place_in_order(ftex_texture *texture, uint64_t header_size);
+
 /* For a file with defects that is longer than `proper_size` (0 if unknown): if a text conversion
  * explains that, makes it the only defect. Fails only if the file cannot be read. */
 bool ftex_check_line_ends(ftex_texture *texture, uint64_t proper_size, ftex_error *error);
-
-/* Fails, for a container that cannot say so, if the texels are not stored from the top left. */
-bool ftex_require_top_left(const ftex_traits *traits, const char *container, ftex_error *error);
-
-/* Fails for a format that the container has no number for, naming the nearest that it has. */
-bool ftex_refuse_format(const ftex_format *format, const char *container, ftex_error *error);
-
-/* The swizzle that turns a layout with X in alpha into plain RG or RGB; NULL for the others. */
-const char *ftex_layout_swizzle(ftex_layout layout);
-
-/* Gives the surfaces offsets from `start`, chain after chain, with no gaps. */
-void ftex_pack_surfaces(ftex_texture *texture, uint64_t start);
 
 #endif

@@ -2,9 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "inspect/container/container.h"
 #include "inspect/container/dds_fields.h"
 #include "inspect/container/dds_format.h"
+#include "inspect/container/dds_tag.h"
+#include "inspect/container/writing.h"
 
 enum { STATED_SIZE = 124, OLD_STATED_SIZE = 24 };
 
@@ -13,11 +14,10 @@ enum { HAS_MIPS = 0x20000, HAS_LINEAR_SIZE = 0x80000, HAS_DEPTH = 0x800000 };
 enum { CAPS_COMPLEX = 0x8, CAPS_TEXTURE = 0x1000, CAPS_MIPMAP = 0x400000 };
 enum { CAPS2_CUBE = 0x200, CAPS2_ALL_FACES = 0xFC00, CAPS2_VOLUME = 0x200000 };
 
-/* What the header says beyond the format and the sides. */
-typedef struct dds_shape {
-    uint32_t mips, layers, faces, depth;
-    size_t data_at;
-} dds_shape;
+static size_t header_size(const ftex_head *head)
+{
+    return ftex_dds_is_dx10(head) ? DX10_SIZE : LEGACY_SIZE;
+}
 
 static bool expect_flag(ftex_texture *texture, ftex_defect_kind kind, const ftex_head *head,
                         size_t at, uint32_t flag, const char *what)
@@ -44,7 +44,7 @@ static void check_required_fields(ftex_texture *texture, const ftex_head *head, 
         expect_flag(texture, FTEX_DEFECT_HEADER_QUIRK, head, CAPS_AT, CAPS_TEXTURE, "a texture");
 }
 
-static bool read_legacy_shape(ftex_texture *texture, const ftex_head *head, dds_shape *shape)
+static bool read_legacy_shape(ftex_texture *texture, const ftex_head *head, ftex_shape *shape)
 {
     uint32_t caps = ftex_head_word(head, CAPS2_AT);
     if (caps & CAPS2_CUBE) {
@@ -57,7 +57,7 @@ static bool read_legacy_shape(ftex_texture *texture, const ftex_head *head, dds_
     return true;
 }
 
-static bool read_dx10_shape(ftex_texture *texture, const ftex_head *head, dds_shape *shape)
+static bool read_dx10_shape(ftex_texture *texture, const ftex_head *head, ftex_shape *shape)
 {
     shape->layers = FTEX_MAX(ftex_head_word(head, LAYERS_AT), 1);
     uint32_t dimension = ftex_head_word(head, DIMENSION_AT);
@@ -78,22 +78,13 @@ static bool read_dx10_shape(ftex_texture *texture, const ftex_head *head, dds_sh
            dimension == 0;
 }
 
-static uint64_t chain_bytes(const ftex_texture *texture, ftex_footprint block,
-                            const dds_shape *shape)
-{
-    uint64_t bytes = 0;
-    for (uint32_t level = 0; level < shape->mips; level++)
-        bytes += ftex_level_bytes(texture, block, shape->depth, level);
-    return bytes;
-}
-
 /* Returns whether the header counts levels past 1x1, which only a legacy one gets away with. */
-static bool read_mip_count(ftex_texture *texture, const ftex_head *head, dds_shape *shape)
+static bool read_mip_count(ftex_texture *texture, const ftex_head *head, ftex_shape *shape)
 {
     uint32_t count = FTEX_MAX(ftex_head_word(head, MIPS_AT), 1);
     uint32_t full = ftex_full_mip_count(FTEX_MAX(texture->width, shape->depth), texture->height);
     shape->mips = FTEX_MIN(count, full);
-    bool legacy = shape->data_at == LEGACY_SIZE;
+    bool legacy = !ftex_dds_is_dx10(head);
     if (!ftex_check_mip_count(texture, legacy ? FTEX_DEFECT_HEADER_QUIRK : FTEX_DEFECT_BAD_HEADER,
                               count, full, MIPS_AT))
         return true;
@@ -103,11 +94,13 @@ static bool read_mip_count(ftex_texture *texture, const ftex_head *head, dds_sha
 }
 
 /* Old versions of NVIDIA's tools put the number of faces where that of cubes belongs. */
-static void mend_cube_count(ftex_texture *texture, const ftex_head *head, uint64_t chain,
-                            dds_shape *shape)
+static void mend_cube_count(ftex_texture *texture, const ftex_head *head, ftex_shape *shape)
 {
+    uint64_t chain = 0;
+    for (uint32_t level = 0; level < shape->mips; level++)
+        chain += ftex_level_bytes(texture, level);
     if (shape->faces != 6 || shape->layers % 6 != 0 || chain == 0 ||
-        texture->file.size - shape->data_at != chain * shape->layers)
+        texture->file.size - header_size(head) != chain * shape->layers)
         return;
     shape->layers /= 6;
     ftex_defect defect = ftex_word_defect(FTEX_DEFECT_HEADER_QUIRK, head, LAYERS_AT, shape->layers);
@@ -115,29 +108,14 @@ static void mend_cube_count(ftex_texture *texture, const ftex_head *head, uint64
     ftex_expect_field(texture, defect, "the array size");
 }
 
-/* Returns where the last one ends. */
-static uint64_t place_surfaces(ftex_texture *texture, ftex_footprint block, const dds_shape *shape)
-{
-    uint64_t end = shape->data_at;
-    for (uint32_t i = 0; i < shape->mips * ftex_chain_count(texture); i++) {
-        ftex_surface *surface = &texture->surfaces[i];
-        surface->offset = surface->start = end;
-        surface->size = ftex_level_bytes(texture, block, shape->depth, i % shape->mips);
-        end += surface->size;
-        surface->sound = texture->format && end <= texture->file.size;
-    }
-    return end;
-}
-
 static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *error)
 {
     bool dx10 = ftex_dds_is_dx10(head);
-    dds_shape shape = {.layers = 1, .faces = 1, .data_at = dx10 ? DX10_SIZE : LEGACY_SIZE};
-    if (!ftex_expect_bytes(texture, shape.data_at, "the header"))
+    ftex_shape shape = {.layers = 1, .faces = 1};
+    if (!ftex_expect_bytes(texture, header_size(head), "the header"))
         return true;
     check_required_fields(texture, head, dx10);
-    ftex_footprint block;
-    bool usable = ftex_dds_read_format(texture, head, &block);
+    bool usable = ftex_dds_read_format(texture, head);
     texture->width = ftex_head_word(head, WIDTH_AT);
     texture->height = ftex_head_word(head, HEIGHT_AT);
     usable &= ftex_check_extent(texture, WIDTH_AT, HEIGHT_AT);
@@ -147,24 +125,41 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
         !ftex_check_layers(texture, "the array size", shape.layers, LAYERS_AT))
         return ftex_check_line_ends(texture, 0, error);
 
-    ftex_check_shape(texture, shape.faces, shape.depth, WIDTH_AT, HEIGHT_AT);
+    ftex_check_shape(texture, shape, WIDTH_AT, HEIGHT_AT);
     bool has_extra_levels = read_mip_count(texture, head, &shape);
-    mend_cube_count(texture, head, chain_bytes(texture, block, &shape), &shape);
+    mend_cube_count(texture, head, &shape);
     if (!ftex_try_make_surfaces(texture, shape.mips, shape.layers, shape.faces, error))
         return false;
     texture->is_array = shape.layers > 1;
-    uint64_t end = place_surfaces(texture, block, &shape);
-    if (texture->undecodable && block.bytes)
-        texture->undecodable_vram = end - shape.data_at;
+    uint64_t end = ftex_place_in_order(texture, header_size(head));
     /* Levels past 1x1 explain a longer file, but in a cube they would shift every later face. */
     bool may_be_longer = has_extra_levels && ftex_chain_count(texture) == 1;
-    if (block.bytes && ftex_expect_bytes(texture, end, "its blocks") && !may_be_longer)
+    if (texture->block.bytes && ftex_expect_bytes(texture, end, "its blocks") && !may_be_longer)
         ftex_check_trailing_bytes(texture, end);
     return ftex_check_line_ends(texture, end, error);
 }
 
+static void add_flags(ftex_head *head, size_t at, uint32_t flags)
+{
+    ftex_set_head_word(head, at, ftex_head_word(head, at) | flags);
+}
+
+static size_t set_count(ftex_head *head, ftex_count count)
+{
+    if (count.of_layers && !ftex_dds_is_dx10(head))
+        return 0;
+    if (!count.of_layers) {
+        add_flags(head, FLAGS_AT, HAS_MIPS);
+        add_flags(head, CAPS_AT, count.value > 1 ? CAPS_COMPLEX | CAPS_MIPMAP : 0);
+    }
+    const size_t at = count.of_layers ? LAYERS_AT : MIPS_AT;
+    ftex_set_head_word(head, at, count.value);
+    return at;
+}
+
 static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
 {
+    texture->format = ftex_dds_usual_order(texture->format);
     if (!ftex_require_top_left(&texture->traits, ".dds", error) ||
         !ftex_dds_write_format(texture, head, error))
         return false;
@@ -172,7 +167,7 @@ static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
     bool in_blocks = ftex_is_compressed(format), cube = texture->face_count == 6;
     ftex_set_head_word(head, SIZE_AT, STATED_SIZE);
     ftex_set_head_word(head, FLAGS_AT,
-                       HAS_CAPS | HAS_SIDES | HAS_PIXEL_FORMAT | HAS_MIPS |
+                       HAS_CAPS | HAS_SIDES | HAS_PIXEL_FORMAT |
                            (in_blocks ? HAS_LINEAR_SIZE : HAS_PITCH));
     ftex_set_head_word(head, HEIGHT_AT, texture->height);
     ftex_set_head_word(head, WIDTH_AT, texture->width);
@@ -180,20 +175,51 @@ static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
         head, PITCH_AT,
         (uint32_t)ftex_surface_bytes(format, texture->width, in_blocks ? texture->height : 1));
     ftex_set_head_word(head, DEPTH_AT, 1);
-    ftex_set_head_word(head, MIPS_AT, texture->mip_count);
-    ftex_set_head_word(head, CAPS_AT,
-                       CAPS_TEXTURE | (texture->mip_count > 1 ? CAPS_COMPLEX | CAPS_MIPMAP : 0) |
-                           (cube ? CAPS_COMPLEX : 0));
+    ftex_set_head_word(head, CAPS_AT, CAPS_TEXTURE | (cube ? CAPS_COMPLEX : 0));
     ftex_set_head_word(head, CAPS2_AT, cube ? CAPS2_CUBE | CAPS2_ALL_FACES : 0);
-    head->size = LEGACY_SIZE;
-    if (ftex_dds_is_dx10(head)) {
+    set_count(head, (ftex_count){false, texture->mip_count});
+    if (set_count(head, (ftex_count){true, texture->layer_count})) {
         ftex_set_head_word(head, DIMENSION_AT, DIMENSION_2D);
         ftex_set_head_word(head, MISC_AT, cube ? MISC_CUBE : 0);
-        ftex_set_head_word(head, LAYERS_AT, texture->layer_count);
-        head->size = DX10_SIZE;
     }
-    ftex_pack_surfaces(texture, head->size);
+    head->size = header_size(head);
     return true;
 }
 
-const ftex_container ftex_container_dds = {".dds", "DDS ", 4, parse, wrap};
+/* Between two formats that have a byte for each channel. */
+static void reorder_channels(const ftex_texture *to, const ftex_format *from, uint8_t *row,
+                             size_t size)
+{
+    const ftex_bit_field *old = ftex_codec_of(from)->fields,
+                         *new = ftex_codec_of(to->format)->fields;
+    for (uint8_t *texel = row; texel < row + size; texel += from->block_bytes) {
+        uint8_t before[4];
+        memcpy(before, texel, from->block_bytes);
+        for (unsigned c = 0; c < from->block_bytes; c++)
+            texel[new[c].shift / 8] = before[old[c].shift / 8];
+    }
+}
+
+static bool append_blocks(const ftex_texture *texture, const ftex_texture *blocks,
+                          ftex_draft *draft, ftex_error *error)
+{
+    bool copied = true;
+    for (uint32_t i = 0; copied && i < ftex_surface_count(texture); i++)
+        copied = texture->format->codec == blocks->format->codec
+                     ? ftex_append_surface(blocks, &blocks->surfaces[i], draft, error)
+                     : ftex_append_rows(texture, blocks, i,
+                                        ftex_row_pitch(texture->format, texture->surfaces[i].width),
+                                        reorder_channels, draft, error);
+    return copied;
+}
+
+const ftex_container ftex_container_dds = {
+    .extension = ".dds",
+    .magic = "DDS ",
+    .magic_size = 4,
+    .parse = parse,
+    .wrap = wrap,
+    .append_blocks = append_blocks,
+    .retag = ftex_dds_retag,
+    .set_count = set_count,
+};

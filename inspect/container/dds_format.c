@@ -3,7 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "inspect/codec/astc.h"
+#include "inspect/container/astc.h"
 #include "inspect/container/dds_fields.h"
+#include "inspect/container/writing.h"
 #include "support/base/text.h"
 
 enum { STATED_SIZE = 32, OLD_STATED_SIZE = 24, ALPHA_MODE_MASK = 7, ALPHA_PREMULTIPLIED = 2 };
@@ -12,7 +15,7 @@ enum { LUMINANCE = 0x20000, SIGNED_BUMP = 0x80000 };
 enum { UNCOMPRESSED = ALPHA_ONLY | PALETTE | RGB | YUV | LUMINANCE | SIGNED_BUMP };
 static const uint32_t nvtt_normal_map = 0x80000000;
 
-/* The first entry that fits a texture is the one that we write. */
+/* The first entry that fits a texture is the one that we write, if Direct3D 9 had its format. */
 static const struct named_format {
     char fourcc[5];
     const char *format;
@@ -44,6 +47,15 @@ static const struct named_format {
     {"BC5S", .format = "bc5_snorm"},
     {"BC7L", .format = "bc7_unorm"},
     {"BC7", .format = "bc7_unorm"},
+    {"ETC1", .format = "etc1_unorm"},
+    {"ETC ", .format = "etc1_unorm"},
+    {"AS44", .format = "astc_4x4_unorm"},
+    {"AS55", .format = "astc_5x5_unorm"},
+    {"AS66", .format = "astc_6x6_unorm"},
+    {"AS85", .format = "astc_8x5_unorm"},
+    {"AS86", .format = "astc_8x6_unorm"},
+    {"AS88", .format = "astc_8x8_unorm"},
+    {"AS:5", .format = "astc_10x5_unorm"},
 };
 
 /* Direct3D 9's numbers, which stand where a FourCC does. */
@@ -72,12 +84,12 @@ typedef struct other_format {
 #define TEXELS(bits)                                                                               \
     "uncompressed " #bits "-bit texels",                                                           \
     {                                                                                              \
-        1, 1, 1, (bits) / 8                                                                        \
+        1, 1, 1, (bits) / 8, false                                                                 \
     }
 #define FLOATS(bits)                                                                               \
     "uncompressed " #bits "-bit floating-point texels",                                            \
     {                                                                                              \
-        1, 1, 1, (bits) / 8                                                                        \
+        1, 1, 1, (bits) / 8, false                                                                 \
     }
 #define CODE(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
 #define ONLY(code) code, code
@@ -89,13 +101,13 @@ static const other_format other_dxgi[] = {
     {23, 47, TEXELS(32)},
     {48, 59, TEXELS(16)},
     {60, 65, TEXELS(8)},
-    {66, 66, "1-bit texels", {8, 1, 1, 1}},
+    {66, 66, "1-bit texels", {8, 1, 1, 1, false}},
     {67, 67, TEXELS(32)},
-    {68, 69, "4:2:2 texels", {2, 1, 1, 4}},
+    {68, 69, "4:2:2 texels", {2, 1, 1, 4, false}},
     {89, 89, TEXELS(32)},
-    {94, 96, "BC6H", {4, 4, 1, 16}},
-    {100, 114, "a video format", {1, 1, 1, 0}},
-    {130, 132, "a video format", {1, 1, 1, 0}},
+    {94, 96, "BC6H", {4, 4, 1, 16, false}},
+    {100, 114, "a video format", {1, 1, 1, 0, false}},
+    {130, 132, "a video format", {1, 1, 1, 0, false}},
     {191, 191, TEXELS(16)},
 };
 
@@ -108,58 +120,44 @@ static const other_format other_fourcc[] = {
     {115, 115, FLOATS(64)},
     {116, 116, FLOATS(128)},
     {117, 117, TEXELS(16)},
-    {ONLY(CODE('B', 'C', '6', 'H')), "BC6H", {4, 4, 1, 16}},
-    {ONLY(CODE('E', 'T', 'C', '1')), "ETC1", {4, 4, 1, 8}},
-    {ONLY(CODE('E', 'T', 'C', ' ')), "ETC1", {4, 4, 1, 8}},
-    {ONLY(CODE('A', 'T', 'C', ' ')), "ATC", {4, 4, 1, 8}},
-    {ONLY(CODE('A', 'T', 'C', 'A')), "ATC with explicit alpha", {4, 4, 1, 16}},
-    {ONLY(CODE('A', 'T', 'C', 'E')), "ATC with explicit alpha", {4, 4, 1, 16}},
-    {ONLY(CODE('A', 'T', 'C', 'I')), "ATC with interpolated alpha", {4, 4, 1, 16}},
-    {ONLY(CODE('A', 'S', '4', '4')), "ASTC 4x4", {4, 4, 1, 16}},
-    {ONLY(CODE('A', 'S', '5', '5')), "ASTC 5x5", {5, 5, 1, 16}},
-    {ONLY(CODE('A', 'S', '6', '6')), "ASTC 6x6", {6, 6, 1, 16}},
-    {ONLY(CODE('A', 'S', '8', '5')), "ASTC 8x5", {8, 5, 1, 16}},
-    {ONLY(CODE('A', 'S', '8', '6')), "ASTC 8x6", {8, 6, 1, 16}},
-    {ONLY(CODE('A', 'S', '8', '8')), "ASTC 8x8", {8, 8, 1, 16}},
-    {ONLY(CODE('A', 'S', ':', '5')), "ASTC 10x5", {10, 5, 1, 16}},
-    {ONLY(CODE('A', 'S', 'T', 'C')), "ASTC", {1, 1, 1, 0}},
-    {ONLY(CODE('E', 'T', 'C', '2')), "ETC2", {4, 4, 1, 0}},
-    {ONLY(CODE('E', 'T', '2', 'A')), "ETC2", {4, 4, 1, 0}},
-    {ONLY(CODE('P', 'T', 'C', '2')), "PVRTC", {1, 1, 1, 0}},
-    {ONLY(CODE('P', 'T', 'C', '4')), "PVRTC", {1, 1, 1, 0}},
-    {ONLY(CODE('X', 'B', 'O', 'X')), "a tiled Xbox texture", {1, 1, 1, 0}},
-    {ONLY(CODE('R', 'G', 'B', 'G')), "4:2:2 texels", {2, 1, 1, 4}},
-    {ONLY(CODE('G', 'R', 'G', 'B')), "4:2:2 texels", {2, 1, 1, 4}},
-    {ONLY(CODE('U', 'Y', 'V', 'Y')), "4:2:2 texels", {2, 1, 1, 4}},
-    {ONLY(CODE('Y', 'U', 'Y', '2')), "4:2:2 texels", {2, 1, 1, 4}},
+    {ONLY(CODE('B', 'C', '6', 'H')), "BC6H", {4, 4, 1, 16, false}},
+    {ONLY(CODE('A', 'T', 'C', ' ')), "ATC", {4, 4, 1, 8, false}},
+    {ONLY(CODE('A', 'T', 'C', 'A')), "ATC with explicit alpha", {4, 4, 1, 16, false}},
+    {ONLY(CODE('A', 'T', 'C', 'E')), "ATC with explicit alpha", {4, 4, 1, 16, false}},
+    {ONLY(CODE('A', 'T', 'C', 'I')), "ATC with interpolated alpha", {4, 4, 1, 16, false}},
+    {ONLY(CODE('A', 'S', 'T', 'C')), "ASTC", {1, 1, 1, 0, false}},
+    {ONLY(CODE('E', 'T', 'C', '2')), "ETC2", {4, 4, 1, 0, false}},
+    {ONLY(CODE('E', 'T', '2', 'A')), "ETC2", {4, 4, 1, 0, false}},
+    {ONLY(CODE('P', 'T', 'C', '2')), "PVRTC", {1, 1, 1, 0, false}},
+    {ONLY(CODE('P', 'T', 'C', '4')), "PVRTC", {1, 1, 1, 0, false}},
+    {ONLY(CODE('X', 'B', 'O', 'X')), "a tiled Xbox texture", {1, 1, 1, 0, false}},
+    {ONLY(CODE('R', 'G', 'B', 'G')), "4:2:2 texels", {2, 1, 1, 4, false}},
+    {ONLY(CODE('G', 'R', 'G', 'B')), "4:2:2 texels", {2, 1, 1, 4, false}},
+    {ONLY(CODE('U', 'Y', 'V', 'Y')), "4:2:2 texels", {2, 1, 1, 4, false}},
+    {ONLY(CODE('Y', 'U', 'Y', '2')), "4:2:2 texels", {2, 1, 1, 4, false}},
 };
 
 /* `field` and `value` say in the header's terms what was found. */
 static bool find_other(ftex_texture *texture, const other_format *formats, size_t count,
-                       uint32_t number, const char *field, const char *value, ftex_footprint *block)
+                       uint32_t number, const char *field, const char *value)
 {
     for (size_t i = 0; i < count; i++)
         if (number >= formats[i].first && number <= formats[i].last) {
             ftex_set_undecodable(texture, "%s (%s %s)", formats[i].name, field, value);
-            *block = formats[i].block;
+            texture->block = formats[i].block;
             return true;
         }
     return false;
 }
 
-/* Each footprint has four numbers: typeless, UNORM, sRGB and an unused one. */
-static bool find_astc(ftex_texture *texture, uint32_t dxgi, ftex_footprint *block)
+/* Windows 8 reserved four numbers for each ASTC block: typeless, UNORM, sRGB and an unused one. */
+uint32_t ftex_dds_dxgi_number(const ftex_format *format)
 {
-    enum { FIRST = 133 };
-    static const uint8_t sides[][2] = {{4, 4},  {5, 4},   {5, 5},   {6, 5},  {6, 6},
-                                       {8, 5},  {8, 6},   {8, 8},   {10, 5}, {10, 6},
-                                       {10, 8}, {10, 10}, {12, 10}, {12, 12}};
-    size_t index = (dxgi - FIRST) / 4;
-    if (index >= FTEX_COUNT(sides))
-        return false;
-    ftex_set_undecodable(texture, "ASTC %dx%d", sides[index][0], sides[index][1]);
-    *block = (ftex_footprint){sides[index][0], sides[index][1], 1, 16};
-    return true;
+    enum { ASTC_4X4_UNORM = 134 };
+    if (!ftex_is_astc(format))
+        return format->dxgi;
+    const uint32_t block = (format->vulkan - ftex_astc_format(4, 4, false)->vulkan) / 2;
+    return ASTC_4X4_UNORM + 4 * block + format->srgb;
 }
 
 static bool has_code(const ftex_head *head, size_t at, const char *code)
@@ -172,22 +170,23 @@ bool ftex_dds_is_dx10(const ftex_head *head)
     return has_code(head, FOURCC_AT, "DX10");
 }
 
-static bool read_dxgi(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+static bool read_dxgi(ftex_texture *texture, const ftex_head *head)
 {
     uint32_t dxgi = ftex_head_word(head, DXGI_AT);
     for (size_t i = 0; i < ftex_format_count && dxgi; i++)
-        if (ftex_formats[i].dxgi == dxgi)
+        if (ftex_dds_dxgi_number(&ftex_formats[i]) == dxgi)
             texture->format = &ftex_formats[i];
     texture->traits.states_color_space = texture->format;
+    for (size_t i = 0; i < ftex_format_count && !texture->format; i++)
+        if (ftex_is_astc(&ftex_formats[i]) && ftex_dds_dxgi_number(&ftex_formats[i]) - 1 == dxgi)
+            texture->format = &ftex_formats[i];
     for (size_t i = 0; i < FTEX_COUNT(typeless_formats); i++)
         if (typeless_formats[i].dxgi == dxgi)
             texture->format = ftex_format_named(typeless_formats[i].format);
     texture->traits.premultiplied =
         (ftex_head_word(head, ALPHA_MODE_AT) & ALPHA_MODE_MASK) == ALPHA_PREMULTIPLIED;
-    if (texture->format ||
-        find_other(texture, other_dxgi, FTEX_COUNT(other_dxgi), dxgi, "DXGI format",
-                   ftex_grouped(dxgi).text, block) ||
-        find_astc(texture, dxgi, block))
+    if (texture->format || find_other(texture, other_dxgi, FTEX_COUNT(other_dxgi), dxgi,
+                                      "DXGI format", ftex_grouped(dxgi).text))
         return true;
     ftex_add_defect(texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, DXGI_AT, 83),
                     "the DXGI format at byte %d is %" PRIu32
@@ -204,7 +203,7 @@ static const struct named_format *find_named(const ftex_head *head, size_t at)
     return NULL;
 }
 
-static bool read_fourcc(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+static bool read_fourcc(ftex_texture *texture, const ftex_head *head)
 {
     const struct named_format *named = find_named(head, FOURCC_AT);
     if (named) {
@@ -233,11 +232,11 @@ static bool read_fourcc(ftex_texture *texture, const ftex_head *head, ftex_footp
         is_text &= printable || (i == 3 && byte == 0);
     }
     if (find_other(texture, other_fourcc, FTEX_COUNT(other_fourcc), code, "FourCC",
-                   is_text ? letters : ftex_grouped(code).text, block))
+                   is_text ? letters : ftex_grouped(code).text))
         return true;
     if (is_text) { /* anyone may coin one */
         ftex_set_undecodable(texture, "a vendor's own format (FourCC %s)", letters);
-        *block = (ftex_footprint){1, 1, 1, 0};
+        texture->block = (ftex_footprint){1, 1, 1, 0, false};
         return true;
     }
     ftex_add_defect(
@@ -293,7 +292,7 @@ static masks read_masks(const ftex_head *head)
     return read;
 }
 
-static bool read_masked(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+static bool read_masked(ftex_texture *texture, const ftex_head *head)
 {
     masks read = read_masks(head);
     for (size_t i = 0; i < ftex_format_count; i++) {
@@ -310,7 +309,7 @@ static bool read_masked(ftex_texture *texture, const ftex_head *head, ftex_footp
         texture, "%" PRIu32 "-bit %s (masks %" PRIX32 " %" PRIX32 " %" PRIX32 " %" PRIX32 ")",
         read.bits, read.flags & PALETTE ? "palette indices" : "texels", read.channel[0],
         read.channel[1], read.channel[2], read.channel[3]);
-    *block = (ftex_footprint){1, 1, 1, read.flags & PALETTE ? 0 : read.bits / 8};
+    texture->block = (ftex_footprint){1, 1, 1, read.flags & PALETTE ? 0 : read.bits / 8, false};
     return true;
 }
 
@@ -345,19 +344,19 @@ static void read_nvtt_flags(ftex_texture *texture, const ftex_head *head)
     }
 }
 
-bool ftex_dds_read_format(ftex_texture *texture, const ftex_head *head, ftex_footprint *block)
+bool ftex_dds_read_format(ftex_texture *texture, const ftex_head *head)
 {
     uint32_t flags = ftex_head_word(head, PIXEL_FLAGS_AT);
     bool by_code = flags & FOURCC || !(flags & UNCOMPRESSED) || ftex_dds_is_dx10(head);
-    bool known = ftex_dds_is_dx10(head) ? read_dxgi(texture, head, block)
-                 : by_code              ? read_fourcc(texture, head, block)
-                                        : read_masked(texture, head, block);
+    bool known = ftex_dds_is_dx10(head) ? read_dxgi(texture, head)
+                 : by_code              ? read_fourcc(texture, head)
+                                        : read_masked(texture, head);
     check_size_and_flags(texture, head, by_code && known);
     if (texture->format) {
         read_nvtt_flags(texture, head);
         if (texture->format->channels == 2)
             texture->traits.layout = FTEX_LAYOUT_RG;
-        *block = ftex_footprint_of(texture->format);
+        ftex_set_format(texture, texture->format);
     }
     return known;
 }
@@ -370,11 +369,31 @@ static bool layout_to_write(const ftex_texture *texture, ftex_layout *layout, ft
     *layout = bc3 ? texture->traits.layout : FTEX_LAYOUT_UNKNOWN;
     if (!swizzle[0])
         return true;
-    for (*layout = FTEX_LAYOUT_DXT5NM; bc3 && *layout <= FTEX_LAYOUT_RXGB; ++*layout)
-        if (strcmp(swizzle, ftex_layout_swizzle(*layout)) == 0)
-            return true;
-    return FTEX_FAIL(error, "a .dds file cannot hold %s with the swizzle %s", texture->format->name,
+    const bool keeps_z = strcmp(swizzle, ftex_layout_swizzle(FTEX_LAYOUT_RXGB)) == 0;
+    *layout = keeps_z ? FTEX_LAYOUT_RXGB : FTEX_LAYOUT_DXT5NM;
+    return (bc3 && strcmp(swizzle, ftex_layout_swizzle(*layout)) == 0) ||
+           FTEX_FAIL(error, "a .dds file cannot hold %s with the swizzle %s", texture->format->name,
                      swizzle);
+}
+
+const ftex_format *ftex_dds_usual_order(const ftex_format *format)
+{
+    static const char *const pairs[][2] = {{"rgb8_unorm", "bgr8_unorm"},
+                                           {"argb8_unorm", "bgra8_unorm"},
+                                           {"abgr8_unorm", "bgra8_unorm"},
+                                           {"xrgb8_unorm", "bgrx8_unorm"},
+                                           {"xbgr8_unorm", "bgrx8_unorm"}};
+    for (size_t i = 0; i < FTEX_COUNT(pairs); i++)
+        if (strcmp(format->name, pairs[i][0]) == 0)
+            return ftex_format_named(pairs[i][1]);
+    return format;
+}
+
+/* Loaders such as DirectXTex know only the masks of Direct3D 9's formats, whose signed ones have
+ * two channels or four. */
+static bool has_known_masks(const ftex_format *format)
+{
+    return ftex_dds_usual_order(format) == format && !(format->is_signed && format->channels % 2);
 }
 
 /* Returns the pixel format's flags, or 0 if a legacy header has no name for the format. */
@@ -383,7 +402,8 @@ static uint32_t write_legacy(const ftex_texture *texture, ftex_layout layout, ft
     const char *name = texture->format->name;
     bool premultiplied = texture->traits.premultiplied;
     ftex_layout in_name = layout == FTEX_LAYOUT_RXGB ? layout : FTEX_LAYOUT_UNKNOWN;
-    for (size_t i = 0; i < FTEX_COUNT(named_formats) && texture->format->codec != FTEX_BC7; i++) {
+    const bool has_name = texture->format->dxgi && texture->format->codec != FTEX_BC7;
+    for (size_t i = 0; i < FTEX_COUNT(named_formats) && has_name; i++) {
         const struct named_format *named = &named_formats[i];
         if (strcmp(named->format, name) == 0 && named->layout == in_name &&
             named->premultiplied == premultiplied) {
@@ -394,7 +414,7 @@ static uint32_t write_legacy(const ftex_texture *texture, ftex_layout layout, ft
         }
     }
     masks made = masks_of(texture->format);
-    if (premultiplied || !made.flags)
+    if (premultiplied || !made.flags || !has_known_masks(texture->format))
         return 0;
     if (texture->format->codec == FTEX_RG8 && !texture->format->is_signed) /* as texconv does */
         made = (masks){LUMINANCE | HAS_ALPHA, 16, {0xFF, 0, 0, 0xFF00}};
@@ -438,5 +458,7 @@ bool ftex_dds_write_format(const ftex_texture *texture, ftex_head *head, ftex_er
                                                 : texture->traits.role == FTEX_ROLE_NORMAL;
     ftex_set_head_word(head, PIXEL_SIZE_AT, STATED_SIZE);
     ftex_set_head_word(head, PIXEL_FLAGS_AT, flags | (normal_map ? nvtt_normal_map : 0));
+    if (normal_map) /* DirectXTex passes over the flag only in a file that has this */
+        ftex_set_head_word(head, SIGNATURE_AT, CODE('N', 'V', 'T', 'T'));
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "inspect/container/container.h"
+#include "inspect/container/writing.h"
 #include "support/os/os.h"
 #include "support/os/output.h"
 
@@ -21,8 +21,7 @@ static bool check_input(const ftex_texture *texture, const ftex_format *as, ftex
         mendable &= texture->surfaces[i].sound;
     for (size_t i = 0; i < texture->defect_count; i++) {
         ftex_defect_kind kind = texture->defects[i].kind;
-        if (ftex_defect_is_error(kind) && kind != FTEX_DEFECT_BLOCK_ALIGNMENT &&
-            !(kind == FTEX_DEFECT_BAD_HEADER && mendable))
+        if (ftex_defect_is_damage(kind) && !(kind == FTEX_DEFECT_BAD_HEADER && mendable))
             return FTEX_FAIL(error, "the input is damaged: %s", texture->defects[i].message);
     }
     if (as && as->codec != texture->format->codec)
@@ -39,61 +38,47 @@ static bool check_paths(const char *input_path, const char *output_path, ftex_er
     return !same || FTEX_FAIL(error, "this is the input, which is never overwritten");
 }
 
-/* Describes the file to be written, in `planned`, whose surfaces the caller frees. They still point
- * at the input's blocks. */
-static bool plan_file(const ftex_texture *texture, const ftex_container *container,
-                      const ftex_format *as, ftex_texture *planned, ftex_head *head,
-                      ftex_error *error)
+static bool append_in_order(const ftex_texture *texture, const ftex_texture *blocks,
+                            ftex_draft *draft, ftex_error *error)
 {
-    *planned = *texture;
-    if (as) {
-        planned->format = as;
-        planned->traits.states_color_space = true;
-    }
-    planned->surfaces =
-        ftex_try_alloc(ftex_surface_count(texture) * sizeof *planned->surfaces, error);
-    if (!planned->surfaces)
+    bool copied = true;
+    for (uint32_t i = 0; copied && i < ftex_surface_count(texture); i++)
+        copied = ftex_append_surface(blocks, &blocks->surfaces[i], draft, error);
+    return copied;
+}
+
+static bool write_file(const ftex_texture *texture, const ftex_container *container,
+                       const ftex_format *as, ftex_draft *draft, ftex_error *error)
+{
+    ftex_texture planned = {.format = as ? as : texture->format,
+                            .width = texture->width,
+                            .height = texture->height,
+                            .traits = texture->traits};
+    planned.traits.states_color_space |= as != NULL;
+    if (!ftex_try_make_surfaces(&planned, texture->mip_count, texture->layer_count,
+                                texture->face_count, error))
         return false;
     for (uint32_t i = 0; i < ftex_surface_count(texture); i++) {
-        ftex_surface *surface = &planned->surfaces[i];
-        *surface = texture->surfaces[i];
-        surface->size = ftex_surface_bytes(planned->format, surface->width, surface->height);
+        ftex_surface *surface = &planned.surfaces[i];
+        surface->size = ftex_surface_bytes(planned.format, surface->width, surface->height);
     }
-    *head = (ftex_head){0};
-    memcpy(head->bytes, container->magic, container->magic_size);
-    return container->wrap(planned, head, error);
+    ftex_head head = {0};
+    memcpy(head.bytes, container->magic, container->magic_size);
+    const bool written = container->wrap(&planned, &head, error) &&
+                         ftex_draft_add(draft, head.bytes, head.size, error) &&
+                         (container->append_blocks ? container->append_blocks : append_in_order)(
+                             &planned, texture, draft, error);
+    free(planned.surfaces);
+    return written;
 }
 
-static int by_offset(const void *a, const void *b)
+/* A texture that is there already is the user's own. A link is replaced, and not followed. */
+static bool open_output(ftex_output *output, const char *path, ftex_error *error)
 {
-    const ftex_surface *first = a, *second = b;
-    return (first->offset > second->offset) - (first->offset < second->offset);
-}
-
-static bool write_file(ftex_texture *planned, const ftex_head *head, const char *path,
-                       ftex_error *error)
-{
-    ftex_output output;
     ftex_file_info old;
-    const bool replaces = !ftex_os_is_link(path) && ftex_os_stat(path, &old, error);
-    if (!(replaces ? ftex_output_replace(&output, path, path, NULL, error)
-                   : ftex_output_open(&output, path, error)))
-        return false;
-    qsort(planned->surfaces, ftex_surface_count(planned), sizeof *planned->surfaces, by_offset);
-    fwrite(head->bytes, 1, head->size, output.stream);
-    uint64_t written = head->size;
-    ftex_buffer buffer = {0};
-    bool copied = true;
-    for (uint32_t i = 0; copied && i < ftex_surface_count(planned); i++) {
-        const ftex_surface *surface = &planned->surfaces[i];
-        for (; written < surface->offset; written++)
-            fputc(0, output.stream);
-        copied = ftex_input_copy(surface->input, surface->start, surface->size, output.stream,
-                                 &buffer, error);
-        written += surface->size;
-    }
-    free(buffer.data);
-    return ftex_output_finish(&output, copied, error);
+    return !ftex_os_is_link(path) && ftex_os_stat(path, &old, error)
+               ? ftex_output_replace(output, path, path, NULL, error)
+               : ftex_output_open(output, path, error);
 }
 
 bool ftex_export(const ftex_texture *texture, const char *input_path, const char *output_path,
@@ -101,47 +86,18 @@ bool ftex_export(const ftex_texture *texture, const char *input_path, const char
 {
     const ftex_container *container = ftex_container_for_name(output_path);
     if (!container)
-        return FTEX_FAIL(error, "the extension must be .ftex, .dds or .ktx2");
-    if (!check_paths(input_path, output_path, error) || !check_input(texture, as, error))
+        return FTEX_FAIL(error, "the extension must be .ftex, .dds, .ktx2, .ktx or .astc");
+    ftex_output output;
+    if (!check_paths(input_path, output_path, error) || !check_input(texture, as, error) ||
+        !open_output(&output, output_path, error))
         return false;
-    ftex_texture planned;
-    ftex_head head;
-    bool written = plan_file(texture, container, as, &planned, &head, error) &&
-                   write_file(&planned, &head, output_path, error);
-    free(planned.surfaces);
-    return written;
+    ftex_draft draft = {.stream = output.stream};
+    return ftex_output_finish(&output, write_file(texture, container, as, &draft, error), error);
 }
 
-static bool fill_memory(const ftex_texture *planned, const ftex_head *head, ftex_input *file,
-                        ftex_error *error)
+bool ftex_export_to_memory(const ftex_texture *texture, const ftex_container *container,
+                           ftex_input *file, ftex_error *error)
 {
-    uint64_t size = head->size;
-    for (uint32_t i = 0; i < ftex_surface_count(planned); i++)
-        size = FTEX_MAX(size, planned->surfaces[i].offset + planned->surfaces[i].size);
-    uint8_t *bytes = ftex_try_alloc_zeroed((size_t)size, 1, error);
-    if (!bytes)
-        return false;
-    *file = ftex_input_adopt(bytes, (size_t)size);
-    memcpy(bytes, head->bytes, head->size);
-    bool copied = true;
-    for (uint32_t i = 0; copied && i < ftex_surface_count(planned); i++) {
-        const ftex_surface *surface = &planned->surfaces[i];
-        copied = ftex_input_read(surface->input, surface->start, bytes + surface->offset,
-                                 (size_t)surface->size, error);
-    }
-    if (!copied)
-        ftex_input_close(file);
-    return copied;
-}
-
-bool ftex_export_to_memory(const ftex_texture *texture, const char *extension, ftex_input *file,
-                           ftex_error *error)
-{
-    ftex_texture planned;
-    ftex_head head;
-    bool made =
-        plan_file(texture, ftex_container_for_name(extension), NULL, &planned, &head, error) &&
-        fill_memory(&planned, &head, file, error);
-    free(planned.surfaces);
-    return made;
+    ftex_draft draft = {0};
+    return ftex_draft_finish(&draft, write_file(texture, container, NULL, &draft, error), file);
 }

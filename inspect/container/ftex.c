@@ -1,10 +1,19 @@
 /* The engine's .ftex file. docs/formats.md has its layout and what the engine accepts. */
 #include <inttypes.h>
 
-#include "inspect/container/ftex_fields.h"
 #include "inspect/container/levels.h"
+#include "inspect/container/writing.h"
 
-enum { VERSION = 1, ENGINE_MAX_MIPS = 32, BLOCK_BYTES = 16 };
+enum { VERSION_AT = 4, FORMAT_AT = 8, WIDTH_AT = 12, HEIGHT_AT = 16, MIPS_AT = 20 };
+enum { RESERVED_AT = 24, HEADER_SIZE = 32 };
+
+/* Each mip's entry in the table, which starts with its offset. */
+enum { ENTRY_SIZE_AT = 4, ENTRY_WIDTH_AT = 8, ENTRY_HEIGHT_AT = 12, ENTRY_SIZE = 16 };
+
+enum { VERSION = 1, ENGINE_MAX_MIPS = 32 };
+
+/* Of each format that it holds, so the table is checked even under a wrong number. */
+static const ftex_footprint block = {4, 4, 1, 16, false};
 
 static size_t entry_at(uint32_t level)
 {
@@ -21,11 +30,7 @@ static bool name_other_engine(ftex_texture *texture, const ftex_head *head)
     if (!fox && !independence_war)
         return false;
     size_t at = fox ? VERSION_AT : 28;
-    ftex_defect defect = {.kind = FTEX_DEFECT_WRONG_FILE_TYPE,
-                          .mip = FTEX_NO_MIP,
-                          .offset = at,
-                          .found = ftex_head_word(head, at),
-                          .expected = fox ? VERSION : 0};
+    ftex_defect defect = ftex_word_defect(FTEX_DEFECT_WRONG_FILE_TYPE, head, at, fox ? VERSION : 0);
     ftex_add_defect(texture, defect,
                     "this is %s texture, which shares the FTEX magic number: the word at byte %zu "
                     "is 0x%" PRIX64 ", expected %" PRIu64,
@@ -84,7 +89,7 @@ static void check_dimensions(ftex_texture *texture, const ftex_head *head, uint3
     defect.mip = (int)level;
     if (defect.found == 0)
         defect.cause = "the writer halved the sides without clamping them to 1";
-    else if (defect.found == ftex_round_up(defect.expected, 4))
+    else if (defect.found == ftex_round_up(defect.expected, block.width))
         defect.cause = "the writer rounded the sides up to whole blocks";
     ftex_add_defect(texture, defect,
                     "mip %" PRIu32 "'s size at byte %" PRIu64 " is %" PRIu32 "x%" PRIu32
@@ -98,7 +103,8 @@ static const char *size_formula(const ftex_surface *mip, uint32_t level)
         return "the writer counted texels, not whole 4x4 blocks";
     if (level > 0 && mip->size == mip[-1].size / 4)
         return "the writer took a quarter of the level above";
-    if (mip->size == (uint64_t)(mip->width / 4) * (mip->height / 4) * BLOCK_BYTES)
+    if (mip->size ==
+        (uint64_t)(mip->width / block.width) * (mip->height / block.height) * block.bytes)
         return "the writer rounded the block count down, not up";
     return NULL;
 }
@@ -120,8 +126,7 @@ static uint64_t read_table(ftex_texture *texture, const ftex_head *head, uint32_
         ftex_surface *mip = &texture->surfaces[level];
         mip->offset = mip->start = ftex_head_word(head, entry_at(level));
         mip->size = ftex_head_word(head, entry_at(level) + ENTRY_SIZE_AT);
-        uint64_t needed =
-            ftex_level_bytes(texture, (ftex_footprint){4, 4, 1, BLOCK_BYTES}, 1, level);
+        uint64_t needed = ftex_level_bytes(texture, level);
         table.levels[level] = (ftex_level){.offset = mip->offset,
                                            .size = mip->size,
                                            .needed = needed,
@@ -141,9 +146,8 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
 {
     if (name_other_engine(texture, head))
         return true;
-    texture->traits = (ftex_traits){.layout = FTEX_LAYOUT_RG,
-
-                                    .states_color_space = true};
+    texture->traits = (ftex_traits){.layout = FTEX_LAYOUT_RG, .states_color_space = true};
+    texture->block = block;
     if (!ftex_expect_bytes(texture, HEADER_SIZE, "the header"))
         return true;
     ftex_expect_word(texture, head, VERSION_AT, VERSION, "the version");
@@ -152,7 +156,7 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
     texture->height = ftex_head_word(head, HEIGHT_AT);
     bool extent_fits = ftex_check_extent(texture, WIDTH_AT, HEIGHT_AT);
     if (extent_fits)
-        ftex_check_block_alignment(texture, WIDTH_AT, HEIGHT_AT);
+        ftex_check_shape(texture, (ftex_shape){0}, WIDTH_AT, HEIGHT_AT);
     uint32_t entries = check_mip_count(texture, head, extent_fits);
     for (size_t at = RESERVED_AT; at < HEADER_SIZE; at += 4)
         ftex_expect_field(texture, ftex_word_defect(FTEX_DEFECT_RESERVED_FIELD, head, at, 0),
@@ -168,28 +172,37 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
     return ftex_check_line_ends(texture, proper_size, error);
 }
 
-static bool can_hold(const ftex_texture *texture, ftex_error *error)
+static bool can_name(const ftex_format *format, ftex_error *error)
 {
-    const ftex_traits *traits = &texture->traits;
-    if (!texture->format->ftex)
-        return FTEX_FAIL(error, "a .ftex file holds bc5_unorm, bc7_unorm or bc7_srgb, not %s",
-                         texture->format->name);
-    if (ftex_chain_count(texture) > 1)
-        return FTEX_FAIL(error, "a .ftex file cannot hold %s",
-                         texture->face_count > 1 ? "a cube map" : "an array");
-    if (traits->swizzle[0])
-        return FTEX_FAIL(error, "a .ftex file cannot hold the swizzle %s", traits->swizzle);
-    if (traits->premultiplied)
-        return FTEX_FAIL(error, "a .ftex file cannot say that alpha is premultiplied");
-    if (!traits->states_color_space && texture->format->codec == FTEX_BC7)
-        return FTEX_FAIL(error, "a .ftex file must state a colour space, and the input has none: "
-                                "add --as bc7_srgb or --as bc7_unorm");
-    return ftex_require_top_left(traits, ".ftex", error);
+    return format->ftex ||
+           FTEX_FAIL(error, "a .ftex file holds bc5_unorm, bc7_unorm or bc7_srgb, not %s",
+                     format->name);
+}
+
+static size_t set_count(ftex_head *head, ftex_count count)
+{
+    if (count.of_layers)
+        return 0;
+    ftex_set_head_word(head, MIPS_AT, count.value);
+    return MIPS_AT;
+}
+
+static void set_level(const ftex_texture *texture, uint8_t *file, uint32_t level,
+                      ftex_byte_range range)
+{
+    uint8_t *entry = file + entry_at(level);
+    ftex_store_le32(entry, (uint32_t)range.offset);
+    ftex_store_le32(entry + ENTRY_SIZE_AT, (uint32_t)range.size);
+    ftex_store_le32(entry + ENTRY_WIDTH_AT, texture->surfaces[level].width);
+    ftex_store_le32(entry + ENTRY_HEIGHT_AT, texture->surfaces[level].height);
 }
 
 static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
 {
-    if (!can_hold(texture, error))
+    if (!can_name(texture->format, error) || !ftex_require_one_chain(texture, ".ftex", error) ||
+        !ftex_require_plain_texels(&texture->traits, ".ftex", error) ||
+        !ftex_require_color_space(texture, ".ftex", error) ||
+        !ftex_require_top_left(&texture->traits, ".ftex", error))
         return false;
     ftex_set_head_word(head, VERSION_AT, VERSION);
     ftex_set_head_word(head, FORMAT_AT, texture->format->ftex);
@@ -197,15 +210,30 @@ static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
     ftex_set_head_word(head, HEIGHT_AT, texture->height);
     ftex_set_head_word(head, MIPS_AT, texture->mip_count);
     head->size = entry_at(texture->mip_count);
-    ftex_pack_surfaces(texture, head->size);
+    ftex_byte_range range = {head->size, 0};
     for (uint32_t level = 0; level < texture->mip_count; level++) {
-        const ftex_surface *mip = &texture->surfaces[level];
-        ftex_set_head_word(head, entry_at(level), (uint32_t)mip->offset);
-        ftex_set_head_word(head, entry_at(level) + ENTRY_SIZE_AT, (uint32_t)mip->size);
-        ftex_set_head_word(head, entry_at(level) + ENTRY_WIDTH_AT, mip->width);
-        ftex_set_head_word(head, entry_at(level) + ENTRY_HEIGHT_AT, mip->height);
+        range = (ftex_byte_range){range.offset + range.size, texture->surfaces[level].size};
+        set_level(texture, head->bytes, level, range);
     }
     return true;
 }
 
-const ftex_container ftex_container_ftex = {".ftex", "FTEX", 4, parse, wrap};
+static bool retag(const ftex_texture *texture, const ftex_format *format, ftex_draft *header,
+                  ftex_error *error)
+{
+    (void)texture;
+    ftex_store_le32(header->bytes + FORMAT_AT, format->ftex);
+    return can_name(format, error);
+}
+
+const ftex_container ftex_container_ftex = {
+    .extension = ".ftex",
+    .magic = "FTEX",
+    .magic_size = 4,
+    .states_only_shape = true,
+    .parse = parse,
+    .wrap = wrap,
+    .retag = retag,
+    .set_count = set_count,
+    .set_level = set_level,
+};

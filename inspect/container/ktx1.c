@@ -1,82 +1,110 @@
-/* Khronos KTX 1.1 files, which are named and sized but not decoded. */
+/* Khronos KTX 1.1 files, in either byte order. docs/formats.md says what is read and checked. */
 #include <inttypes.h>
+#include <string.h>
 
-#include "inspect/container/container.h"
+#include "inspect/container/ktx.h"
+#include "inspect/container/ktx1_fields.h"
+#include "inspect/container/ktx1_format.h"
+#include "inspect/container/ktx1_levels.h"
+#include "inspect/container/writing.h"
 
-enum { BYTE_ORDER_AT = 12, FORMAT_AT = 28, WIDTH_AT = 36, HEIGHT_AT = 40, DEPTH_AT = 44 };
-enum { LAYERS_AT = 48, FACES_AT = 52, MIPS_AT = 56, KEYS_SIZE_AT = 60, HEADER_SIZE = 64 };
+enum { LITTLE_ENDIAN_MARK = 0x04030201, BIG_ENDIAN_MARK = 0x01020304 };
 
-/* By OpenGL's internal format. */
-static const struct family {
-    uint16_t first, last;
-    const char *name;
-} families[] = {
-    {0x83F0, 0x83F3, "BC1 to BC3"}, {0x8C4C, 0x8C4F, "BC1 to BC3"}, {0x8DBB, 0x8DBE, "BC4 or BC5"},
-    {0x8E8C, 0x8E8D, "BC7"},        {0x8E8E, 0x8E8F, "BC6H"},       {0x8D64, 0x8D64, "ETC1"},
-    {0x9270, 0x9273, "EAC"},        {0x9274, 0x9279, "ETC2"},       {0x93B0, 0x93E9, "ASTC"},
-    {0x8C00, 0x8C03, "PVRTC"},
-};
-
-static uint32_t word_of(const ftex_head *head, const uint8_t *bytes)
+static bool is_big_endian(const uint8_t *header)
 {
-    bool big_endian = ftex_head_word(head, BYTE_ORDER_AT) == 0x01020304;
-    return big_endian ? __builtin_bswap32(ftex_load_le32(bytes)) : ftex_load_le32(bytes);
+    return ftex_load_le32(header + BYTE_ORDER_AT) == BIG_ENDIAN_MARK;
 }
 
-static uint32_t field(const ftex_head *head, size_t at)
+/* Copies a header's words between its own byte order and little-endian. */
+static void convert_words(const uint8_t *from, uint8_t *to, bool swaps)
 {
-    return word_of(head, head->bytes + at);
+    for (size_t at = BYTE_ORDER_AT; at < HEADER_SIZE; at += 4)
+        ftex_store_le32(to + at, ftex_load_word(from + at, swaps));
 }
 
-static void name_format(ftex_texture *texture, uint32_t number)
+/* "S=r,T=d" is the top left. Some writers spell the key with a capital. */
+static void read_key(ftex_texture *texture, const char *key, const char *value, size_t size,
+                     uint64_t at)
 {
-    const char *name = "texels";
-    for (size_t i = 0; i < FTEX_COUNT(families); i++)
-        if (number >= families[i].first && number <= families[i].last)
-            name = families[i].name;
-    ftex_set_undecodable(texture, "KTX 1 (%s, OpenGL format 0x%04" PRIX32 ")", name, number);
-}
-
-/* Each level starts with its size, which for a lone cube is that of one face. */
-static bool add_up_levels(ftex_texture *texture, const ftex_head *head, ftex_error *error)
-{
-    uint64_t at = HEADER_SIZE + (uint64_t)field(head, KEYS_SIZE_AT), total = 0;
-    uint32_t parts = texture->is_array ? 1 : texture->face_count, level = 0;
-    for (; level < texture->mip_count && at + 4 <= texture->file.size; level++) {
-        uint8_t size[4];
-        if (!ftex_input_read(&texture->file, at, size, sizeof size, error))
-            return false;
-        total += (uint64_t)word_of(head, size) * parts;
-        at += 4 + ftex_round_up(word_of(head, size), 4) * parts;
+    (void)at;
+    if (strcmp(key, "KTXorientation") != 0 && strcmp(key, "KTXOrientation") != 0)
+        return;
+    for (size_t i = 0; i + 3 <= size && value[i]; i++) {
+        texture->traits.right_to_left |= memcmp(value + i, "S=l", 3) == 0;
+        texture->traits.bottom_up |= memcmp(value + i, "T=u", 3) == 0;
     }
-    if (level == texture->mip_count && total <= texture->file.size)
-        texture->undecodable_vram = total;
-    return true;
 }
 
-static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *error)
+static bool parse(ftex_texture *texture, const ftex_head *stored, ftex_error *error)
 {
     if (!ftex_expect_bytes(texture, HEADER_SIZE, "the header"))
         return true;
-    texture->width = field(head, WIDTH_AT);
-    texture->height = FTEX_MAX(field(head, HEIGHT_AT), 1);
-    texture->depth = field(head, DEPTH_AT);
-    texture->is_array = field(head, LAYERS_AT) > 0;
-    uint32_t layers = FTEX_MAX(field(head, LAYERS_AT), 1), mips = FTEX_MAX(field(head, MIPS_AT), 1);
-    if (!ftex_check_extent(texture, WIDTH_AT, HEIGHT_AT) ||
-        !ftex_check_layers(texture, "the layer count", layers, LAYERS_AT))
+    texture->map.is_big_endian = is_big_endian(stored->bytes);
+    ftex_head head = {0};
+    convert_words(stored->bytes, head.bytes, texture->map.is_big_endian);
+    if (!ftex_expect_word(texture, &head, BYTE_ORDER_AT, LITTLE_ENDIAN_MARK, "the byte-order mark"))
         return true;
-    name_format(texture, field(head, FORMAT_AT));
-    uint32_t faces = field(head, FACES_AT) == 6 ? 6 : 1;
-    return ftex_try_make_surfaces(texture, FTEX_MIN(mips, FTEX_MAX_MIPS), layers, faces, error) &&
-           add_up_levels(texture, head, error);
+    ftex_shape shape;
+    const ftex_byte_range keys = {HEADER_SIZE, ftex_head_word(&head, KEYS_SIZE_AT)};
+    const bool known = ftex_ktx1_read_format(texture, &head);
+    if (!ftex_ktx_read_shape(texture, &head, WIDTH_AT, &shape) || !known ||
+        !ftex_ktx_check_section(texture, keys, KEYS_SIZE_AT, "the key/value data"))
+        return true;
+    texture->map.header_size = keys.offset + keys.size;
+    texture->traits.states_color_space = true;
+    if (texture->format && texture->format->channels == 2)
+        texture->traits.layout = FTEX_LAYOUT_RG;
+    ftex_check_shape(texture, shape, WIDTH_AT, HEIGHT_AT);
+    /* Many loaders pass over the keys, and so do not mind broken ones. */
+    return ftex_ktx_read_keys(texture, keys, read_key, FTEX_DEFECT_HEADER_QUIRK, error) &&
+           ftex_try_make_surfaces(texture, shape.mips, shape.layers, shape.faces, error) &&
+           ftex_ktx1_read_levels(texture, error);
 }
 
 static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
 {
-    (void)texture;
-    (void)head;
-    return FTEX_FAIL(error, "KTX 1 cannot be written: use the extension .ktx2");
+    const ftex_traits *traits = &texture->traits;
+    if (!ftex_ktx1_write_format(texture->format, head, error) ||
+        !ftex_require_plain_texels(traits, ".ktx", error) ||
+        !ftex_require_color_space(texture, ".ktx", error))
+        return false;
+    ftex_set_format(texture, texture->format);
+    ftex_set_head_word(head, BYTE_ORDER_AT, LITTLE_ENDIAN_MARK);
+    ftex_ktx_write_shape(texture, head, WIDTH_AT);
+    const char *directions = ftex_orientation_name(traits);
+    head->size = HEADER_SIZE;
+    ftex_ktx_add_key(head, "KTXorientation",
+                     (const char[]){'S', '=', directions[0], ',', 'T', '=', directions[1], 0});
+    ftex_set_head_word(head, KEYS_SIZE_AT, (uint32_t)head->size - HEADER_SIZE);
+    return true;
 }
 
-const ftex_container ftex_container_ktx1 = {".ktx", "\xABKTX 11\xBB\r\n\x1A\n", 12, parse, wrap};
+static bool retag(const ftex_texture *texture, const ftex_format *format, ftex_draft *header,
+                  ftex_error *error)
+{
+    ftex_head head = {0};
+    convert_words(header->bytes, head.bytes, texture->map.is_big_endian);
+    if (!ftex_ktx1_write_format(format, &head, error))
+        return false;
+    convert_words(head.bytes, header->bytes, texture->map.is_big_endian);
+    return true;
+}
+
+static size_t set_count(ftex_head *head, ftex_count count)
+{
+    const size_t at = count.of_layers ? LAYERS_AT : MIPS_AT;
+    ftex_store_word(head->bytes + at, count.value, is_big_endian(head->bytes));
+    return at;
+}
+
+const ftex_container ftex_container_ktx1 = {
+    .extension = ".ktx",
+    .magic = "\xABKTX 11\xBB\r\n\x1A\n",
+    .magic_size = 12,
+    .parse = parse,
+    .wrap = wrap,
+    .append_blocks = ftex_ktx1_append_blocks,
+    .retag = retag,
+    .set_count = set_count,
+    .set_level = ftex_ktx1_set_level,
+};

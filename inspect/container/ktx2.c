@@ -5,117 +5,88 @@
 #include "inspect/container/ktx2_fields.h"
 #include "inspect/container/ktx2_format.h"
 #include "inspect/container/ktx2_keys.h"
+#include "inspect/container/ktx2_writer.h"
 #include "inspect/container/levels.h"
 #include "inspect/container/supercompression.h"
 #include "support/base/text.h"
 
-enum { MAX_SECTION = 16 << 20 };
+/* The schemes that Khronos leaves to vendors. */
+enum { FIRST_VENDOR_SCHEME = 0x10000, LAST_VENDOR_SCHEME = 0x1FFFF };
 
 typedef struct ktx2_file {
     ftex_texture *texture;
     const ftex_head *head;
-    uint32_t scheme, depth, layers, faces;
-    ftex_footprint block;
+    uint32_t scheme;
+    ftex_shape shape;
     ftex_level_table table;
 } ktx2_file;
 
-/* The least common multiple of the block's size and 4. */
-static uint32_t level_alignment(uint32_t block_bytes)
-{
-    return block_bytes * (block_bytes % 4 == 0 ? 1 : block_bytes % 2 == 0 ? 2 : 4);
-}
-
-/* Reads what says how long the level index is. A height of 0 means a 1D texture. */
-static bool read_shape(ktx2_file *file)
-{
-    ftex_texture *texture = file->texture;
-    const ftex_head *head = file->head;
-    texture->width = ftex_head_word(head, WIDTH_AT);
-    texture->height = FTEX_MAX(ftex_head_word(head, HEIGHT_AT), 1);
-    file->depth = ftex_head_word(head, DEPTH_AT);
-    file->layers = FTEX_MAX(ftex_head_word(head, LAYERS_AT), 1);
-    file->faces = ftex_head_word(head, FACES_AT);
-    texture->is_array = ftex_head_word(head, LAYERS_AT) > 0;
-    texture->ktx2.scheme = file->scheme;
-    file->table.count = FTEX_MAX(ftex_head_word(head, MIPS_AT), 1);
-    bool usable = ftex_check_extent(texture, WIDTH_AT, HEIGHT_AT);
-    usable &= ftex_check_layers(texture, "the depth", file->depth, DEPTH_AT);
-    usable &= ftex_check_layers(texture, "the layer count", file->layers, LAYERS_AT);
-    if (file->faces == 6)
-        usable &= ftex_expect_word(texture, head, DEPTH_AT, 0, "the cube's depth");
-    else
-        usable &= ftex_expect_word(texture, head, FACES_AT, 1, "the face count");
-    uint32_t full = ftex_full_mip_count(FTEX_MAX(texture->width, file->depth), texture->height);
-    return usable &&
-           ftex_check_mip_count(texture, FTEX_DEFECT_BAD_HEADER, file->table.count, full, MIPS_AT);
-}
-
 /* The sections follow the index, in order. Moves the start of the levels past this one. */
-static bool place_section(ktx2_file *file, size_t at, uint64_t offset, uint64_t size,
-                          const char *what)
+static bool place_section(ktx2_file *file, size_t at, ftex_byte_range range, const char *what)
 {
     ftex_texture *texture = file->texture;
     uint64_t proper = ftex_round_up(file->table.data_at, at == GLOBAL_AT ? 8 : 1);
-    if (size == 0)
+    if (range.size == 0)
         return true;
-    if (offset < file->table.data_at || (offset != proper && offset > texture->file.size)) {
-        ftex_defect defect = {FTEX_DEFECT_BAD_HEADER, FTEX_NO_MIP, at, offset, proper, NULL, NULL};
-        ftex_add_defect(texture, defect, "the offset of %s at byte %zu is %s, expected %s", what,
-                        at, ftex_grouped(offset).text, ftex_grouped(proper).text);
+    if (range.offset < file->table.data_at ||
+        (range.offset != proper && range.offset > texture->file.size)) {
+        ftex_add_defect(texture, ftex_defect_at(FTEX_DEFECT_BAD_HEADER, at, range.offset, proper),
+                        "the offset of %s at byte %zu is %s, expected %s", what, at,
+                        ftex_grouped(range.offset).text, ftex_grouped(proper).text);
         return false;
     }
-    file->table.data_at = offset + FTEX_MIN(size, UINT64_MAX - offset);
-    if (!ftex_expect_bytes(texture, file->table.data_at, what))
-        return false;
-    if (size <= MAX_SECTION || (at == GLOBAL_AT && file->scheme != FTEX_SCHEME_BASIS_LZ))
-        return true;
-    size_t size_at = at + (at == GLOBAL_AT ? 8 : 4);
-    ftex_add_defect(texture,
-                    ftex_word_defect(FTEX_DEFECT_TOO_LARGE, file->head, size_at, MAX_SECTION),
-                    "the length of %s at byte %zu is %s, expected at most %s", what, size_at,
-                    ftex_grouped(size).text, ftex_grouped(MAX_SECTION).text);
-    return false;
+    file->table.data_at = range.offset + FTEX_MIN(range.size, UINT64_MAX - range.offset);
+    if (at == GLOBAL_AT && file->scheme != FTEX_SCHEME_BASIS_LZ) /* it is never read */
+        return ftex_expect_bytes(texture, file->table.data_at, what);
+    return ftex_ktx_check_section(texture, range, at + (at == GLOBAL_AT ? 8 : 4), what);
 }
 
-static ftex_section section_at(const ftex_head *head, size_t at)
+static ftex_byte_range section_at(const ftex_head *head, size_t at)
 {
-    return (ftex_section){NULL, ftex_head_word(head, at), ftex_head_word(head, at + 4)};
+    if (at == GLOBAL_AT)
+        return (ftex_byte_range){ftex_load_le64(head->bytes + at),
+                                 ftex_load_le64(head->bytes + at + 8)};
+    return (ftex_byte_range){ftex_head_word(head, at), ftex_head_word(head, at + 4)};
 }
 
 static bool place_sections(ktx2_file *file)
 {
     const ftex_head *head = file->head;
-    ftex_section descriptor = section_at(head, DESCRIPTOR_AT), keys = section_at(head, KEYS_AT);
+    file->table.count = file->shape.mips;
     file->table.data_at = entry_at(file->table.count);
     return ftex_expect_bytes(file->texture, file->table.data_at, "the level index") &&
-           place_section(file, DESCRIPTOR_AT, descriptor.offset, descriptor.size,
-                         "the descriptor") &&
-           place_section(file, KEYS_AT, keys.offset, keys.size, "the key/value data") &&
-           place_section(file, GLOBAL_AT, ftex_load_le64(head->bytes + GLOBAL_AT),
-                         ftex_load_le64(head->bytes + GLOBAL_AT + 8), "the global data");
+           place_section(file, DESCRIPTOR_AT, section_at(head, DESCRIPTOR_AT), "the descriptor") &&
+           place_section(file, KEYS_AT, section_at(head, KEYS_AT), "the key/value data") &&
+           place_section(file, GLOBAL_AT, section_at(head, GLOBAL_AT), "the global data");
+}
+
+static bool view_section(const ktx2_file *file, size_t at, ftex_buffer *buffer,
+                         ftex_section *section, ftex_error *error)
+{
+    const ftex_byte_range range = section_at(file->head, at);
+    *section = (ftex_section){NULL, range.offset, (uint32_t)range.size};
+    if (range.size)
+        section->bytes =
+            ftex_input_view(&file->texture->file, range.offset, section->size, buffer, error);
+    return section->bytes || range.size == 0;
 }
 
 /* Sets `known` to whether the format could be told. */
 static bool read_sections(ktx2_file *file, bool *known, ftex_error *error)
 {
-    ftex_texture *texture = file->texture;
-    ftex_section sections[] = {section_at(file->head, DESCRIPTOR_AT),
-                               section_at(file->head, KEYS_AT)};
-    ftex_buffer buffers[2] = {{0}};
-    bool read = true;
-    for (size_t i = 0; read && i < 2; i++)
-        if (sections[i].size) {
-            sections[i].bytes = ftex_input_view(&texture->file, sections[i].offset,
-                                                sections[i].size, &buffers[i], error);
-            read = sections[i].bytes;
-        }
-    if (read) {
-        *known = ftex_ktx2_read_format(texture, file->head, sections[0], &file->block);
-        ftex_ktx2_read_keys(texture, sections[1]);
-    }
-    free(buffers[0].data);
-    free(buffers[1].data);
-    return read;
+    ftex_buffer buffer = {0};
+    ftex_section descriptor;
+    const bool read = view_section(file, DESCRIPTOR_AT, &buffer, &descriptor, error);
+    *known = read && ftex_ktx2_read_format(file->texture, file->head, descriptor);
+    free(buffer.data);
+    return read && ftex_ktx_read_keys(file->texture, section_at(file->head, KEYS_AT),
+                                      ftex_ktx2_read_key, FTEX_DEFECT_BAD_HEADER, error);
+}
+
+static bool is_inflatable(uint32_t scheme)
+{
+    return scheme == FTEX_SCHEME_NONE || scheme == FTEX_SCHEME_ZSTANDARD ||
+           scheme == FTEX_SCHEME_ZLIB;
 }
 
 /* What the format asks of the other fields. Returns whether the levels can be found. */
@@ -123,7 +94,7 @@ static bool check_fields(ktx2_file *file)
 {
     ftex_texture *texture = file->texture;
     const ftex_head *head = file->head;
-    bool in_blocks = file->block.height > 1;
+    bool in_blocks = file->texture->block.height > 1;
     if (in_blocks && ftex_head_word(head, HEIGHT_AT) == 0)
         return ftex_expect_word(texture, head, HEIGHT_AT, texture->width, "the height");
     if (in_blocks)
@@ -134,8 +105,11 @@ static bool check_fields(ktx2_file *file)
     if (texture->basis.etc1s && file->scheme != FTEX_SCHEME_BASIS_LZ)
         return ftex_expect_word(texture, head, SCHEME_AT, FTEX_SCHEME_BASIS_LZ,
                                 "ETC1S's supercompression scheme");
-    if (texture->format && !texture->basis.etc1s &&
-        (file->scheme == FTEX_SCHEME_BASIS_LZ || file->scheme > FTEX_SCHEME_ZLIB)) {
+    if (texture->format && file->scheme >= FIRST_VENDOR_SCHEME &&
+        file->scheme <= LAST_VENDOR_SCHEME)
+        ftex_set_undecodable(texture, "%s under a vendor's supercompression (scheme 0x%" PRIX32 ")",
+                             texture->format->name, file->scheme);
+    if (texture->format && !texture->basis.etc1s && !is_inflatable(file->scheme)) {
         ftex_add_defect(texture,
                         ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, SCHEME_AT, FTEX_SCHEME_NONE),
                         "the supercompression scheme at byte %d is %" PRIu32
@@ -143,7 +117,7 @@ static bool check_fields(ktx2_file *file)
                         SCHEME_AT, file->scheme, texture->format->name);
         return false;
     }
-    if (texture->basis.etc1s && ftex_load_le64(head->bytes + GLOBAL_AT + 8) == 0) {
+    if (texture->basis.etc1s && section_at(head, GLOBAL_AT).size == 0) {
         ftex_add_defect(
             texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, GLOBAL_AT + 8, 1),
             "the length of the global data at byte %d is 0, expected BasisLZ's codebooks",
@@ -152,17 +126,16 @@ static bool check_fields(ktx2_file *file)
     }
     if (texture->format && texture->format->channels == 2 && !texture->traits.swizzle[0])
         texture->traits.layout = FTEX_LAYOUT_RG;
-    ftex_check_shape(texture, file->faces, file->depth, WIDTH_AT, HEIGHT_AT);
+    ftex_check_shape(texture, file->shape, WIDTH_AT, HEIGHT_AT);
     return true;
 }
 
 /* Of all layers and faces; 0 if unknown. */
 static uint64_t inflated_size(const ktx2_file *file, uint32_t level)
 {
-    if (file->scheme > FTEX_SCHEME_ZLIB)
+    if (!is_inflatable(file->scheme) && file->scheme != FTEX_SCHEME_BASIS_LZ)
         return 0;
-    return ftex_level_bytes(file->texture, file->block, file->depth, level) * file->layers *
-           file->faces;
+    return ftex_level_bytes(file->texture, level) * file->shape.layers * file->shape.faces;
 }
 
 static void check_inflated_size(ktx2_file *file, uint32_t level)
@@ -171,8 +144,14 @@ static void check_inflated_size(ktx2_file *file, uint32_t level)
     uint64_t stated = ftex_load_le64(file->head->bytes + entry_at(level) + ENTRY_INFLATED_AT);
     uint64_t needed = inflated_size(file, level);
     bool plain = file->scheme == FTEX_SCHEME_NONE;
-    if (needed == 0 || file->scheme == FTEX_SCHEME_BASIS_LZ || stated == needed ||
-        (plain && stated == entry->size))
+    if (file->scheme == FTEX_SCHEME_BASIS_LZ) {
+        ftex_expect_field(file->texture,
+                          ftex_level_defect(FTEX_DEFECT_BAD_HEADER, &file->table, level,
+                                            ENTRY_INFLATED_AT, stated, 0),
+                          "a BasisLZ level's uncompressed length");
+        return;
+    }
+    if (needed == 0 || stated == needed || (plain && stated == entry->size))
         return;
     ftex_defect defect = ftex_level_defect(FTEX_DEFECT_MIP_SIZE, &file->table, level,
                                            ENTRY_INFLATED_AT, stated, needed);
@@ -189,7 +168,9 @@ static void read_index(ktx2_file *file)
 {
     ftex_level_table *table = &file->table;
     bool plain = file->scheme == FTEX_SCHEME_NONE;
-    table->alignment = !plain ? 1 : file->block.bytes ? level_alignment(file->block.bytes) : 4;
+    table->alignment = !plain                       ? 1
+                       : file->texture->block.bytes ? level_alignment(file->texture->block.bytes)
+                                                    : 4;
     for (uint32_t level = 0; level < table->count; level++) {
         const uint8_t *entry = file->head->bytes + entry_at(level);
         uint64_t size = ftex_load_le64(entry + ENTRY_SIZE_AT), needed = inflated_size(file, level);
@@ -202,8 +183,8 @@ static void read_index(ktx2_file *file)
     for (uint32_t level = 0; level < table->count; level++)
         check_inflated_size(file, level);
     bool faultless =
-        file->texture->defect_count == header_defects && !ftex_texture_is_damaged(file->texture);
-    if (faultless && (file->block.bytes || !plain))
+        file->texture->defect_count == header_defects && !ftex_texture_damage(file->texture);
+    if (faultless && (file->texture->block.bytes || !plain))
         ftex_check_packing(file->texture, table);
 }
 
@@ -281,10 +262,8 @@ static bool unpack_basis_lz(ktx2_file *file, bool *unpacked, ftex_error *error)
 {
     ftex_texture *texture = file->texture;
     ftex_buffer buffer = {0};
-    ftex_section global = {NULL, ftex_load_le64(file->head->bytes + GLOBAL_AT),
-                           ftex_head_word(file->head, GLOBAL_AT + 8)};
-    global.bytes = ftex_input_view(&texture->file, global.offset, global.size, &buffer, error);
-    bool read = global.bytes;
+    ftex_section global;
+    bool read = view_section(file, GLOBAL_AT, &buffer, &global, error);
     if (read && ftex_basis_lz_check(texture, global, &file->table))
         read = make_room(file, unpacked, error) &&
                (!*unpacked || ftex_basis_lz_unpack(texture, global, &file->table, error));
@@ -295,7 +274,8 @@ static bool unpack_basis_lz(ktx2_file *file, bool *unpacked, ftex_error *error)
 static bool load_levels(ktx2_file *file, ftex_error *error)
 {
     ftex_texture *texture = file->texture;
-    if (!ftex_try_make_surfaces(texture, file->table.count, file->layers, file->faces, error))
+    if (!ftex_try_make_surfaces(texture, file->table.count, file->shape.layers, file->shape.faces,
+                                error))
         return false;
     for (uint32_t level = 0; level < file->table.count; level++)
         place_level(file, level, &texture->file, file->table.levels[level].offset);
@@ -305,8 +285,7 @@ static bool load_levels(ktx2_file *file, ftex_error *error)
         return false;
     for (uint32_t i = 0; readable && i < ftex_surface_count(texture); i++)
         texture->surfaces[i].sound = file->table.levels[i % texture->mip_count].sound;
-    if (texture->undecodable)
-        texture->undecodable_vram = ftex_total_bytes(texture, file->block);
+    texture->undecodable_vram = ftex_total_bytes(texture);
     return true;
 }
 
@@ -321,10 +300,11 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
                                 .entry_size = ENTRY_SIZE,
                                 .size_at = ENTRY_SIZE_AT,
                                 .smallest_first = true}};
-    if (!ftex_expect_bytes(texture, HEADER_SIZE, "the header") || !read_shape(&file) ||
-        !place_sections(&file))
+    if (!ftex_expect_bytes(texture, HEADER_SIZE, "the header") ||
+        !ftex_ktx_read_shape(texture, head, WIDTH_AT, &file.shape) || !place_sections(&file))
         return true;
-    texture->supercompression = schemes[FTEX_MIN(file.scheme, FTEX_SCHEME_ZLIB + 1)];
+    texture->ktx2.scheme = file.scheme;
+    texture->supercompression = schemes[FTEX_MIN(file.scheme, FTEX_COUNT(schemes) - 1)];
     bool known = false;
     if (!read_sections(&file, &known, error))
         return false;
@@ -334,52 +314,14 @@ static bool parse(ftex_texture *texture, const ftex_head *head, ftex_error *erro
     return load_levels(&file, error);
 }
 
-static void write_sections(const ftex_texture *texture, ftex_head *head)
-{
-    uint32_t descriptor_at = (uint32_t)entry_at(texture->mip_count);
-    uint32_t keys_at =
-        descriptor_at + ftex_ktx2_write_descriptor(texture, head->bytes + descriptor_at);
-    head->size = keys_at;
-    ftex_ktx2_write_keys(&texture->traits, head);
-    ftex_set_head_word(head, DESCRIPTOR_AT, descriptor_at);
-    ftex_set_head_word(head, DESCRIPTOR_AT + 4, keys_at - descriptor_at);
-    ftex_set_head_word(head, KEYS_AT, keys_at);
-    ftex_set_head_word(head, KEYS_AT + 4, (uint32_t)head->size - keys_at);
-}
-
-static void set_long_word(ftex_head *head, size_t offset, uint64_t value)
-{
-    ftex_set_head_word(head, offset, (uint32_t)value);
-    ftex_set_head_word(head, offset + 4, (uint32_t)(value >> 32));
-}
-
-static bool wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
-{
-    const ftex_format *format = texture->format;
-    if (!format->vulkan)
-        return ftex_refuse_format(format, ".ktx2", error);
-    ftex_set_head_word(head, FTEX_KTX2_FORMAT_AT, format->vulkan);
-    ftex_set_head_word(head, FTEX_KTX2_TYPE_SIZE_AT, ftex_ktx2_type_size(format));
-    ftex_set_head_word(head, WIDTH_AT, texture->width);
-    ftex_set_head_word(head, HEIGHT_AT, texture->height);
-    ftex_set_head_word(head, LAYERS_AT, texture->layer_count > 1 ? texture->layer_count : 0);
-    ftex_set_head_word(head, FACES_AT, texture->face_count);
-    ftex_set_head_word(head, MIPS_AT, texture->mip_count);
-    write_sections(texture, head);
-
-    uint64_t end = head->size;
-    for (uint32_t level = texture->mip_count; level-- > 0;) {
-        uint64_t start = end = ftex_round_up(end, level_alignment(format->block_bytes));
-        for (uint32_t chain = 0; chain < ftex_chain_count(texture); chain++) {
-            ftex_surface *surface = &texture->surfaces[chain * texture->mip_count + level];
-            surface->offset = end;
-            end += surface->size;
-        }
-        set_long_word(head, entry_at(level), start);
-        set_long_word(head, entry_at(level) + ENTRY_SIZE_AT, end - start);
-        set_long_word(head, entry_at(level) + ENTRY_INFLATED_AT, end - start);
-    }
-    return true;
-}
-
-const ftex_container ftex_container_ktx2 = {".ktx2", "\xABKTX 20\xBB\r\n\x1A\n", 12, parse, wrap};
+const ftex_container ftex_container_ktx2 = {
+    .extension = ".ktx2",
+    .magic = "\xABKTX 20\xBB\r\n\x1A\n",
+    .magic_size = 12,
+    .parse = parse,
+    .wrap = ftex_ktx2_wrap,
+    .append_blocks = ftex_ktx2_append_blocks,
+    .retag = ftex_ktx2_retag,
+    .set_count = ftex_ktx2_set_count,
+    .set_level = ftex_ktx2_set_level,
+};

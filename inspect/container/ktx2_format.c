@@ -2,9 +2,12 @@
 
 #include <inttypes.h>
 
+#include "inspect/container/astc.h"
+#include "inspect/container/ktx.h"
 #include "inspect/container/ktx2_fields.h"
 
 enum { VERSION = 2, FLAG_PREMULTIPLIED = 1 };
+enum { LAST_CORE_FORMAT = 184, FIRST_EXTENSION_FORMAT = 1000000000 };
 enum {
     CHANNEL_ID = 0xF,
     CHANNEL_ALPHA = 15,
@@ -25,9 +28,11 @@ static uint32_t list_samples(const ftex_format *format, sample samples[4])
     const ftex_khronos_model *description = &ftex_codec_of(format)->khronos;
     const ftex_bit_field *fields = ftex_codec_of(format)->fields;
     for (uint32_t i = 0; i < description->sample_count; i++) {
-        uint8_t bits = 8U * format->block_bytes / description->sample_count;
+        const bool overlaid = description->overlaid;
+        uint8_t bits = 8U * format->block_bytes / (overlaid ? 1 : description->sample_count);
         bool bc1_with_alpha = format->codec == FTEX_BC1 && format->channels == 4;
-        samples[i] = (sample){i * bits, bits, bc1_with_alpha ? 1 : description->channel_ids[i]};
+        samples[i] = (sample){overlaid ? 0 : i * bits, bits,
+                              bc1_with_alpha ? 1 : description->channel_ids[i]};
     }
     for (uint8_t c = 0; !description->model && c < format->channels; c++) {
         uint32_t place = 0;
@@ -36,12 +41,6 @@ static uint32_t list_samples(const ftex_format *format, sample samples[4])
         samples[place] = (sample){fields[c].shift, fields[c].bits, c == 3 ? CHANNEL_ALPHA : c};
     }
     return description->model ? description->sample_count : format->channels;
-}
-
-uint32_t ftex_ktx2_type_size(const ftex_format *format)
-{
-    unsigned bits = ftex_codec_of(format)->fields[0].bits;
-    return ftex_is_compressed(format) ? 1 : bits % 8 ? format->block_bytes : bits / 8;
 }
 
 uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
@@ -55,7 +54,7 @@ uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
     bytes[BLOCK_SIZE_AT] = (uint8_t)(size - TYPE_AT);
     bytes[MODEL_AT] =
         ftex_is_compressed(format) ? ftex_codec_of(format)->khronos.model : MODEL_RGBSDA;
-    bytes[PRIMARIES_AT] = FTEX_PRIMARIES_BT709;
+    bytes[PRIMARIES_AT] = format->srgb ? FTEX_PRIMARIES_BT709 : FTEX_PRIMARIES_UNSPECIFIED;
     bytes[TRANSFER_AT] = format->srgb ? FTEX_TRANSFER_SRGB
                          : may_be_srgb && !texture->traits.states_color_space
                              ? FTEX_TRANSFER_UNSPECIFIED
@@ -83,12 +82,9 @@ uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes)
 static bool expect(ftex_texture *texture, ftex_section descriptor, size_t at, uint64_t found,
                    uint64_t expected, const char *what)
 {
-    ftex_defect defect = {.kind = FTEX_DEFECT_BAD_HEADER,
-                          .mip = FTEX_NO_MIP,
-                          .offset = descriptor.offset + at,
-                          .found = found,
-                          .expected = expected};
-    return ftex_expect_field(texture, defect, what);
+    return ftex_expect_field(
+        texture, ftex_defect_at(FTEX_DEFECT_BAD_HEADER, descriptor.offset + at, found, expected),
+        what);
 }
 
 static uint32_t sample_count(ftex_section descriptor)
@@ -167,7 +163,7 @@ static bool check_block_sides(ftex_texture *texture, ftex_section descriptor)
 /* Reports the first field in which the descriptor differs from the one that we would write. */
 static void check_agreement(ftex_texture *texture, ftex_section descriptor)
 {
-    uint8_t proper[SAMPLES_AT + 4 * SAMPLE_SIZE] = {0};
+    uint8_t proper[LARGEST_DESCRIPTOR] = {0};
     ftex_ktx2_write_descriptor(texture, proper);
     const uint8_t *bytes = descriptor.bytes;
     bool agrees = expect(texture, descriptor, MODEL_AT, bytes[MODEL_AT], proper[MODEL_AT],
@@ -184,7 +180,7 @@ static void check_agreement(ftex_texture *texture, ftex_section descriptor)
 /* Basis formats have no vkFormat, so the descriptor is all that names them. */
 static bool read_basis(ftex_texture *texture, const ftex_head *head, ftex_section descriptor)
 {
-    if (!ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, 0, "the Basis texture's vkFormat"))
+    if (!ftex_expect_word(texture, head, FORMAT_AT, 0, "the Basis texture's vkFormat"))
         return false;
     bool uastc = descriptor.bytes[MODEL_AT] == MODEL_UASTC;
     uint8_t id = texture->ktx2.channel_ids[0];
@@ -206,26 +202,18 @@ static bool read_basis(ftex_texture *texture, const ftex_head *head, ftex_sectio
 
 /* Names a format that we do not decode, and completes its footprint: older supercompressed files
  * leave the size out, and some formats' levels have sizes of their own. */
-static void name_undecodable(ftex_texture *texture, uint32_t number, const uint8_t *descriptor,
-                             ftex_footprint *block)
+static void name_undecodable(ftex_texture *texture, uint32_t number, const uint8_t *descriptor)
 {
-    enum { FIRST_ETC2 = 147, FIRST_EAC = 153 };
-    static const uint8_t etc2_bytes[] = {8, 8, 16, 8, 16}; /* by pairs of vkFormats */
+    ftex_footprint *block = &texture->block;
     uint8_t model = descriptor[MODEL_AT], channel = descriptor[SAMPLES_AT + CHANNEL_AT];
     const char *floating = channel & CHANNEL_FLOAT ? "floating-point " : "";
-    uint32_t pair = (number - FIRST_ETC2) / 2;
     if (model == MODEL_ASTC) {
-        ftex_set_undecodable(texture, "%sASTC %" PRIu32 "x%" PRIu32, floating, block->width,
-                             block->height);
-        block->bytes = 16;
+        ftex_set_undecodable_astc(texture, channel & CHANNEL_FLOAT);
     } else if (model == MODEL_BC6H || model == MODEL_UASTC_HDR) {
         ftex_set_undecodable(texture, model == MODEL_BC6H ? "BC6H" : "UASTC HDR");
         block->bytes = 16;
-    } else if (model == MODEL_ETC1 || model == MODEL_ETC2) {
-        ftex_set_undecodable(texture, model == MODEL_ETC1   ? "ETC1"
-                                      : number >= FIRST_EAC ? "EAC"
-                                                            : "ETC2");
-        block->bytes = pair < FTEX_COUNT(etc2_bytes) ? etc2_bytes[pair] : block->bytes;
+    } else if (model == MODEL_ETC1) {
+        ftex_set_undecodable(texture, "ETC1 with no vkFormat");
     } else if (model == MODEL_PVRTC || model == MODEL_PVRTC2) {
         ftex_set_undecodable(texture, model == MODEL_PVRTC ? "PVRTC" : "PVRTC2");
         block->bytes = 0;
@@ -245,39 +233,41 @@ static void name_undecodable(ftex_texture *texture, uint32_t number, const uint8
 /* Vulkan's core formats, and the range that it reserves for extensions. */
 static bool is_vulkan_format(uint32_t number)
 {
-    return number <= 184 || (number >= 1000000000 && number < 1001000000);
+    return number <= LAST_CORE_FORMAT || (number >= FIRST_EXTENSION_FORMAT && number < 1001000000);
 }
 
 /* The descriptor alone says what the file holds, unless it describes what vkFormat denies. */
-static bool read_described(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
-                           ftex_footprint *block)
+static bool read_described(ftex_texture *texture, const ftex_head *head, ftex_section descriptor)
 {
     const uint8_t *bytes = descriptor.bytes;
-    uint32_t number = ftex_head_word(head, FTEX_KTX2_FORMAT_AT);
+    uint32_t number = ftex_head_word(head, FORMAT_AT);
     uint8_t model = bytes[MODEL_AT];
     if (model == MODEL_ETC1S || model == MODEL_UASTC)
         return read_basis(texture, head, descriptor);
-    for (size_t i = 0; i < ftex_format_count; i++)
+    /* HDR and 3D ASTC are extensions. */
+    const bool has_other_formats = model == MODEL_ASTC && number >= FIRST_EXTENSION_FORMAT;
+    for (size_t i = 0; i < ftex_format_count && !has_other_formats; i++)
         if (model && ftex_codec_of(&ftex_formats[i])->khronos.model == model)
-            return ftex_expect_word(texture, head, FTEX_KTX2_FORMAT_AT, ftex_formats[i].vulkan,
+            return ftex_expect_word(texture, head, FORMAT_AT, ftex_formats[i].vulkan,
                                     "the vkFormat");
     if (!is_vulkan_format(number)) {
-        ftex_add_defect(
-            texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, FTEX_KTX2_FORMAT_AT, 141),
-            "the vkFormat at byte %d is %" PRIu32 ", expected a known one such as 141 (bc5_unorm)",
-            FTEX_KTX2_FORMAT_AT, number);
+        ftex_add_defect(texture, ftex_word_defect(FTEX_DEFECT_BAD_HEADER, head, FORMAT_AT, 141),
+                        "the vkFormat at byte %d is %" PRIu32
+                        ", expected a known one such as 141 (bc5_unorm)",
+                        FORMAT_AT, number);
         return false;
     }
-    *block = (ftex_footprint){bytes[SIDES_AT] + 1u, bytes[SIDES_AT + 1] + 1u,
-                              bytes[SIDES_AT + 2] + 1u, bytes[PLANES_AT]};
-    name_undecodable(texture, number, bytes, block);
+    texture->block =
+        (ftex_footprint){bytes[SIDES_AT] + 1u, bytes[SIDES_AT + 1] + 1u, bytes[SIDES_AT + 2] + 1u,
+                         bytes[PLANES_AT], model >= MODEL_UASTC || model == MODEL_ASTC};
+    texture->undecodable_is_srgb = texture->ktx2.transfer == FTEX_TRANSFER_SRGB;
+    name_undecodable(texture, number, bytes);
     return true;
 }
 
-bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
-                           ftex_footprint *block)
+bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_section descriptor)
 {
-    uint32_t number = ftex_head_word(head, FTEX_KTX2_FORMAT_AT);
+    uint32_t number = ftex_head_word(head, FORMAT_AT);
     for (size_t i = 0; i < ftex_format_count && number; i++)
         if (ftex_formats[i].vulkan == number)
             texture->format = &ftex_formats[i];
@@ -290,16 +280,15 @@ bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_se
                 descriptor.bytes[SAMPLES_AT + i * SAMPLE_SIZE + CHANNEL_AT] & CHANNEL_ID;
         if (texture->format)
             check_agreement(texture, descriptor);
-        else if (!read_described(texture, head, descriptor, block))
+        else if (!read_described(texture, head, descriptor))
             return false;
     } else if (!texture->format) {
         return false;
     }
-    if (texture->format)
-        *block = ftex_footprint_of(texture->format);
-    if (texture->format || block->height > 1)
-        ftex_expect_word(texture, head, FTEX_KTX2_TYPE_SIZE_AT,
-                         texture->format ? ftex_ktx2_type_size(texture->format) : 1,
+    ftex_set_format(texture, texture->format);
+    if (texture->format || texture->block.height > 1)
+        ftex_expect_word(texture, head, TYPE_SIZE_AT,
+                         texture->format ? ftex_ktx_type_size(texture->format) : 1,
                          "the type size");
     return true;
 }

@@ -4,15 +4,9 @@
 
 #include "inspect/container/container.h"
 
-enum { FTEX_KTX2_FORMAT_AT = 12, FTEX_KTX2_TYPE_SIZE_AT = 16 };
-
-/* Sets the format or `undecodable`, the traits, the basis facts and `block`. False, with a defect,
- * if the format cannot be told. */
-bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_section descriptor,
-                           ftex_footprint *block);
-
-/* The size of the unit in which a format is stored, for the header. */
-uint32_t ftex_ktx2_type_size(const ftex_format *format);
+/* Sets the format or `undecodable`, the traits, the basis facts and the footprint. False, with a
+ * defect, if the format cannot be told. */
+bool ftex_ktx2_read_format(ftex_texture *texture, const ftex_head *head, ftex_section descriptor);
 
 /* Writes the descriptor of a texture with a format into zeroed bytes, and returns its size. */
 uint32_t ftex_ktx2_write_descriptor(const ftex_texture *texture, uint8_t *bytes);

@@ -1,13 +1,10 @@
-/* The key/value data of a KTX2 file, which holds the swizzle and the orientation. */
+/* The keys of a KTX2 file that change how it is read: the swizzle and the orientation. */
 #ifndef FTEX_INSPECT_CONTAINER_KTX2_KEYS_H
 #define FTEX_INSPECT_CONTAINER_KTX2_KEYS_H
 
-#include "inspect/container/container.h"
+#include "inspect/container/ktx.h"
 
-/* Sets the traits, after the format is known. Stops at the first defect. */
-void ftex_ktx2_read_keys(ftex_texture *texture, ftex_section keys);
-
-/* Appends the entries to `head`. */
-void ftex_ktx2_write_keys(const ftex_traits *traits, ftex_head *head);
+/* Sets the traits, after the format is known. */
+ftex_key_reader ftex_ktx2_read_key;
 
 #endif

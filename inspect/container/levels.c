@@ -136,6 +136,13 @@ void ftex_check_levels(ftex_texture *texture, ftex_level_table *table)
         entry->sound = enough && inside;
     }
     check_overlaps(texture, table);
+    texture->map = (ftex_file_map){.header_size = table->data_at,
+                                   .part_count = table->count,
+                                   .alignment = table->alignment,
+                                   .smallest_first = table->smallest_first};
+    for (uint32_t level = 0; level < table->count; level++)
+        texture->map.parts[level] =
+            (ftex_byte_range){table->levels[level].offset, table->levels[level].needed};
 }
 
 void ftex_check_packing(ftex_texture *texture, const ftex_level_table *table)

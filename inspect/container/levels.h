@@ -21,7 +21,8 @@ typedef struct ftex_level_table {
     bool smallest_first;
 } ftex_level_table;
 
-/* Checks sizes, ranges and overlaps. A sound level has its needed bytes, inside the file. */
+/* Checks sizes, ranges and overlaps, and makes the texture's map. A sound level has its needed
+ * bytes, inside the file. */
 void ftex_check_levels(ftex_texture *texture, ftex_level_table *table);
 
 /* Checks for gaps, another order and trailing bytes. Beside another fault of the table these are

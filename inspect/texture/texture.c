@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "inspect/container/container.h"
+#include "inspect/container/astc.h"
 #include "inspect/container/foreign.h"
+#include "inspect/container/unused.h"
 
 bool ftex_is_texture_name(const char *name)
 {
@@ -31,7 +32,9 @@ static bool parse_as_expected(ftex_texture *texture, const ftex_head *head, cons
         const ftex_container *container = ftex_containers[i];
         if (has_magic(container, head) && may_stand_for(container, expected)) {
             texture->container = container->extension + 1;
-            return container->parse(texture, head, error);
+            return container->parse(texture, head, error) &&
+                   (texture->header_only || (ftex_check_astc_profile(texture, error) &&
+                                             ftex_find_uncounted(texture, head, error)));
         }
     }
     ftex_name_foreign_file(texture, head, expected);
@@ -46,7 +49,7 @@ static ftex_texture *parse(ftex_input input, const char *path, bool header_only,
     ftex_head head = {.size = (size_t)FTEX_MIN(input.size, sizeof head.bytes)};
     if (ftex_input_read(&texture->file, 0, head.bytes, head.size, error) &&
         parse_as_expected(texture, &head, path, error)) {
-        if (ftex_texture_is_damaged(texture))
+        if (ftex_texture_damage(texture))
             texture->undecodable = NULL;
         return texture;
     }
@@ -85,22 +88,60 @@ void ftex_texture_close(ftex_texture *texture)
     free(texture);
 }
 
+static const struct {
+    const char *name;
+    bool is_error;
+} defect_kinds[FTEX_DEFECT_KINDS] = {
+    [FTEX_DEFECT_WRONG_FILE_TYPE] = {"wrong-file-type", true},
+    [FTEX_DEFECT_LFS_POINTER] = {"lfs-pointer", true},
+    [FTEX_DEFECT_TRUNCATED] = {"truncated", true},
+    [FTEX_DEFECT_BAD_HEADER] = {"bad-header", true},
+    [FTEX_DEFECT_MIP_OFFSET] = {"mip-offset", true},
+    [FTEX_DEFECT_MIP_OVERLAP] = {"mip-overlap", true},
+    [FTEX_DEFECT_MIP_SIZE] = {"mip-size", true},
+    [FTEX_DEFECT_MIP_DIMENSIONS] = {"mip-dimensions", true},
+    [FTEX_DEFECT_BLOCK_ALIGNMENT] = {"block-alignment", true},
+    [FTEX_DEFECT_TOO_LARGE] = {"too-large", true},
+    [FTEX_DEFECT_MIP_LAYOUT] = {"mip-layout", false},
+    [FTEX_DEFECT_RESERVED_FIELD] = {"reserved-field", false},
+    [FTEX_DEFECT_MIP_CHAIN_INCOMPLETE] = {"mip-chain-incomplete", false},
+    [FTEX_DEFECT_HEADER_QUIRK] = {"header-quirk", false},
+};
+
 const char *ftex_defect_name(ftex_defect_kind kind)
 {
-    static const char *const names[FTEX_DEFECT_KINDS] = {
-        "wrong-file-type",      "lfs-pointer", "truncated",  "bad-header",
-        "mip-offset",           "mip-overlap", "mip-size",   "mip-dimensions",
-        "block-alignment",      "too-large",   "mip-layout", "reserved-field",
-        "mip-chain-incomplete", "header-quirk"};
-    return names[kind];
+    return defect_kinds[kind].name;
+}
+
+bool ftex_defect_is_error(ftex_defect_kind kind)
+{
+    return defect_kinds[kind].is_error;
+}
+
+bool ftex_defect_is_damage(ftex_defect_kind kind)
+{
+    return ftex_defect_is_error(kind) && kind != FTEX_DEFECT_BLOCK_ALIGNMENT;
+}
+
+const ftex_defect *ftex_find_defect(const ftex_texture *texture, ftex_defect_kind kind)
+{
+    for (size_t i = 0; i < texture->defect_count; i++)
+        if (texture->defects[i].kind == kind)
+            return &texture->defects[i];
+    return NULL;
+}
+
+const ftex_defect *ftex_texture_damage(const ftex_texture *texture)
+{
+    for (size_t i = 0; i < texture->defect_count; i++)
+        if (ftex_defect_is_damage(texture->defects[i].kind))
+            return &texture->defects[i];
+    return NULL;
 }
 
 bool ftex_texture_is_damaged(const ftex_texture *texture)
 {
-    for (size_t i = 0; i < texture->defect_count; i++)
-        if (ftex_defect_is_error(texture->defects[i].kind))
-            return true;
-    return false;
+    return ftex_texture_damage(texture) || ftex_find_defect(texture, FTEX_DEFECT_BLOCK_ALIGNMENT);
 }
 
 uint64_t ftex_texture_vram(const ftex_texture *texture)

@@ -13,7 +13,7 @@ enum {
     FTEX_MAX_LAYERS = 2048,
 };
 
-/* Each is reported by the lint rule of the same name. */
+/* Each is reported by the lint rule of the same name. texture.c says which are errors. */
 typedef enum ftex_defect_kind {
     FTEX_DEFECT_WRONG_FILE_TYPE,
     FTEX_DEFECT_LFS_POINTER,
@@ -25,7 +25,7 @@ typedef enum ftex_defect_kind {
     FTEX_DEFECT_MIP_DIMENSIONS,
     FTEX_DEFECT_BLOCK_ALIGNMENT,
     FTEX_DEFECT_TOO_LARGE,
-    FTEX_DEFECT_MIP_LAYOUT, /* from here on, warnings: the file loads */
+    FTEX_DEFECT_MIP_LAYOUT,
     FTEX_DEFECT_RESERVED_FIELD,
     FTEX_DEFECT_MIP_CHAIN_INCOMPLETE,
     FTEX_DEFECT_HEADER_QUIRK,
@@ -37,10 +37,10 @@ enum { FTEX_NO_MIP = -1 };
 typedef struct ftex_defect {
     ftex_defect_kind kind;
     int mip;
-    uint64_t offset; /* of the field at fault */
-    uint64_t found, expected;
-    char *message;     /* says all of the above in words */
-    const char *cause; /* static; NULL unless the bytes show how it happened */
+    uint64_t offset;          /* of the field at fault */
+    uint64_t found, expected; /* equal if no other value of the field would mend it */
+    char *message;            /* says all of the above in words */
+    const char *cause;        /* static; NULL unless the bytes show how it happened */
 } ftex_defect;
 
 typedef struct ftex_surface {
@@ -85,6 +85,30 @@ typedef struct ftex_ktx2_facts {
     uint8_t channel_ids[2]; /* of the descriptor's first two samples; 0 where there is none */
 } ftex_ktx2_facts;
 
+/* How texels take up bytes, which is known even of formats that we do not decode. */
+typedef struct ftex_footprint {
+    uint32_t width, height, depth; /* of a block, in texels */
+    uint32_t bytes;                /* 0 if unknown */
+    bool any_size;                 /* no API wants mip 0 to be whole blocks */
+} ftex_footprint;
+
+typedef struct ftex_byte_range {
+    uint64_t offset, size;
+} ftex_byte_range;
+
+/* The bytes of a container's file that are in use, for inspect/container/ to rewrite it. */
+typedef struct ftex_file_map {
+    uint64_t header_size;                 /* all that comes before the blocks */
+    ftex_byte_range parts[FTEX_MAX_MIPS]; /* one for each level, or one for all of them */
+    uint32_t part_count, alignment;
+    bool smallest_first, is_big_endian;
+} ftex_file_map;
+
+typedef struct ftex_count {
+    bool of_layers; /* else of mips */
+    uint32_t value;
+} ftex_count;
+
 typedef struct ftex_texture {
     const char *container;     /* "ftex"; NULL if the file is no texture at all */
     const ftex_format *format; /* NULL if the header is broken or we cannot decode it */
@@ -101,12 +125,16 @@ typedef struct ftex_texture {
     const char *supercompression; /* static; "Zstandard", or NULL for none */
     ftex_defect *defects;
     size_t defect_count;
+    ftex_footprint block; /* of a container's file that has surfaces */
+    ftex_file_map map;
+    ftex_count uncounted; /* what the header should say, if it counts too few; else 0 */
     ftex_input file;
-    ftex_input inflated; /* supercompressed levels, if any */
+    ftex_input inflated; /* levels that the file does not store as plain rows of blocks */
     ftex_input encoded;  /* an image's own bytes, where `file` holds its decoded texels */
     bool header_only;    /* they were left alone, and their surfaces are unsound */
     char undecodable_name[80];
     uint64_t undecodable_vram; /* 0 if unknown */
+    bool undecodable_is_srgb;
 } ftex_texture;
 
 /* Fails only if the file cannot be read: a damaged or foreign one opens, with defects. */
@@ -135,6 +163,13 @@ static inline bool ftex_is_basis(const ftex_texture *texture)
     return texture->basis.uastc || texture->basis.etc1s;
 }
 
+/* What the header says, also of texels that we cannot decode. */
+static inline bool ftex_is_tagged_srgb(const ftex_texture *texture)
+{
+    return texture->format ? texture->format->srgb
+                           : texture->undecodable && texture->undecodable_is_srgb;
+}
+
 /* A chain is the mips of one face of one layer: number layer * face_count + face. */
 static inline uint32_t ftex_chain_count(const ftex_texture *texture)
 {
@@ -153,10 +188,15 @@ static inline const ftex_surface *ftex_chain(const ftex_texture *texture, uint32
 
 const char *ftex_defect_name(ftex_defect_kind kind); /* "mip-offset" */
 
-static inline bool ftex_defect_is_error(ftex_defect_kind kind)
-{
-    return kind < FTEX_DEFECT_MIP_LAYOUT;
-}
+/* The other kinds are warnings: the file loads. */
+bool ftex_defect_is_error(ftex_defect_kind kind);
+
+/* An error other than odd sides, which are no obstacle to reading or changing the blocks. */
+bool ftex_defect_is_damage(ftex_defect_kind kind);
+
+/* The first of a kind, and the first that is damage; NULL if there is none. */
+const ftex_defect *ftex_find_defect(const ftex_texture *texture, ftex_defect_kind kind);
+const ftex_defect *ftex_texture_damage(const ftex_texture *texture);
 
 /* Whether any defect is an error. */
 bool ftex_texture_is_damaged(const ftex_texture *texture);

@@ -108,6 +108,9 @@ bool ftex_os_remove(const char *path);
 /* Opens a regular file for reading. Anything else is refused without blocking. */
 bool ftex_os_open(const char *path, int *descriptor, uint64_t *size, ftex_error *error);
 
+/* When an open file was last changed, in the units of ftex_file_info; 0 on failure. */
+uint64_t ftex_os_modified(int descriptor);
+
 /* Reads exactly `size` bytes. Threads may share a descriptor. */
 bool ftex_os_read_at(int descriptor, uint64_t offset, void *bytes, size_t size, ftex_error *error);
 

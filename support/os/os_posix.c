@@ -115,19 +115,26 @@ static ftex_file_kind kind_of(mode_t mode)
     return S_ISREG(mode) ? FTEX_FILE_REGULAR : S_ISDIR(mode) ? FTEX_FILE_FOLDER : FTEX_FILE_SPECIAL;
 }
 
+static uint64_t modified_at(const struct stat *status)
+{
+    return (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
+}
+
+uint64_t ftex_os_modified(int descriptor)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? modified_at(&status) : 0;
+}
+
 bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
 {
     struct stat status;
     *info = (ftex_file_info){.kind = FTEX_FILE_MISSING};
     if (stat(path, &status) != 0)
         return fail_with_errno(error);
-    *info = (ftex_file_info){kind_of(status.st_mode),
-                             (uint64_t)status.st_size,
-                             (uint64_t)status.st_dev,
-                             status.st_ino,
-                             (uint64_t)status.st_mtim.tv_sec * 1000000000 +
-                                 (uint64_t)status.st_mtim.tv_nsec,
-                             status.st_nlink};
+    *info =
+        (ftex_file_info){kind_of(status.st_mode), (uint64_t)status.st_size, (uint64_t)status.st_dev,
+                         status.st_ino,           modified_at(&status),     status.st_nlink};
     return true;
 }
 

@@ -191,6 +191,17 @@ static ftex_file_kind kind_of(DWORD attributes)
     return attributes & FILE_ATTRIBUTE_DIRECTORY ? FTEX_FILE_FOLDER : FTEX_FILE_REGULAR;
 }
 
+static uint64_t ticks_of(FILETIME time)
+{
+    return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+}
+
+uint64_t ftex_os_modified(int descriptor)
+{
+    FILETIME written;
+    return GetFileTime(LongToHandle(descriptor), NULL, NULL, &written) ? ticks_of(written) : 0;
+}
+
 bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
 {
     *info = (ftex_file_info){.kind = is_device(path) ? FTEX_FILE_SPECIAL : FTEX_FILE_MISSING};
@@ -205,8 +216,7 @@ bool ftex_os_stat(const char *path, ftex_file_info *info, ftex_error *error)
                                  (uint64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow,
                                  status.dwVolumeSerialNumber,
                                  (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow,
-                                 (uint64_t)status.ftLastWriteTime.dwHighDateTime << 32 |
-                                     status.ftLastWriteTime.dwLowDateTime,
+                                 ticks_of(status.ftLastWriteTime),
                                  status.nNumberOfLinks};
     else
         info->kind = FTEX_FILE_SPECIAL;

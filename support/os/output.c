@@ -77,13 +77,13 @@ static void remove_abandoned(const char *folder)
         ftex_os_list(folder[0] ? folder : ".", remove_if_abandoned, first_visit, &ignored);
 }
 
-static bool make_folders(const char *folder, ftex_error *error)
+bool ftex_make_folders(const char *folder, ftex_error *error)
 {
     ftex_file_info info;
     if (!folder[0] || ftex_os_stat(folder, &info, error))
         return true;
     char *parent = ftex_path_folder(folder);
-    bool made = strcmp(parent, folder) != 0 && make_folders(parent, error) &&
+    bool made = strcmp(parent, folder) != 0 && ftex_make_folders(parent, error) &&
                 ftex_os_make_folder(folder, error);
     free(parent);
     return made;
@@ -123,7 +123,7 @@ static bool open_stream(ftex_output *output, ftex_error *error)
         output->stream = ftex_os_open_stream(output->path, "ab", error);
     } else {
         char *folder = ftex_path_folder(output->path);
-        if (make_folders(folder, error)) {
+        if (ftex_make_folders(folder, error)) {
             remove_abandoned(folder);
             create_temporary(output, folder, error);
         }

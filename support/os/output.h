@@ -45,6 +45,9 @@ bool ftex_output_finish(ftex_output *output, bool complete, ftex_error *error);
 /* Removes every unfinished output, for a process about to end. Safe in a signal handler. */
 void ftex_output_abandon_all(void);
 
+/* Makes a folder and its missing parents. */
+bool ftex_make_folders(const char *folder, ftex_error *error);
+
 /* Whether a file's name is of the kind that unfinished outputs have. */
 bool ftex_is_temporary_name(const char *name);
 

@@ -1,4 +1,4 @@
-"""DDS and KTX2 writers, independent of the code under test.
+"""DDS, KTX and .astc writers, independent of the code under test.
 
 A chain is a list of each mip's bytes; cubes and arrays have several. Run this file to write the
 samples in tests/data/containers again.
@@ -49,8 +49,12 @@ FORMATS = {
     "rgba16_float": Format(10, 97, 1, 1, 8, [0xC0, 0xC1, 0xC2, 0xCF]),
     "rgba8_unorm": Format(28, 37, 1, 1, 4, [0, 1, 2, 15]),
     "bgra8_srgb": Format(91, 50, 1, 1, 4, [2, 1, 0, 0x1F]),
-    "astc_6x6": Format(150, 165, 162, 6, 16, [0]),
-    "etc2": Format(0, 151, 161, 4, 16, [15, 2]),
+    "rgb8_unorm": Format(0, 23, 1, 1, 3, [0, 1, 2]),
+    "astc_6x6_unorm": Format(150, 165, 162, 6, 16, [0]),
+    "astc_6x6_srgb": Format(151, 166, 162, 6, 16, [0]),
+    "astc_6x6_float": Format(0, 1000066004, 162, 6, 16, [0xC0]),
+    "etc2_rgba_unorm": Format(0, 151, 161, 4, 16, [15, 2]),
+    "eac_rg11_snorm": Format(0, 156, 161, 4, 16, [0x40, 0x41]),
     "uastc_hdr": Format(0, 1000066000, 167, 4, 16, [0x80]),
     "uastc": Format(0, 0, 166, 4, 16, [3]),
 }
@@ -99,7 +103,7 @@ def descriptor(fmt):
     _, _, model, side, size, channels = FORMATS[fmt]
     bits, transfer = 8 * size // len(channels), 2 if fmt.endswith("srgb") else 1
     block = struct.pack("<IHH", 0, 2, 24 + 16 * len(channels))
-    block += bytes([model, 1, transfer, 0, side - 1, side - 1, 0, 0, size, *[0] * 7])
+    block += bytes([model, transfer - 1, transfer, 0, side - 1, side - 1, 0, 0, size, *[0] * 7])
     for n, channel in enumerate(channels):
         lower, upper = 0, 2 ** min(bits, 32) - 1
         if channel & 0x40:
@@ -108,17 +112,19 @@ def descriptor(fmt):
     return struct.pack("<I", 4 + len(block)) + block
 
 
+def key_values(keys, order="<"):
+    entries = [f"{key}\0{value}\0".encode() for key, value in sorted((keys or {}).items())]
+    return b"".join(struct.pack(order + "I", len(e)) + e + bytes(-len(e) % 4) for e in entries)
+
+
 def ktx2(fmt, width, height, chains, cube=False, depth=0, scheme=0, keys=None, pack=None):
     """`pack` replaces the scheme's compressor."""
     pack = pack or {ZSTANDARD: zstandard.compress, ZLIB: zlib.compress}.get(scheme, bytes)
     levels = [b"".join(parts) for parts in zip(*chains, strict=True)]
-    described, pairs = descriptor(fmt), b""
-    for key, value in sorted((keys or {}).items()):
-        entry = f"{key}\0{value}\0".encode()
-        pairs += struct.pack("<I", len(entry)) + entry + bytes(-len(entry) % 4)
+    described, pairs = descriptor(fmt), key_values(keys)
     start, faces = 80 + 24 * len(levels), 6 if cube else 1
     layers = len(chains) // faces if len(chains) > faces else 0
-    type_size = 2 if "16" in fmt else 1
+    type_size = 2 if "16_" in fmt else 1
     header = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<2I", FORMATS[fmt].vulkan, type_size)
     header += struct.pack("<7I", width, height, depth, layers, faces, len(levels), scheme)
     pairs_at = start + len(described) if pairs else 0
@@ -133,10 +139,55 @@ def ktx2(fmt, width, height, chains, cube=False, depth=0, scheme=0, keys=None, p
     return header + index + body
 
 
-def ktx1(internal_format, width, height, chain, order="<"):
-    words = [0x04030201, 0, 1, 0, internal_format, 0x1907, width, height, 0, 0, 1, len(chain), 0]
-    levels = b"".join(struct.pack(order + "I", len(level)) + level for level in chain)
-    return b"\xabKTX 11\xbb\r\n\x1a\n" + struct.pack(order + "13I", *words) + levels
+# glType, glFormat, glInternalFormat and glBaseInternalFormat.
+OPENGL = {
+    "bc1_unorm": (0, 0, 0x83F1, 0x1908),
+    "bc3_unorm": (0, 0, 0x83F3, 0x1908),
+    "bc5_unorm": (0, 0, 0x8DBD, 0x8227),
+    "bc6h": (0, 0, 0x8E8F, 0x1907),
+    "bc7_unorm": (0, 0, 0x8E8C, 0x1908),
+    "bc7_srgb": (0, 0, 0x8E8D, 0x1908),
+    "etc2_rgba_unorm": (0, 0, 0x9278, 0x1908),
+    "eac_rg11_snorm": (0, 0, 0x9273, 0x8227),
+    "astc_6x6_unorm": (0, 0, 0x93B4, 0x1908),
+    "astc_6x6_srgb": (0, 0, 0x93D4, 0x1908),
+    "r8_unorm": (0x1401, 0x1903, 0x8229, 0x1903),
+    "rg8_snorm": (0x1400, 0x8227, 0x8F95, 0x8227),
+    "rgb8_unorm": (0x1401, 0x1907, 0x8051, 0x1907),
+    "rgb8_srgb": (0x1401, 0x1907, 0x8C41, 0x1907),
+    "bgra8_srgb": (0x1401, 0x80E1, 0x8C43, 0x1908),
+    "rgb16_unorm": (0x1403, 0x1907, 0x8054, 0x1907),
+    "rgba16_float": (0x140B, 0x1908, 0x881A, 0x1908),
+}
+
+
+def ktx1(fmt, width, height, chains, cube=False, order="<", keys=None, pads=True):
+    """Without `pads`, neither rows nor levels are padded, as some writers have it."""
+    (side, size), unit = FORMATS[fmt][3:5], 2 if "16" in fmt else 1
+    faces = 6 if cube else 1
+    layers = len(chains) // faces if len(chains) > faces else 0
+    pairs = key_values(keys, order)
+    body = b""
+    for n, surfaces in enumerate(zip(*chains, strict=True)):
+        row = math.ceil(max(1, width >> n) / side) * size
+        units = np.frombuffer(b"".join(surfaces), f"<u{unit}").astype(f"{order}u{unit}")
+        level = np.pad(units.view(np.uint8).reshape(-1, row), ((0, 0), (0, -row % 4 * pads)))
+        body += struct.pack(order + "I", level.size // (1 if layers else faces)) + level.tobytes()
+    kind, *names = OPENGL[fmt]
+    words = [0x04030201, kind, unit, *names, width, height, 0, layers, faces, len(chains[0])]
+    header = b"\xabKTX 11\xbb\r\n\x1a\n" + struct.pack(order + "13I", *words, len(pairs))
+    return header + pairs + body
+
+
+def astc(width, height, blocks, block=(6, 6, 1), depth=1):
+    sides = b"".join(side.to_bytes(3, "little") for side in (width, height, depth))
+    return b"\x13\xab\xa1\x5c" + bytes(block) + sides + blocks
+
+
+def flat_astc(color, hdr=False):
+    """One block of a constant 8-bit colour."""
+    head = struct.pack("<Q", 0xFFFFFFFFFFFFFDFC | hdr << 9)
+    return head + struct.pack("<4H", *(value * (60 if hdr else 257) for value in color))
 
 
 def repeat_basis_lz(data, layers=0, faces=1, flags=0):
@@ -162,6 +213,7 @@ def samples():
 
     masks = [0xFF, 0xFF00, 0xFF0000, 0xFF000000]
     keys = {"KTXorientation": "ru", "KTXswizzle": "ag01"}
+    upside_down = {"KTXorientation": "S=r,T=u"}
     return {
         "legacy-bc5.dds": make(dds, "bc5_unorm", tag=b"ATI2"),
         "legacy-cube.dds": make(dds, "bc1_unorm", 6, tag=b"DXT1", cube=True),
@@ -180,6 +232,10 @@ def samples():
         "zstandard-cubes.ktx2": make(ktx2, "bc1_unorm", 12, cube=True, scheme=ZSTANDARD),
         "zlib.ktx2": make(ktx2, "bc7_unorm", scheme=ZLIB),
         "uastc.ktx2": make(ktx2, "uastc", scheme=ZSTANDARD),
+        "eac-cube.ktx": make(ktx1, "eac_rg11_snorm", 6, cube=True),
+        "big-endian.ktx": make(ktx1, "rgb16_unorm", 2, order=">", keys=upside_down),
+        "padded.ktx": make(ktx1, "rgb8_srgb"),
+        "coarse.astc": astc(8, 8, b"".join(flat_astc([n * 60, 128, 255, 255]) for n in range(4))),
     }
 
 

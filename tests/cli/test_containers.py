@@ -14,7 +14,6 @@ from containers import (
     ZLIB,
     ZSTANDARD,
     dds,
-    ktx1,
     ktx2,
     masked,
     patch,
@@ -115,6 +114,8 @@ def test_dds_headers(tmp_path):
             ),
             "volume-without-flag": (patch(DX10, {132: 4}), "bad-header"),
             "odd-sides": (patch(dds(b"ATI2", 32, 32, [CHAIN[:1]]), {16: 30}), "block-alignment"),
+            "odd-bc6h": (dds("bc6h", 6, 4, random_chains("bc6h", 6, 4)), "block-alignment"),
+            "odd-astc": (dds("astc_6x6_srgb", 7, 5, random_chains("astc_6x6_srgb", 7, 5)), None),
             "odd-texels": (dds("rg8_unorm", 5, 3, random_chains("rg8_unorm", 5, 3)), None),
             "wide": (patch(DX10, {16: 32768}), "too-large"),
             "layers": (patch(DX10, {140: 2**32 - 1}), "too-large"),
@@ -145,6 +146,8 @@ def test_ktx2_headers(tmp_path):
             "faces": (patch(PLAIN, {36: 3}), "bad-header"),
             "too-many-mips": (patch(PLAIN, {40: 7}), "bad-header"),
             "basis-lz-of-blocks": (patch(zipped, {44: 1}), "bad-header"),
+            "vendors-scheme": (patch(zipped, {44: 0x10001}), None),
+            "reserved-scheme": (patch(zipped, {44: 0x20000}), "bad-header"),
             "swizzle": (bc5_ktx2(keys={"KTXswizzle": "rgx1"}), "bad-header"),
             "orientation": (bc5_ktx2(keys={"KTXorientation": "up"}), "bad-header"),
             "key-overruns": (patch(keyed, {DESCRIPTOR + 60: 99}), "bad-header"),
@@ -172,6 +175,7 @@ def test_basis_lz_data(tmp_path):
     cases = {
         "good": (ETC1S, None),
         "array": (repeat_basis_lz(ETC1S, 12), None),
+        "inflated-length": (patch(ETC1S, {96: 4096}), "bad-header"),
         "no-global-data": (patch(ETC1S, {64: 0, 72: 0}), "bad-header"),
         "other-scheme": (patch(ETC1S, {44: ZSTANDARD}), "bad-header"),
         "more-layers-than-images": (patch(ETC1S, {32: 2048}), "bad-header"),
@@ -297,14 +301,11 @@ def test_what_we_cannot_decode_is_named_and_still_has_its_container_checked(tmp_
     ten_bits = masked(
         legacy(b"none", "rgba8_unorm"), 0x41, 32, [0x3FF, 0xFFC00, 0x3FF00000, 3 << 30]
     )
-    [etc2] = random_chains("etc2", 12, 12)
     # The file, its name, and its bytes on the GPU: 15 blocks of 4x4, 7 of 6x6 or 190 texels.
     sized = {
         "bc6h.dds": (make(dds, "bc6h"), "BC6H (DXGI format 95)", 240),
         "bc6h.ktx2": (make(ktx2, "bc6h"), "BC6H", 240),
-        "astc.dds": (make(dds, "astc_6x6"), "ASTC 6x6", 112),
-        "astc.ktx2": (make(ktx2, "astc_6x6", scheme=ZSTANDARD), "ASTC 6x6", 112),
-        "etc2.ktx2": (make(ktx2, "etc2"), "ETC2", 240),
+        "astc.ktx2": (make(ktx2, "astc_6x6_float", scheme=ZSTANDARD), "HDR ASTC 6x6", 112),
         "hdr.ktx2": (make(ktx2, "uastc_hdr"), "UASTC HDR", 240),
         "float.ktx2": (
             make(ktx2, "rgba16_float"),
@@ -315,12 +316,14 @@ def test_what_we_cannot_decode_is_named_and_still_has_its_container_checked(tmp_
         "ten.dds": (ten_bits, "32-bit texels (masks 3FF FFC00 3FF00000 C0000000)", 760),
         "volume.dds": (make(dds, "bc5_unorm", depth=3), "a volume of bc5_unorm", 528),
         "volume.ktx2": (make(ktx2, "bc5_unorm", depth=3), "a volume of bc5_unorm", 528),
+        "vendor.ktx2": (
+            patch(make(ktx2, "bc5_unorm", scheme=ZLIB), {44: 0x10000}),
+            "bc5_unorm under a vendor's supercompression (scheme 0x10000)",
+            240,
+        ),
         "video.ktx2": (repeat_basis_lz(ETC1S, 2, flags=2), "ETC1S video", 2 * 8272),
     }
-    old = "KTX 1 (ETC2, OpenGL format 0x9278)"
     files = sized | {
-        "old.ktx": (ktx1(0x9278, 12, 12, etc2), old, 240),
-        "old.ktx2": (ktx1(0x9278, 12, 12, etc2, ">"), old, 240),
         "own.dds": (legacy(b"ZZ9a", "bc1_unorm"), "a vendor's own format (FourCC ZZ9a)", None),
     }
     for name, file in lint_all(tmp_path, {name: case[0] for name, case in files.items()}).items():

@@ -1,8 +1,10 @@
 """ftex-dump --export."""
 
+import struct
+
 import numpy as np
 import pytest
-from containers import dds, ktx2, patch, random_chains
+from containers import dds, ktx2, masked, patch, random_chains
 from PIL import Image
 from textures import read_ftex, read_levels
 from tools import CASES, DEMO, needs_posix, run
@@ -86,6 +88,42 @@ def test_no_colour_space_is_invented_and_premultiplied_alpha_is_kept(tmp_path, f
 def test_a_swizzle_that_changes_nothing_is_no_obstacle(tmp_path):
     source = write(tmp_path, sample(ktx2, "bc5_unorm", keys={"KTXswizzle": "rg01"}))
     assert read_levels(export(source, tmp_path / "a.ftex"))[0] == "bc5_unorm"
+
+
+# Flags, bit count and masks: as a file has them, and as DirectXTex's table of legacy formats does.
+BGRA, BGRX = [0xFF0000, 0xFF00, 0xFF, 0xFF000000], [0xFF0000, 0xFF00, 0xFF, 0]
+UNUSUAL_MASKS = {
+    "rgb8": ((0x40, 24, [0xFF, 0xFF00, 0xFF0000, 0]), (0x40, 24, BGRX)),
+    "argb8": ((0x41, 32, [0xFF00, 0xFF0000, 0xFF000000, 0xFF]), (0x41, 32, BGRA)),
+    "abgr8": ((0x41, 32, [0xFF000000, 0xFF0000, 0xFF00, 0xFF]), (0x41, 32, BGRA)),
+    "xrgb8": ((0x40, 32, [0xFF00, 0xFF0000, 0xFF000000, 0]), (0x40, 32, BGRX)),
+    "xbgr8": ((0x40, 32, [0xFF000000, 0xFF0000, 0xFF00, 0]), (0x40, 32, BGRX)),
+}
+
+
+@pytest.mark.parametrize("name", UNUSUAL_MASKS)
+def test_a_dds_gets_an_order_of_channels_that_loaders_know(tmp_path, name):
+    def texels(data, bits, masks):
+        rows = np.frombuffer(data[128:], np.uint8).reshape(-1, bits // 8)
+        return rows[:, [mask.bit_length() // 8 - 1 for mask in masks if mask]]
+
+    before, (flags, bits, masks) = UNUSUAL_MASKS[name]
+    data = masked(sample(dds, "bgr8_unorm" if bits == 24 else "rgba8_unorm", tag=b"none"), *before)
+    ours = export(write(tmp_path, data), tmp_path / "a.dds").read_bytes()
+    assert struct.unpack_from("<7I", ours, 80) == (flags, 0, bits, *masks)
+    assert np.array_equal(texels(ours, bits, masks), texels(data, *before[1:]))
+
+
+def test_a_signed_channel_alone_has_no_legacy_masks(tmp_path):
+    source = write(tmp_path, masked(sample(dds, "r8_unorm", tag=b"none"), 0x80000, 8, [0xFF]))
+    ours = export(source, tmp_path / "a.dds").read_bytes()
+    assert (ours[84:88], ours[128]) == (b"DX10", 63)
+
+
+def test_the_normal_map_flag_comes_with_its_signature(tmp_path):
+    source = write(tmp_path, masked(sample(dds, "rgba8_unorm", tag=b"none"), 0x80000041, 32, BGRA))
+    ours = export(source, tmp_path / "a.dds").read_bytes()
+    assert (ours[68:72], ours[76:]) == (b"NVTT", source.read_bytes()[76:])
 
 
 REFUSALS = {

@@ -1,8 +1,9 @@
-/* Properties of the DDS and KTX2 readers and of all three writers. */
+/* Properties of the readers but that of .ftex, and of all of the writers. */
 #include "tests/helpers/testing.h"
 
 #include <string.h>
 
+#include "inspect/container/dds_format.h"
 #include "inspect/container/export.h"
 #include "inspect/texture/reader.h"
 #include "support/base/text.h"
@@ -26,6 +27,10 @@ static const char *const samples[] = {
     SAMPLE("uastc.ktx2"),
     SAMPLE("24-bit.dds"),
     SAMPLE("16-bit.ktx2"),
+    SAMPLE("eac-cube.ktx"),
+    SAMPLE("big-endian.ktx"),
+    SAMPLE("padded.ktx"),
+    SAMPLE("coarse.astc"),
     "tests/data/basis/etc1s-grey.ktx2",
 };
 
@@ -34,7 +39,7 @@ static const char *program; /* exports go beside it */
 /* What texture.h promises to the code that reads a description. */
 static void assert_contract(const ftex_texture *texture)
 {
-    if (ftex_texture_is_damaged(texture))
+    if (ftex_texture_damage(texture))
         assert_null(texture->undecodable);
     else
         assert_true(!texture->format != !texture->undecodable && ftex_surface_count(texture) > 0);
@@ -146,8 +151,14 @@ static bool check_export(const ftex_texture *texture, const char *extension, con
         for (size_t i = 0; i < copy->defect_count; i++)
             assert_true(copy->defects[i].kind == FTEX_DEFECT_BLOCK_ALIGNMENT ||
                         copy->defects[i].kind == FTEX_DEFECT_MIP_CHAIN_INCOMPLETE);
-        assert_ptr_equal(copy->format, as ? as : texture->format);
-        assert_same_blocks(texture, copy);
+        const ftex_format *wanted = as ? as : texture->format;
+        /* test_export.py checks the channels that DDS moves. */
+        const bool is_moved =
+            strcmp(extension, ".dds") == 0 && ftex_dds_usual_order(wanted) != wanted;
+        if (!is_moved) {
+            assert_ptr_equal(copy->format, wanted);
+            assert_same_blocks(texture, copy);
+        }
         assert_int_equal(copy->traits.bottom_up, texture->traits.bottom_up);
         assert_int_equal(copy->traits.premultiplied, texture->traits.premultiplied);
         assert_int_equal(moves_channels(&copy->traits), moves_channels(&texture->traits));
@@ -161,7 +172,7 @@ static bool check_export(const ftex_texture *texture, const char *extension, con
 static void what_we_write_we_read_back(void **state)
 {
     (void)state;
-    static const char *const extensions[] = {".ftex", ".dds", ".ktx2"};
+    static const char *const extensions[] = {".ftex", ".dds", ".ktx2", ".ktx", ".astc"};
     size_t exported[FTEX_COUNT(extensions)] = {0};
     uint64_t seed = 11;
     for (size_t i = 0; i < FTEX_COUNT(samples); i++) {
@@ -180,6 +191,7 @@ static void what_we_write_we_read_back(void **state)
         free(file);
     }
     assert_true(exported[0] > 50 && exported[1] > 300 && exported[2] > 300);
+    assert_true(exported[3] > 300 && exported[4] > 10);
 }
 
 static void basis_headers_give_their_facts(void **state)

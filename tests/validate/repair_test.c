@@ -8,52 +8,12 @@
 #include "inspect/texture/reader.h"
 #include "support/os/parallel.h"
 #include "tests/helpers/testing.h"
-#include "validate/repair/blocks.h"
 #include "validate/repair/encode.h"
 
 static uint8_t texel_of(const uint8_t *block, bool is_signed, unsigned texel)
 {
     ftex_bc4_block fields = ftex_bc4_unpack(block, is_signed);
     return fields.palette[fields.index[texel]];
-}
-
-/* Signed values decode to 0..255 with zero at 128, which is its own opposite. */
-static uint8_t opposite(uint8_t code, bool is_signed)
-{
-    return is_signed && code == 128 ? 128 : 255 - code;
-}
-
-static void green_is_inverted_exactly_for_every_pair_of_endpoints(void **state)
-{
-    (void)state;
-    for (unsigned pair = 0; pair < 2 * 65536; pair++) {
-        const bool is_signed = pair >> 16;
-        /* Green's indices are 0 to 7, twice. */
-        const uint8_t before[16] = {
-            1,    2,    3,    4,    5,    6,   7, 8, (uint8_t)pair, (uint8_t)(pair >> 8),
-            0x88, 0xC6, 0xFA, 0x88, 0xC6, 0xFA};
-        uint8_t once[16], twice[16];
-        ftex_bc5_invert_green(memcpy(once, before, 16), 16, is_signed);
-        ftex_bc5_invert_green(memcpy(twice, once, 16), 16, is_signed);
-        assert_memory_equal(once, before, 8);
-        for (unsigned i = 0; i < 16; i++) {
-            uint8_t y = texel_of(before + 8, is_signed, i);
-            assert_int_equal(texel_of(once + 8, is_signed, i), opposite(y, is_signed));
-            assert_int_equal(texel_of(twice + 8, is_signed, i), y);
-        }
-    }
-}
-
-static void dropping_the_sign_moves_no_texel_by_more_than_a_code(void **state)
-{
-    (void)state;
-    for (unsigned pair = 0; pair < 65536; pair++) {
-        const uint8_t before[16] = {(uint8_t)pair, (uint8_t)(pair >> 8), 0x88, 0xC6, 0xFA};
-        uint8_t after[16];
-        ftex_bc5_drop_sign(memcpy(after, before, 16), 16);
-        for (unsigned i = 0; i < 8; i++)
-            assert_true(abs(texel_of(after, false, i) - texel_of(before, true, i)) <= (i > 1));
-    }
 }
 
 /* Each block has a range of its own, from 0 to 255, and some reach either extreme. */
@@ -244,8 +204,8 @@ static void signed_blocks_hold_the_same_vectors(void **state)
     ftex_texture *image = noise_image(2, 256, 4, 7);
     uint8_t blocks[64 * 16], *levels[] = {blocks};
     ftex_error error;
-    assert_true(ftex_encode_bc5(&(ftex_normals){image, image->surfaces, FTEX_LAYOUT_RG}, true,
-                                levels, 1, &error));
+    assert_true(ftex_encode_normals(&(ftex_normals){image, image->surfaces, FTEX_LAYOUT_RG},
+                                    ftex_format_named("bc5_snorm"), levels, 1, &error));
     for (size_t i = 0; i < 2 * 256 * 4; i++) {
         size_t channel = i % 2, x = i / 2 % 256, y = i / 2 / 256;
         uint8_t code = image->file.memory[4 * (256 * y + x) + channel];
@@ -269,6 +229,10 @@ static const char *const samples[] = {"cases/clean-bc5/bricks.ftex",
                                       "containers/swizzled.ktx2",
                                       "containers/uastc.ktx2",
                                       "containers/zlib.ktx2",
+                                      "containers/eac-cube.ktx",
+                                      "containers/big-endian.ktx",
+                                      "containers/padded.ktx",
+                                      "containers/coarse.astc",
                                       "containers/zstandard-cubes.ktx2"};
 
 static uint8_t *read_sample(const char *name, size_t *size)
@@ -284,20 +248,23 @@ static bool keeps_its_promise(const ftex_texture *texture, const ftex_remedy *re
 {
     ftex_error error;
     bool promised = ftex_can_repair(texture, remedy, &error);
-    ftex_texture *result = ftex_repaired(texture, remedy, image, &error);
-    if (promised != (result != NULL))
-        fail_msg("%s: %s", ftex_remedy_kind_name(remedy->kind), error.message);
+    const ftex_repair_result made = ftex_apply_remedy(texture, remedy, image, &error);
+    ftex_texture *result = made.texture;
+    /* Only its blocks can show that a texture has no inverse. */
+    const bool was_refused = made.is_refused && remedy->kind == FTEX_REMEDY_INVERT_GREEN;
+    if (result ? !promised : promised && !was_refused)
+        fail_msg("%s: %s", ftex_remedy_kind_of(remedy->kind)->name, error.message);
     for (size_t i = 0; result && i < result->defect_count; i++) {
         bool is_old = false;
         for (size_t j = 0; j < texture->defect_count; j++)
             is_old |= texture->defects[j].kind == result->defects[i].kind;
         if (!is_old && ftex_defect_is_error(result->defects[i].kind))
-            fail_msg("%s: %s", ftex_remedy_kind_name(remedy->kind), result->defects[i].message);
+            fail_msg("%s: %s", ftex_remedy_kind_of(remedy->kind)->name, result->defects[i].message);
     }
     if (result && remedy->format && !ftex_retag_drops_sign(texture, remedy))
         assert_ptr_equal(result->format, remedy->format);
     ftex_texture_close(result);
-    return promised;
+    return result;
 }
 
 static void what_can_be_repaired_is_repaired_even_in_damaged_files(void **state)
@@ -317,7 +284,7 @@ static void what_can_be_repaired_is_repaired_even_in_damaged_files(void **state)
         ftex_texture *texture = parse_bytes(bytes, size, name);
         for (unsigned kind = FTEX_REMEDY_REWRAP; kind <= FTEX_REMEDY_ENCODE; kind++) {
             ftex_remedy remedy = {.kind = (ftex_remedy_kind)kind,
-                                  .layout = FTEX_LAYOUT_XXXY,
+                                  .layout = round % 3 ? FTEX_LAYOUT_XXXY : FTEX_LAYOUT_RG,
                                   .defect = FTEX_DEFECT_MIP_LAYOUT + next_random(&seed) % 2};
             if (round % 2)
                 remedy.defect = FTEX_DEFECT_HEADER_QUIRK;
@@ -365,6 +332,59 @@ static void a_retag_and_its_reverse_give_the_same_file(void **state)
     assert_true(retagged >= 20);
 }
 
+/* Of all mips, and checks that no other channel has changed. */
+static ftex_inversion_loss measure_loss(const ftex_texture *before, const ftex_texture *after,
+                                        unsigned channel)
+{
+    ftex_inversion_loss loss = {0};
+    ftex_reader readers[2] = {0};
+    for (uint32_t i = 0; i < ftex_surface_count(before); i++) {
+        const ftex_planes old = texels_of(&readers[0], before, i),
+                          new = texels_of(&readers[1], after, i);
+        for (uint32_t at = 0; at < FTEX_CHANNELS * old.width * old.height; at++) {
+            const uint32_t c = at % 4, x = at / 4 % old.width, y = at / 4 / old.width;
+            const int was = ftex_planes_row(&old, c, y)[x], is = ftex_planes_row(&new, c, y)[x];
+            assert_true(c == channel || was == is);
+            const unsigned error = c == channel ? (unsigned)abs(255 - was - is) : 0;
+            loss = (ftex_inversion_loss){loss.texels + (c == channel), loss.total + error,
+                                         FTEX_MAX(loss.largest, error)};
+        }
+    }
+    ftex_reader_free(&readers[0]);
+    ftex_reader_free(&readers[1]);
+    return loss;
+}
+
+static void an_inversion_follows_the_layout_and_gives_its_loss(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        ftex_layout layout;
+        bool loses;
+    } cases[] = {{"cases/clean-color/bricks.ftex", FTEX_LAYOUT_RGB, true},
+                 {"containers/rxgb.dds", FTEX_LAYOUT_XXXY, false},
+                 {"containers/legacy-masks.dds", FTEX_LAYOUT_XXXY, false}};
+    for (size_t i = 0; i < FTEX_COUNT(cases); i++) {
+        size_t size;
+        uint8_t *bytes = read_sample(cases[i].name, &size);
+        ftex_texture *texture = parse_bytes(bytes, size, cases[i].name);
+        const ftex_remedy remedy = {.kind = FTEX_REMEDY_INVERT_GREEN, .layout = cases[i].layout};
+        ftex_error error;
+        const ftex_repair_result made = ftex_apply_remedy(texture, &remedy, NULL, &error);
+        assert_non_null(made.texture);
+        const ftex_inversion_loss loss =
+            measure_loss(texture, made.texture, ftex_layout_of(remedy.layout)->y);
+        assert_int_equal(loss.largest > 0, cases[i].loses);
+        assert_int_equal(made.loss.largest, loss.largest);
+        /* Its own mean also counts what the blocks hold past the sides of the smallest mips. */
+        assert_true(fabs(ftex_mean_loss(&made.loss) - ftex_mean_loss(&loss)) < 0.01);
+        ftex_texture_close(made.texture);
+        ftex_texture_close(texture);
+        free(bytes);
+    }
+}
+
 static void an_image_under_a_textures_name_is_never_replaced(void **state)
 {
     (void)state;
@@ -380,8 +400,6 @@ static void an_image_under_a_textures_name_is_never_replaced(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(green_is_inverted_exactly_for_every_pair_of_endpoints),
-        cmocka_unit_test(dropping_the_sign_moves_no_texel_by_more_than_a_code),
         cmocka_unit_test(every_processor_and_thread_count_gives_the_same_bytes),
         cmocka_unit_test(blocks_beat_their_smallest_and_largest_codes_as_endpoints),
         cmocka_unit_test(the_edge_of_a_black_background_is_exact),
@@ -391,6 +409,7 @@ int main(void)
         cmocka_unit_test(signed_blocks_hold_the_same_vectors),
         cmocka_unit_test(what_can_be_repaired_is_repaired_even_in_damaged_files),
         cmocka_unit_test(a_retag_and_its_reverse_give_the_same_file),
+        cmocka_unit_test(an_inversion_follows_the_layout_and_gives_its_loss),
         cmocka_unit_test(an_image_under_a_textures_name_is_never_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

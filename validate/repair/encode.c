@@ -7,14 +7,14 @@
 #include "validate/repair/kernels.h"
 
 /* A band is encoded and shrunk while it is in cache, so that mip 0 is never held decoded. */
-enum { BAND_ROWS = 32, BLOCK_BYTES = 16, ROW_PADDING = 64 };
+enum { BAND_ROWS = 32, ROW_PADDING = 64 };
 
 typedef struct level_job {
     const ftex_normals *normals; /* where the first level's texels come from; else NULL */
     ftex_planes texels;          /* of the first level, only the sides */
     ftex_planes next;            /* zeroed for the last level */
     uint8_t *blocks;
-    bool is_signed;
+    const ftex_format *format;
 } level_job;
 
 /* Two planes, with the padding that planes.h asks for. Free the red one. */
@@ -101,20 +101,30 @@ static bool encode_band(void *context, size_t index, ftex_error *error)
     if (done && job->blocks) {
         band.height = FTEX_MIN(band.height, BAND_ROWS);
         fill_out_blocks(&band);
-        size_t pitch = (size_t)ftex_divide_up(width, 4) * BLOCK_BYTES;
-        ftex_encoder_build()->encode(&band, job->is_signed, job->blocks + top / 4 * pitch);
+        ftex_encoder_build()->encode(&band, job->format->is_signed,
+                                     job->blocks + ftex_surface_bytes(job->format, width, top));
     }
     ftex_reader_free(&reader);
     return done;
 }
 
-bool ftex_encode_bc5(const ftex_normals *normals, bool is_signed, uint8_t *const *levels,
-                     uint32_t count, ftex_error *error)
+const ftex_format *ftex_default_normal_format(void)
+{
+    return ftex_format_named("bc5_unorm");
+}
+
+bool ftex_can_encode_as(const ftex_format *format, ftex_error *why)
+{
+    return (format && format->codec == FTEX_BC5) || FTEX_FAIL(why, "only BC5 can be encoded");
+}
+
+bool ftex_encode_normals(const ftex_normals *normals, const ftex_format *format,
+                         uint8_t *const *levels, uint32_t count, ftex_error *error)
 {
     level_job job = {
         .normals = normals,
         .texels = {.width = normals->surface->width, .height = normals->surface->height},
-        .is_signed = is_signed};
+        .format = format};
     bool encoded = true;
     for (uint32_t level = 0; encoded && level < count; level++) {
         bool shared = (uint64_t)job.texels.width * job.texels.height >= FTEX_TEXELS_WORTH_SHARING;
@@ -123,7 +133,7 @@ bool ftex_encode_bc5(const ftex_normals *normals, bool is_signed, uint8_t *const
                   ftex_parallel_try_if(shared, ftex_divide_up(job.texels.height, BAND_ROWS),
                                        encode_band, &job, error);
         free(job.texels.channel[FTEX_RED]);
-        job = (level_job){.texels = job.next, .is_signed = is_signed};
+        job = (level_job){.texels = job.next, .format = format};
     }
     free(job.texels.channel[FTEX_RED]);
     return encoded;

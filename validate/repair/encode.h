@@ -11,9 +11,13 @@ typedef struct ftex_normals {
     ftex_layout layout;
 } ftex_normals;
 
+/* What a new normal map is given, and whether a format is one that the encoder writes. */
+const ftex_format *ftex_default_normal_format(void);
+bool ftex_can_encode_as(const ftex_format *format, ftex_error *why);
+
 /* Writes the blocks of `count` mips, the first of the surface's own size, to levels[0] and on. A
  * level that is NULL is left out. The bytes depend on neither the threads nor the processor. */
-bool ftex_encode_bc5(const ftex_normals *normals, bool is_signed, uint8_t *const *levels,
-                     uint32_t count, ftex_error *error);
+bool ftex_encode_normals(const ftex_normals *normals, const ftex_format *format,
+                         uint8_t *const *levels, uint32_t count, ftex_error *error);
 
 #endif

@@ -1,24 +1,31 @@
 #include "validate/repair/repair.h"
 
-#include <string.h>
-
 #include "inspect/container/export.h"
+#include "inspect/container/png_invert.h"
+#include "inspect/container/rewrite.h"
+#include "inspect/container/unused.h"
+#include "inspect/image/load.h"
 #include "inspect/image/resample.h"
-#include "validate/repair/blocks.h"
+#include "validate/repair/edit.h"
 #include "validate/repair/encode.h"
-#include "validate/repair/rewrite.h"
 
-static bool is_ftex(const ftex_texture *texture)
+/* A texture that is missing is one of the engine's own. */
+static const ftex_container *container_of(const ftex_texture *texture)
 {
-    return !texture || strcmp(texture->container, "ftex") == 0;
+    return texture ? ftex_container_of(texture) : ftex_container_for_name(".ftex");
 }
 
-/* Odd sides are no obstacle to any repair. Nor is a file's lost end to one that makes it anew. */
+static bool can_be_made_anew(const ftex_texture *texture)
+{
+    return container_of(texture)->states_only_shape;
+}
+
+/* A file's lost end is no obstacle to a repair that writes those blocks. */
 static const ftex_defect *find_damage(const ftex_texture *texture, bool may_be_truncated)
 {
     for (size_t i = 0; i < texture->defect_count; i++) {
         ftex_defect_kind kind = texture->defects[i].kind;
-        if (ftex_defect_is_error(kind) && kind != FTEX_DEFECT_BLOCK_ALIGNMENT &&
+        if (ftex_defect_is_damage(kind) &&
             !(kind == FTEX_DEFECT_TRUNCATED && may_be_truncated && texture->surfaces))
             return &texture->defects[i];
     }
@@ -30,7 +37,7 @@ static const ftex_defect *find_damage(const ftex_texture *texture, bool may_be_t
 static ftex_texture shape_after(const ftex_texture *texture, const ftex_remedy *remedy,
                                 const ftex_texture *source)
 {
-    ftex_texture shape = {.format = ftex_format_named("bc5_unorm"),
+    ftex_texture shape = {.format = ftex_default_normal_format(),
                           .layer_count = 1,
                           .face_count = 1,
                           .traits.states_color_space = true};
@@ -55,7 +62,9 @@ static ftex_texture shape_after(const ftex_texture *texture, const ftex_remedy *
     if (remedy->mip_count && (encodes || remedy->kind == FTEX_REMEDY_REBUILD_MIPS))
         shape.mip_count = remedy->mip_count;
     shape.mip_count = FTEX_MIN(shape.mip_count, full);
-    if (texture && texture->format && texture->format->codec == FTEX_BC5)
+    const bool writes_normals = encodes || remedy->kind == FTEX_REMEDY_UNSWIZZLE;
+    ftex_error ignored;
+    if (texture && (!writes_normals || ftex_can_encode_as(texture->format, &ignored)))
         shape.format = texture->format;
     return shape;
 }
@@ -66,13 +75,10 @@ static bool has_shape(const ftex_texture *texture, const ftex_texture *shape)
            texture->height == shape->height && texture->mip_count == shape->mip_count;
 }
 
-static bool is_plain_bc5(const ftex_texture *texture, ftex_error *why)
+static bool can_encode_in_place(const ftex_texture *texture, ftex_error *why)
 {
-    const char *swizzle = texture->traits.swizzle;
-    if (!texture->format || texture->format->codec != FTEX_BC5)
-        return FTEX_FAIL(why, "only BC5 blocks can be written");
-    return !swizzle[0] || strncmp(swizzle, "rg", 2) == 0 ||
-           FTEX_FAIL(why, "its swizzle %s moves X or Y", swizzle);
+    return ftex_can_encode_as(texture->format, why) &&
+           ftex_stores_xy_in_red_and_green(texture, why);
 }
 
 /* A .ftex says nothing but its shape, so it can be made anew. Any other file keeps its header. */
@@ -83,10 +89,13 @@ static bool can_take_blocks(const ftex_texture *texture, const ftex_remedy *reme
         return FTEX_FAIL(why, "%s cannot be written here", remedy->format->name);
     if (FTEX_MAX(shape.width, shape.height) > FTEX_MAX_SIDE)
         return FTEX_FAIL(why, "a side may be %d texels at most", FTEX_MAX_SIDE);
-    return is_ftex(texture) ||
-           (is_plain_bc5(texture, why) &&
-            (has_shape(texture, &shape) ||
-             FTEX_FAIL(why, "only a .ftex can be given another size or mip count")));
+    if (!can_be_made_anew(texture))
+        return can_encode_in_place(texture, why) && ftex_can_replace_blocks(texture, why) &&
+               (has_shape(texture, &shape) ||
+                FTEX_FAIL(why, "only a .ftex can be given another size or mip count"));
+    return !texture || has_shape(texture, &shape) || ftex_texture_damage(texture) ||
+           !ftex_unused_bytes(texture, UINT64_MAX).has_data ||
+           FTEX_FAIL(why, "the bytes beside its mips would be lost");
 }
 
 static bool can_encode(const ftex_texture *texture, const ftex_remedy *remedy, ftex_error *why)
@@ -104,13 +113,14 @@ static bool can_rebuild_mips(const ftex_texture *texture, const ftex_remedy *rem
     for (uint32_t chain = 0; chain < ftex_chain_count(texture); chain++)
         if (!ftex_chain(texture, chain)->sound)
             return FTEX_FAIL(why, "mip 0 is damaged");
-    return is_plain_bc5(texture, why) && can_take_blocks(texture, remedy, why);
+    return can_encode_in_place(texture, why) && can_take_blocks(texture, remedy, why);
 }
 
 bool ftex_retag_drops_sign(const ftex_texture *texture, const ftex_remedy *remedy)
 {
-    return remedy->kind == FTEX_REMEDY_RETAG && texture && texture->format && is_ftex(texture) &&
-           texture->format->codec == FTEX_BC5 && remedy->format == ftex_format_named("bc5_snorm");
+    const ftex_format *format = texture ? texture->format : NULL;
+    return remedy->kind == FTEX_REMEDY_RETAG && format && ftex_codec_of(format)->drop_sign &&
+           remedy->format == ftex_format_retagged(format, false, true) && can_be_made_anew(texture);
 }
 
 static bool can_retag(const ftex_texture *texture, const ftex_remedy *remedy, ftex_error *why)
@@ -120,21 +130,31 @@ static bool can_retag(const ftex_texture *texture, const ftex_remedy *remedy, ft
     return ftex_retag_drops_sign(texture, remedy) || ftex_can_retag(texture, remedy->format, why);
 }
 
-static bool can_rewrap(const ftex_remedy *remedy, ftex_error *why)
+static bool can_invert_image(const ftex_texture *image, const ftex_remedy *remedy, ftex_error *why)
 {
-    return remedy->defect == FTEX_DEFECT_MIP_LAYOUT ||
-           remedy->defect == FTEX_DEFECT_RESERVED_FIELD ||
-           remedy->defect == FTEX_DEFECT_HEADER_QUIRK ||
-           FTEX_FAIL(why, "a new header does not mend %s", ftex_defect_name(remedy->defect));
+    if (!image->format || image->defect_count)
+        return FTEX_FAIL(why, "the image is damaged");
+    if (ftex_layout_of(remedy->layout)->y != FTEX_GREEN)
+        return FTEX_FAIL(why, "the image does not have Y in green");
+    return ftex_png_can_invert_green(&image->encoded, why);
+}
+
+bool ftex_repair_drops_data(const ftex_texture *texture, const ftex_remedy *remedy)
+{
+    return remedy->kind == FTEX_REMEDY_REWRAP && ftex_rewrap_drops_data(texture, remedy->defect);
 }
 
 bool ftex_can_repair(const ftex_texture *texture, const ftex_remedy *remedy, ftex_error *why)
 {
     const bool encodes = remedy->kind == FTEX_REMEDY_ENCODE;
+    if (texture && texture->traits.is_image && remedy->kind == FTEX_REMEDY_INVERT_GREEN)
+        return can_invert_image(texture, remedy, why);
     /* Whatever else it is, such as an image under another name, may be somebody's only copy. */
-    if (texture && (!texture->container || texture->traits.is_image))
+    if (texture && !ftex_container_of(texture))
         return FTEX_FAIL(why, "the file is no texture, and is not written over");
-    if (encodes && is_ftex(texture))
+    if (texture && texture->uncounted.value && remedy->kind != FTEX_REMEDY_REWRAP)
+        return FTEX_FAIL(why, "its header has to count all of its mips and layers first");
+    if (encodes && can_be_made_anew(texture))
         return can_encode(texture, remedy, why);
     if (!texture)
         return FTEX_FAIL(why, "the file is missing");
@@ -147,16 +167,16 @@ bool ftex_can_repair(const ftex_texture *texture, const ftex_remedy *remedy, fte
 
     switch (remedy->kind) {
     case FTEX_REMEDY_REWRAP:
-        return can_rewrap(remedy, why);
+        return ftex_can_rewrap(texture, remedy->defect, why);
     case FTEX_REMEDY_RETAG:
         return can_retag(texture, remedy, why);
     case FTEX_REMEDY_INVERT_GREEN:
     case FTEX_REMEDY_SWAP_XY:
-        return is_plain_bc5(texture, why);
+        return ftex_can_edit_blocks(texture, remedy, why) && ftex_can_replace_blocks(texture, why);
     case FTEX_REMEDY_UNSWIZZLE:
-        return is_ftex(texture) && remedy->layout
+        return can_be_made_anew(texture) && remedy->layout
                    ? can_take_blocks(texture, remedy, why)
-                   : FTEX_FAIL(why, "only a .ftex of a known layout is turned into BC5");
+                   : FTEX_FAIL(why, "only a .ftex of a known layout is given another format");
     case FTEX_REMEDY_REBUILD_MIPS:
         return can_rebuild_mips(texture, remedy, why);
     case FTEX_REMEDY_ENCODE:
@@ -201,19 +221,14 @@ static bool copy_surface(const ftex_surface *from, const ftex_texture *blocks,
 }
 
 static bool edit_blocks(const ftex_texture *texture, const ftex_remedy *remedy,
-                        ftex_texture *blocks, ftex_error *error)
+                        ftex_texture *blocks, ftex_repair_result *result, ftex_error *error)
 {
     for (uint32_t i = 0; i < ftex_surface_count(texture); i++)
         if (!copy_surface(&texture->surfaces[i], blocks, &blocks->surfaces[i], error))
             return false;
-    const size_t size = (size_t)blocks->file.size;
-    if (remedy->kind == FTEX_REMEDY_RETAG)
-        ftex_bc5_drop_sign(blocks->file.owned, size);
-    if (remedy->kind == FTEX_REMEDY_SWAP_XY)
-        ftex_bc5_swap_channels(blocks->file.owned, size);
-    if (remedy->kind == FTEX_REMEDY_INVERT_GREEN || remedy->inverts_green)
-        ftex_bc5_invert_green(blocks->file.owned, size, texture->format->is_signed);
-    return true;
+    result->is_refused = !ftex_edit_blocks(texture, remedy, blocks->file.owned,
+                                           (size_t)blocks->file.size, &result->loss, error);
+    return !result->is_refused;
 }
 
 /* Fills a chain from mip `first` down; `normals` is its mip 0. */
@@ -223,7 +238,7 @@ static bool encode_chain(const ftex_normals *normals, ftex_texture *blocks, uint
     uint8_t *levels[FTEX_MAX_MIPS] = {0};
     for (uint32_t level = first; level < blocks->mip_count; level++)
         levels[level] = room_for(blocks, &ftex_chain(blocks, chain)[level]);
-    return ftex_encode_bc5(normals, blocks->format->is_signed, levels, blocks->mip_count, error);
+    return ftex_encode_normals(normals, blocks->format, levels, blocks->mip_count, error);
 }
 
 static bool rebuild_mips(const ftex_texture *texture, ftex_texture *blocks, ftex_error *error)
@@ -237,7 +252,7 @@ static bool rebuild_mips(const ftex_texture *texture, ftex_texture *blocks, ftex
     return true;
 }
 
-/* The mips are made again too: the old ones have errors of their own, which BC5 would keep. */
+/* The mips are made again too: the old ones have errors of their own, which would be kept. */
 static bool unswizzle(const ftex_texture *texture, ftex_layout layout, ftex_texture *blocks,
                       ftex_error *error)
 {
@@ -264,22 +279,43 @@ static bool encode_source(const ftex_texture *source, ftex_texture *blocks, ftex
     return encoded;
 }
 
-static bool write_blocks(const ftex_texture *texture, const ftex_remedy *remedy,
-                         const ftex_texture *source, ftex_input *file, ftex_error *error)
+static bool fill_blocks(const ftex_texture *texture, const ftex_remedy *remedy,
+                        const ftex_texture *source, ftex_texture *blocks,
+                        ftex_repair_result *result, ftex_error *error)
 {
+    switch (remedy->kind) {
+    case FTEX_REMEDY_ENCODE:
+        return encode_source(source, blocks, error);
+    case FTEX_REMEDY_REBUILD_MIPS:
+        return rebuild_mips(texture, blocks, error);
+    case FTEX_REMEDY_UNSWIZZLE:
+        return unswizzle(texture, remedy->layout, blocks, error);
+    default:
+        return edit_blocks(texture, remedy, blocks, result, error);
+    }
+}
+
+static bool write_file(const ftex_texture *texture, const ftex_remedy *remedy,
+                       const ftex_texture *source, ftex_input *file, ftex_repair_result *result,
+                       ftex_error *error)
+{
+    if (texture && texture->traits.is_image)
+        return ftex_png_invert_green(&texture->encoded, file, error);
+    if (remedy->kind == FTEX_REMEDY_REWRAP)
+        return ftex_rewrap(texture, remedy->defect, file, error);
+    if (remedy->kind == FTEX_REMEDY_RETAG && !ftex_retag_drops_sign(texture, remedy))
+        return ftex_retag(texture, remedy->format, file, error);
+    if (remedy->kind == FTEX_REMEDY_ENCODE &&
+        (!source || !source->format || ftex_is_compressed(source->format)))
+        return FTEX_FAIL(error, "there is no source image to encode");
+
     const ftex_texture shape = shape_after(texture, remedy, source);
     ftex_texture *blocks = allocate_blocks(&shape, error);
-    if (!blocks)
-        return false;
-    bool made = remedy->kind == FTEX_REMEDY_ENCODE         ? encode_source(source, blocks, error)
-                : remedy->kind == FTEX_REMEDY_REBUILD_MIPS ? rebuild_mips(texture, blocks, error)
-                : remedy->kind == FTEX_REMEDY_UNSWIZZLE
-                    ? unswizzle(texture, remedy->layout, blocks, error)
-                    : edit_blocks(texture, remedy, blocks, error);
-    if (is_ftex(texture) && (!has_shape(texture, &shape) || find_damage(texture, false)))
-        made = made && ftex_export_to_memory(blocks, ".ftex", file, error);
-    else
-        made = made && ftex_rewrite(texture, &(ftex_changes){.blocks = blocks}, file, error);
+    const bool is_new =
+        can_be_made_anew(texture) && (!has_shape(texture, &shape) || ftex_texture_damage(texture));
+    const bool made = blocks && fill_blocks(texture, remedy, source, blocks, result, error) &&
+                      (is_new ? ftex_export_to_memory(blocks, container_of(texture), file, error)
+                              : ftex_replace_blocks(texture, blocks, file, error));
     ftex_texture_close(blocks);
     return made;
 }
@@ -287,30 +323,22 @@ static bool write_blocks(const ftex_texture *texture, const ftex_remedy *remedy,
 bool ftex_repair(const ftex_texture *texture, const ftex_remedy *remedy, const ftex_texture *source,
                  ftex_input *file, ftex_error *error)
 {
-    if (!ftex_can_repair(texture, remedy, error))
-        return false;
-    switch (remedy->kind) {
-    case FTEX_REMEDY_REWRAP:
-        return remedy->defect == FTEX_DEFECT_MIP_LAYOUT
-                   ? ftex_rewrite(texture, &(ftex_changes){.packs = true}, file, error)
-                   : ftex_mend_fields(texture, remedy->defect, file, error);
-    case FTEX_REMEDY_RETAG:
-        if (ftex_retag_drops_sign(texture, remedy))
-            return write_blocks(texture, remedy, NULL, file, error);
-        return ftex_rewrite(texture, &(ftex_changes){.format = remedy->format}, file, error);
-    case FTEX_REMEDY_ENCODE:
-        if (!source || !source->format || ftex_is_compressed(source->format))
-            return FTEX_FAIL(error, "there is no source image to encode");
-        return write_blocks(texture, remedy, source, file, error);
-    default:
-        return write_blocks(texture, remedy, NULL, file, error);
-    }
+    return ftex_can_repair(texture, remedy, error) &&
+           write_file(texture, remedy, source, file, &(ftex_repair_result){0}, error);
+}
+
+ftex_repair_result ftex_apply_remedy(const ftex_texture *texture, const ftex_remedy *remedy,
+                                     const ftex_texture *source, ftex_error *error)
+{
+    ftex_repair_result result = {.is_refused = !ftex_can_repair(texture, remedy, error)};
+    ftex_input file;
+    if (!result.is_refused && write_file(texture, remedy, source, &file, &result, error))
+        result.texture = ftex_load(file, "", error);
+    return result;
 }
 
 ftex_texture *ftex_repaired(const ftex_texture *texture, const ftex_remedy *remedy,
                             const ftex_texture *source, ftex_error *error)
 {
-    ftex_input file;
-    return ftex_repair(texture, remedy, source, &file, error) ? ftex_texture_parse(file, "", error)
-                                                              : NULL;
+    return ftex_apply_remedy(texture, remedy, source, error).texture;
 }

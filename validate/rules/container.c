@@ -27,8 +27,8 @@ static void ask_for_remedy(const ftex_evidence *evidence, const ftex_defect *def
     const ftex_texture *texture = evidence->texture;
     finding->remedy.defect = defect->kind;
     if (defect->kind == FTEX_DEFECT_BLOCK_ALIGNMENT) {
-        finding->remedy.width = (uint32_t)ftex_round_up(texture->width, 4);
-        finding->remedy.height = (uint32_t)ftex_round_up(texture->height, 4);
+        finding->remedy.width = (uint32_t)ftex_round_up(texture->width, texture->block.width);
+        finding->remedy.height = (uint32_t)ftex_round_up(texture->height, texture->block.height);
     } else if (defect->kind == FTEX_DEFECT_MIP_CHAIN_INCOMPLETE) {
         finding->remedy.mip_count = ftex_full_mip_count(texture->width, texture->height);
     }
@@ -39,7 +39,7 @@ static ftex_leeway leeway_for(const ftex_texture *texture, const ftex_defect *de
     if (defect->kind == FTEX_DEFECT_BLOCK_ALIGNMENT)
         return FTEX_UNALIGNED;
     return defect->kind == FTEX_DEFECT_MIP_LAYOUT && defect->mip == FTEX_NO_MIP &&
-                   defect->found == texture->file.size
+                   defect->found == texture->file.size && !texture->uncounted.value
                ? FTEX_TRAILING_BYTES
                : FTEX_NO_LEEWAY;
 }
@@ -74,7 +74,8 @@ static void check_defects(const ftex_evidence *evidence, ftex_findings *findings
         finding->field = (ftex_wrong_field){true, defect->offset, defect->found, defect->expected};
         if (defect->kind == FTEX_DEFECT_TRUNCATED || defect->kind == FTEX_DEFECT_MIP_LAYOUT)
             finding->amount = fabs((double)defect->found - (double)defect->expected);
-        else if (defect->kind > FTEX_DEFECT_LFS_POINTER)
+        else if (defect->kind != FTEX_DEFECT_WRONG_FILE_TYPE &&
+                 defect->kind != FTEX_DEFECT_LFS_POINTER)
             finding->detail =
                 ftex_sprintf("%" PRIu64 " at byte %" PRIu64, defect->found, defect->offset);
     }
@@ -208,7 +209,8 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "The mips are not packed tightly and in order.",
      .why = "It loads, but wastes space and suggests that the writer is miscounting.",
-     .detection = "There is a gap, an oversized mip, another order or trailing bytes.",
+     .detection = "There is a gap, an oversized mip, another order or trailing bytes. If a higher "
+                  "mip count or layer count accounts for them, the count is named as the fault.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_REWRAP)},
     {.id = "reserved-field",

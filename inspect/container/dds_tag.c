@@ -1,4 +1,4 @@
-#include "validate/repair/dds_tag.h"
+#include "inspect/container/dds_tag.h"
 
 #include <string.h>
 
@@ -7,12 +7,9 @@
 
 enum { STANDARD_FLAGS = 0xFFFFF };
 
-static void add_dx10_fields(const ftex_texture *texture, ftex_head *head, size_t *growth)
+static void add_dx10_fields(const ftex_texture *texture, ftex_head *head)
 {
-    *growth = DX10_SIZE - DXGI_AT;
-    memmove(head->bytes + DX10_SIZE, head->bytes + DXGI_AT, head->size - DXGI_AT);
-    memset(head->bytes + DXGI_AT, 0, *growth);
-    head->size += *growth;
+    head->size = DX10_SIZE;
     memcpy(head->bytes + FOURCC_AT, (const char[]){'D', 'X', '1', '0'}, 4);
     ftex_set_head_word(head, BITS_AT, 0);
     ftex_set_head_word(head, DIMENSION_AT, DIMENSION_2D);
@@ -49,14 +46,25 @@ static bool retag_legacy(const ftex_format *present, const ftex_format *format, 
     return true;
 }
 
-bool ftex_dds_retag(const ftex_texture *texture, const ftex_format *format, ftex_head *head,
-                    size_t *growth, ftex_error *error)
+static bool retag_head(const ftex_texture *texture, const ftex_format *format, ftex_head *head,
+                       ftex_error *error)
 {
     if (!ftex_dds_is_dx10(head) && format->codec == FTEX_BC7)
-        add_dx10_fields(texture, head, growth);
+        add_dx10_fields(texture, head);
     if (!ftex_dds_is_dx10(head))
         return retag_legacy(texture->format, format, head) ||
                FTEX_FAIL(error, "a legacy DDS header cannot say %s", format->name);
-    ftex_set_head_word(head, DXGI_AT, format->dxgi);
-    return format->dxgi || FTEX_FAIL(error, "a DX10 header cannot say %s", format->name);
+    ftex_set_head_word(head, DXGI_AT, ftex_dds_dxgi_number(format));
+    return ftex_dds_dxgi_number(format) ||
+           FTEX_FAIL(error, "a DX10 header cannot say %s", format->name);
+}
+
+bool ftex_dds_retag(const ftex_texture *texture, const ftex_format *format, ftex_draft *header,
+                    ftex_error *error)
+{
+    ftex_head head = {.size = (size_t)header->size};
+    memcpy(head.bytes, header->bytes, head.size);
+    header->size = 0;
+    return retag_head(texture, format, &head, error) &&
+           ftex_draft_add(header, head.bytes, head.size, error);
 }
