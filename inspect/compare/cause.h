@@ -62,10 +62,6 @@ bool ftex_place_edits(const ftex_comparison *comparison, const ftex_difference *
                       const ftex_excess_table *excess, double margin, ftex_explanation *explanation,
                       ftex_error *error);
 
-/* Their former names. */
-#define ftex_judge ftex_explain_difference
-#define ftex_judgement ftex_explanation
-
 /* Whether a box is a small part of the surface. */
 bool ftex_is_local(const ftex_comparison *comparison, ftex_rect box);
 

@@ -74,6 +74,11 @@ bool ftex_has_alpha_of_its_own(const ftex_comparison *comparison, const ftex_dif
            comparison->judged == FTEX_ALPHA && difference->max_error[FTEX_ALPHA] > FTEX_STRAY_ALPHA;
 }
 
+static double excess_limit(const ftex_comparison *comparison, double margin, double earned)
+{
+    return ceil(FTEX_LEAST_EXCESS + coarseness_of_both(comparison) + margin + earned);
+}
+
 ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_difference *difference,
                             double margin)
 {
@@ -104,7 +109,7 @@ ftex_noise ftex_gauge_noise(const ftex_comparison *comparison, const ftex_differ
     double mean_excess =
         tally->excess / sixteenths * blocks / ftex_count_blocks(comparison, difference->texels);
     double earned = fmin(floor(EXCESS_PER_MEAN_EXCESS * mean_excess), MOST_EARNED_EXCESS);
-    noise.excess.limit = ceil(FTEX_LEAST_EXCESS + coarse + margin + earned);
+    noise.excess.limit = excess_limit(comparison, margin, earned);
     return noise;
 }
 
@@ -114,6 +119,12 @@ bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *
     const double samples = (double)difference->texels * comparison->judged;
     return largest_error(comparison, difference) <= FTEX_LEAST_EXCESS + coarse ||
            ftex_judged_error(comparison, difference) <= coarse * coarse * samples;
+}
+
+bool ftex_has_hopeless_block(const ftex_comparison *comparison, const ftex_difference *part,
+                             double margin)
+{
+    return part->blocks.max_excess / 16.0 > excess_limit(comparison, margin, MOST_EARNED_EXCESS);
 }
 
 static size_t first_bin_past(const ftex_noise *noise)

@@ -48,6 +48,10 @@ bool ftex_has_alpha_of_its_own(const ftex_comparison *comparison,
  * a flat colour. */
 bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *difference);
 
+/* Whether a part has a block that no noise in the rest of the surface could excuse. */
+bool ftex_has_hopeless_block(const ftex_comparison *comparison, const ftex_difference *part,
+                             double margin);
+
 /* The blocks whose excess is over the limit: a box that holds them, and their number. */
 ftex_rect ftex_box_past_noise(const ftex_excess_table *table, const ftex_noise *noise);
 uint64_t ftex_count_past_noise(const ftex_excess_table *table, const ftex_noise *noise);

@@ -1,5 +1,7 @@
 #include "inspect/compare/recipe.h"
 
+#include <math.h>
+
 #include "inspect/compare/bleeding.h"
 #include "inspect/compare/spread.h"
 
@@ -17,6 +19,11 @@
 
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
+
+/* A blend that changes the squared error by less than this part is not what made the difference.
+ * On a small picture, trying it costs too little to ask. */
+#define LEAST_TELLING_CHANGE 0.1
+enum { SMALL_PICTURE = 256 * 256 };
 
 typedef struct recipe_search {
     const ftex_recipe_request *request;
@@ -275,6 +282,42 @@ static bool could_be_blended(const recipe_search *work, ftex_blend blend, bool r
     }
 }
 
+/* A band of rows with one of a trial's worst blocks. Empty if none stands out. */
+static ftex_rect worst_band(const ftex_recipe_trial *trial)
+{
+    size_t bin = FTEX_EXCESS_BINS - 1;
+    while (bin > 0 && trial->excess.counts[bin] == 0)
+        bin--;
+    if (bin == 0)
+        return (ftex_rect){0};
+    const ftex_rect box = ftex_upright(&trial->comparison, trial->excess.boxes[bin]);
+    const ftex_rect tile = ftex_tile_at(&trial->comparison, 0, box.y, FTEX_BAND_ROWS);
+    return (ftex_rect){0, tile.y, trial->comparison.width, tile.height};
+}
+
+/* Blending all of a large image takes longer than decoding it. So a blend is passed over if one
+ * band shows that it cannot fit, and that it is no nearer to an explanation either. */
+static bool try_blend(recipe_search *work, ftex_recipe recipe, ftex_error *error)
+{
+    const ftex_recipe_trial *best = &work->result->best;
+    const ftex_rect band = worst_band(best);
+    if (best->explanation.is_noise || band.width == 0 || best->difference.texels <= SMALL_PICTURE)
+        return try_recipe(work, recipe, error);
+    ftex_difference before, after;
+    ftex_comparison comparison = comparison_for(work, &best->recipe);
+    if (!ftex_measure_part(&comparison, band, &before, NULL, error))
+        return false;
+    comparison = comparison_for(work, &recipe);
+    if (!ftex_measure_part(&comparison, band, &after, NULL, error))
+        return false;
+    const double old_error = (double)ftex_judged_error(&comparison, &before);
+    const double change = fabs((double)ftex_judged_error(&comparison, &after) - old_error);
+    const double margin = margin_for(work, &comparison.side[FTEX_NEW].noise);
+    return (change < LEAST_TELLING_CHANGE * old_error &&
+            ftex_has_hopeless_block(&comparison, &after, margin)) ||
+           try_recipe(work, recipe, error);
+}
+
 /* These leave the picture in place, so they are tried on the best recipe so far alone. They can
  * pass for a curve, but not for any other mistake. */
 static bool try_other_blends(recipe_search *work, ftex_error *error)
@@ -289,7 +332,7 @@ static bool try_other_blends(recipe_search *work, ftex_error *error)
     recipe.resized = true;
     recipe.reduction = 1;
     for (recipe.blend = FTEX_BLEND_CODES; recipe.blend < FTEX_BLENDS; recipe.blend++)
-        if (could_be_blended(work, recipe.blend, resampled) && !try_recipe(work, recipe, error))
+        if (could_be_blended(work, recipe.blend, resampled) && !try_blend(work, recipe, error))
             return false;
     /* A flipped green can make the picture seem upside down, until it is normalised. */
     if (!recipe.bottom_up || !best->comparison.normals)

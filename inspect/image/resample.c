@@ -207,6 +207,12 @@ static void store(const ftex_resampler *resampler, texel value, uint8_t *codes)
                        : (uint8_t)nearest(value[c], 255);
 }
 
+void ftex_resampler_start_at(ftex_resampler *resampler, uint32_t y)
+{
+    resampler->next_row = y;
+    resampler->next_source_row = resampler->down.first[y];
+}
+
 bool ftex_resampler_read(ftex_resampler *resampler, uint8_t *rows, uint32_t count,
                          ftex_error *error)
 {

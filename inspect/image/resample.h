@@ -39,6 +39,9 @@ ftex_resampler *ftex_resampler_make(const ftex_texture *shape, const ftex_resamp
 bool ftex_resampler_read(ftex_resampler *resampler, uint8_t *rows, uint32_t count,
                          ftex_error *error);
 
+/* Makes row `y` of the result the next. Only for a resampler that has made none yet. */
+void ftex_resampler_start_at(ftex_resampler *resampler, uint32_t y);
+
 void ftex_resampler_free(ftex_resampler *resampler); /* accepts NULL */
 
 /* Resizes all of an image that ftex_load opened. Fails only for lack of memory. */

@@ -114,10 +114,14 @@ static bool make_rows(ftex_stream *stream, uint8_t *rows, uint32_t count, ftex_e
         }
         return stream->decoding && ftex_decoding_read(stream->decoding, rows, count, error);
     }
-    if (!stream->resampler)
+    if (!stream->resampler) {
         stream->resampler = ftex_resampler_make(&stream->larger->shape, &stream->how, row_of_larger,
                                                 stream->larger, error);
-    return stream->resampler && ftex_resampler_read(stream->resampler, rows, count, error);
+        if (!stream->resampler)
+            return false;
+        ftex_resampler_start_at(stream->resampler, stream->recent.top + stream->recent.count);
+    }
+    return ftex_resampler_read(stream->resampler, rows, count, error);
 }
 
 /* Holding is only a saving, so a lack of memory here is no failure. */
@@ -187,6 +191,10 @@ static bool drop_rows_above(ftex_stream *stream, uint32_t top, ftex_error *error
 {
     row_span *recent = &stream->recent;
     uint32_t next = recent->top + recent->count;
+    if (stream->larger && next < top) { /* a new resampler can start at any row */
+        stop_making_rows(stream);
+        next = top;
+    }
     for (; next < top; next++)
         if (!make_rows(stream, recent->bytes, 1, error))
             return false;

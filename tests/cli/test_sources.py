@@ -220,6 +220,17 @@ def test_a_shrunk_source_matches(check, side, jpeg):
     assert check(bumps(768, 768), lambda image: shrunk(image) ^ FLIP, jpeg=jpeg) is not None
 
 
+def test_an_edit_is_placed_in_a_large_texture_that_was_shrunk_in_linear_light(check):
+    speckled = picture(1280, 1280)
+    speckled[::2, ::2, :3] //= 4
+
+    def made(image):
+        return moved(in_linear_light(image, 640), 320, 480, 16, -100)
+
+    region = check(speckled, made, "bc7_srgb")["region"]
+    assert region == {"x": 320, "y": 480, "width": 16, "height": 16}
+
+
 def test_padding_and_hidden_colour_are_no_mismatch(check):
     def padded(image):
         return np.pad(image, ((0, 3), (0, 3), (0, 0)), mode="edge")
