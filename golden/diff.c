@@ -26,7 +26,7 @@ typedef struct diff_run {
     ftex_destinations *destinations;
     ftex_pair_list list;
     ftex_pair_context context;
-    ftex_action *actions; /* by pair */
+    ftex_decision *decisions; /* by pair */
     ftex_report_folder report_folder;
     char *report_json; /* the value of the --output that --report implies */
     cJSON *listings;
@@ -100,11 +100,11 @@ static void *work_on_pair(void *context, size_t index)
     *output = (pair_output){.status = pair->status};
     describe(run, pair, output);
     if (settings->update)
-        run->actions[index] = ftex_action_for(pair, settings->prune, settings->force);
+        run->decisions[index] = ftex_decide(pair, settings->prune, settings->force);
     if (settings->report_folder && pair->status != FTEX_SAME)
         draw(run, pair, output);
     if (ftex_destinations_want_records(run->destinations))
-        output->entries = render_record(run, pair, run->actions[index], output->trouble);
+        output->entries = render_record(run, pair, run->decisions[index].action, output->trouble);
     ftex_pair_close(&open, &run->context);
     return output;
 }
@@ -257,12 +257,12 @@ int ftex_diff(ftex_diff_settings *settings)
     find_pairs(&run);
     begin_reports(&run);
     run.context.measure_copies = ftex_destinations_want(run.destinations, FTEX_REPORT_JSON);
-    run.actions = ftex_alloc_zeroed(run.list.count, sizeof *run.actions);
+    run.decisions = ftex_alloc_zeroed(run.list.count, sizeof *run.decisions);
     ftex_run_batch(run.list.count, work_on_pair, publish_pair, &run, quiet);
     if (settings->update)
-        ftex_update_goldens(&run.list, run.actions, quiet, &run.totals);
+        ftex_update_goldens(&run.list, run.decisions, quiet, &run.totals);
     int status = end_reports(&run);
-    free(run.actions);
+    free(run.decisions);
     ftex_pair_list_free(&run.list);
     ftex_roles_free(&run.context.roles);
     return status;

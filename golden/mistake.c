@@ -1,70 +1,38 @@
 #include "golden/mistake.h"
 
-#include "inspect/texture/reader.h"
+#include "validate/judge.h"
 
-enum { ROUNDING = 2 };
+/* Faults that are wrong whatever ftex-lint's config would say of the convention or the mips. */
+static const ftex_rule_set encoder_mistakes =
+    FTEX_RULE_BIT(FORMAT_MISMATCH) | FTEX_RULE_BIT(INVALID_BLOCK) |
+    FTEX_RULE_BIT(SRGB_LINEAR_DATA) | FTEX_RULE_BIT(LINEAR_COLOR) | FTEX_RULE_BIT(NORMAL_SIGNED) |
+    FTEX_RULE_BIT(NORMAL_Y_CONSTANT) | FTEX_RULE_BIT(NORMAL_X_CONSTANT) |
+    FTEX_RULE_BIT(NORMAL_Y_FOREIGN) | FTEX_RULE_BIT(NORMAL_GAMMA);
 
-typedef struct code_range {
-    uint8_t least, most;
-} code_range;
-
-static void widen(code_range *range, const ftex_planes *texels, unsigned channel)
+/* Which of those the judge finds in a side. A file that cannot be read has none: accepting it reads
+ * it again, and reports that. */
+static ftex_rule_set mistakes_in(const ftex_pair *pair, unsigned side)
 {
-    for (uint32_t y = 0; y < texels->height; y++) {
-        const uint8_t *row = ftex_planes_row(texels, channel, y);
-        for (uint32_t x = 0; x < texels->width; x++)
-            *range = (code_range){FTEX_MIN(range->least, row[x]), FTEX_MAX(range->most, row[x])};
-    }
+    const ftex_pair_file *file = &pair->side[side];
+    if (file->condition != FTEX_USABLE)
+        return 0;
+    const ftex_context context = {
+        .name = file->name,
+        .policy.settings.role = {.role = pair->role,
+                                 .from = pair->role ? FTEX_FROM_OPTION : FTEX_FROM_NOWHERE}};
+    ftex_verdict verdict = {0};
+    ftex_error ignored;
+    ftex_rule_set found = 0;
+    if (ftex_judge_texture(file->texture, &context, &verdict, &ignored))
+        for (size_t i = 0; i < verdict.findings.count; i++)
+            if (verdict.findings.items[i].severity == FTEX_ERROR)
+                found |= (ftex_rule_set)1 << verdict.findings.items[i].rule->number;
+    ftex_verdict_free(&verdict);
+    return found & encoder_mistakes;
 }
 
-/* A bit for each of X and Y that is the same in all of a chain's mip 0, but for an encoder's
- * rounding. Reads only until both have varied. */
-static unsigned constant_axes(const ftex_pair_file *file, uint32_t chain, code_range ranges[2])
-{
-    enum { ROWS_PER_READ = 16 };
-    const ftex_surface *mip = ftex_chain(file->texture, chain);
-    const ftex_layout_info *layout = ftex_layout_of(file->identity.layout);
-    const unsigned channels[] = {layout->x, layout->y};
-    ranges[0] = ranges[1] = (code_range){255, 0};
-    unsigned constant = 3;
-    ftex_reader reader = {0};
-    ftex_planes texels;
-    ftex_error ignored; /* accepting reads the file again, and reports it */
-    for (uint32_t y = 0; constant && y < mip->height; y += ROWS_PER_READ) {
-        const ftex_rect rows = {0, y, mip->width, FTEX_MIN(mip->height - y, ROWS_PER_READ)};
-        if (!ftex_read_texels(&reader, file->texture, mip, rows, &texels, &ignored))
-            break;
-        for (unsigned axis = 0; axis < 2; axis++) {
-            widen(&ranges[axis], &texels, channels[axis]);
-            if (ranges[axis].most - ranges[axis].least > ROUNDING)
-                constant &= ~(1U << axis);
-        }
-    }
-    ftex_reader_free(&reader);
-    return constant;
-}
-
-static bool is_at_an_extreme(code_range range)
-{
-    return range.most <= ROUNDING || range.least >= 255 - ROUNDING;
-}
-
-/* A map that was also resized, repainted or renamed gets no such cause. With no golden, only an
- * extreme tells, since ribs have one flat axis. */
-static bool has_lost_an_axis(const ftex_pair *pair, uint32_t chain)
-{
-    const ftex_pair_file *golden = &pair->side[FTEX_GOLDEN];
-    code_range ranges[2];
-    const unsigned constant = constant_axes(&pair->side[FTEX_NEW], chain, ranges);
-    if (pair->status == FTEX_CHANGED && chain < ftex_chain_count(golden->texture))
-        return constant && constant & ~constant_axes(golden, chain, ranges);
-    return ftex_live_channels(pair->side[FTEX_NEW].texture) > 1 &&
-           ((constant & 1 && is_at_an_extreme(ranges[0])) ||
-            (constant & 2 && is_at_an_extreme(ranges[1])));
-}
-
-/* An artist may well change a map's strength, size or mips, or mend its tag. */
-static bool is_mistake(const ftex_pair *pair, ftex_cause cause)
+/* Only the golden can show these. An artist may well change a map's strength, size or mips. */
+static bool is_mistake(ftex_cause cause)
 {
     switch (cause) {
     case FTEX_CAUSE_Y_FROM_ALPHA:
@@ -79,25 +47,23 @@ static bool is_mistake(const ftex_pair *pair, ftex_cause cause)
     case FTEX_CAUSE_MIRRORED:
     case FTEX_CAUSE_GAMMA:
         return true;
-    case FTEX_CAUSE_COLOR_SPACE:
-        return pair->role &&
-               pair->side[FTEX_NEW].texture->format->srgb != (pair->role == FTEX_ROLE_COLOR);
     default:
         return false;
     }
 }
 
-/* The pair's cause is that of the first layer that changed, and a later one may have another. */
-bool ftex_looks_like_a_mistake(const ftex_pair *pair)
+const char *ftex_find_mistake(const ftex_pair *pair)
 {
-    bool looks = is_mistake(pair, pair->cause);
+    /* The pair's cause is that of the first layer that changed, and a later one may have another.
+     */
     for (size_t i = 0; i < pair->mip_count; i++)
-        looks |= is_mistake(pair, pair->mips[i].explanation.cause);
-    if (pair->role != FTEX_ROLE_NORMAL ||
-        (pair->status != FTEX_CHANGED && pair->status != FTEX_ADDED))
-        return looks;
-    for (uint32_t chain = 0; !looks && chain < ftex_chain_count(pair->side[FTEX_NEW].texture);
-         chain++)
-        looks = has_lost_an_axis(pair, chain);
-    return looks;
+        if (is_mistake(pair->mips[i].explanation.cause))
+            return ftex_cause_name(pair->mips[i].explanation.cause);
+    ftex_rule_set gained = mistakes_in(pair, FTEX_NEW);
+    if (gained)
+        gained &= ~mistakes_in(pair, FTEX_GOLDEN);
+    for (ftex_rule_number number = 0; number < FTEX_RULE_NUMBERS; number++)
+        if (gained >> number & 1)
+            return ftex_rule_of(number)->id;
+    return NULL;
 }

@@ -36,7 +36,7 @@ void ftex_refuse_unsafe_update(const ftex_pair_list *list, const ftex_strings *o
         ftex_usage_error("--update needs two textures of one kind, not %s and %s", golden, new);
 }
 
-ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
+static ftex_action action_for(const ftex_pair *pair, bool prune)
 {
     /* A model holds more than its images, and we have not compared the rest. */
     if (pair->paths.model[FTEX_GOLDEN] || pair->paths.model[FTEX_NEW])
@@ -52,14 +52,19 @@ ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force)
         return FTEX_KEEP;
     if (pair->side[FTEX_NEW].condition != FTEX_USABLE) /* then its bytes are what is guarded */
         return pair->status == FTEX_ADDED ? FTEX_ACCEPT : FTEX_REJECT;
-    if (!replaceable)
-        return FTEX_KEEP;
-    return !force && ftex_looks_like_a_mistake(pair) ? FTEX_WITHHOLD : FTEX_ACCEPT;
+    return replaceable ? FTEX_ACCEPT : FTEX_KEEP;
+}
+
+ftex_decision ftex_decide(const ftex_pair *pair, bool prune, bool force)
+{
+    const ftex_action action = action_for(pair, prune);
+    const char *mistake = action == FTEX_ACCEPT && !force ? ftex_find_mistake(pair) : NULL;
+    return (ftex_decision){mistake ? FTEX_WITHHOLD : action, mistake};
 }
 
 typedef struct update {
     const ftex_pair_list *list;
-    const ftex_action *actions;
+    const ftex_decision *decisions;
     ftex_action stage;  /* the action that is being taken */
     size_t *next_alias; /* pairs whose goldens are one file, through links, form a ring */
     ftex_totals *totals;
@@ -103,9 +108,9 @@ static bool aliases_agree(const update *state, size_t index, const ftex_input *b
 {
     for (size_t i = state->next_alias[index]; i != index; i = state->next_alias[i]) {
         const ftex_pair_paths *alias = &state->list->pairs[i];
-        bool agrees =
-            state->actions[i] == FTEX_PRUNE ||
-            (bytes && state->actions[i] == FTEX_ACCEPT && file_holds(alias->path[FTEX_NEW], bytes));
+        bool agrees = state->decisions[i].action == FTEX_PRUNE ||
+                      (bytes && state->decisions[i].action == FTEX_ACCEPT &&
+                       file_holds(alias->path[FTEX_NEW], bytes));
         if (!agrees)
             return FTEX_FAIL(error, "through a link, it is also the golden of %s", alias->name);
     }
@@ -165,7 +170,7 @@ typedef struct attempt {
 static void *act(void *context, size_t index)
 {
     const update *state = context;
-    if (state->actions[index] != state->stage)
+    if (state->decisions[index].action != state->stage)
         return NULL;
     attempt *result = ftex_alloc(sizeof *result);
     result->succeeded =
@@ -189,25 +194,27 @@ static void count(void *context, size_t index, void *result)
     free(result);
 }
 
-void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions, bool quiet,
+void ftex_update_goldens(const ftex_pair_list *list, const ftex_decision *decisions, bool quiet,
                          ftex_totals *totals)
 {
     bool wants_pruning = false, is_incomplete = false;
     for (size_t i = 0; i < list->count; i++) {
-        wants_pruning |= actions[i] == FTEX_PRUNE;
-        is_incomplete |= actions[i] == FTEX_REJECT || actions[i] == FTEX_LEAVE_ARCHIVE ||
-                         actions[i] == FTEX_WITHHOLD;
-        if (actions[i] == FTEX_LEAVE_MODEL)
+        wants_pruning |= decisions[i].action == FTEX_PRUNE;
+        is_incomplete |= decisions[i].action == FTEX_REJECT ||
+                         decisions[i].action == FTEX_LEAVE_ARCHIVE ||
+                         decisions[i].action == FTEX_WITHHOLD;
+        if (decisions[i].action == FTEX_LEAVE_MODEL)
             ftex_complain("%s: --update replaces no model; copy it yourself", list->pairs[i].name);
-        if (actions[i] == FTEX_LEAVE_ARCHIVE)
+        if (decisions[i].action == FTEX_LEAVE_ARCHIVE)
             ftex_complain("%s: " NO_ARCHIVES "; copy it yourself", list->pairs[i].name);
-        if (actions[i] != FTEX_WITHHOLD)
+        if (decisions[i].action != FTEX_WITHHOLD)
             continue;
-        ftex_complain("%s: not accepted, since the change looks like a mistake; --force accepts it",
-                      list->pairs[i].name);
+        ftex_complain(
+            "%s: not accepted, since the change looks like a mistake (%s); --force accepts it",
+            list->pairs[i].name, decisions[i].mistake);
         totals->withheld++;
     }
-    update state = {list, actions, FTEX_ACCEPT, find_aliases(list), totals};
+    update state = {list, decisions, FTEX_ACCEPT, find_aliases(list), totals};
     ftex_run_batch(list->count, act, count, &state, quiet);
     state.stage = FTEX_PRUNE;
     if (wants_pruning && (totals->troubles || is_incomplete))

@@ -15,15 +15,20 @@ typedef enum ftex_action {
     FTEX_PRUNE,
 } ftex_action;
 
+typedef struct ftex_decision {
+    ftex_action action;
+    const char *mistake; /* static; for which it is withheld */
+} ftex_decision;
+
 /* Ends the process with a usage error if these paths must not be updated. */
 void ftex_refuse_unsafe_update(const ftex_pair_list *list, const ftex_strings *operands);
 
-ftex_action ftex_action_for(const ftex_pair *pair, bool prune, bool force);
+ftex_decision ftex_decide(const ftex_pair *pair, bool prune, bool force);
 
 /* Takes an action for each pair. Accepts first, and prunes only if every new file was sound and
  * is in place: a removed golden may be the only good copy of a renamed texture. Complains of what
  * it cannot do, and adds to the totals. */
-void ftex_update_goldens(const ftex_pair_list *list, const ftex_action *actions, bool quiet,
+void ftex_update_goldens(const ftex_pair_list *list, const ftex_decision *decisions, bool quiet,
                          ftex_totals *totals);
 
 #endif
