@@ -177,13 +177,18 @@ static bool find_edits_past(const ftex_comparison *comparison, const ftex_differ
     return found;
 }
 
+/* Whether an edit leaves the other blocks as they were. Not between two codecs, and not in ETC1S,
+ * whose blocks share a codebook. */
+static bool keeps_the_rest(const ftex_comparison *comparison)
+{
+    return ftex_sides_read_alike(comparison) && !comparison->side[FTEX_NEW].noise.one_hue;
+}
+
 bool ftex_find_edits(const ftex_comparison *comparison, const ftex_difference *difference,
                      const ftex_noise *noise, ftex_edits *edits, ftex_error *error)
 {
-    /* Between two encodings, sprites on a flat ground are sparse changes too. */
     const bool is_past_noise = noise->excess.value > noise->excess.limit;
-    if (ftex_changes_are_sparse(difference) &&
-        (ftex_sides_read_alike(comparison) || !is_past_noise)) {
+    if (ftex_changes_are_sparse(difference) && (!is_past_noise || keeps_the_rest(comparison))) {
         if (!find_edits_past(comparison, difference, NULL, edits, error))
             return false;
         if (edits->count <= MOST_FAINT_EDITS)

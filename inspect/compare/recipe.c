@@ -201,6 +201,7 @@ static bool try_recipe(recipe_search *work, ftex_recipe recipe, ftex_error *erro
         fit.explanation = (ftex_explanation){.noise = fit.explanation.noise};
     result->largest_error =
         FTEX_MAX(result->largest_error, ftex_judged_error(&fit.comparison, &fit.difference));
+    fit.comparison.side[FTEX_GOLDEN] = (ftex_side){0}; /* the next recipe may close its stream */
     if (result->best.difference.texels == 0 || is_closer(&fit, &result->best))
         result->best = fit;
     return true;
@@ -282,17 +283,17 @@ static bool could_be_blended(const recipe_search *work, ftex_blend blend, bool r
     }
 }
 
-/* A band of rows with one of a trial's worst blocks. Empty if none stands out. */
-static ftex_rect worst_band(const ftex_recipe_trial *trial)
+/* A band of rows with one of the worst blocks. Empty if none stands out. */
+static ftex_rect worst_band(const ftex_comparison *comparison, const ftex_excess_table *excess)
 {
     size_t bin = FTEX_EXCESS_BINS - 1;
-    while (bin > 0 && trial->excess.counts[bin] == 0)
+    while (bin > 0 && excess->counts[bin] == 0)
         bin--;
     if (bin == 0)
         return (ftex_rect){0};
-    const ftex_rect box = ftex_upright(&trial->comparison, trial->excess.boxes[bin]);
-    const ftex_rect tile = ftex_tile_at(&trial->comparison, 0, box.y, FTEX_BAND_ROWS);
-    return (ftex_rect){0, tile.y, trial->comparison.width, tile.height};
+    const ftex_rect box = ftex_upright(comparison, excess->boxes[bin]);
+    const ftex_rect tile = ftex_tile_at(comparison, 0, box.y, FTEX_BAND_ROWS);
+    return (ftex_rect){0, tile.y, comparison->width, tile.height};
 }
 
 /* Blending all of a large image takes longer than decoding it. So a blend is passed over if one
@@ -300,11 +301,13 @@ static ftex_rect worst_band(const ftex_recipe_trial *trial)
 static bool try_blend(recipe_search *work, ftex_recipe recipe, ftex_error *error)
 {
     const ftex_recipe_trial *best = &work->result->best;
-    const ftex_rect band = worst_band(best);
-    if (best->explanation.is_noise || band.width == 0 || best->difference.texels <= SMALL_PICTURE)
+    if (best->explanation.is_noise || best->difference.texels <= SMALL_PICTURE)
         return try_recipe(work, recipe, error);
     ftex_difference before, after;
     ftex_comparison comparison = comparison_for(work, &best->recipe);
+    const ftex_rect band = worst_band(&comparison, &best->excess);
+    if (band.width == 0)
+        return try_recipe(work, recipe, error);
     if (!ftex_measure_part(&comparison, band, &before, NULL, error))
         return false;
     comparison = comparison_for(work, &recipe);

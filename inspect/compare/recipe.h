@@ -20,7 +20,7 @@ typedef struct ftex_recipe {
 /* A recipe, and how well it fits. */
 typedef struct ftex_recipe_trial {
     ftex_recipe recipe;
-    ftex_comparison comparison; /* its image can no longer be read */
+    ftex_comparison comparison; /* without the image's side */
     ftex_difference difference;
     ftex_excess_table excess;
     ftex_explanation explanation;
