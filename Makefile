@@ -63,13 +63,18 @@ $(eval $(call tool,ftex-diff,golden))
 
 -include $(wildcard scripts/*.mk)
 
+# A checksum of all other objects, so that no build believes what another has cached.
+$(BUILD)/build_id.o: $(OBJECTS)
+	@echo "const char ftex_build_id[] = \"$(VERSION) $$(cat $^ | cksum)\";" >$(@:.o=.c)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
+
 tools: $(TOOLS)
 all: tools library
 
 libraries:
 	@CC='$(CC) $(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' scripts/check-libraries $(PACKAGES)
 
-$(ARCHIVE): $(OBJECTS)
+$(ARCHIVE): $(OBJECTS) $(BUILD)/build_id.o
 	@rm -f $@
 	$(AR) qcs $@ $^
 

@@ -26,7 +26,7 @@ static ftex_Status set_source(ftex_context *context, const ftex_CheckOptions *op
     context->policy.settings.limits = (ftex_loss_limits){options->maxMeanDegrees, options->minPsnr};
     context->source =
         (ftex_given_source){.path = options->source->name[0] ? options->source->name : "the source",
-                            .image = {.pixels = image, .is_known = true},
+                            .image = {.picture = ftex_source_image_of(image), .is_known = true},
                             .is_declared = true};
     return ftex_Ok;
 }
@@ -140,7 +140,7 @@ static ftex_Report *publish_verdict(const ftex_verdict *verdict, const ftex_text
     return &owner->report;
 }
 
-/* Whatever the status, free the settings' rules and the verdict. */
+/* Whatever the status, release the context and the verdict. */
 static ftex_Status judge(ftex_context *context, const ftex_Texture *texture,
                          const ftex_CheckOptions *options, ftex_verdict *verdict, ftex_Error *error)
 {
@@ -155,6 +155,13 @@ static ftex_Status judge(ftex_context *context, const ftex_Texture *texture,
     return ftex_api_succeed(error);
 }
 
+static void release(const ftex_context *context, ftex_verdict *verdict)
+{
+    ftex_verdict_free(verdict);
+    ftex_source_image_close(context->source.image.picture);
+    free(context->policy.settings.rules);
+}
+
 ftex_Status ftex_checkTexture(const ftex_Texture *texture, const ftex_CheckOptions *options,
                               ftex_Report **report, ftex_Error *error)
 {
@@ -162,8 +169,7 @@ ftex_Status ftex_checkTexture(const ftex_Texture *texture, const ftex_CheckOptio
     ftex_verdict verdict;
     ftex_Status status = judge(&context, texture, options, &verdict, error);
     *report = status == ftex_Ok ? publish_verdict(&verdict, texture->texture) : NULL;
-    ftex_verdict_free(&verdict);
-    free(context.policy.settings.rules);
+    release(&context, &verdict);
     return status;
 }
 
@@ -201,8 +207,7 @@ ftex_Status ftex_repairTexture(const ftex_Texture *texture, const ftex_CheckOpti
         repairs.file.owned = NULL;
         ftex_repairs_free(&repairs);
     }
-    ftex_verdict_free(&verdict);
-    free(context.policy.settings.rules);
+    release(&context, &verdict);
     return status;
 }
 

@@ -1,5 +1,6 @@
 /* libftex: checks, decodes, compares and repairs textures, as ftex-lint, ftex-dump and ftex-diff
- * do. It reads .ftex, DDS and KTX2, and PNG, JPEG, TGA and BMP as textures of one mip. MIT licence.
+ * do. It reads .ftex, DDS, KTX 1 and 2 and .astc, and PNG, JPEG, WebP, TIFF, TGA and BMP as
+ * textures of one mip. MIT licence.
  *
  * Input     Any bytes are safe to give it.
  * Pointers  One may be NULL only where its description says so.
@@ -35,7 +36,7 @@ typedef enum ftex_Status {
     ftex_OutOfMemory,
     ftex_Unreadable,  /* the system could not read the file */
     ftex_Damaged,     /* the texels that were asked for are not there; ftex_checkTexture says why */
-    ftex_Unsupported, /* a valid texture in a format that is not decoded, such as ASTC */
+    ftex_Unsupported, /* a valid texture in a format that is not decoded, such as BC6H */
 } ftex_Status;
 
 typedef struct ftex_Error {
@@ -70,9 +71,9 @@ void ftex_closeTexture(ftex_Texture *texture);
 
 /* The strings last until the texture is closed. */
 typedef struct ftex_Description {
-    const char *container;   /* "ftex", "dds", "ktx2", "png"...; NULL if it is none of them */
+    const char *container;   /* "ftex", "dds", "ktx", "png"...; NULL if it is none of them */
     const char *format;      /* "bc5_unorm"; NULL if it is not decoded, or the header is broken */
-    const char *unsupported; /* what a valid file holds that is not decoded: "ASTC 6x6"; or NULL */
+    const char *unsupported; /* what a valid file holds that is not decoded: "BC6H"; or NULL */
     uint32_t width, height;
     uint32_t mipCount, layerCount, faceCount; /* 0 without a format; a cube has 6 faces */
     uint32_t channelCount;                    /* the first so many of R, G, B and A hold data */
@@ -162,8 +163,10 @@ typedef struct ftex_CheckOptions {
     ftex_Role role;
     ftex_Convention convention;
     ftex_Target target;
-    const ftex_Texture *source; /* the image that it was made from, opened in any way; or NULL */
-    double maxMeanDegrees;      /* limits on the loss against that source; 0 for none */
+    const ftex_Texture
+        *source; /* the image that it was made from, opened in any way; or NULL. Giving one declares
+                    it the source, so a safe repair may encode it over the texture */
+    double maxMeanDegrees; /* limits on the loss against that source; 0 for none */
     double minPsnr;
     const ftex_RuleSetting *settings; /* later ones win */
     size_t settingCount;
@@ -172,8 +175,12 @@ typedef struct ftex_CheckOptions {
 /* What ftex_repairTexture may do. */
 typedef enum ftex_RepairLevel {
     ftex_RepairNone,
-    ftex_RepairSafe,   /* rewrap, retag, or encode a BC5 normal map from its source */
-    ftex_RepairUnsafe, /* also change texels on their own evidence, as by inverting green */
+    /* Rewrap, retag, or encode a BC5 normal map from its source, unless that is smaller than the
+     * texture, is damaged, or has a fault of its own. */
+    ftex_RepairSafe,
+    /* Also drop bytes that are not zeros, and change texels on their own evidence, as by inverting
+     * green in BC1 to BC7 blocks, in an uncompressed texture or in a PNG. */
+    ftex_RepairUnsafe,
 } ftex_RepairLevel;
 
 /* The strings are printable UTF-8. */

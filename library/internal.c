@@ -37,11 +37,9 @@ ftex_Status ftex_api_result(bool succeeded, const ftex_error *cause, ftex_Error 
 
 ftex_Status ftex_api_refuse(const ftex_texture *texture, ftex_Error *error)
 {
-    for (size_t i = 0; i < texture->defect_count; i++) {
-        const ftex_defect *defect = &texture->defects[i];
-        if (ftex_defect_is_error(defect->kind) && defect->kind != FTEX_DEFECT_BLOCK_ALIGNMENT)
-            return ftex_api_fail(error, ftex_Damaged, "%s", defect->message);
-    }
+    const ftex_defect *damage = ftex_texture_damage(texture);
+    if (damage)
+        return ftex_api_fail(error, ftex_Damaged, "%s", damage->message);
     if (texture->undecodable)
         return ftex_api_fail(error, ftex_Unsupported, "%s is not decoded", texture->undecodable);
     return ftex_api_fail(error, ftex_Damaged, "not every mip can be read");

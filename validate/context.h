@@ -1,5 +1,6 @@
 /* All that the judge is given beside a texture's bytes, as values. Zeroed but for its name, a
- * context says nothing. Everything is borrowed, and any pointer but the name may be NULL. */
+ * context says nothing. Everything is borrowed, and any pointer but the name may be NULL.
+ * Whatever is added here, or to a use, needs a place in the key of validate/cache/key.c. */
 #ifndef FTEX_VALIDATE_CONTEXT_H
 #define FTEX_VALIDATE_CONTEXT_H
 
@@ -26,8 +27,9 @@ struct ftex_case;
 
 /* What a project reader adds, from the context's `facts`. Each may be NULL. */
 typedef struct ftex_project_hooks {
-    /* Its own rules, after the judge's and before resolution. The evidence has no chain, and no
-     * texture if the file is one of the project's own or the texture is missing. */
+    /* Its own rules, after the judge's and before resolution. The evidence has no chain. Its
+     * texture is the stored one, of which only the header may be read; there is none if the file is
+     * one of the project's own or the texture is missing. */
     void (*check)(const struct ftex_evidence *evidence, ftex_findings *findings);
 
     /* These are for the remedies, and each gives an owned string or NULL. */

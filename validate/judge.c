@@ -9,15 +9,15 @@ static bool compare_with_source(ftex_evidence *evidence, ftex_verdict *verdict, 
     ftex_source source = given->image;
     if (evidence->context->policy.ignores_sources || !ftex_source_is_given(&source))
         return true;
-    if (given->held && given->held->pixels) {
-        source.pixels = given->held->pixels;
-        source.budget = NULL;
-    }
     source.may_be_height_map = evidence->target->encodes_height_maps;
+    source.alpha_is_read = verdict->demands.shows_alpha;
+    source.alpha_cutoff = verdict->demands.alpha_cutoff;
     verdict->source.was_compared = true;
     evidence->source = &verdict->source.match;
-    return ftex_compare_with_source(evidence->texture, &evidence->identity, &source,
-                                    &verdict->source.match, error);
+    const bool read = ftex_compare_with_source(evidence->texture, &evidence->identity, &source,
+                                               &verdict->source.match, error);
+    verdict->source.is_damaged = ftex_source_is_damaged(given);
+    return read;
 }
 
 static bool check_chain(ftex_evidence *evidence, const ftex_appearance *appearance,
@@ -70,32 +70,35 @@ static ftex_identity identity_of_missing(const ftex_demands *demands)
                            .role_from = FTEX_FROM_NAME};
 }
 
-/* Everything but the source's own faults. */
-static bool find_faults(const ftex_texture *stored, const ftex_context *context,
-                        ftex_verdict *verdict, ftex_error *error)
+/* Also sets the verdict's demands. */
+static ftex_evidence start_evidence(const ftex_texture *texture, const ftex_context *context,
+                                    ftex_verdict *verdict)
 {
-    *verdict = (ftex_verdict){.demands = ftex_demands_of(context, stored ? stored->format : NULL),
-                              .checked = stored && !stored->undecodable};
-    ftex_evidence evidence = {.context = context,
-                              .verdict = verdict,
-                              .demands = &verdict->demands,
-                              .target = verdict->demands.target,
-                              .wanted = verdict->demands.green.convention};
-    ftex_imported imported = {0};
-    bool read = true;
-    if (stored) {
-        evidence.texture = ftex_as_imported(stored, context, &imported, error);
-        read = evidence.texture && check_texture(&evidence, verdict, error);
-    } else {
-        evidence.identity = verdict->identity = identity_of_missing(&verdict->demands);
+    verdict->demands = ftex_demands_of(context, texture ? texture->format : NULL);
+    return (ftex_evidence){.context = context,
+                           .demands = &verdict->demands,
+                           .target = verdict->demands.target,
+                           .wanted = verdict->demands.green.convention,
+                           .verdict = verdict,
+                           .texture = texture,
+                           .identity = verdict->identity,
+                           .source = verdict->source.was_compared ? &verdict->source.match : NULL,
+                           .convention = verdict->convention};
+}
+
+bool ftex_examine(const ftex_texture *texture, const ftex_context *context, ftex_verdict *verdict,
+                  ftex_error *error)
+{
+    *verdict = (ftex_verdict){.checked = texture && !texture->undecodable};
+    ftex_evidence evidence = start_evidence(texture, context, verdict);
+    if (!texture) {
+        verdict->identity = identity_of_missing(&verdict->demands);
+        return true;
     }
-    if (read && context->hooks && context->hooks->check)
-        context->hooks->check(&evidence, &verdict->findings);
+    ftex_imported imported = {0};
+    evidence.texture = ftex_as_imported(texture, context, &imported, error);
+    const bool read = evidence.texture && check_texture(&evidence, verdict, error);
     ftex_imported_free(&imported);
-    if (read)
-        verdict->resolution = ftex_resolve(&verdict->findings, evidence.target, &context->policy);
-    else
-        ftex_findings_free(&verdict->findings);
     return read;
 }
 
@@ -118,11 +121,10 @@ static bool may_be_encoded_again(const ftex_context *context, const ftex_verdict
 static bool review_source(const ftex_context *context, ftex_verdict *verdict, ftex_error *error)
 {
     const ftex_texture *image = ftex_source_pixels(&context->source, error);
-    if (!image)
-        return false;
-    verdict->source.is_damaged = !image->format;
-    if (!image->format)
-        return true;
+    verdict->source.was_judged = true;
+    verdict->source.is_damaged = ftex_source_is_damaged(&context->source);
+    if (!image || !image->format)
+        return image || verdict->source.is_damaged;
     ftex_context in_its_place = {.name = "",
                                  .target = context->target,
                                  .uses = context->uses,
@@ -132,7 +134,8 @@ static bool review_source(const ftex_context *context, ftex_verdict *verdict, ft
     in_its_place.policy.settings.role =
         (ftex_role_claim){.role = FTEX_ROLE_NORMAL, .from = FTEX_FROM_OPTION};
     ftex_verdict own;
-    const bool read = find_faults(image, &in_its_place, &own, error);
+    const bool read = ftex_examine(image, &in_its_place, &own, error);
+    own.resolution = ftex_resolve(&own.findings, own.demands.target, &in_its_place.policy);
     verdict->source.convention = own.convention;
     for (size_t i = 0; i < own.findings.count && !verdict->source.fault; i++)
         if (own.findings.items[i].severity == FTEX_ERROR && own.findings.items[i].is_inherited)
@@ -141,11 +144,26 @@ static bool review_source(const ftex_context *context, ftex_verdict *verdict, ft
     return read;
 }
 
+bool ftex_conclude(const ftex_texture *texture, const ftex_context *context, ftex_verdict *verdict,
+                   ftex_error *error)
+{
+    const ftex_evidence evidence = start_evidence(texture, context, verdict);
+    if (context->hooks && context->hooks->check)
+        context->hooks->check(&evidence, &verdict->findings);
+    verdict->resolution = ftex_resolve(&verdict->findings, evidence.target, &context->policy);
+    if (may_be_encoded_again(context, verdict))
+        return verdict->source.was_judged || review_source(context, verdict, error);
+    /* What a cache knows from a run with other waivers must not show. */
+    verdict->source.convention = FTEX_CONVENTION_NONE;
+    verdict->source.fault = NULL;
+    return true;
+}
+
 bool ftex_judge_texture(const ftex_texture *texture, const ftex_context *context,
                         ftex_verdict *verdict, ftex_error *error)
 {
-    return find_faults(texture, context, verdict, error) &&
-           (!may_be_encoded_again(context, verdict) || review_source(context, verdict, error));
+    return ftex_examine(texture, context, verdict, error) &&
+           ftex_conclude(texture, context, verdict, error);
 }
 
 void ftex_verdict_free(ftex_verdict *verdict)

@@ -11,10 +11,10 @@
 typedef struct ftex_source_review {
     bool was_compared;
     ftex_source_match match; /* if so */
-    /* The rest is looked into only for a normal map that may have to be encoded again. */
-    ftex_convention convention;
-    const ftex_rule *fault; /* that any texture made from it would have, or NULL */
-    bool is_damaged;        /* it cannot be decoded, or only with a warning */
+    bool was_judged; /* as only that of a normal map which may have to be encoded again is */
+    ftex_convention convention; /* if so */
+    const ftex_rule *fault;     /* that any texture made from it would have, or NULL */
+    bool is_damaged;            /* it was read, and failed or drew a warning from its decoder */
 } ftex_source_review;
 
 /* Whether the build turns green on its way from the source. Only where the target has no green of
@@ -43,6 +43,14 @@ typedef struct ftex_verdict {
  * verdict whatever the result. */
 bool ftex_judge_texture(const ftex_texture *texture, const ftex_context *context,
                         ftex_verdict *verdict, ftex_error *error);
+
+/* Its two halves, for a cache to come between. The first reads the texels, and gives all that the
+ * judge's own rules see. The second adds the project's findings and resolves them all. It reads
+ * only the texture's header, and the source only if that has not been judged and has to be. */
+bool ftex_examine(const ftex_texture *texture, const ftex_context *context, ftex_verdict *verdict,
+                  ftex_error *error);
+bool ftex_conclude(const ftex_texture *texture, const ftex_context *context, ftex_verdict *verdict,
+                   ftex_error *error);
 
 void ftex_verdict_free(ftex_verdict *verdict);
 

@@ -16,13 +16,13 @@ static bool time_image(const char *path, ftex_error *error)
     bool encoded = image;
     double best = 1e9;
     for (int run = 0; encoded && run < RUNS; run++) {
-        ftex_input file = {0};
         double start = ftex_os_seconds();
-        encoded =
-            ftex_repair(NULL, &(ftex_remedy){.kind = FTEX_REMEDY_ENCODE}, image, &file, error);
+        ftex_texture *made =
+            ftex_repaired(NULL, &(ftex_remedy){.kind = FTEX_REMEDY_ENCODE}, image, error);
         double elapsed = ftex_os_seconds() - start;
         best = FTEX_MIN(best, elapsed);
-        ftex_input_close(&file);
+        encoded = made;
+        ftex_texture_close(made);
     }
     if (encoded)
         printf("%.9f\n", best);

@@ -249,6 +249,7 @@ def main() -> None:
         "--cpu-time", action="store_true", help="for a busy machine; not for the rows with threads"
     )
     args = parser.parse_args()
+    os.environ["FTEX_CACHE_DIR"] = ""  # but for the rows that name one
     with tempfile.TemporaryDirectory() as scratch:
         clock = timing.processor_seconds if args.cpu_time else time.perf_counter
         bench = Bench(args.build.resolve(), args.only, Path(scratch), clock)

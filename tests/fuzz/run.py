@@ -20,7 +20,6 @@ from PIL import Image
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 sys.path.insert(0, str(HERE.parent / "cli"))
-import containers  # noqa: E402
 import textures  # noqa: E402
 
 POLICY = {"role": "normal", "convention": "opengl", "rules": {"mip-drift": "off"}}
@@ -81,6 +80,7 @@ def saved(image, kind, mode="RGB", **options):
 def images():
     normals = textures.bumps(16, 16)
     yield from (project["a/tex1.png"] for project in projects())
+    yield from (path.read_bytes() for path in sorted((DATA / "images").iterdir()))
     for mode in "RGB", "P":
         for kind, options in ("tga", {}), ("tga", {"rle": True}), ("bmp", {}):
             yield saved(normals, kind, mode, **options)
@@ -140,7 +140,8 @@ def projects():
 
 
 def each_texture():
-    return [(kind, data) for kind in ("ftex", "dds", "ktx2") for data in samples(f"*.{kind}")]
+    kinds = "ftex", "dds", "ktx2", "ktx", "astc"
+    return [(kind, data) for kind in kinds for data in samples(f"*.{kind}")]
 
 
 def pairs():
@@ -161,9 +162,10 @@ SEEDS = {
     "ftex": lambda: samples("*.ftex"),
     "dds": lambda: samples("*.dds"),
     "ktx2": lambda: samples("*.ktx2"),
-    "ktx1": lambda: [
-        containers.ktx1(0x9278, 8, 8, [bytes(64), bytes(16)], order) for order in "<>"
-    ],
+    "ktx1": lambda: samples("*.ktx"),
+    "astc": lambda: samples("*.astc"),
+    "rewrite": lambda: [data for _, data in each_texture()],
+    "png_invert": images,
     "basis_lz": basis_lz_streams,
     "blocks": blocks,
     "image": images,
@@ -199,6 +201,7 @@ def fuzz(folder, target, flags):
 
 if __name__ == "__main__":
     folder, *words = sys.argv[1:]
+    os.environ["FTEX_CACHE_DIR"] = ""
     flags = [word for word in words if word.startswith("-")]
     targets = [word for word in words if word not in flags]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

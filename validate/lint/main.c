@@ -29,6 +29,8 @@ enum {
     WRITE_BASELINE,
     SHARD,
     ALLOW_EMPTY,
+    CACHE_DIR,
+    NO_CACHE,
     EXPLAIN,
     LIST_RULES,
 };
@@ -38,7 +40,7 @@ enum { MOST_SHARDS = 65536 };
 
 static const ftex_option options[] = {
     [FIX] = {"fix", NULL, "mend what can safely be mended, and report the rest"},
-    [UNSAFE_FIXES] = {"unsafe-fixes", NULL, "with --fix: also where no source confirms it"},
+    [UNSAFE_FIXES] = {"unsafe-fixes", NULL, "with --fix: also mend what rests on less proof"},
     [DRY_RUN] = {"dry-run", NULL, "with --fix: only say what would change"},
     [FORMAT] = {"format", FTEX_REPORT_CHOICES_WITH_SHELL, "what to print (default: text)"},
     [OUTPUT] = {"output", "FORMAT=FILE", "also write a report to a file; repeatable"},
@@ -58,6 +60,8 @@ static const ftex_option options[] = {
     [WRITE_BASELINE] = {"write-baseline", "FILE", "record today's findings, and pass"},
     [SHARD] = {"shard", "K/N", "check the Kth of N parts, from 1"},
     [ALLOW_EMPTY] = {"allow-empty", NULL, "pass when there is no texture to check"},
+    [CACHE_DIR] = {"cache-dir", "DIR", "keep results there, not in your cache folder"},
+    [NO_CACHE] = {"no-cache", NULL, "neither use nor keep earlier results"},
     [EXPLAIN] = {"explain", "RULE", "say what a rule finds, and how"},
     [LIST_RULES] = {"list-rules", NULL, "list the rules; in full with --format markdown"},
 };
@@ -174,6 +178,12 @@ static void apply(void *context, size_t index, const char *value)
     case ALLOW_EMPTY:
         lint->allow_empty = true;
         break;
+    case CACHE_DIR:
+        lint->cache_folder = value;
+        break;
+    case NO_CACHE:
+        lint->no_cache = true;
+        break;
     case EXPLAIN:
         wanted->explain = parse_rule(value);
         break;
@@ -185,13 +195,13 @@ static void apply(void *context, size_t index, const char *value)
 static const ftex_command command = {
     .name = FTEX_LINT_NAME,
     .operands = "PATH...",
-    .summary = "Checks textures (.ftex, .dds, .ktx2, inside glTF), normal maps as images, and the\n"
-               "project around them.",
+    .summary = "Checks compressed textures and normal maps as their project uses them: in glTF\n"
+               "models, Godot and Unity projects, the forge pipeline, archives or loose files.",
     .options = options,
     .option_count = FTEX_COUNT(options),
     .epilogue = "Paths:\n"
-                "  A folder is searched. A sidecar, material or image stands for the textures\n"
-                "  that it leads to. - is one texture on standard input.\n\n"
+                "  A folder is searched. A model, material, settings file or image stands for the\n"
+                "  textures that it leads to. - is one texture on standard input.\n\n"
                 "Examples:\n"
                 "  ftex-lint assets\n"
                 "  ftex-lint --fix assets\n"

@@ -13,9 +13,10 @@ typedef struct ftex_lint_options {
     ftex_settings settings; /* outrank every config */
     ftex_severity fail_on;
     const char *config, *baseline, *new_baseline, *previews, *report_folder; /* paths, or NULL */
-    uint64_t vram_budget;                                                    /* 0 for none */
+    const char *cache_folder;    /* NULL for the usual one */
+    uint64_t vram_budget;        /* 0 for none */
     uint32_t shard, shard_count; /* from 0; a count of at least 1 */
-    bool no_sources, allow_empty, rankings;
+    bool no_sources, allow_empty, rankings, no_cache;
     bool fix, unsafe_fixes, dry_run;
 } ftex_lint_options;
 

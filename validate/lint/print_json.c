@@ -101,6 +101,10 @@ static void add_fixed(cJSON *json, const ftex_file_report *report)
         ftex_json_add_text(item, "message", outcome->finding.message);
         add_advice(item, &outcome->finding);
         ftex_json_add_text(item, "kind", ftex_remedy_kind_of(outcome->kind)->name);
+        if (outcome->loss.texels) {
+            ftex_json_add_rounded(item, "mean_error", ftex_mean_loss(&outcome->loss), 3);
+            ftex_json_add_count(item, "largest_error", outcome->loss.largest);
+        }
     }
 }
 

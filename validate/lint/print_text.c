@@ -115,6 +115,11 @@ void ftex_print_fixed(FILE *stream, const ftex_file_report *report, bool color)
                                 report->fix.is_dry_run ? finding->advice.fix : finding->message);
         ftex_text_add(&text, "\n");
         add_detail(&text, "fix:", report->fix.is_dry_run ? NULL : finding->advice.fix);
+        if (outcome->loss.largest)
+            ftex_text_printf(&text,
+                             "  loss:  green is %.2f codes from its exact inverse on average, and "
+                             "%u at most\n",
+                             ftex_mean_loss(&outcome->loss), outcome->loss.largest);
         add_lasting_cure(&text, &finding->advice);
         fprintf(stream, "%s\n", text.data);
         free(text.data);

@@ -178,7 +178,7 @@ static ftex_remedy_means in_place_means(const ftex_case *known)
         return FTEX_BY_HAND;
     if (changes_texels(known))
         return is_of_normals(known) ? FTEX_BY_UNSAFE_FIX : FTEX_BY_HAND;
-    return FTEX_BY_FIX;
+    return ftex_repair_drops_data(known->texture, known->remedy) ? FTEX_BY_UNSAFE_FIX : FTEX_BY_FIX;
 }
 
 /* A retag by another tool is an encode too. */

@@ -145,6 +145,21 @@ char *ftex_say_check_layers(const ftex_case *known)
     return words;
 }
 
+static char *say_rewrap(const ftex_texture *texture, const ftex_remedy *remedy)
+{
+    ftex_error why;
+    if (!ftex_can_repair(texture, remedy, &why))
+        return ftex_sprintf("make the file again from its image, since %s", why.message);
+    if (texture->uncounted.value)
+        return ftex_sprintf("set the header's %s count to %u",
+                            texture->uncounted.of_layers ? "layer" : "mip",
+                            (unsigned)texture->uncounted.value);
+    return ftex_copy(
+        ftex_repair_drops_data(texture, remedy)
+            ? "drop the unused bytes, unless another tool needs them: they are not zeros"
+            : "write the file again around the same blocks");
+}
+
 char *ftex_say_change_in_place(const ftex_case *known)
 {
     const ftex_remedy *remedy = known->remedy;
@@ -155,7 +170,7 @@ char *ftex_say_change_in_place(const ftex_case *known)
         return ftex_copy("make the blocks' endpoints unsigned, since a .ftex has no signed format");
     switch (remedy->kind) {
     case FTEX_REMEDY_REWRAP:
-        return ftex_copy("write the file again around the same blocks");
+        return say_rewrap(known->texture, remedy);
     case FTEX_REMEDY_RETAG:
         return ftex_sprintf("tag the same blocks as %s", remedy->format->name);
     case FTEX_REMEDY_INVERT_GREEN:

@@ -13,7 +13,8 @@ typedef struct state {
     const ftex_texture *texture;
     ftex_context context;
     ftex_verdict verdict;
-    ftex_texture *repaired; /* owned; NULL while the texture is still another state's */
+    ftex_texture *repaired;   /* owned; NULL while the texture is still another state's */
+    ftex_inversion_loss loss; /* by the last repair */
     bool owns_verdict;
 } state;
 
@@ -45,15 +46,16 @@ static result repair(const ftex_remedy *remedy, state *next, ftex_error *why)
     }
     const bool encodes = remedy->kind == FTEX_REMEDY_ENCODE;
     const ftex_texture *source = encodes ? ftex_source_pixels(&next->context.source, why) : NULL;
-    if (encodes && !source)
-        return FAILED;
-    if (encodes && !source->format) {
-        ftex_error_set(why, "the source cannot be read: %s",
-                       source->defect_count ? source->defects->message : source->undecodable);
+    if (encodes && ftex_source_is_damaged(&next->context.source)) {
+        ftex_error_set(why, "the source is damaged");
         return REFUSED;
     }
-    next->texture = next->repaired = ftex_repaired(next->texture, remedy, source, why);
-    return next->texture ? ACCEPTED : FAILED;
+    if (encodes && !source)
+        return FAILED;
+    const ftex_repair_result made = ftex_apply_remedy(next->texture, remedy, source, why);
+    next->texture = next->repaired = made.texture;
+    next->loss = made.loss;
+    return made.texture ? ACCEPTED : made.is_refused ? REFUSED : FAILED;
 }
 
 /* New blocks show what the source shows, so a fault in their picture is the source's. */
@@ -73,8 +75,11 @@ static void record_gone(const ftex_findings *before, const ftex_finding *cause, 
         const ftex_finding *finding = &before->items[i];
         if (finding->severity > FTEX_NOTE && !finding->is_beyond_texture &&
             ftex_remedy_kind_of(finding->remedy.asked)->rewrites_texture &&
-            !has_fault(after, finding->rule))
-            ftex_add_outcome(repairs, finding, NULL)->kind = cause->remedy.kind;
+            !has_fault(after, finding->rule)) {
+            ftex_outcome *outcome = ftex_add_outcome(repairs, finding, NULL);
+            outcome->kind = cause->remedy.kind;
+            outcome->loss = after->loss;
+        }
     }
 }
 
@@ -192,8 +197,9 @@ bool ftex_mend(const ftex_texture *texture, const ftex_context *context,
         made = advance(&now, is_unsafe, repairs, error);
     repairs->turns_import = now.context.import.inverts_green != context->import.inverts_green;
     if (now.repaired) {
-        repairs->file = now.repaired->file;
-        now.repaired->file = (ftex_input){0};
+        ftex_input *bytes = ftex_texture_bytes(now.repaired);
+        repairs->file = *bytes;
+        *bytes = (ftex_input){0};
     }
     replace_state(&now, (state){0});
     if (made == FAILED)

@@ -2,13 +2,15 @@
 #ifndef FTEX_VALIDATE_REPAIR_MEND_H
 #define FTEX_VALIDATE_REPAIR_MEND_H
 
+#include "inspect/codec/edit.h"
 #include "validate/judge.h"
 
 /* What became of a finding. */
 typedef struct ftex_outcome {
-    ftex_finding finding;  /* an owned copy */
-    ftex_remedy_kind kind; /* that was applied: another finding's remedy may have ended it */
-    char *obstacle;        /* owned; why it was not mended after all, or NULL if it was */
+    ftex_finding finding;     /* an owned copy */
+    ftex_remedy_kind kind;    /* that was applied: another finding's remedy may have ended it */
+    ftex_inversion_loss loss; /* of green, if blocks were inverted */
+    char *obstacle;           /* owned; why it was not mended after all, or NULL if it was */
     bool is_refused; /* the obstacle is what the repair made, so a command would meet it too */
 } ftex_outcome;
 

@@ -46,11 +46,15 @@ static void ask_for_other_tag(const ftex_evidence *evidence, ftex_leeway leeway,
             ftex_format_for(evidence->target, format->srgb ? FTEX_ROLE_NORMAL : FTEX_ROLE_COLOR);
 }
 
+static bool wants_linear(ftex_role role)
+{
+    return role == FTEX_ROLE_NORMAL || role == FTEX_ROLE_DATA;
+}
+
 static void check_srgb_linear_data(const ftex_evidence *evidence, ftex_findings *findings)
 {
     ftex_role role = evidence->identity.role;
-    if (!evidence->texture->format->srgb || (role != FTEX_ROLE_NORMAL && role != FTEX_ROLE_DATA) ||
-        evidence->chain > 0)
+    if (!evidence->texture->format->srgb || !wants_linear(role) || evidence->chain > 0)
         return;
     /* Whatever calls it a normal map, retagging would ruin a picture. */
     bool normal = role == FTEX_ROLE_NORMAL;
@@ -64,6 +68,24 @@ static void check_srgb_linear_data(const ftex_evidence *evidence, ftex_findings 
             normal ? "a normal map" : "linear data", evidence_of(evidence->identity.role_from),
             evidence->texture->format->name,
             normal ? "flat surfaces will lean" : "surfaces will be too glossy and dark"));
+}
+
+/* No texel can show that a name misleads. */
+static void check_undecodable_tag(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_texture *texture = evidence->texture;
+    const ftex_identity *identity = &evidence->identity;
+    if (!texture->undecodable || !ftex_is_tagged_srgb(texture) || !wants_linear(identity->role))
+        return;
+    ftex_finding *finding = ftex_add_finding(
+        findings, "this is %s (by %s) but its %s is tagged sRGB, so the GPU will read 0.5 as 0.21",
+        identity->role == FTEX_ROLE_NORMAL ? "a normal map" : "linear data",
+        evidence_of(identity->role_from), texture->undecodable);
+    finding->leeway = FTEX_SRGB_DATA;
+    if (identity->role_from == FTEX_FROM_NAME)
+        ftex_doubt(finding, FTEX_LIKELY);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                     "encode it again in the linear form of its format");
 }
 
 static void check_linear_color(const ftex_evidence *evidence, ftex_findings *findings)
@@ -146,7 +168,8 @@ static const ftex_rule rules[] = {
      .blind = "A data texture that nothing names as one: its content looks like any picture.",
      .fix = "Tag it as linear (UNORM).",
      .remedy = FTEX_REMEDY_ENCODE,
-     .check = {[FTEX_EACH_CHAIN] = check_srgb_linear_data}},
+     .check =
+         {[FTEX_EACH_TEXTURE] = check_undecodable_tag, [FTEX_EACH_CHAIN] = check_srgb_linear_data}},
     {.id = "linear-color",
      .number = FTEX_RULE_LINEAR_COLOR,
      .severity = FTEX_ERROR,
