@@ -30,9 +30,24 @@
     .flat_error = 5, .smooth_error = 8, .roughness = 2, .inheritance = 0.6, .mean_rounding = 1.5,  \
     .blunder = 32, .fits_one_line = true, .one_hue = true, .separate_alpha = true
 
-#define ASTC_NOISE(coarseness)                                                                     \
-    .smooth_error = 2 + (coarseness), .roughness = 0.5 + (coarseness) / 4.0, .inheritance = 0.42,  \
-    .mean_rounding = 0.5, .fits_one_line = true, .separate_alpha = true
+/* ETC has one hue in each half of a block, and ETC2's other modes are seldom chosen by a quick
+ * encoder. etcpak misses a texel of a smooth block by 7 (the 99th percentile), and the mean of a
+ * mip by 3.6 (the 95th), most of which is the same in every mip. */
+#define ETC_NOISE                                                                                  \
+    .flat_error = 3.5, .smooth_error = 7, .roughness = 2, .inheritance = 0.6,                      \
+    .mean_rounding = 2.5, .blunder = 32, .fits_one_line = true, .one_hue = true
+
+/* At 4x4, astcenc does better than BC7's encoders. From there to 12x12, `coarse` goes from 0 to 1.
+ * On real maps, with its fastest setting too, a texel of a smooth block is then missed by up to 4
+ * codes and one of a rough block by 1.2 of its range (99th percentiles), the mean of a mip by 1.3
+ * (the 95th), and the worst block by 8.5 more than its range explains. */
+#define ASTC_NOISE(coarse)                                                                         \
+    .smooth_error = 2 + 3 * (coarse), .roughness = 0.5 + 0.7 * (coarse),                           \
+    .inheritance = 0.42 + 0.1 * (coarse), .mean_rounding = 0.5 + 2 * (coarse),                     \
+    .blunder = 12 * (coarse), .fits_one_line = true, .separate_alpha = true
+
+/* As below, but for etcpak's steps, which move the mean of a mip by 0.7 (the 95th percentile). */
+#define EAC_NOISE .smooth_error = 1, .roughness = 0.15, .inheritance = 0.07, .mean_rounding = 0.75
 
 /* Each channel has 8-bit endpoints of its own, or is stored as it is. */
 #define PER_CHANNEL_NOISE                                                                          \
@@ -63,11 +78,11 @@ static const char *const astc_modes[FTEX_ASTC_MODES] = {
     "constant",     "1 partition",           "2 partitions",           "3 partitions",
     "4 partitions", "1 partition, 2 planes", "2 partitions, 2 planes", "3 partitions, 2 planes"};
 
-#define ASTC(width, height, ...)                                                                   \
+#define ASTC(width, height)                                                                        \
     [FTEX_ASTC_##width##X##height] = {"ASTC " #width "x" #height,                                  \
                                       width,                                                       \
                                       height,                                                      \
-                                      {ASTC_NOISE(__VA_ARGS__)},                                   \
+                                      {ASTC_NOISE(((width) + (height)-8) / 16.0)},                 \
                                       .any_size = true,                                            \
                                       DECODERS(astc),                                              \
                                       .khronos = {162, 1, {0}},                                    \
@@ -142,55 +157,55 @@ const ftex_codec_info ftex_codecs[FTEX_CODECS] = {
     [FTEX_ETC1] = {"ETC1",
                    4,
                    4,
-                   {ETC1S_NOISE},
+                   {ETC_NOISE},
                    ETC(etc),
                    .is_invalid = ftex_etc1_is_undefined,
                    .invalid_what = "a mode of ETC2",
                    .invalid_effect = "a GPU that has only ETC1 shows other colours",
                    .invalid_is_tolerated = true},
-    [FTEX_ETC2_RGB] = {"ETC2", 4, 4, {ETC1S_NOISE}, ETC(etc), .khronos = {161, 1, {2}}},
+    [FTEX_ETC2_RGB] = {"ETC2", 4, 4, {ETC_NOISE}, ETC(etc), .khronos = {161, 1, {2}}},
     [FTEX_ETC2_RGBA1] = {"ETC2",
                          4,
                          4,
-                         {ETC1S_NOISE, .punch_through = true},
+                         {ETC_NOISE, .punch_through = true},
                          ETC(etc_rgba1),
                          .khronos = {161, 2, {2, 15}, .overlaid = true}},
     [FTEX_ETC2_RGBA] = {"ETC2",
                         4,
                         4,
-                        {ETC1S_NOISE},
+                        {ETC_NOISE, .separate_alpha = true},
                         ETC(etc_rgba),
                         .khronos = {161, 2, {15, 2}},
                         .invert = ftex_invert_etc_alpha},
     [FTEX_EAC_R11] = {"EAC",
                       4,
                       4,
-                      {PER_CHANNEL_NOISE},
+                      {EAC_NOISE},
                       DECODERS(eac),
                       .khronos = {161, 1, {0}},
                       .invert = ftex_invert_eac},
     [FTEX_EAC_RG11] = {"EAC",
                        4,
                        4,
-                       {PER_CHANNEL_NOISE},
+                       {EAC_NOISE},
                        DECODERS(eac),
                        .khronos = {161, 2, {0, 1}},
                        .invert = ftex_invert_eac,
                        .swap_red_and_green = ftex_swap_halves},
-    ASTC(4, 4, 0),
-    ASTC(5, 4, 0),
-    ASTC(5, 5, 0),
-    ASTC(6, 5, 1),
-    ASTC(6, 6, 1),
-    ASTC(8, 5, 1),
-    ASTC(8, 6, 1),
-    ASTC(8, 8, 2),
-    ASTC(10, 5, 2),
-    ASTC(10, 6, 2),
-    ASTC(10, 8, 2),
-    ASTC(10, 10, 3),
-    ASTC(12, 10, 3),
-    ASTC(12, 12, 4),
+    ASTC(4, 4),
+    ASTC(5, 4),
+    ASTC(5, 5),
+    ASTC(6, 5),
+    ASTC(6, 6),
+    ASTC(8, 5),
+    ASTC(8, 6),
+    ASTC(8, 8),
+    ASTC(10, 5),
+    ASTC(10, 6),
+    ASTC(10, 8),
+    ASTC(10, 10),
+    ASTC(12, 10),
+    ASTC(12, 12),
 
     [FTEX_R8] = {EXACT("R8", {0, 8})},
     [FTEX_RG8] = {EXACT("RG8", {0, 8}, {8, 8})},
