@@ -3,12 +3,10 @@
 /* A size that is no multiple of 4 is for the lint to object to: the texels are all there. */
 static ftex_condition condition_of(const ftex_texture *texture, ftex_error *why)
 {
-    for (size_t i = 0; i < texture->defect_count; i++) {
-        const ftex_defect *defect = &texture->defects[i];
-        if (ftex_defect_is_error(defect->kind) && defect->kind != FTEX_DEFECT_BLOCK_ALIGNMENT) {
-            ftex_error_set(why, "%s: %s", ftex_defect_name(defect->kind), defect->message);
-            return texture->container ? FTEX_DAMAGED : FTEX_FOREIGN;
-        }
+    const ftex_defect *damage = ftex_texture_damage(texture);
+    if (damage) {
+        ftex_error_set(why, "%s: %s", ftex_defect_name(damage->kind), damage->message);
+        return texture->container ? FTEX_DAMAGED : FTEX_FOREIGN;
     }
     if (texture->undecodable) {
         ftex_error_set(why, "unsupported-format: %s is not decoded", texture->undecodable);

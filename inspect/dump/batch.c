@@ -91,7 +91,9 @@ static void serve_options(ftex_dump_job *job)
         ftex_dump_texel(job);
     if (request->upload)
         ftex_dump_upload(job);
-    if (request->out || request->show)
+    if (request->invert_green)
+        ftex_dump_inverted_copy(job);
+    else if (request->out || request->show)
         ftex_dump_pictures(job);
     if (request->html)
         ftex_dump_page(job);

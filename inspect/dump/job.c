@@ -20,7 +20,7 @@ bool ftex_job_refuse(ftex_dump_job *job, const char *format, ...)
     va_start(arguments, format);
     char *reason = ftex_vsprintf(format, arguments);
     va_end(arguments);
-    bool is_trouble = job->named && !ftex_texture_is_damaged(job->texture);
+    bool is_trouble = job->named && !ftex_texture_damage(job->texture);
     ftex_strings *list = is_trouble ? &job->troubles : &job->skipped;
     char *line = is_trouble ? ftex_sprintf("%s: %s", job->path, reason) : ftex_copy(reason);
     free(reason);
@@ -128,7 +128,7 @@ static bool holds_other_image(const char *path)
     return holds;
 }
 
-char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const char *tags,
+char *ftex_job_output_name(const ftex_dump_job *job, const char *destination, const char *tags,
                            const char *part, const char *extension)
 {
     const ftex_dump_request *request = job->request;
@@ -143,6 +143,13 @@ char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const ch
     char *joined = ftex_text_take(&all_tags);
     char *path = ftex_output_path(job->names, job->index, destination, joined, part, extension);
     free(joined);
+    return path;
+}
+
+char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const char *tags,
+                           const char *part, const char *extension)
+{
+    char *path = ftex_job_output_name(job, destination, tags, part, extension);
     ftex_error error;
     bool allowed = ftex_guard_allows(job->guard, path, &error);
     if (allowed && holds_other_image(path))

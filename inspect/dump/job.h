@@ -63,8 +63,11 @@ bool ftex_job_can_draw(ftex_dump_job *job, uint32_t *level);
 /* After that: a mip as the request wants it drawn, --max-size aside. */
 ftex_preview ftex_job_preview(const ftex_dump_job *job, uint32_t chain, uint32_t level);
 
-/* ftex_output_path, with the image, layer and face among the tags. NULL, with the trouble recorded,
- * if an input or somebody's image is there. */
+/* ftex_output_path, with the image, layer and face among the tags. */
+char *ftex_job_output_name(const ftex_dump_job *job, const char *destination, const char *tags,
+                           const char *part, const char *extension);
+
+/* The same; but NULL, with the trouble recorded, if an input or somebody's image is there. */
 char *ftex_job_output_path(ftex_dump_job *job, const char *destination, const char *tags,
                            const char *part, const char *extension);
 
@@ -87,6 +90,9 @@ void ftex_dump_upload(ftex_dump_job *job);
 
 /* pictures.c: --out and --show. */
 void ftex_dump_pictures(ftex_dump_job *job);
+
+/* invert.c: --invert-green. */
+void ftex_dump_inverted_copy(ftex_dump_job *job);
 
 /* html.c: needs the figures. */
 void ftex_dump_page(ftex_dump_job *job);

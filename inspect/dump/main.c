@@ -11,6 +11,7 @@ enum {
     FORMAT,
     OUT,
     SHEET,
+    INVERT_GREEN,
     HTML,
     SHOW,
     VIEW,
@@ -33,6 +34,8 @@ static const ftex_option options[] = {
     [FORMAT] = {"format", "text|json", "what to print (default: text)"},
     [OUT] = {"out", "FILE.png|DIR/", "write pictures"},
     [SHEET] = {"sheet", NULL, "with --out: all mips in one labelled picture"},
+    [INVERT_GREEN] = {"invert-green", NULL,
+                      "with --out: a new PNG of an image, with green inverted"},
     [HTML] = {"html", "FILE.html|DIR/", "write a page in which to zoom, light and measure"},
     [SHOW] = {"show", NULL, "draw in the terminal, in 24-bit colour"},
     [VIEW] = {"view", FTEX_VIEW_CHOICES,
@@ -133,6 +136,9 @@ static void apply(void *settings, size_t index, const char *value)
     case SHEET:
         request->sheet = true;
         break;
+    case INVERT_GREEN:
+        request->invert_green = true;
+        break;
     case HTML:
         request->html = parse_destination(option, value, ".html", ".htm");
         break;
@@ -194,15 +200,22 @@ static void apply(void *settings, size_t index, const char *value)
 static void check_combination(ftex_dump_request *request)
 {
     bool draws = request->out || request->html || request->show;
+    bool shapes_picture =
+        request->has_view || request->has_light || request->crop.width || request->max_size;
     bool probes = request->block.given || request->texel.given;
     if (!request->arguments.paths.count)
         ftex_usage_error("name a texture or a folder");
     if (request->sheet && !request->out)
         ftex_usage_error("--sheet needs --out");
+    if (request->invert_green && !request->out)
+        ftex_usage_error("--invert-green needs --out, to name the copy");
+    if (request->invert_green &&
+        (shapes_picture || request->sheet || request->all_mips || request->show || request->html))
+        ftex_usage_error(
+            "--invert-green copies the whole image, and goes with no option that draws");
     if (request->sheet && request->has_mip)
         ftex_usage_error("--sheet shows every mip, so it takes no --mip N");
-    if (!draws &&
-        (request->has_view || request->has_light || request->crop.width || request->max_size))
+    if (!draws && shapes_picture)
         ftex_usage_error("--view, --light, --crop and --max-size need --out, --html or --show");
     if (request->has_mip && !draws && !probes)
         ftex_usage_error("--mip needs --out, --html, --show, --block or --texel");
@@ -235,6 +248,7 @@ static const ftex_command command = {
         "  ftex-dump wall.ftex --show --view lit          a flipped green shows as dents\n"
         "  ftex-dump wall.ftex --sheet --out mips.png     find the one bad level\n"
         "  ftex-dump wall.png --show --view lit           light a master before it is encoded\n"
+        "  ftex-dump dx.png --invert-green --out gl.png   a copy for the other convention\n"
         "  ftex-dump scene.glb --image 2 --out wall.png   an image inside a model\n"
         "  git show HEAD:wall.ftex | ftex-dump -          read standard input\n"
         "  ftex-dump assets --out previews/               a picture of every texture\n"

@@ -38,7 +38,7 @@ typedef struct ftex_dump_request {
 
     const char *out, *html, *export_path;
     const ftex_format *export_format;
-    bool sheet, show;
+    bool sheet, show, invert_green;
     ftex_position block, texel;
     ftex_upload_api upload;
 } ftex_dump_request;

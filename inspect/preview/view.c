@@ -27,20 +27,12 @@ const char *ftex_view_name(ftex_view view)
     return names[view];
 }
 
-static bool is_cut_short(const ftex_texture *texture)
-{
-    for (size_t i = 0; i < texture->defect_count; i++)
-        if (texture->defects[i].kind == FTEX_DEFECT_TRUNCATED)
-            return true;
-    return false;
-}
-
 uint32_t ftex_readable_rows(const ftex_texture *texture, const ftex_surface *surface)
 {
     if (surface->sound)
         return surface->height;
-    if (!texture->format || texture->supercompression || !is_cut_short(texture) ||
-        surface->start >= texture->file.size)
+    if (!texture->format || texture->supercompression ||
+        !ftex_find_defect(texture, FTEX_DEFECT_TRUNCATED) || surface->start >= texture->file.size)
         return 0;
     uint64_t block_rows =
         (texture->file.size - surface->start) / ftex_row_pitch(texture->format, surface->width);

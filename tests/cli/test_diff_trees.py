@@ -141,12 +141,17 @@ def test_update_keeps_what_is_within_and_foreign_and_repairs_damage(tmp_path):
 def test_update_withholds_what_the_linter_calls_an_encoders_mistake(tmp_path, case, rule):
     """No golden shows these, and one that has the fault already is replaced."""
     faulty = next((CASES / case).glob("*.ftex"))
-    golden, new = plant(tmp_path / "golden", {}), plant(tmp_path / "new", {"a.ftex": faulty.read_bytes()})
+    golden, new = (
+        plant(tmp_path / "golden", {}),
+        plant(tmp_path / "new", {"a.ftex": faulty.read_bytes()}),
+    )
     result = run("diff", golden, new, "--update")
     assert result.returncode == 1 and f"({rule})" in result.stderr and not contents(golden)
     assert run("diff", golden, new, "--update", "--force").returncode == 0
     (new / "a.ftex").write_bytes(faulty.read_bytes()[:-16] + bytes([90, 80, *[0] * 6] * 2))
-    assert run("diff", golden, new, "--update").returncode == 0 and contents(golden) == contents(new)
+    assert run("diff", golden, new, "--update").returncode == 0 and contents(golden) == contents(
+        new
+    )
 
 
 def test_an_empty_tree_prunes_nothing(trees, tmp_path):
