@@ -4,13 +4,13 @@
 
 #include <pthread.h>
 
-#include "inspect/project/tree.h"
+#include "project/tree.h"
 
 /* Folders are read when first asked about: small pairs of equal bytes need no role. */
 typedef struct ftex_roles {
     ftex_role_claim stated; /* by the user; may be zeroed */
     pthread_mutex_t lock;
-    ftex_tree tree;
+    ftex_tree *tree; /* NULL until then */
 } ftex_roles;
 
 /* For any thread. The stated role outranks the project's. */

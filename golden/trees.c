@@ -5,7 +5,7 @@
 #include "golden/models.h"
 #include "inspect/container/container.h"
 #include "inspect/image/image.h"
-#include "inspect/project/project.h"
+#include "project/project.h"
 #include "support/base/path.h"
 #include "support/os/links.h"
 
@@ -30,9 +30,9 @@ static bool is_wanted(const char *name)
     return ftex_is_texture_name(name) || ftex_is_image_name(name) || ftex_is_model_name(name);
 }
 
-static bool is_intermediate(ftex_tree *tree, const char *path)
+static bool is_build_step(ftex_tree *tree, const char *path)
 {
-    return ftex_path_ends_with(path, ".ktx2") && ftex_is_intermediate(ftex_tree_asset(tree, path));
+    return ftex_path_ends_with(path, ".ktx2") && ftex_is_build_step(tree, path);
 }
 
 /* A bundle repeats loose files, and --update cannot put one among the goldens. So like a model, it
@@ -61,12 +61,12 @@ static void list_tree(listing *side, const char *other, const ftex_strings *excl
     search->enters_bundles = true;
     ftex_search_add(search, side->folder, is_wanted, excludes);
     char *nested = ftex_real_path_below(side->folder, other);
-    ftex_tree tree = {0};
+    ftex_tree *tree = ftex_project_new();
     size_t kept = 0;
     for (size_t i = 0; i < search->count; i++) {
         ftex_found file = search->files[i];
         if ((nested && nested[0] && ftex_path_below(nested, file.relative)) ||
-            is_in_lone_bundle(&file, other) || is_intermediate(&tree, file.path)) {
+            is_in_lone_bundle(&file, other) || is_build_step(tree, file.path)) {
             free(file.path);
             continue;
         }
@@ -76,7 +76,7 @@ static void list_tree(listing *side, const char *other, const ftex_strings *excl
     }
     search->count = kept;
     free(nested);
-    ftex_project_free(&tree);
+    ftex_project_free(tree);
 }
 
 /* Of two images with one stem, the lossless one is more likely the master. */

@@ -2,18 +2,22 @@
 
 #include <string.h>
 
-extern const ftex_rule_group ftex_sidecar_rules, ftex_material_rules, ftex_link_rules,
-    ftex_run_rules;
+#include "project/reader.h"
+#include "project/rules.h"
 
-static const ftex_rule_group *const project_rules[] = {&ftex_sidecar_rules, &ftex_material_rules,
-                                                       &ftex_link_rules, &ftex_run_rules};
+extern const ftex_rule_group ftex_run_rules;
 
 const ftex_rule_group *ftex_rule_group_at(size_t index)
 {
     for (const ftex_rule_group *const *group = ftex_texture_rules; *group; group++)
         if (index-- == 0)
             return *group;
-    return index < FTEX_COUNT(project_rules) ? project_rules[index] : NULL;
+    if (index-- == 0)
+        return &ftex_link_rules;
+    for (size_t i = 0; i < ftex_reader_count; i++)
+        if (ftex_readers[i]->rules && index-- == 0)
+            return ftex_readers[i]->rules;
+    return index == 0 ? &ftex_run_rules : NULL;
 }
 
 const ftex_rule *ftex_rule_at(size_t index)

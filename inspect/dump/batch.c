@@ -25,7 +25,7 @@ typedef struct batch {
     const ftex_dump_request *request;
     FILE *stream; /* for the report */
     ftex_search search;
-    ftex_tree tree;
+    ftex_tree *tree;
     ftex_assets assets; /* one for each file, unless --role decides */
     ftex_output_names names;
     ftex_overwrite_guard guard;
@@ -209,9 +209,10 @@ static void find_files(batch *state)
 /* So that a texture has the role here that its material or sidecar gives it in ftex-lint. */
 static void read_project(batch *state)
 {
+    state->tree = ftex_project_new();
     for (size_t i = 0; i < state->search.count; i++)
-        ftex_assets_add(&state->assets, ftex_tree_asset(&state->tree, state->search.files[i].path));
-    ftex_project_gather(&state->tree, &state->assets);
+        ftex_assets_add(&state->assets, ftex_tree_asset(state->tree, state->search.files[i].path));
+    ftex_project_gather(state->tree, &state->assets);
 }
 
 /* Whether an option that takes one file's worth was given no more than that. */
@@ -284,7 +285,7 @@ int ftex_dump(const ftex_dump_request *request)
                 has_room("html", request->html, true, count) &&
                 has_room("export", request->export_path, false, count);
     int status = fits ? dump_files(&state) : FTEX_EXIT_TROUBLE;
-    ftex_project_free(&state.tree);
+    ftex_project_free(state.tree);
     free(state.assets.items);
     ftex_strings_free(&state.names);
     ftex_guard_free(&state.guard);

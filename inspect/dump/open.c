@@ -81,9 +81,13 @@ bool ftex_job_open(ftex_dump_job *job, const ftex_asset *asset, ftex_budget *bud
     job->texture = ftex_load(input, job->path, error);
     if (!job->texture)
         return false;
-    const ftex_asset *informant;
-    ftex_role_claim role =
-        asset ? ftex_project_role(asset, job->texture->format, &informant) : job->request->role;
+    ftex_role_claim role = job->request->role;
+    if (asset) {
+        ftex_description description = {0};
+        ftex_describe(asset, &description);
+        role = ftex_described_role(&description, job->texture->format);
+        ftex_description_free(&description);
+    }
     return ftex_identify(job->texture, job->path, role, &job->identity, error);
 }
 

@@ -4,7 +4,7 @@
 
 #include "inspect/dump/job.h"
 #include "inspect/image/budget.h"
-#include "inspect/project/project.h"
+#include "project/project.h"
 
 /* Sets the job's texture and identity: from a texture, an image, standard input, or a model's
  * image. `asset` is the file in its project, or NULL. Call ftex_job_close whatever the result. */

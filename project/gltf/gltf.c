@@ -205,3 +205,10 @@ bool ftex_parse_gltf(const ftex_input *input, void *result, ftex_refusal *refusa
     cJSON_Delete(json);
     return true;
 }
+
+void ftex_material_free(ftex_material *material)
+{
+    for (size_t i = 0; i < material->slot_count; i++)
+        free(material->slots[i].path);
+    free(material->slots);
+}

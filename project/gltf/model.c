@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "inspect/image/load.h"
-#include "inspect/project/project.h"
 #include "project/gltf/gltf.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/base/uri.h"
+#include "validate/demands.h"
 
 enum { CHUNK_HEADER_SIZE = 8 };
 
@@ -19,7 +19,7 @@ typedef struct range {
 
 bool ftex_is_model_name(const char *name)
 {
-    return ftex_asset_kind_of(name) == FTEX_ASSET_GLTF;
+    return ftex_path_ends_with(name, ".gltf") || ftex_path_ends_with(name, ".glb");
 }
 
 bool ftex_holds_glb(const ftex_input *input)
@@ -239,12 +239,14 @@ ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_
 
 ftex_role_claim ftex_model_image_role(const ftex_model_image *image, const ftex_format *format)
 {
-    bool is_used_as[FTEX_ROLES];
-    for (size_t role = 0; role < FTEX_ROLES; role++)
-        is_used_as[role] = image->uses[role];
-    ftex_role role = ftex_role_that_suits(format, is_used_as);
-    return (ftex_role_claim){role, role ? FTEX_FROM_MATERIAL : FTEX_FROM_NOWHERE,
-                             role == FTEX_ROLE_DATA ? image->last_channel : 0};
+    ftex_use uses[FTEX_ROLES];
+    ftex_context context = {.name = "", .uses = uses};
+    for (ftex_role role = 0; role <= FTEX_ROLE_DATA; role++)
+        if (image->uses[role])
+            uses[context.use_count++] = (ftex_use){.slot = image->uses[role]->name,
+                                                   .role = role,
+                                                   .reads = (uint8_t)(1U << image->last_channel)};
+    return ftex_demands_of(&context, format).role;
 }
 
 char *ftex_model_image_label(const ftex_model *model, size_t index)

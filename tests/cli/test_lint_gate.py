@@ -85,6 +85,7 @@ def test_the_documented_config(tmp_path):
     config = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     config["rules"]["mip-chain-incomplete"] = "error"
     put(tmp_path / ".ftex-lint.json", config)
+    (tmp_path / "cooked").mkdir()
     for path in ["art/third_party/a.ftex", "art/a_wip.ftex"]:
         put(tmp_path / path, TRUNCATED)
     for path in ["ui/deep/a.ftex", "art/ui/a.ftex"]:

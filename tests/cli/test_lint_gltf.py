@@ -85,7 +85,7 @@ def test_a_buffer_left_in_lfs_is_named(tmp_path):
     embedding("bin", tmp_path)
     put(tmp_path / "m 1.bin", CASES / "lfs-pointer/pointer.ftex")
     result = run("lint", ".", cwd=tmp_path)
-    assert result.returncode == 2 and "m 1.bin is a Git LFS pointer" in result.stdout
+    assert result.returncode == 1 and "m 1.bin is a Git LFS pointer" in result.stdout
 
 
 @needs_posix

@@ -30,6 +30,7 @@ from tools import CASES, needs_posix, report, run
 ROWS = [line.split("\t") for line in (FIELD / "expected.tsv").read_text().splitlines()]
 STALE_MASTER = "project/pipeline-stale-master"
 MADE = "assets/processed/props/wall_normal.ftex"
+FLAG_RULES = ["normal-y-constant", "encoder-flags"]
 
 
 @pytest.mark.parametrize(("sample", "wanted", "why"), ROWS, ids=[row[0] for row in ROWS])
@@ -56,16 +57,28 @@ def test_a_master_stands_for_what_is_made_from_it(tmp_path):
     assert verdict(tmp_path, ".") == (0, [])
 
 
-def test_the_summary_names_a_source_folder_that_is_absent(tmp_path):
-    def summary(*args):
-        return " ".join(run("lint", *args, ".", cwd=tmp_path).stdout.split())
-
+def test_a_pipeline_whose_source_folder_is_absent_does_not_pass(tmp_path):
     shutil.rmtree(copy_sample(STALE_MASTER, tmp_path) / "assets/props")
-    assert "No master" not in summary()
-    put(tmp_path / "pipeline.toml", '[pipeline]\nsource_dir = "asets"')
-    assert "No master: 1 since asets does not exist" in summary()
-    assert "No master" not in summary("--no-sources")
     assert verdict(tmp_path, ".") == (0, [])
+    put(tmp_path / "pipeline.toml", '[pipeline]\nsource_dir = "asets"')
+    for named in [".", MADE, "pipeline.toml"]:
+        result = run("lint", named, cwd=tmp_path)
+        assert result.returncode == 2 and 'source_dir "asets" does not exist' in result.stderr
+    assert verdict(tmp_path, ".", "--no-sources") == (0, [])
+    assert verdict(tmp_path, put(tmp_path / "elsewhere/a.ftex", SMALL)) == (0, [])
+
+
+@pytest.mark.parametrize("key", ["source_dir", "output_dir"])
+def test_a_config_that_maps_an_absent_folder_does_not_pass(tmp_path, key):
+    put(tmp_path / "art/a.png", BRICKS / "tex1.png")
+    put(tmp_path / "cooked/a.ftex", NORMAL)
+    mapping = {"source_dir": "ART", "output_dir": "cooked"}
+    put(tmp_path / ".ftex-lint.json", {"sources": [mapping]})
+    assert verdict(tmp_path, ".") == (0, [])
+    put(tmp_path / ".ftex-lint.json", {"sources": [mapping | {key: "typo"}]})
+    result = run("lint", "cooked", cwd=tmp_path)
+    assert result.returncode == 2 and f'{key} "typo" does not exist' in result.stderr
+    assert verdict(tmp_path, "cooked", "--no-sources") == (0, [])
 
 
 @pytest.mark.parametrize(
@@ -76,8 +89,14 @@ def test_the_summary_names_a_source_folder_that_is_absent(tmp_path):
         'list = [\n  "a",\n]\npipeline.source_dir = "assets"\n[mesh]\nsource_dir = "other"\n',
         f'# {"long " * 80}\n[pipeline]\n"source_dir" = "assets"',
         '[pipeline]\nsource_dir = "Assets"\noutput_dir = "Assets/Processed"',
+        'pipeline = {cache = {a = [1, {b = 2}]}, source_dir = "assets"}',
+        '[pipeline]\nrename = [\n  ["a", "b"], # [mesh]\n  [],\n]\nsource_dir = "assets"',
+        '[pipeline]\nnote = """\n[mesh]\nsource_dir = "x" \\""" """"\nsource_dir = "assets"',
+        "[pipeline]\nnote = \'\'\'\n[mesh]\\\'\'\'\nsource_dir = \'\'\'\nassets\'\'\'",
+        '[pipeline]\nwhen = 1979-05-27 07:32:00Z\nsource_dir = """\\u0061s\\ \n   sets"""',
+        '"pipeline.source_dir" = "x"\n[[a.b]]\nc = -inf\n[pipeline]\nsource_dir = "assets"',
     ],
-    ids=range(5),
+    ids=range(11),
 )
 def test_pipeline_toml_as_people_write_it(tmp_path, text):
     put(copy_sample(STALE_MASTER, tmp_path) / "pipeline.toml", text)
@@ -88,10 +107,15 @@ def test_pipeline_toml_as_people_write_it(tmp_path, text):
     "text",
     [
         "[pipeline]\nsource_dir = assets",
-        'pipeline = {source_dir = "assets"}',
+        '[pipeline]\nsource_dir = ["assets"]',
+        '[pipeline]\nsource_dir = "assets"\nsource_dir = "assets"',
+        '[pipeline]\nnote = """never closed\nsource_dir = "assets"',
+        '[pipeline]\nrename = [["a"]\nsource_dir = "assets"',
+        '[pipeline]\noutput_dir = "assets\\processed"',
+        "a = " + "[" * 100_000,
         '[pipeline]\nsource_dir = "assets"'.encode("utf-16"),
     ],
-    ids=range(3),
+    ids=range(8),
 )
 def test_a_pipeline_toml_that_cannot_be_read_does_not_pass(tmp_path, text):
     put(copy_sample(STALE_MASTER, tmp_path) / "pipeline.toml", text)
@@ -283,10 +307,22 @@ def test_the_pipelines_ktx2_shows_a_lost_y_before_the_second_step(tmp_path):
     assert "wall_n.ktx2" not in lint(folder, ".")[1]
     assert ("wall_n.ktx2", "normal-y-constant") in verdict(folder, "wall_n.ktx2")[1]
     (folder / "wall_n.ftex").unlink()
-    assert verdict(folder, ".")[1] == [
-        ("wall_n.ktx2", "normal-y-constant"),
-        ("wall_n.meta.json", "missing-texture"),
-    ]
+    assert verdict(folder, ".")[1] == [("wall_n.ktx2", "normal-y-constant")]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"exclude": ["*.ktx2"]},
+        {"overrides": [{"files": "*.ktx2", "rules": dict.fromkeys(FLAG_RULES, "off")}]},
+    ],
+    ids=["excluded", "off"],
+)
+def test_a_ktx2_whose_fault_is_not_reported_does_not_hide_the_missing_texture(tmp_path, config):
+    folder = copy_sample("project/pipeline-unknown-name", tmp_path) / "assets/processed/props"
+    (folder / "wall_n.ftex").unlink()
+    put(tmp_path / ".ftex-lint.json", config)
+    assert verdict(folder, ".", "--no-sources") == (1, [("wall_n.meta.json", "missing-texture")])
 
 
 def test_a_damaged_ktx2_is_not_blamed_on_the_second_step(tmp_path):
@@ -295,8 +331,11 @@ def test_a_damaged_ktx2_is_not_blamed_on_the_second_step(tmp_path):
     put(tmp_path / "tex1.ktx2", data[:-3000] + bytes(3000))
     files = lint(tmp_path, ".")[1]
     assert files["tex1.ktx2"]["findings"][0]["severity"] == "error"
-    (missing,) = files["tex1.meta.json"]["findings"]
+    assert "tex1.meta.json" not in files
+    (missing,) = lint(tmp_path, ".", "--exclude", "*.ktx2")[1]["tex1.meta.json"]["findings"]
     assert "damaged" in missing["cause"] and missing["remedy"]["command"].startswith("basisu")
+    run("lint", "--fix", ".", cwd=tmp_path)
+    assert verdict(tmp_path, "tex1.ftex") == (0, [])
 
 
 def test_the_pipelines_ktx2_may_call_data_srgb(tmp_path):

@@ -417,21 +417,21 @@ def test_a_broken_material_fails_the_textures_beside_it(tmp_path, name, content,
     assert cause in finding["message"]
 
 
-def test_a_broken_model_above_counts_only_in_a_project(tmp_path):
-    put(tmp_path / "ok/a.ftex", SMALL)
-    put(tmp_path / "wip.glb", "")
-    assert verdict(tmp_path, "ok") == (0, [])
-    put(tmp_path / ".git/HEAD", "")
-    assert verdict(tmp_path, "ok") == (1, [("wip.glb", "material-invalid")])
+@pytest.mark.parametrize("model", ["wip.glb", "models/deep/wip.glb"])
+def test_a_broken_model_counts_anywhere_in_the_project(tmp_path, model):
+    put(tmp_path / "game/ok/a.ftex", SMALL)
+    put(tmp_path / "game" / model, "")
+    assert verdict(tmp_path / "game/ok", ".") == (0, [])
+    assert verdict(tmp_path / "game", "ok") == (1, [(model, "material-invalid")])
+    assert verdict(tmp_path / "game", "ok", "--exclude", "wip.*") == (0, [])
+    put(tmp_path / "game/.git/HEAD", "")
+    assert verdict(tmp_path / "game/ok", "a.ftex") == (1, [(f"../{model}", "material-invalid")])
 
 
-def test_a_model_left_in_lfs_is_a_warning(tmp_path):
+def test_a_model_left_in_lfs_fails(tmp_path):
     put(tmp_path / "a.ftex", SMALL)
     put(tmp_path / "m.glb", CASES / "lfs-pointer/pointer.ftex")
-    assert verdict(
-        tmp_path,
-        ".",
-    ) == (0, [("m.glb", "lfs-pointer")])
+    assert verdict(tmp_path, ".") == (1, [("m.glb", "lfs-pointer")])
 
 
 def test_the_ktx2_outranks_the_sidecar_on_flags(tmp_path):

@@ -113,7 +113,7 @@ def test_a_stale_ktx2_is_not_offered_for_transcoding(tmp_path):
     copy_sample("project/pipeline-stale-master", tmp_path)
     (tmp_path / "assets/processed/props/wall_normal.ftex").unlink()
     found = [f for file in lint(tmp_path, ".")[1].values() for f in file["findings"]]
-    assert sorted(f["rule"] for f in found) == ["missing-texture", "source-mismatch"]
+    assert sorted(f["rule"] for f in found) == ["source-mismatch"]
     assert all("run the pipeline again" in f["fix"] and "command" not in f["remedy"] for f in found)
 
 

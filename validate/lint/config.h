@@ -2,7 +2,7 @@
 #ifndef FTEX_VALIDATE_LINT_CONFIG_H
 #define FTEX_VALIDATE_LINT_CONFIG_H
 
-#include "inspect/project/pipeline.h"
+#include "project/sources.h"
 #include "support/base/glob.h"
 #include "support/os/json_reader.h"
 #include "validate/policy.h"

@@ -33,7 +33,7 @@ void ftex_configs_start(ftex_plan *plan)
 {
     const char *path = plan->options->config;
     if (path)
-        load_config(plan, ftex_copy(path), ftex_tree_absolute_folder(&plan->tree, path));
+        load_config(plan, ftex_copy(path), ftex_tree_absolute_folder(plan->tree, path));
 }
 
 void ftex_configs_free(ftex_plan *plan)
@@ -48,21 +48,6 @@ void ftex_configs_free(ftex_plan *plan)
     ftex_table_free(&plan->configs_by_folder);
 }
 
-static ftex_role_claim role_of_awaited_texture(const ftex_job *job)
-{
-    const ftex_facts *facts = ftex_facts_of(job->asset);
-    if (!facts->sidecar.compressed_file || facts->texture)
-        return (ftex_role_claim){0};
-    char *name =
-        ftex_path_with_extension(ftex_path_without_dot(facts->sidecar.compressed_file), ".ftex");
-    char *path = ftex_folder_path_from(job->config->folder, job->listed->folder, name);
-    ftex_settings settings = ftex_config_settings(&job->config->config, path);
-    free(settings.rules);
-    free(path);
-    free(name);
-    return settings.role;
-}
-
 ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job)
 {
     ftex_settings settings = {0};
@@ -70,8 +55,6 @@ ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job)
         char *path = ftex_asset_path_from(job->config->folder, job->listed);
         settings = ftex_config_settings(&job->config->config, path);
         free(path);
-        if (!settings.role.role)
-            settings.role = role_of_awaited_texture(job);
     }
     ftex_settings_merge(&settings, &plan->options->settings);
     return settings;

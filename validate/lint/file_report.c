@@ -60,7 +60,6 @@ void ftex_file_report_free(ftex_file_report *report)
         free(report->image_name);
         free(report->trouble);
         free(report->unwritten);
-        free(report->absent_masters);
         free(report->json);
         free_entry(report->texture);
         ftex_verdict_free(&report->verdict);

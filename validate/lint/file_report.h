@@ -37,7 +37,6 @@ typedef struct ftex_file_report {
     bool is_skipped;     /* it was named, but is nothing that is linted */
     ftex_verdict verdict;
     ftex_texture_entry *texture; /* NULL if it is none */
-    char *absent_masters; /* the folder that should hold its master, if that does not exist */
     ftex_fix_record fix;
 
     ftex_strings previews; /* empty, or a path or NULL for each finding */

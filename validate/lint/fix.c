@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "inspect/image/image.h"
 #include "support/base/path.h"
 #include "support/os/links.h"
 #include "support/os/output.h"
@@ -69,7 +70,8 @@ static char *permitting_folder(const ftex_plan *plan, const ftex_job *job, const
 static bool has_another_name(const ftex_job *job, const char *path)
 {
     char *real = job->asset->is_link ? ftex_os_real_path(path) : NULL;
-    bool has = job->is_excluded_by_own_name || (real && ftex_asset_kind_of(real));
+    bool has = job->is_excluded_by_own_name ||
+               (real && (ftex_is_texture_name(real) || ftex_is_image_name(real)));
     free(real);
     return has;
 }
@@ -80,7 +82,7 @@ static const char *obstacle_to_writing(const ftex_plan *plan, const ftex_job *jo
     if (!within)
         return "it lies outside the paths given, or behind a link that leaves them";
     free(within);
-    return job->asset->kind <= FTEX_ASSET_TEXTURE && has_another_name(job, path)
+    return job->kind != FTEX_JOB_PROJECT_FILE && has_another_name(job, path)
                ? "a link leads there, and a file is mended only under its own name"
                : ftex_obstacle_to_replacing(path);
 }

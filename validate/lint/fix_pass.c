@@ -1,7 +1,6 @@
 #include "validate/lint/fix_pass.h"
 
 #include "support/cli/batch.h"
-#include "validate/lint/selection.h"
 #include "validate/remedies/table.h"
 
 typedef struct ftex_first_look {
@@ -50,8 +49,8 @@ void ftex_fix_pass_run(ftex_fix_pass *pass, ftex_linter *linter)
 static bool still_holds(const ftex_fix_pass *pass, const ftex_job *job,
                         const ftex_file_report *report)
 {
-    return !pass->has_changed_files || (report->texture && !report->fix.is_outdated &&
-                                        !job->asset->is_link && !ftex_job_is_passed_over(job));
+    return !pass->has_changed_files ||
+           (report->texture && !report->fix.is_outdated && !job->asset->is_link);
 }
 
 /* A finding that --fix tried in vain no longer offers it, and says why. */

@@ -1,14 +1,15 @@
 #include "validate/lint/linter.h"
 
+#include "inspect/image/image.h"
 #include "inspect/image/load.h"
 #include "inspect/image/png_writer.h"
+#include "project/gltf/model.h"
 #include "support/cli/process.h"
 #include "support/cli/standard_input.h"
 #include "validate/import.h"
 #include "validate/lint/configs.h"
 #include "validate/lint/fix.h"
 #include "validate/lint/previews.h"
-#include "validate/lint/selection.h"
 #include "validate/lint/vram.h"
 #include "validate/remedies/table.h"
 
@@ -16,9 +17,9 @@
 typedef struct item {
     const ftex_linter *linter;
     const ftex_job *job;
-    ftex_texture *texture; /* NULL for a sidecar or material */
+    ftex_texture *texture; /* NULL for a project file */
     uint64_t cost;         /* what the texture has taken of the run's memory for images */
-    ftex_job_context known;
+    ftex_description known;
     ftex_file_report *report;
 } item;
 
@@ -32,7 +33,7 @@ void ftex_linter_start(ftex_linter *linter, const ftex_lint_options *options)
         ftex_usage_error("%s: %s", baseline, refusal.error.message);
     ftex_plan_make(&linter->plan, options);
     if (baseline)
-        linter->baseline_folder = ftex_tree_absolute_folder(&linter->plan.tree, baseline);
+        linter->baseline_folder = ftex_tree_absolute_folder(linter->plan.tree, baseline);
 }
 
 void ftex_linter_free(ftex_linter *linter)
@@ -75,7 +76,6 @@ static void remedy(item *it)
     const ftex_linter *linter = it->linter;
     const ftex_context *context = &it->known.context;
     ftex_verdict *verdict = &it->report->verdict;
-    ftex_job_context_add_source(&it->known);
     ftex_choose_remedies(it->texture, context, verdict);
     ftex_withhold_fixes(&linter->plan, it->job, context, &verdict->findings);
     if (linter->mends)
@@ -94,16 +94,16 @@ static void judge(item *it)
         add_waivers(it->linter, path, report, &context->policy);
         free(path);
     }
-    ftex_error error = it->known.failure;
-    if (error.message[0] || !ftex_judge_texture(it->texture, context, &report->verdict, &error)) {
+    ftex_error error;
+    if (!ftex_judge_texture(it->texture, context, &report->verdict, &error)) {
         ftex_verdict_free(&report->verdict);
         report->trouble = ftex_copy(error.message);
         return;
     }
     if (it->texture)
         ftex_file_report_describe(report, it->texture, context);
-    if (it->texture && it->job->master.absent_folder && !context->policy.ignores_sources)
-        report->absent_masters = ftex_copy(it->job->master.absent_folder);
+    if (it->texture && it->job->is_second_copy)
+        report->texture->vram = report->texture->rgba8_vram = 0;
     if (report->verdict.findings.count)
         remedy(it);
 }
@@ -126,47 +126,85 @@ static void unload(const item *it)
     ftex_budget_return(it->linter->plan.image_memory, it->cost);
 }
 
-static ftex_file_report *lint_embedded(const ftex_linter *linter, const ftex_job *job,
-                                       const ftex_model *model, size_t index)
+static void forget(item *it)
 {
-    const ftex_model_image *image = &model->images[index];
-    ftex_refusal refusal = {0};
+    free(it->known.context.policy.settings.rules);
+    ftex_description_free(&it->known);
+}
+
+/* Whether an image's two ends are as they should be. */
+static bool looks_whole(const item *it, const ftex_input *input, const char *name)
+{
+    ftex_image image;
+    ftex_error ignored;
+    return ftex_image_check(&image, input, name, it->linter->plan.image_memory, &ignored) ||
+           image.undecodable;
+}
+
+static ftex_file_report *lint_embedded(const ftex_linter *linter, const ftex_job *job, void *opened,
+                                       size_t index)
+{
+    const ftex_embedding *embedding = job->asset->reader->embedding;
+    const ftex_embedded_image image = embedding->image(opened, index);
     item it = {.linter = linter, .job = job, .report = ftex_file_report_new(job->path)};
     it.report->image = (int)index;
-    it.report->image_name = image->name ? ftex_copy(image->name) : NULL;
+    it.report->image_name = image.name ? ftex_copy(image.name) : NULL;
     ftex_input input;
-    const char *name = ftex_model_find_image(model, index, &input, &refusal);
-    bool is_loaded = name && load(&it, input, name);
-    ftex_job_context_make_embedded(&it.known, &linter->plan, job, image, name ? NULL : &refusal);
-    if (is_loaded || !name)
-        judge(&it);
-    char *label = ftex_model_image_label(model, index);
+    ftex_refusal refusal = {0};
+    ftex_error error;
+    const char *name = embedding->find(opened, index, &input, &refusal);
+    if (name && !image.is_linted && looks_whole(&it, &input, name)) {
+        ftex_input_close(&input);
+    } else if (!name || load(&it, input, name)) {
+        if (ftex_describe_image_of_job(&linter->plan, job, opened, index, name ? NULL : &refusal,
+                                       &it.known, &error))
+            judge(&it);
+        else
+            it.report->trouble = ftex_copy(error.message);
+    }
+    const bool has_name = image.name && image.name[0];
     for (size_t i = 0; i < it.report->verdict.findings.count; i++)
-        ftex_prefix_message(&it.report->verdict.findings.items[i], "in %s, ", label);
-    free(label);
-    ftex_job_context_free(&it.known);
+        ftex_prefix_message(&it.report->verdict.findings.items[i], "in image %zu%s%.100s%s, ",
+                            index, has_name ? " (" : "", has_name ? image.name : "",
+                            has_name ? ")" : "");
+    forget(&it);
     unload(&it);
     return it.report;
 }
 
-static void lint_model_images(const ftex_linter *linter, const ftex_job *job,
-                              ftex_file_report *last)
+static void lint_embedded_images(const ftex_linter *linter, const ftex_job *job,
+                                 ftex_file_report *last)
 {
-    ftex_model model;
+    const ftex_embedding *embedding = job->asset->reader->embedding;
     ftex_refusal refusal = {0};
-    if (!ftex_model_open(&model, job->path, &refusal) && !last->trouble)
+    size_t count = 0;
+    void *opened = embedding->open(job->asset, &count, &refusal);
+    if (refusal.kind && !last->trouble && !last->verdict.findings.count)
         last->trouble = ftex_copy(refusal.error.message);
-    for (size_t i = 0; i < model.image_count; i++)
-        if (ftex_model_image_is_linted(&model.images[i]))
-            last = last->next = lint_embedded(linter, job, &model, i);
-    ftex_model_free(&model);
+    for (size_t i = 0; opened && i < count; i++) {
+        const ftex_embedded_image image = embedding->image(opened, i);
+        if (image.is_linted || image.is_weighed)
+            last = last->next = lint_embedded(linter, job, opened, i);
+    }
+    if (opened)
+        embedding->close(opened);
+}
+
+static void describe_and_judge(item *it)
+{
+    ftex_error error;
+    if (ftex_describe_job(&it->linter->plan, it->job, it->texture, it->linter->mends, &it->known,
+                          &error))
+        judge(it);
+    else
+        it->report->trouble = ftex_copy(error.message);
 }
 
 /* A picture of a fault is no fault, unless somebody takes it for a texture. */
 static bool is_own_preview(const ftex_job *job, const ftex_input *input)
 {
-    return job->asset->kind == FTEX_ASSET_IMAGE && !job->is_named &&
-           !ftex_facts_of(job->asset)->named_by && ftex_png_is_ours(input);
+    return job->asset->kind == FTEX_ASSET_IMAGE && !job->is_named && !job->asset->linked_by.count &&
+           ftex_png_is_ours(input);
 }
 
 static void lint_texture_file(item *it)
@@ -174,11 +212,14 @@ static void lint_texture_file(item *it)
     const ftex_job *job = it->job;
     ftex_input input;
     ftex_error error;
-    if (!ftex_open_operand(&input, job->path, &error)) {
+    const bool is_glance = job->kind == FTEX_JOB_GLANCE;
+    if (!(is_glance ? ftex_input_open_unread : ftex_open_operand)(&input, job->path, &error)) {
         it->report->trouble = ftex_copy(error.message);
         return;
     }
-    if (is_own_preview(job, &input)) {
+    if (is_glance && looks_whole(it, &input, job->path)) {
+        ftex_input_close(&input);
+    } else if (is_own_preview(job, &input)) {
         it->report->is_skipped = true;
         ftex_input_close(&input);
     } else if (ftex_is_standard_input(job->path) && ftex_holds_glb(&input)) {
@@ -186,37 +227,33 @@ static void lint_texture_file(item *it)
         ftex_input_close(&input);
     } else if (load(it, input, job->path)) {
         /* Such as the .psd that `*` took in. */
-        it->report->is_skipped =
-            !job->asset->kind && !it->texture->container && !ftex_is_standard_input(job->path);
-        ftex_job_context_make(&it->known, &it->linter->plan, job, it->texture);
+        it->report->is_skipped = !it->texture->container && !job->asset->linked_by.count &&
+                                 job->asset->kind != FTEX_ASSET_TEXTURE &&
+                                 !ftex_is_image_name(job->path) &&
+                                 !ftex_is_standard_input(job->path);
         if (!it->report->is_skipped)
-            judge(it);
+            describe_and_judge(it);
     }
     unload(it);
 }
 
 ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job)
 {
-    if (ftex_job_is_passed_over(job))
-        return NULL;
-    const ftex_asset *asset = job->asset;
     item it = {.linter = linter, .job = job, .report = ftex_file_report_new(job->path)};
     ftex_file_info as_read = {0};
-    if (asset->kind <= FTEX_ASSET_TEXTURE) {
+    if (job->kind == FTEX_JOB_TEXTURE || job->kind == FTEX_JOB_GLANCE) {
         ftex_error ignored;
         if (linter->mends)
             ftex_os_stat(job->path, &as_read, &ignored);
         lint_texture_file(&it);
-    } else if (asset->kind == FTEX_ASSET_PIPELINE) {
-        it.report->trouble = ftex_copy(asset->facts->refusal->error.message);
     } else {
-        ftex_job_context_make(&it.known, &linter->plan, job, NULL);
-        judge(&it);
-        if (ftex_facts_of(asset)->material.embeds_images)
-            lint_model_images(linter, job, it.report);
+        describe_and_judge(&it);
+        if (job->kind == FTEX_JOB_PROJECT_FILE && job->asset->reader->embedding &&
+            !job->asset->refusal)
+            lint_embedded_images(linter, job, it.report);
     }
     ftex_fix_on_disk(&linter->plan, job, &it.known.context, &as_read, it.report);
-    ftex_job_context_free(&it.known);
+    forget(&it);
     return it.report;
 }
 

@@ -19,7 +19,7 @@ typedef struct ftex_linter {
 void ftex_linter_start(ftex_linter *linter, const ftex_lint_options *options);
 void ftex_linter_free(ftex_linter *linter);
 
-/* Gives the file's report, followed by those of the images inside it; or NULL if it is passed over.
+/* Gives the file's report, followed by those of the images inside it.
  * Any number of threads may call this. */
 ftex_file_report *ftex_lint_job(const ftex_linter *linter, const ftex_job *job);
 

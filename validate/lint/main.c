@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "inspect/project/tree.h"
+#include "project/tree.h"
 #include "support/base/path.h"
 #include "support/cli/overwrite.h"
 #include "support/cli/process.h"

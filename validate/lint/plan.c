@@ -1,14 +1,15 @@
 #include "validate/lint/plan.h"
 
-#include "inspect/image/image.h"
+#include "project/names.h"
 #include "support/base/path.h"
+#include "support/cli/standard_input.h"
 #include "validate/lint/configs.h"
 #include "validate/lint/selection.h"
 
 static bool is_configured_out(void *context, const char *path)
 {
     ftex_plan *plan = context;
-    const ftex_folder *folder = ftex_tree_folder_of(&plan->tree, path);
+    const ftex_folder *folder = ftex_tree_folder_of(plan->tree, path);
     const ftex_config_file *file = ftex_config_for(plan, folder);
     if (!file || !file->config.excludes.count)
         return false;
@@ -21,41 +22,90 @@ static bool is_configured_out(void *context, const char *path)
 static bool take_note(void *context, const char *folder, void *digested)
 {
     ftex_plan *plan = context;
-    ftex_tree_take_note(&plan->tree, folder, digested);
-    return true;
+    return !ftex_tree_take_note(plan->tree, folder, digested)->is_left_out;
 }
 
-static bool is_reported_on(const char *name)
+static bool is_wanted(const char *name)
 {
-    ftex_asset_kind kind = ftex_asset_kind_of(name);
-    return kind == FTEX_ASSET_IMAGE ? ftex_is_image_name(name)
-                                    : kind >= FTEX_ASSET_TEXTURE && kind != FTEX_ASSET_PIPELINE;
+    const ftex_name_meaning meaning = ftex_meaning_of(name);
+    return meaning.type ? meaning.type->parse != NULL : meaning.kind != FTEX_ASSET_OTHER;
 }
 
-/* A pipeline.toml stands for all that the pipeline has made. */
+static bool is_image_name(const char *name)
+{
+    return ftex_asset_kind_of(name) == FTEX_ASSET_IMAGE;
+}
+
+/* Owned, or NULL. */
+static char *folder_that_file_stands_for(ftex_plan *plan, const char *path)
+{
+    const ftex_file_type *type = ftex_meaning_of(ftex_path_name(path)).type;
+    ftex_asset *file = type && type->stands_for ? ftex_tree_asset(plan->tree, path) : NULL;
+    if (!file || !file->type)
+        return NULL;
+    ftex_read_files(&(ftex_assets){&file, 1});
+    if (file->refusal)
+        return NULL;
+    char *way = file->type->stands_for(file), *start = ftex_path_folder(path);
+    char *folder = ftex_path_join(ftex_path_is_absolute(way) ? "" : start, way[0] ? way : ".");
+    free(start);
+    free(way);
+    return folder;
+}
+
 static void search_path(ftex_plan *plan, const char *path)
 {
     const ftex_strings *excludes = &plan->options->arguments.excludes;
-    if (ftex_asset_kind_of(ftex_path_name(path)) != FTEX_ASSET_PIPELINE) {
-        ftex_search_add(&plan->search, path, is_reported_on, excludes);
-        return;
-    }
-    ftex_mapping mapping = {0};
-    ftex_refusal refusal = {0};
-    if (ftex_parse_file(path, ftex_parse_pipeline, &mapping, &refusal)) {
-        char *folder = ftex_path_folder(path);
-        char *output = ftex_path_join(ftex_path_is_absolute(mapping.output_dir) ? "" : folder,
-                                      mapping.output_dir);
-        ftex_file_info info;
-        if (ftex_os_stat(output, &info, &refusal.error))
-            ftex_search_add(&plan->search, output, is_reported_on, excludes);
-        free(output);
-        free(folder);
-    } else {
+    const size_t before = plan->search.count;
+    ftex_search_add(&plan->search, path, is_wanted, excludes);
+    const bool is_file = plan->search.count > before && plan->search.files[before].named;
+    char *folder = is_file ? folder_that_file_stands_for(plan, path) : NULL;
+    ftex_file_info info;
+    ftex_error ignored;
+    if (folder && ftex_store_stat(folder, &info, &ignored))
+        ftex_search_add(&plan->search, folder, is_wanted, excludes);
+    free(folder);
+}
+
+static ftex_stated_mappings stated_mappings(void *plan, const ftex_folder *folder)
+{
+    const ftex_config_file *file = ftex_config_for(plan, folder);
+    return file ? (ftex_stated_mappings){file->folder, file->config.mappings,
+                                         file->config.mapping_count}
+                : (ftex_stated_mappings){0};
+}
+
+static void require_folder(ftex_plan *plan, const ftex_config_file *file, const char *key,
+                           const char *folder)
+{
+    if (!ftex_mapped_folder_exists(plan->tree, file->folder, folder))
         ftex_strings_adopt(&plan->search.problems,
-                           ftex_sprintf("%s: %s", path, refusal.error.message));
+                           ftex_sprintf("%s: %s \"%s\" does not exist; correct it, or give "
+                                        "--no-sources",
+                                        file->path, key, folder));
+}
+
+/* After a typing slip, no texture would be compared with its source, and the run would pass. */
+static void require_mapped_folders(ftex_plan *plan)
+{
+    ftex_list_absent_sources(plan->tree, &plan->search.problems);
+    for (size_t i = 0; i < plan->config_count; i++) {
+        const ftex_config_file *file = plan->configs[i];
+        for (size_t j = 0; j < file->config.mapping_count; j++) {
+            require_folder(plan, file, "source_dir", file->config.mappings[j].source_dir);
+            require_folder(plan, file, "output_dir", file->config.mappings[j].output_dir);
+        }
     }
-    ftex_mapping_free(&mapping);
+}
+
+static const char *assumed_project(const ftex_plan *plan)
+{
+    for (const ftex_job *job = plan->jobs; job && job < plan->jobs + plan->job_count; job++) {
+        const ftex_folder *folder = job->asset->folder;
+        if (!folder->repository && !folder->engine && !ftex_is_standard_input(job->path))
+            return (folder->top ? folder->top : folder)->absolute;
+    }
+    return NULL;
 }
 
 static const ftex_config_file *config_of_all(ftex_plan *plan)
@@ -71,18 +121,25 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
 {
     *plan = (ftex_plan){.options = options,
                         .image_memory = ftex_alloc(sizeof(ftex_budget)),
+                        .tree = ftex_project_new(),
                         .search = {.leaves_out = is_configured_out,
                                    .digest = ftex_tree_digest,
                                    .take_note = take_note,
                                    .context = plan,
-                                   .leads_to_others = ftex_is_image_name,
+                                   .leads_to_others = is_image_name,
+                                   .enters_bundles = true,
+                                   .lists_refused_archives = true,
                                    .takes_standard_input = true}};
     *plan->image_memory = (ftex_budget)FTEX_BUDGET_INIT;
     ftex_configs_start(plan);
+    ftex_use_stated_mappings(plan->tree, stated_mappings, plan);
     const ftex_arguments *arguments = &options->arguments;
     for (size_t i = 0; i < arguments->paths.count; i++)
         search_path(plan, arguments->paths.items[i]);
     ftex_select_jobs(plan);
+    if (!options->no_sources)
+        require_mapped_folders(plan);
+    plan->assumed_project = assumed_project(plan);
     plan->run_config = config_of_all(plan);
     for (size_t i = 0; options->shard_count > 1 && i < plan->job_count; i++)
         plan->jobs[i].in_shard =
@@ -97,13 +154,13 @@ void ftex_plan_free(ftex_plan *plan)
     free(plan->jobs);
     ftex_configs_free(plan);
     ftex_search_free(&plan->search);
-    ftex_project_free(&plan->tree);
+    ftex_project_free(plan->tree);
     free(plan->image_memory);
 }
 
 uint64_t ftex_job_hash(const ftex_plan *plan, const ftex_job *job)
 {
-    char *path = ftex_asset_path_from(plan->tree.working_folder, job->listed);
+    char *path = ftex_asset_path_from(plan->tree->working_folder, job->listed);
     uint64_t hash = ftex_hash(path);
     free(path);
     return hash;

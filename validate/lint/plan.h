@@ -3,8 +3,7 @@
 #define FTEX_VALIDATE_LINT_PLAN_H
 
 #include "inspect/image/budget.h"
-#include "inspect/project/masters.h"
-#include "support/os/search.h"
+#include "project/project.h"
 #include "validate/lint/options.h"
 
 typedef struct ftex_config_file {
@@ -13,34 +12,44 @@ typedef struct ftex_config_file {
     ftex_config config;
 } ftex_config_file;
 
-/* A texture, image, sidecar or material. */
+typedef enum ftex_job_kind {
+    FTEX_JOB_TEXTURE,      /* or an image, or a named file of no known kind */
+    FTEX_JOB_GLANCE,       /* an image that is linted only if its two ends show damage */
+    FTEX_JOB_PROJECT_FILE, /* with any images inside it */
+    FTEX_JOB_ARCHIVE,      /* whose entries cannot be listed */
+} ftex_job_kind;
+
 typedef struct ftex_job {
     ftex_asset *asset;
     const ftex_asset *listed; /* the same by the name that was found, for globs and baselines */
     char *path;               /* owned, unless it is the found one's */
     const ftex_config_file *config; /* or NULL */
     const ftex_found *found;        /* what the user gave, or the search found, that led here */
-    ftex_lineage master;
+    ftex_job_kind kind;
     bool is_named;                /* by the user */
     bool is_excluded_by_own_name; /* and found through a link to its folder */
-    bool has_sidecar;             /* it is an image that the engine loads through one */
+    bool is_second_copy; /* in an archive, of a loose file that the run has too: it takes no VRAM */
     bool in_shard;
 } ftex_job;
 
 typedef struct ftex_plan {
     const ftex_lint_options *options;
     ftex_budget *image_memory;
-    ftex_tree tree;
+    ftex_tree *tree;
     ftex_search search;
     ftex_config_file **configs;
     size_t config_count;
     ftex_table configs_by_folder;
     const ftex_config_file *run_config; /* that of the folder that holds every job, or NULL */
-    ftex_job *jobs;                     /* of all shards, each file once */
+    /* Where no repository or engine says where the project ends: the absolute path of the
+     * folder that was taken for it. Else NULL. */
+    const char *assumed_project;
+    ftex_job *jobs; /* of all shards, each file once */
     size_t job_count;
 } ftex_plan;
 
-/* Searches, and gathers the facts about every job. A wrong config is a usage error. */
+/* Searches, and gathers the facts about every job. A wrong config is a usage error. The plan must
+ * not be moved. */
 void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options);
 void ftex_plan_free(ftex_plan *plan);
 

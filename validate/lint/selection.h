@@ -7,7 +7,7 @@
 /* Fills in the jobs of a plan whose search is done, and gathers the facts about them. */
 void ftex_select_jobs(ftex_plan *plan);
 
-/* Whether it is the pipeline's .ktx2, which is linted only if it is named or has no .ftex yet. */
-bool ftex_job_is_passed_over(const ftex_job *job);
+/* Whether an asset has a job, in any shard. */
+bool ftex_has_job(const ftex_asset *asset);
 
 #endif

@@ -65,8 +65,6 @@ void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report)
     summary->textures++;
     summary->not_checked += !report->verdict.checked;
     summary->not_compared += report->texture->is_not_compared;
-    if (report->absent_masters && !summary->without_masters++)
-        summary->absent_masters = ftex_copy(report->absent_masters);
     summary->vram += report->texture->vram;
     summary->rgba8_vram += report->texture->rgba8_vram;
     if (report->texture->vram)
@@ -142,11 +140,6 @@ char *ftex_summary_table(const ftex_summary *summary, bool has_rankings)
         add_row(&text,
                 summary->fixable ? "" : "Fixable:", ftex_grouped(summary->fixable_unsafely).text,
                 "with --fix --unsafe-fixes");
-    if (summary->without_masters) {
-        char *why = ftex_sprintf("since %s does not exist", summary->absent_masters);
-        add_row(&text, "No master:", ftex_grouped(summary->without_masters).text, why);
-        free(why);
-    }
     if (summary->vram)
         ftex_text_printf(&text, "%-10s %10s  against %s as RGBA8\n",
                          "VRAM:", ftex_byte_size(summary->vram).text,
@@ -163,6 +156,5 @@ void ftex_summary_free(ftex_summary *summary)
         free(summary->most_bent.places[i].path);
         free(summary->most_blurred.places[i].path);
     }
-    free(summary->absent_masters);
     free(summary->rules);
 }

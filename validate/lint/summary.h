@@ -38,8 +38,6 @@ typedef struct ftex_summary {
     ftex_ranking largest;      /* by VRAM */
     ftex_ranking most_bent;    /* by mean angle from the source */
     ftex_ranking most_blurred; /* by PSNR, negated */
-    size_t without_masters;    /* textures whose masters' whole folder is absent */
-    char *absent_masters;      /* the first such folder */
 } ftex_summary;
 
 void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report);

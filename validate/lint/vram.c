@@ -1,8 +1,8 @@
 #include "validate/lint/vram.h"
 
-#include "project/gltf/model.h"
+#include "inspect/image/image.h"
+#include "inspect/image/load.h"
 #include "support/os/parallel.h"
-#include "validate/lint/selection.h"
 
 typedef struct weight {
     uint64_t vram;
@@ -17,30 +17,39 @@ static void add_texture(weight *total, ftex_texture *texture)
     ftex_texture_close(texture);
 }
 
-static weight weigh_model(const char *path)
+static weight weigh_embedded_images(const ftex_asset *file)
 {
+    const ftex_embedding *embedding = file->reader->embedding;
     weight total = {0};
-    ftex_model model;
     ftex_refusal refusal = {0};
-    ftex_model_open(&model, path, &refusal);
-    for (size_t i = 0; i < model.image_count; i++)
-        if (model.images[i].is_plain)
-            total.is_checkable |= ftex_model_image_is_linted(&model.images[i]);
-        else if (model.images[i].is_embedded)
-            add_texture(&total, ftex_model_open_image(&model, i, &refusal));
-    ftex_model_free(&model);
+    size_t count = 0;
+    void *opened = embedding && !file->refusal ? embedding->open(file, &count, &refusal) : NULL;
+    for (size_t i = 0; opened && i < count; i++) {
+        const ftex_embedded_image image = embedding->image(opened, i);
+        ftex_input bytes;
+        const char *name = image.is_linted ? embedding->find(opened, i, &bytes, &refusal) : NULL;
+        if (name && ftex_holds_image(&bytes)) {
+            total.is_checkable = true;
+            ftex_input_close(&bytes);
+        } else if (name) {
+            add_texture(&total, ftex_load(bytes, name, &refusal.error));
+        }
+    }
+    if (opened)
+        embedding->close(opened);
     return total;
 }
 
 static weight weigh_job(const ftex_job *job)
 {
-    weight total = {.is_checkable = job->asset->kind == FTEX_ASSET_IMAGE};
-    if (ftex_facts_of(job->asset)->material.embeds_images)
-        return weigh_model(job->path);
-    if (job->asset->kind <= FTEX_ASSET_TEXTURE && !total.is_checkable &&
-        !ftex_job_is_passed_over(job))
+    weight total = {0};
+    if (job->kind == FTEX_JOB_PROJECT_FILE)
+        total = weigh_embedded_images(job->asset);
+    else if (job->kind == FTEX_JOB_TEXTURE && job->asset->kind == FTEX_ASSET_IMAGE)
+        total.is_checkable = ftex_is_image_name(job->asset->name);
+    else if (job->kind == FTEX_JOB_TEXTURE)
         add_texture(&total, ftex_asset_header(job->asset));
-    total.vram = ftex_is_intermediate(job->asset) ? 0 : total.vram;
+    total.vram = job->asset->is_build_step || job->is_second_copy ? 0 : total.vram;
     return total;
 }
 

@@ -1,7 +1,8 @@
-#include "inspect/project/scan.h"
+#include "project/scan.h"
 
 #include <string.h>
 
+#include "project/reader.h"
 #include "support/base/text.h"
 #include "support/os/links.h"
 
@@ -14,10 +15,13 @@ typedef struct scan {
 
 static void add_own_files(ftex_folder *folder, ftex_assets *found)
 {
-    for (size_t i = 0; i < folder->asset_count && !folder->materials_read; i++)
-        if (folder->assets[i]->kind > FTEX_ASSET_SIDECAR)
-            ftex_assets_add(found, folder->assets[i]);
-    folder->materials_read = true;
+    for (size_t i = 0; i < folder->assets.count && !folder->has_given_files; i++) {
+        ftex_asset *file = folder->assets.items[i];
+        if (file->kind == FTEX_ASSET_PROJECT_FILE && !file->type->describes_its_stem)
+            ftex_assets_add(file->reader == folder->engine ? &folder->engine_root->unlinked : found,
+                            file);
+    }
+    folder->has_given_files = true;
 }
 
 static bool contains(const char *outer, const char *inner)
@@ -45,21 +49,26 @@ static void scan_down(scan *state, ftex_folder *folder)
 {
     folder->is_scanned = true;
     add_own_files(folder, state->found);
-    for (size_t i = 0; i < folder->asset_count; i++) {
-        const ftex_asset *asset = folder->assets[i];
-        if (asset->kind != FTEX_ASSET_FOLDER || asset->name[0] == '.' ||
-            strcmp(asset->name, "node_modules") == 0 ||
-            (asset->is_link && !leads_somewhere_new(state, asset)))
-            continue;
-        ftex_folder *child = ftex_tree_enter(state->tree, asset);
-        if (!child->is_scanned && !child->is_build_tree && child->repository == folder->repository)
-            scan_down(state, child);
+    ftex_assets entries = {0};
+    for (size_t i = 0; i < folder->assets.count; i++) {
+        ftex_asset *asset = folder->assets.items[i];
+        if (asset->kind == FTEX_ASSET_FOLDER && asset->name[0] != '.' &&
+            strcmp(asset->name, "node_modules") != 0 &&
+            (!asset->is_link || leads_somewhere_new(state, asset)))
+            ftex_assets_add(&entries, asset);
     }
+    ftex_folder **children = ftex_tree_enter(state->tree, &entries);
+    for (size_t i = 0; i < entries.count; i++)
+        if (!children[i]->is_scanned && !children[i]->is_left_out &&
+            children[i]->repository == folder->repository)
+            scan_down(state, children[i]);
+    free(children);
+    free(entries.items);
 }
 
 void ftex_scan_project(ftex_tree *tree, ftex_folder *folder, ftex_assets *found)
 {
-    if (folder->is_settled)
+    if (folder->is_asked_about)
         return;
     scan state = {tree, found, folder->top ? folder->top->absolute : NULL, {0}};
     for (; folder; folder = folder->above)

@@ -1,4 +1,4 @@
-#include "inspect/project/sidecar.h"
+#include "project/forge/sidecar.h"
 
 #include <string.h>
 #include <strings.h>
@@ -47,6 +47,7 @@ static bool describe(const cJSON *json, ftex_sidecar *sidecar, ftex_refusal *ref
     const cJSON *settings = ftex_json_get(json, "settings");
     sidecar->is_astc = cJSON_IsObject(compression) ? is_word(compression, "codec", "astc")
                                                    : is_word(settings, "compression", "astc");
+    sidecar->is_etc1s = is_word(compression, "codec", "etc1s");
     sidecar->wants_compression = sidecar->is_astc || is_word(settings, "compression", "basisu");
     sidecar->wants_no_mips = cJSON_IsFalse(ftex_json_get(settings, "generate_mipmaps"));
     if (!cJSON_IsObject(compression) && !sidecar->wants_compression)
@@ -80,8 +81,9 @@ bool ftex_parse_sidecar(const ftex_input *input, void *result, ftex_refusal *ref
     return parsed;
 }
 
-void ftex_sidecar_free(ftex_sidecar *sidecar)
+void ftex_sidecar_release(void *parsed)
 {
+    ftex_sidecar *sidecar = parsed;
     free(sidecar->compressed_file);
     free(sidecar->source);
     free(sidecar->output);

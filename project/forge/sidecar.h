@@ -1,6 +1,6 @@
 /* IMAGE_STEM.meta.json, through which the engine finds an image's compressed texture. */
-#ifndef FTEX_INSPECT_PROJECT_SIDECAR_H
-#define FTEX_INSPECT_PROJECT_SIDECAR_H
+#ifndef FTEX_PROJECT_FORGE_SIDECAR_H
+#define FTEX_PROJECT_FORGE_SIDECAR_H
 
 #include "support/os/json_reader.h"
 
@@ -14,12 +14,21 @@ typedef struct ftex_sidecar {
     uint32_t max_size;                        /* that it was shrunk to fit; 0 if not stated */
     bool states_normal_map, normal_map;
     bool is_astc;           /* which cannot become a .ftex */
+    bool is_etc1s;          /* whose noise the .ftex inherits */
     bool wants_compression; /* its settings ask for it */
     bool wants_no_mips;
+
+    /* Once it is followed. Each may be NULL. */
+    struct ftex_asset *texture; /* the .ftex that it leads to */
+    struct ftex_asset *encoded; /* the .ktx2 that it names */
+    struct ftex_asset *image;   /* its output or else its source */
+    /* It names that image; or it names none, and so stands for the one that it is named after. */
+    bool declares_image;
+    bool is_inexact; /* it gets to the .ftex only with other letter case or slashes */
 } ftex_sidecar;
 
-/* Fills in a zeroed ftex_sidecar. Free it whatever the result. */
+/* Fills in a zeroed ftex_sidecar. Release it whatever the result. */
 ftex_parser ftex_parse_sidecar;
-void ftex_sidecar_free(ftex_sidecar *sidecar);
+void ftex_sidecar_release(void *sidecar);
 
 #endif

@@ -1,58 +1,13 @@
-#include "inspect/project/tree.h"
+#include "project/tree.h"
 
 #include <string.h>
 #include <strings.h>
 
+#include "project/names.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/links.h"
 #include "support/os/parallel.h"
-
-static const char *suffix_of(const char *name)
-{
-    return ftex_path_ends_with(name, FTEX_SIDECAR_SUFFIX)
-               ? name + strlen(name) - strlen(FTEX_SIDECAR_SUFFIX)
-               : ftex_path_extension(name);
-}
-
-static ftex_asset_kind kind_of_suffix(const char *suffix)
-{
-    static const struct {
-        const char *suffix;
-        ftex_asset_kind kind;
-    } kinds[] = {
-        {FTEX_SIDECAR_SUFFIX, FTEX_ASSET_SIDECAR},
-        {".fmat", FTEX_ASSET_FMAT},
-        {".gltf", FTEX_ASSET_GLTF},
-        {".glb", FTEX_ASSET_GLTF},
-        {".png", FTEX_ASSET_IMAGE},
-        {".jpg", FTEX_ASSET_IMAGE},
-        {".jpeg", FTEX_ASSET_IMAGE},
-        {".tga", FTEX_ASSET_IMAGE},
-        {".bmp", FTEX_ASSET_IMAGE},
-        {".webp", FTEX_ASSET_IMAGE},
-        {".hdr", FTEX_ASSET_IMAGE},
-        {".exr", FTEX_ASSET_IMAGE},
-    };
-    for (size_t i = 0; suffix[0] && i < FTEX_COUNT(kinds); i++)
-        if ((suffix[1] | 32) == kinds[i].suffix[1] && strcasecmp(suffix, kinds[i].suffix) == 0)
-            return kinds[i].kind;
-    return ftex_is_texture_name(suffix) ? FTEX_ASSET_TEXTURE : FTEX_ASSET_OTHER;
-}
-
-ftex_asset_kind ftex_asset_kind_of(const char *name)
-{
-    const char *suffix = suffix_of(name);
-    if (suffix[0] && suffix[1] == 't' && strcmp(ftex_path_name(name), FTEX_PIPELINE_NAME) == 0)
-        return FTEX_ASSET_PIPELINE;
-    return kind_of_suffix(suffix);
-}
-
-bool ftex_is_named_like_input(const char *path)
-{
-    return ftex_asset_kind_of(ftex_path_name(path)) ||
-           ftex_path_ends_with(path, FTEX_CONFIG_NAME) || ftex_path_ends_with(path, ".bin");
-}
 
 /* The key of a name's stem. Nearly all are short and ASCII, and need no allocation. */
 typedef struct stem_key {
@@ -77,14 +32,18 @@ static void free_stem(stem_key *key)
         free(key->text);
 }
 
-static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_kind kind)
+static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_name_meaning meaning)
 {
-    size_t size = strlen(name) + 1, stem_length = (size_t)(suffix_of(name) - name);
+    size_t size = strlen(name) + 1, stem_length = (size_t)(ftex_suffix_of(name) - name);
     stem_key stem;
     fold_stem(&stem, name, stem_length);
     size_t stem_size = strlen(stem.text) + 1;
     ftex_asset *asset = ftex_alloc(sizeof *asset + size + stem_size);
-    *asset = (ftex_asset){.kind = kind, .folder = folder, .namesake = asset};
+    *asset = (ftex_asset){.kind = meaning.kind,
+                          .reader = meaning.reader,
+                          .type = meaning.type,
+                          .folder = folder,
+                          .namesake = asset};
     memcpy(asset->name, name, size);
     asset->suffix = asset->name + stem_length;
     ftex_asset *ring =
@@ -94,14 +53,14 @@ static ftex_asset *add_asset(ftex_folder *folder, const char *name, ftex_asset_k
         ring->namesake = asset;
     }
     free_stem(&stem);
-    FTEX_PUSH(folder->assets, folder->asset_count, asset);
+    ftex_assets_add(&folder->assets, asset);
     return asset;
 }
 
 /* A folder that has its assets, but no place in the tree yet. */
 typedef struct contents {
     ftex_folder *folder;
-    bool has_config, has_pipeline, has_cmake_cache, has_cmake_lists;
+    bool has_config, has_settings, has_cmake_cache, has_cmake_lists, is_in_archive;
     bool is_repository, is_checkout; /* a submodule or work tree is only the latter */
 } contents;
 
@@ -109,7 +68,7 @@ static void note_entry(void *context, const char *name, ftex_file_kind file_kind
 {
     contents *list = context;
     bool is_folder = file_kind == FTEX_FILE_FOLDER;
-    if (name[0] == '.' &&
+    if (name[0] == '.' && !list->is_in_archive &&
         (!strcmp(name, ".git") || !strcmp(name, ".hg") || !strcmp(name, ".svn"))) {
         list->is_checkout = true;
         list->is_repository |= is_folder;
@@ -117,10 +76,11 @@ static void note_entry(void *context, const char *name, ftex_file_kind file_kind
     list->has_config |= name[0] == '.' && strcmp(name, FTEX_CONFIG_NAME) == 0;
     list->has_cmake_cache |= name[0] == 'C' && strcmp(name, "CMakeCache.txt") == 0;
     list->has_cmake_lists |= name[0] == 'C' && strcmp(name, "CMakeLists.txt") == 0;
-    ftex_asset_kind kind = is_folder ? FTEX_ASSET_FOLDER : ftex_asset_kind_of(name);
-    list->has_pipeline |= kind == FTEX_ASSET_PIPELINE;
-    if (kind && !ftex_is_resource_fork(name))
-        add_asset(list->folder, name, kind)->is_link = is_link;
+    const ftex_name_meaning meaning =
+        is_folder ? (ftex_name_meaning){.kind = FTEX_ASSET_FOLDER} : ftex_meaning_of(name);
+    list->has_settings |= meaning.type && meaning.type->stands_for && !meaning.reader->is_root;
+    if (meaning.kind && !ftex_is_resource_fork(name))
+        add_asset(list->folder, name, meaning)->is_link = is_link;
 }
 
 /* It holds far more than any one project. */
@@ -135,17 +95,51 @@ static bool is_home(const ftex_folder *folder)
 
 static ftex_asset *look_up(const ftex_folder *folder, const char *name, bool wants_folder);
 
+/* Outside its engine's project, a .mat or .meta file may be anything. */
+static void forget_foreign_type(ftex_asset *asset)
+{
+    if (asset->reader && asset->reader->is_root && asset->reader != asset->folder->engine) {
+        asset->kind = FTEX_ASSET_OTHER;
+        asset->reader = NULL;
+        asset->type = NULL;
+    }
+}
+
+static void find_engine(ftex_folder *folder)
+{
+    folder->engine = folder->above ? folder->above->engine : NULL;
+    folder->engine_root = folder->above ? folder->above->engine_root : NULL;
+    const ftex_project_reader *own = NULL;
+    for (size_t i = 0; i < ftex_reader_count && !own; i++)
+        own = ftex_readers[i]->is_root && ftex_readers[i]->is_root(folder) ? ftex_readers[i] : NULL;
+    if (own && !is_home(folder)) {
+        folder->engine = own;
+        folder->engine_root = folder;
+    } else if (folder->engine && folder->engine->leaves_out && folder->engine->leaves_out(folder)) {
+        folder->is_left_out = true;
+        folder->engine = NULL;
+        folder->engine_root = NULL;
+    }
+    for (size_t i = 0; i < folder->assets.count; i++)
+        forget_foreign_type(folder->assets.items[i]);
+}
+
 static void place_folder(const ftex_tree *tree, ftex_folder *folder, ftex_folder *parent,
                          const contents *list)
 {
     folder->configured = list->has_config ? folder : parent ? parent->configured : NULL;
-    folder->is_build_tree = list->has_cmake_cache && !list->has_cmake_lists;
-    /* A submodule is part of the project around it. */
-    bool is_root = list->is_checkout && !(parent && parent->repository);
+    folder->is_left_out = list->has_cmake_cache && !list->has_cmake_lists;
+    folder->archive = !list->is_in_archive        ? NULL
+                      : parent && parent->archive ? parent->archive
+                                                  : folder;
+    /* A submodule is part of the project around it. What ships in an archive stands alone. */
+    bool is_root =
+        folder->archive == folder || (list->is_checkout && !(parent && parent->repository));
     folder->above = is_root ? NULL : parent;
     folder->repository = is_root ? folder : parent ? parent->repository : NULL;
     folder->top = folder->above ? parent->top : NULL;
-    bool may_be_top = is_root || list->has_config || list->has_pipeline ||
+    find_engine(folder);
+    bool may_be_top = is_root || list->has_config || list->has_settings || folder->engine ||
                       strcmp(folder->absolute, tree->working_folder) == 0;
     if (!folder->top && may_be_top && (parent || list->is_repository) && !is_home(folder))
         folder->top = folder;
@@ -160,7 +154,8 @@ static ftex_folder *open_parent(ftex_tree *tree, const ftex_folder *folder);
 void *ftex_tree_digest(const ftex_listing *listing)
 {
     contents *list = ftex_alloc(sizeof *list);
-    *list = (contents){.folder = ftex_alloc_zeroed(1, sizeof *list->folder)};
+    *list = (contents){.folder = ftex_alloc_zeroed(1, sizeof *list->folder),
+                       .is_in_archive = listing->is_in_archive};
     ftex_listing_visit(listing, note_entry, list);
     return list;
 }
@@ -178,10 +173,11 @@ static contents *read_contents(const char *shown)
 
 static void free_folder(ftex_folder *folder)
 {
-    for (size_t i = 0; i < folder->asset_count; i++)
-        free(folder->assets[i]);
-    free(folder->assets);
-    free(folder->waiting);
+    for (size_t i = 0; i < folder->assets.count; i++)
+        free(folder->assets.items[i]);
+    free(folder->assets.items);
+    free(folder->unlinked.items);
+    free(folder->waiting.items);
     free(folder->absolute);
     free(folder->shown);
     ftex_table_free(&folder->stems);
@@ -247,11 +243,13 @@ ftex_folder *ftex_tree_folder_of(ftex_tree *tree, const char *path)
     return tree->recent;
 }
 
-void ftex_tree_take_note(ftex_tree *tree, const char *folder, void *digested)
+ftex_folder *ftex_tree_take_note(ftex_tree *tree, const char *folder, void *digested)
 {
     char *inside = ftex_path_join(folder, ".");
-    open_folder(tree, ftex_tree_absolute_folder(tree, inside), ftex_path_folder(inside), digested);
+    ftex_folder *noted = open_folder(tree, ftex_tree_absolute_folder(tree, inside),
+                                     ftex_path_folder(inside), digested);
     free(inside);
+    return noted;
 }
 
 /* In a ring, the file or folder with that very stem and suffix, else the first alike. */
@@ -273,14 +271,41 @@ static ftex_asset *pick(ftex_asset *ring, const char *stem, size_t stem_length, 
     return alike;
 }
 
-static ftex_asset *look_up(const ftex_folder *folder, const char *name, bool wants_folder)
+static ftex_asset *ring_of(const ftex_folder *folder, const char *name, const char *suffix)
 {
-    const char *suffix = suffix_of(name);
     stem_key stem;
     fold_stem(&stem, name, (size_t)(suffix - name));
     ftex_asset *ring = ftex_table_get(&folder->stems, stem.text);
     free_stem(&stem);
+    return ring;
+}
+
+static ftex_asset *look_up(const ftex_folder *folder, const char *name, bool wants_folder)
+{
+    const char *suffix = ftex_suffix_of(name);
+    ftex_asset *ring = ring_of(folder, name, suffix);
     return ring ? pick(ring, name, (size_t)(suffix - name), suffix, wants_folder) : NULL;
+}
+
+ftex_asset *ftex_folder_file(const ftex_folder *folder, const char *name)
+{
+    return look_up(folder, name, false);
+}
+
+bool ftex_folder_has_folder(const ftex_folder *folder, const char *name)
+{
+    return look_up(folder, name, true);
+}
+
+ftex_asset *ftex_folder_namesake(const ftex_folder *folder, const ftex_asset *asset)
+{
+    return ring_of(folder, asset->name, asset->suffix);
+}
+
+ftex_asset *ftex_asset_companion(const ftex_asset *asset, const char *suffix)
+{
+    ftex_asset *ring = ring_of(asset->folder, asset->name, asset->name + strlen(asset->name));
+    return ring ? pick(ring, asset->name, strlen(asset->name), suffix, false) : NULL;
 }
 
 ftex_asset *ftex_asset_sibling(const ftex_asset *asset, const char *suffix)
@@ -320,8 +345,7 @@ static ftex_folder *real_folder(ftex_tree *tree, ftex_folder *folder)
     if (!folder->real) {
         folder->real = folder;
         char *way = ftex_real_path_below(folder->top->absolute, folder->absolute);
-        ftex_folder *top = ftex_table_get(&tree->by_absolute, folder->top->absolute);
-        ftex_folder *real = way ? ftex_tree_follow_to_folder(tree, top, way) : NULL;
+        ftex_folder *real = way ? ftex_tree_follow_to_folder(tree, folder->top, way) : NULL;
         folder->real = real ? real : folder;
         free(way);
     }
@@ -340,7 +364,9 @@ static ftex_asset *listed_asset(ftex_tree *tree, const char *path)
     ftex_folder *folder = ftex_tree_folder_of(tree, path);
     const char *name = ftex_path_name(path);
     ftex_asset *asset = look_up(folder, name, false);
-    return asset ? asset : add_asset(folder, name, ftex_asset_kind_of(name));
+    if (!asset)
+        forget_foreign_type(asset = add_asset(folder, name, ftex_meaning_of(name)));
+    return asset;
 }
 
 ftex_asset *ftex_tree_asset(ftex_tree *tree, const char *path)
@@ -381,10 +407,38 @@ ftex_assets ftex_tree_assets(ftex_tree *tree, const ftex_search *search)
     return assets;
 }
 
-ftex_folder *ftex_tree_enter(ftex_tree *tree, const ftex_asset *child)
+static ftex_folder *enter_child(ftex_tree *tree, const ftex_asset *child, contents *list)
 {
     return real_folder(tree, open_folder(tree, ftex_path_join(child->folder->absolute, child->name),
-                                         ftex_asset_path(child), NULL));
+                                         ftex_asset_path(child), list));
+}
+
+typedef struct children_listed {
+    const ftex_tree *tree;
+    const ftex_assets *children;
+    contents **lists; /* NULL for one that the tree has */
+} children_listed;
+
+static void list_child(void *context, size_t index)
+{
+    children_listed *all = context;
+    const ftex_asset *child = all->children->items[index];
+    char *absolute = ftex_path_join(child->folder->absolute, child->name);
+    char *shown = ftex_table_get(&all->tree->by_absolute, absolute) ? NULL : ftex_asset_path(child);
+    all->lists[index] = shown ? read_contents(shown) : NULL;
+    free(shown);
+    free(absolute);
+}
+
+ftex_folder **ftex_tree_enter(ftex_tree *tree, const ftex_assets *children)
+{
+    children_listed all = {tree, children, ftex_alloc_zeroed(children->count, sizeof(contents *))};
+    ftex_parallel_for(children->count, list_child, &all);
+    ftex_folder **folders = ftex_alloc_zeroed(children->count, sizeof(ftex_folder *));
+    for (size_t i = 0; i < children->count; i++)
+        folders[i] = enter_child(tree, children->items[i], all.lists[i]);
+    free(all.lists);
+    return folders;
 }
 
 static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part, bool *inexact)
@@ -397,7 +451,7 @@ static ftex_folder *enter(ftex_tree *tree, ftex_folder *folder, const char *part
     if (!child)
         return NULL;
     *inexact |= strcmp(child->name, part) != 0;
-    return ftex_tree_enter(tree, child);
+    return enter_child(tree, child, NULL);
 }
 
 /* Leaves `*path` at its last part. */
@@ -444,8 +498,8 @@ ftex_asset *ftex_tree_follow_to_unlisted(ftex_tree *tree, ftex_folder *from, con
     char *whole = ftex_path_join(from->shown, path);
     ftex_file_info info;
     ftex_error ignored;
-    bool is_there = ftex_os_stat(whole, &info, &ignored) && info.kind == FTEX_FILE_REGULAR;
-    ftex_asset *asset = is_there ? add_asset(from, path, FTEX_ASSET_OTHER) : NULL;
+    bool is_there = ftex_store_stat(whole, &info, &ignored) && info.kind == FTEX_FILE_REGULAR;
+    ftex_asset *asset = is_there ? add_asset(from, path, (ftex_name_meaning){0}) : NULL;
     if (asset)
         asset->is_link = ftex_os_is_link(whole);
     free(whole);
@@ -469,6 +523,12 @@ void ftex_assets_sort(ftex_assets *assets)
 {
     if (assets->count)
         qsort(assets->items, assets->count, sizeof(ftex_asset *), by_path);
+}
+
+int ftex_compare_speakers(const ftex_asset *a, const ftex_asset *b)
+{
+    const int order = a->folder == b->folder ? 0 : strcmp(b->folder->absolute, a->folder->absolute);
+    return order ? order : strcmp(a->name, b->name);
 }
 
 char *ftex_asset_path(const ftex_asset *asset)
@@ -507,15 +567,14 @@ bool ftex_folder_covers(const ftex_folder *folder, const ftex_folder *inner)
     return inner;
 }
 
-void ftex_tree_free(ftex_tree *tree)
+void ftex_tree_clear(ftex_tree *tree)
 {
     for (size_t i = 0; i < tree->folder_count; i++)
         free_folder(tree->folders[i]);
     free(tree->folders);
-    free(tree->pipelines);
+    free(tree->due.items);
     ftex_table_free(&tree->real_paths);
     ftex_strings_free(&tree->kept);
     free(tree->working_folder);
     ftex_table_free(&tree->by_absolute);
-    *tree = (ftex_tree){0};
 }
