@@ -49,8 +49,11 @@ static bool retag_legacy(const ftex_format *present, const ftex_format *format, 
 static bool retag_head(const ftex_texture *texture, const ftex_format *format, ftex_head *head,
                        ftex_error *error)
 {
-    if (!ftex_dds_is_dx10(head) && format->codec == FTEX_BC7)
+    if (!ftex_dds_is_dx10(head) && format->codec == FTEX_BC7) {
+        if (ftex_find_defect(texture, FTEX_DEFECT_HEADER_QUIRK))
+            return FTEX_FAIL(error, "loaders would not forgive its quirks in a DX10 header");
         add_dx10_fields(texture, head);
+    }
     if (!ftex_dds_is_dx10(head))
         return retag_legacy(texture->format, format, head) ||
                FTEX_FAIL(error, "a legacy DDS header cannot say %s", format->name);

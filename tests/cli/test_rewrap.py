@@ -4,7 +4,7 @@ import struct
 
 import pytest
 from containers import ZSTANDARD, dds, ktx2, patch, random_chains
-from textures import bumps, encode_bc5, mip_chain, wrap_ftex
+from textures import bumps, encode, encode_bc5, mip_chain, wrap_ftex
 from tools import ROOT, report, run
 
 CHAIN = [encode_bc5(mip) for mip in mip_chain(bumps(64, 64))]
@@ -112,3 +112,9 @@ def test_other_colour_keeps_a_wider_gamut(fixed):
     at = struct.unpack_from("<I", data, 48)[0] + 13
     data[at] = 10
     assert fixed("a.ktx2", data, "--fix", "--role", "color")[at : at + 2] == bytes([10, 2])
+
+
+def test_a_quirk_is_mended_before_a_header_becomes_dx10(fixed):
+    chain = [encode(mip, "bc7_unorm") for mip in mip_chain(bumps(64, 64))]
+    mistagged = patch(dds(b"ATI2", 64, 64, [chain]), {76: 24})
+    assert fixed("a.dds", mistagged, "--fix", "--role", "normal") == dds("bc7_unorm", 64, 64, [chain])
