@@ -16,6 +16,9 @@ static bool check_input(const ftex_texture *texture, const ftex_format *as, ftex
     if (ftex_is_basis(texture))
         return FTEX_FAIL(error, "the input holds %s, which cannot be exported",
                          texture->basis.uastc ? "UASTC" : "ETC1S");
+    if (texture->uncounted.value)
+        return FTEX_FAIL(error, "the input's header counts too few %s, which ftex-lint --fix mends",
+                         texture->uncounted.of_layers ? "layers" : "mips");
     bool mendable = as && ftex_surface_count(texture) > 0;
     for (uint32_t i = 0; i < ftex_surface_count(texture); i++)
         mendable &= texture->surfaces[i].sound;
@@ -24,7 +27,8 @@ static bool check_input(const ftex_texture *texture, const ftex_format *as, ftex
         if (ftex_defect_is_damage(kind) && !(kind == FTEX_DEFECT_BAD_HEADER && mendable))
             return FTEX_FAIL(error, "the input is damaged: %s", texture->defects[i].message);
     }
-    if (as && as->codec != texture->format->codec)
+    if (as && as->codec != texture->format->codec &&
+        as->codec != ftex_modern_form(texture->format)->codec)
         return FTEX_FAIL(error, "%s cannot become %s without encoding it again",
                          texture->format->name, as->name);
     return true;

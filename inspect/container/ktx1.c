@@ -51,7 +51,7 @@ static bool parse(ftex_texture *texture, const ftex_head *stored, ftex_error *er
         !ftex_ktx_check_section(texture, keys, KEYS_SIZE_AT, "the key/value data"))
         return true;
     texture->map.header_size = keys.offset + keys.size;
-    texture->traits.states_color_space = true;
+    texture->traits.states_color_space = texture->format && texture->format->codec != FTEX_ETC1;
     if (texture->format && texture->format->channels == 2)
         texture->traits.layout = FTEX_LAYOUT_RG;
     ftex_check_shape(texture, shape, WIDTH_AT, HEIGHT_AT);

@@ -53,7 +53,7 @@ static void write_sections(const ftex_texture *texture, ftex_head *head)
 
 bool ftex_ktx2_wrap(ftex_texture *texture, ftex_head *head, ftex_error *error)
 {
-    const ftex_format *format = texture->format;
+    const ftex_format *format = texture->format = ftex_modern_form(texture->format);
     if (!format->vulkan)
         return ftex_refuse_format(format, ".ktx2", error);
     ftex_set_head_word(head, FORMAT_AT, format->vulkan);

@@ -48,6 +48,11 @@ bool ftex_refuse_format(const ftex_format *format, const char *container, ftex_e
     return FTEX_FAIL(error, "a %s file cannot hold %s", container, format->name);
 }
 
+const ftex_format *ftex_modern_form(const ftex_format *format)
+{
+    return format->codec == FTEX_ETC1 ? ftex_format_named("etc2_rgb_unorm") : format;
+}
+
 const char *ftex_layout_swizzle(ftex_layout layout)
 {
     return layout == FTEX_LAYOUT_DXT5NM ? "ag01" : layout == FTEX_LAYOUT_RXGB ? "agb1" : NULL;

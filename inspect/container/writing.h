@@ -15,6 +15,9 @@ bool ftex_require_color_space(const ftex_texture *texture, const char *container
 /* Fails for a format that the container has no number for, naming the nearest that it has. */
 bool ftex_refuse_format(const ftex_format *format, const char *container, ftex_error *error);
 
+/* ETC2 for ETC1, whose blocks it reads alike; any other format as it is. */
+const ftex_format *ftex_modern_form(const ftex_format *format);
+
 /* The swizzle that turns a layout with X in alpha into plain RG or RGB; NULL for the others. */
 const char *ftex_layout_swizzle(ftex_layout layout);
 

@@ -141,6 +141,7 @@ REFUSALS = {
     "UASTC": (sample(ktx2, "uastc"), "a.ftex"),
     "damaged": (sample(dds, "bc5_unorm")[:-1], "a.ktx2", "--as", "bc5_unorm"),
     "encoding it again": (sample(dds, "bc5_unorm"), "a.ftex", "--as", "bc7_unorm"),
+    "too few mips": (patch(sample(dds, "bc5_unorm"), {28: 1}), "a.ktx2"),
     "extension": (sample(dds, "bc5_unorm"), "a.png"),
 }
 

@@ -146,6 +146,13 @@ def test_astc_goes_between_its_containers(tmp_path):
     assert np.array(Image.open(tmp_path / "a.png"))[4, 6].tolist() == [10, 20, 30, 40]
 
 
+def test_etc1_goes_into_ktx2_as_etc2_with_no_colour_space(tmp_path):
+    old = patch(make("bc1_unorm"), {28: 0x8D64})
+    for options, expected in ((), (147, 0)), (("--as", "etc2_rgb_srgb"), (148, 2)):
+        new = export(tmp_path, old, "a.ktx", "a.ktx2", *options)
+        assert (new[12], new[new[48] + 14]) == expected and new.endswith(old[68:100])
+
+
 def fixed(folder, name, data, *options):
     (folder / name).write_bytes(data)
     run("lint", name, "--fix", *options, cwd=folder)

@@ -320,13 +320,6 @@ static bool write_file(const ftex_texture *texture, const ftex_remedy *remedy,
     return made;
 }
 
-bool ftex_repair(const ftex_texture *texture, const ftex_remedy *remedy, const ftex_texture *source,
-                 ftex_input *file, ftex_error *error)
-{
-    return ftex_can_repair(texture, remedy, error) &&
-           write_file(texture, remedy, source, file, &(ftex_repair_result){0}, error);
-}
-
 ftex_repair_result ftex_apply_remedy(const ftex_texture *texture, const ftex_remedy *remedy,
                                      const ftex_texture *source, ftex_error *error)
 {

@@ -1,4 +1,4 @@
-/* Applying a remedy in memory: a texture goes in, and the bytes of a new file come out. */
+/* Applying a remedy in memory: a texture goes in, and a new one with its file comes out. */
 #ifndef FTEX_VALIDATE_REPAIR_REPAIR_H
 #define FTEX_VALIDATE_REPAIR_REPAIR_H
 
@@ -32,9 +32,5 @@ ftex_repair_result ftex_apply_remedy(const ftex_texture *texture, const ftex_rem
 /* The same, for the texture alone. */
 ftex_texture *ftex_repaired(const ftex_texture *texture, const ftex_remedy *remedy,
                             const ftex_texture *source, ftex_error *error);
-
-/* The same, for the file alone. Close it after success. */
-bool ftex_repair(const ftex_texture *texture, const ftex_remedy *remedy, const ftex_texture *source,
-                 ftex_input *file, ftex_error *error);
 
 #endif

@@ -95,9 +95,8 @@ static void check_quirks(const ftex_evidence *evidence, ftex_findings *findings)
 static void check_decodable(const ftex_evidence *evidence, ftex_findings *findings)
 {
     if (evidence->texture->undecodable)
-        ftex_add_finding(
-            findings, "this holds %s, which is not decoded here, so only its container was checked",
-            evidence->texture->undecodable);
+        ftex_add_finding(findings, "its texels were not checked, since %s is not decoded here",
+                         evidence->texture->undecodable);
 }
 
 #define REFUSED                                                                                    \
@@ -173,8 +172,9 @@ static const ftex_rule rules[] = {
      .what = "A mip has too few bytes for its sides.",
      .why = REFUSED,
      .looks = MISSING,
-     .detection = "Its length is compared with ceil(w/4) x ceil(h/4) blocks, and with the common "
-                  "wrong formulas to name the cause.",
+     .detection =
+         "Its length is compared with that of the blocks that cover it, and with the common "
+         "wrong formulas to name the cause.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-dimensions",
@@ -192,7 +192,7 @@ static const ftex_rule rules[] = {
      .what = "Level 0 is not a multiple of 4 texels each way.",
      .why = "It works on OpenGL, Vulkan and Metal, and is black or crashes on Direct3D and WebGPU.",
      .detection = "From the header. Lower mips may have any size. Where the loader is not known, "
-                  "it is a warning.",
+                  "it is a warning. ASTC is exempt.",
      .fix = "Encode it again at a size that is a multiple of 4.",
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "too-large",
@@ -226,7 +226,7 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "The mip chain stops before 1x1.",
      .why = "Distant surfaces shimmer.",
-     .detection = "From the mip count of a .ftex. In DDS and KTX2, short chains are usual. A "
+     .detection = "From the mip count of a .ftex. In DDS and KTX, short chains are usual. A "
                   "sidecar whose settings turn mips off is honoured.",
      .fix = "Encode it again with all mips.",
      DEFECT(FTEX_REMEDY_REBUILD_MIPS)},
@@ -244,10 +244,9 @@ static const ftex_rule rules[] = {
      .severity = FTEX_NOTE,
      .what = "A check could not run.",
      .why = "A fault there would go unseen.",
-     .detection = "The file is valid but holds a format that is not decoded (such as BC6H, "
-                  "ASTC, ETC2 or a volume), or is a model that is past a limit.",
-     .fix = "There is nothing to mend. To have its content checked, lint the image that it is made "
-            "from.",
+     .detection = "The file holds a format that is not decoded, such as BC6H, HDR ASTC, PVRTC or a "
+                  "volume. The rules about its header still run.",
+     .fix = "Lint the image that it is made from, or encode it in a format that is decoded.",
      .check = {[FTEX_EACH_TEXTURE] = check_decodable}},
 };
 
