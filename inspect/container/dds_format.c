@@ -15,7 +15,7 @@ enum { LUMINANCE = 0x20000, SIGNED_BUMP = 0x80000 };
 enum { UNCOMPRESSED = ALPHA_ONLY | PALETTE | RGB | YUV | LUMINANCE | SIGNED_BUMP };
 static const uint32_t nvtt_normal_map = 0x80000000;
 
-/* The first entry that fits a texture is the one that we write, if Direct3D 9 had its format. */
+/* The first entry that fits a texture is the one that we write. */
 static const struct named_format {
     char fourcc[5];
     const char *format;
@@ -47,15 +47,6 @@ static const struct named_format {
     {"BC5S", .format = "bc5_snorm"},
     {"BC7L", .format = "bc7_unorm"},
     {"BC7", .format = "bc7_unorm"},
-    {"ETC1", .format = "etc1_unorm"},
-    {"ETC ", .format = "etc1_unorm"},
-    {"AS44", .format = "astc_4x4_unorm"},
-    {"AS55", .format = "astc_5x5_unorm"},
-    {"AS66", .format = "astc_6x6_unorm"},
-    {"AS85", .format = "astc_8x5_unorm"},
-    {"AS86", .format = "astc_8x6_unorm"},
-    {"AS88", .format = "astc_8x8_unorm"},
-    {"AS:5", .format = "astc_10x5_unorm"},
 };
 
 /* Direct3D 9's numbers, which stand where a FourCC does. */
@@ -111,7 +102,7 @@ static const other_format other_dxgi[] = {
     {191, 191, TEXELS(16)},
 };
 
-/* The small numbers are Direct3D 9's. */
+/* The small numbers are Direct3D 9's. No specification says what a vendor's letters hold. */
 static const other_format other_fourcc[] = {
     {111, 111, FLOATS(16)},
     {112, 112, FLOATS(32)},
@@ -121,10 +112,19 @@ static const other_format other_fourcc[] = {
     {116, 116, FLOATS(128)},
     {117, 117, TEXELS(16)},
     {ONLY(CODE('B', 'C', '6', 'H')), "BC6H", {4, 4, 1, 16, false}},
+    {ONLY(CODE('E', 'T', 'C', '1')), "ETC1", {4, 4, 1, 8, false}},
+    {ONLY(CODE('E', 'T', 'C', ' ')), "ETC1", {4, 4, 1, 8, false}},
     {ONLY(CODE('A', 'T', 'C', ' ')), "ATC", {4, 4, 1, 8, false}},
     {ONLY(CODE('A', 'T', 'C', 'A')), "ATC with explicit alpha", {4, 4, 1, 16, false}},
     {ONLY(CODE('A', 'T', 'C', 'E')), "ATC with explicit alpha", {4, 4, 1, 16, false}},
     {ONLY(CODE('A', 'T', 'C', 'I')), "ATC with interpolated alpha", {4, 4, 1, 16, false}},
+    {ONLY(CODE('A', 'S', '4', '4')), "ASTC 4x4", {4, 4, 1, 16, true}},
+    {ONLY(CODE('A', 'S', '5', '5')), "ASTC 5x5", {5, 5, 1, 16, true}},
+    {ONLY(CODE('A', 'S', '6', '6')), "ASTC 6x6", {6, 6, 1, 16, true}},
+    {ONLY(CODE('A', 'S', '8', '5')), "ASTC 8x5", {8, 5, 1, 16, true}},
+    {ONLY(CODE('A', 'S', '8', '6')), "ASTC 8x6", {8, 6, 1, 16, true}},
+    {ONLY(CODE('A', 'S', '8', '8')), "ASTC 8x8", {8, 8, 1, 16, true}},
+    {ONLY(CODE('A', 'S', ':', '5')), "ASTC 10x5", {10, 5, 1, 16, true}},
     {ONLY(CODE('A', 'S', 'T', 'C')), "ASTC", {1, 1, 1, 0, false}},
     {ONLY(CODE('E', 'T', 'C', '2')), "ETC2", {4, 4, 1, 0, false}},
     {ONLY(CODE('E', 'T', '2', 'A')), "ETC2", {4, 4, 1, 0, false}},
@@ -402,8 +402,7 @@ static uint32_t write_legacy(const ftex_texture *texture, ftex_layout layout, ft
     const char *name = texture->format->name;
     bool premultiplied = texture->traits.premultiplied;
     ftex_layout in_name = layout == FTEX_LAYOUT_RXGB ? layout : FTEX_LAYOUT_UNKNOWN;
-    const bool has_name = texture->format->dxgi && texture->format->codec != FTEX_BC7;
-    for (size_t i = 0; i < FTEX_COUNT(named_formats) && has_name; i++) {
+    for (size_t i = 0; i < FTEX_COUNT(named_formats) && texture->format->codec != FTEX_BC7; i++) {
         const struct named_format *named = &named_formats[i];
         if (strcmp(named->format, name) == 0 && named->layout == in_name &&
             named->premultiplied == premultiplied) {

@@ -312,6 +312,7 @@ def test_what_we_cannot_decode_is_named_and_still_has_its_container_checked(tmp_
             "uncompressed floating-point texels (vkFormat 97)",
             1520,
         ),
+        "astc.dds": (legacy(b"AS66", "astc_6x6_unorm"), "ASTC 6x6 (FourCC AS66)", 112),
         "atc.dds": (legacy(b"ATC ", "bc1_unorm"), "ATC (FourCC ATC )", 120),
         "ten.dds": (ten_bits, "32-bit texels (masks 3FF FFC00 3FF00000 C0000000)", 760),
         "volume.dds": (make(dds, "bc5_unorm", depth=3), "a volume of bc5_unorm", 528),

@@ -138,7 +138,6 @@ def test_astc_goes_between_its_containers(tmp_path):
     for data, name in (
         (export(tmp_path, original, "a.astc", "a.ktx2"), "a.ktx2"),
         (dds("astc_6x6_unorm", 7, 5, [[original[16:]]]), "a.dds"),
-        (dds(b"AS66", 7, 5, [[original[16:]]]), "a.dds"),
     ):
         assert export(tmp_path, data, name, "b.astc") == original
     assert "mips" in export(tmp_path, make("astc_6x6_unorm"), "a.ktx", "b.astc")
