@@ -1,0 +1,82 @@
+#include "project/engine.h"
+
+#include <string.h>
+
+#include "project/names.h"
+#include "support/base/path.h"
+
+static char *without_last_extension(const char *name)
+{
+    return ftex_copy_part(name, (size_t)(ftex_path_extension(name) - name));
+}
+
+bool ftex_is_for_a_texture(const char *settings_name)
+{
+    /* Only the extension is asked about, or a.meta.meta.meta would be asked about again and again.
+     */
+    char *name = without_last_extension(settings_name);
+    const ftex_asset_kind kind = ftex_asset_kind_of(ftex_path_extension(name));
+    free(name);
+    return kind == FTEX_ASSET_IMAGE || kind == FTEX_ASSET_TEXTURE;
+}
+
+ftex_asset *ftex_subject_of(const ftex_asset *settings)
+{
+    char *name = without_last_extension(settings->name);
+    ftex_asset *subject = ftex_folder_file(settings->folder, name);
+    free(name);
+    return subject;
+}
+
+const void *ftex_parsed(const ftex_asset *file)
+{
+    return file && !file->refusal ? file->parsed : NULL;
+}
+
+const void *ftex_parsed_by(const ftex_asset *file, ftex_parser *parse)
+{
+    return file && file->type && file->type->parse == parse ? ftex_parsed(file) : NULL;
+}
+
+void ftex_link_hint(ftex_tree *tree, ftex_asset *holder, ftex_asset *texture,
+                    const ftex_target *target)
+{
+    ftex_add_link(tree, (ftex_link){.holder = holder, .file = texture, .use.target = target});
+    if (texture->interest != FTEX_LINT_NEVER)
+        texture->interest = FTEX_LINT_ALWAYS;
+}
+
+void ftex_claim_texture(ftex_description *description, const ftex_target *target,
+                        const ftex_project_hooks *hooks)
+{
+    description->context.target = target;
+    description->context.hooks = hooks;
+    for (size_t i = 0; i < description->use_count; i++)
+        description->uses[i].target = target;
+}
+
+void ftex_allow_either_green(ftex_description *description)
+{
+    for (size_t i = 0; i < description->use_count; i++) {
+        description->uses[i].tangents = FTEX_TANGENTS_UNKNOWN;
+        description->uses[i].mesh = NULL;
+    }
+}
+
+void ftex_report_no_mips(const ftex_evidence *evidence, const char *cure, const char *line,
+                         ftex_findings *findings)
+{
+    const char *settings = evidence->context->import.file;
+    ftex_finding *finding = ftex_add_finding_of(
+        findings, ftex_rule_of(FTEX_RULE_MIP_CHAIN_INCOMPLETE),
+        "%s imports it without mips, so its bumps will shimmer at a distance", settings);
+    ftex_doubt(finding, FTEX_POSSIBLE);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "%s (%s in %s)", cure, line, settings);
+}
+
+void ftex_report_binary(const char *kind, const char *cure, ftex_findings *findings)
+{
+    ftex_fix_by_hand(ftex_add_finding_of(findings, ftex_rule_of(FTEX_RULE_NOT_CHECKED),
+                                         "this %s is binary, so its slots were not read", kind),
+                     FTEX_REMEDY_NONE, "%s", cure);
+}

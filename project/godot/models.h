@@ -1,0 +1,11 @@
+/* What Godot's import does to the materials and images of a glTF model. */
+#ifndef FTEX_PROJECT_GODOT_MODELS_H
+#define FTEX_PROJECT_GODOT_MODELS_H
+
+#include "project/reader.h"
+
+/* The reader's `import_model`. */
+void ftex_godot_import_model(ftex_asset *model, ftex_model_part *materials, size_t material_count,
+                             ftex_model_part *images, size_t image_count);
+
+#endif

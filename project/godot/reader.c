@@ -1,0 +1,270 @@
+/* Godot 3 and 4: a folder that holds project.godot. */
+#include <string.h>
+
+#include "project/engine.h"
+#include "project/godot/binary.h"
+#include "project/godot/import.h"
+#include "project/godot/models.h"
+#include "project/godot/resource.h"
+#include "project/rules.h"
+#include "project/slots.h"
+#include "support/base/path.h"
+
+#define PROJECT_FILE "project.godot"
+
+const ftex_target ftex_godot_target = FTEX_ENGINE_TARGET("godot");
+
+extern const ftex_project_reader ftex_godot_reader;
+
+static bool wants_import(const char *name)
+{
+    return ftex_is_for_a_texture(name) || ftex_path_ends_with(name, ".gltf.import") ||
+           ftex_path_ends_with(name, ".glb.import");
+}
+
+static char *own_folder(const ftex_asset *file)
+{
+    (void)file;
+    return ftex_copy(".");
+}
+
+#define RESOURCE                                                                                   \
+    .size = sizeof(ftex_godot_resource), ftex_godot_parse_resource, ftex_godot_resource_free
+#define SHADER .size = sizeof(ftex_godot_shader), ftex_godot_parse_shader, ftex_godot_shader_free
+#define BINARY .size = sizeof(ftex_godot_binary), ftex_godot_parse_binary
+
+static const ftex_file_type types[] = {
+    {.name = ".import",
+     .wants = wants_import,
+     .size = sizeof(ftex_godot_import),
+     .parse = ftex_godot_parse_import,
+     .release = ftex_godot_import_free},
+    {.name = PROJECT_FILE,
+     .size = sizeof(ftex_godot_import),
+     .parse = ftex_godot_parse_defaults,
+     .release = ftex_godot_import_free,
+     .stands_for = own_folder},
+    {.name = ".gdignore"},
+    {".tres", RESOURCE},
+    {".tscn", RESOURCE},
+    {".escn", RESOURCE},
+    {".gdshader", SHADER},
+    {".shader", SHADER},
+    {".material", BINARY},
+    {".res", BINARY},
+    {".scn", BINARY},
+};
+
+static bool is_root(const ftex_folder *folder)
+{
+    return ftex_folder_file(folder, PROJECT_FILE);
+}
+
+/* Godot sees no dot-folder, and keeps what it has made in .godot or .import. */
+static bool leaves_out(const ftex_folder *folder)
+{
+    return ftex_folder_file(folder, ".gdignore") || ftex_path_name(folder->absolute)[0] == '.';
+}
+
+/* Where a reference leads. A uid that is known outranks the path, which goes stale when a file is
+ * moved. */
+static ftex_link locate(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
+                        const ftex_godot_reference *reference)
+{
+    static const char scheme[] = "res://";
+    const char *path = reference->path ? reference->path : "";
+    ftex_link link = {.holder = holder,
+                      .file = ftex_table_get(uids, reference->uid ? reference->uid : path)};
+    const bool is_from_root = !strncmp(path, scheme, sizeof scheme - 1);
+    if (link.file || (!is_from_root && strstr(path, "://")) || !path[0])
+        return link;
+    link.path = is_from_root ? path + strlen(scheme) + strspn(path + strlen(scheme), "/") : path;
+    link.from = is_from_root ? holder->folder->engine_root : holder->folder;
+    link.file = ftex_tree_follow(tree, link.from, link.path, NULL, &link.is_inexact);
+    return link;
+}
+
+static bool is_hinted_as_normal(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
+                                const ftex_godot_binding *binding)
+{
+    const ftex_godot_shader *shader = &binding->shader->shader;
+    ftex_asset *file = locate(tree, uids, holder, binding->shader).file;
+    if (file) {
+        const ftex_godot_resource *resource = ftex_parsed_by(file, ftex_godot_parse_resource);
+        shader = resource ? &resource->shader : ftex_parsed_by(file, ftex_godot_parse_shader);
+        ftex_add_link(tree, (ftex_link){.holder = holder, .file = file, .is_no_texture = true});
+    }
+    return shader && ftex_godot_hints_normal(shader, binding->uniform);
+}
+
+static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
+                         const ftex_godot_binding *binding)
+{
+    ftex_link link = locate(tree, uids, holder, binding->texture);
+    /* A texture may also be a resource that is generated, or cut from another. */
+    const ftex_asset_kind kind = link.file   ? link.file->kind
+                                 : link.path ? ftex_asset_kind_of(link.path)
+                                             : FTEX_ASSET_OTHER;
+    if (kind != FTEX_ASSET_IMAGE && kind != FTEX_ASSET_TEXTURE)
+        return;
+    if (binding->is_stock) {
+        link.use = binding->use;
+    } else if (binding->shader && is_hinted_as_normal(tree, uids, holder, binding)) {
+        link.use = (ftex_use){.role = FTEX_ROLE_NORMAL, .is_uncertain = true};
+    } else {
+        if (link.file && ftex_sounds_like_normal(binding->slot))
+            ftex_link_hint(tree, holder, link.file, &ftex_godot_target);
+        return;
+    }
+    link.use.target = &ftex_godot_target;
+    link.use.slot = binding->slot;
+    link.line = binding->line;
+    link.detail = binding;
+    ftex_add_link(tree, link);
+}
+
+/* The editor never takes its mark off again, so that only earns an image a look. */
+static void note_import(const ftex_asset *file, const ftex_godot_import *import, ftex_table *uids)
+{
+    ftex_asset *image = ftex_subject_of(file);
+    if (!image || image->kind != FTEX_ASSET_IMAGE)
+        return;
+    if (import->uid)
+        ftex_table_put(uids, import->uid, image);
+    if (import->is_skipped || import->is_marked_normal)
+        image->interest = import->is_skipped ? FTEX_LINT_NEVER : FTEX_LINT_ALWAYS;
+}
+
+static void link_files(ftex_tree *tree, const ftex_assets *files)
+{
+    ftex_read_files(files);
+    ftex_table uids = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        const ftex_godot_import *import = ftex_parsed_by(files->items[i], ftex_godot_parse_import);
+        if (import && (import->uid || import->is_skipped || import->is_marked_normal))
+            note_import(files->items[i], import, &uids);
+    }
+    for (size_t i = 0; i < files->count; i++) {
+        const ftex_godot_resource *resource =
+            ftex_parsed_by(files->items[i], ftex_godot_parse_resource);
+        for (size_t j = 0; resource && j < resource->binding_count; j++)
+            link_binding(tree, &uids, files->items[i], &resource->bindings[j]);
+    }
+    ftex_table_free(&uids);
+}
+
+static void leads_to(ftex_tree *tree, ftex_asset *asset, bool is_named, ftex_assets *files)
+{
+    (void)tree;
+    if (is_named && asset->type && asset->type->parse == ftex_godot_parse_import)
+        ftex_assets_add(files, ftex_subject_of(asset));
+}
+
+static bool is_in_project(const ftex_asset *asset)
+{
+    return asset->folder->engine == &ftex_godot_reader;
+}
+
+static ftex_asset *settings_of(const ftex_asset *image)
+{
+    return is_in_project(image) ? ftex_asset_companion(image, ".import") : NULL;
+}
+
+static void depends_on(const ftex_asset *texture, ftex_assets *files)
+{
+    ftex_assets_add(files, settings_of(texture));
+}
+
+static bool is_normal_map_in_3d(const ftex_asset *image)
+{
+    for (size_t i = 0; i < image->linked_by.count; i++) {
+        const ftex_link *link = image->linked_by.items[i];
+        const bool is_ours = link->use.target == &ftex_godot_target;
+        if (link->use.role == FTEX_ROLE_NORMAL &&
+            (!is_ours || ((const ftex_godot_binding *)link->detail)->is_3d))
+            return true;
+    }
+    return false;
+}
+
+static void check_image(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_asset *image = ((const ftex_description *)evidence->context->facts)->asset;
+    const ftex_godot_import *import = ftex_parsed(settings_of(image));
+    if (import && import->mips_line && is_normal_map_in_3d(image))
+        ftex_report_no_mips(evidence, "turn on mipmaps in the Import dock", import->mips_line,
+                            findings);
+}
+
+/* Owned. */
+static char *green_cure(const ftex_asset *settings, const char *path, ftex_switch invert_y)
+{
+    const char *turn = invert_y.is_on ? "off" : "on";
+    if (!settings)
+        return ftex_sprintf("turn %s Process > Normal Map Invert Y in the Import dock, and commit "
+                            "the .import file that Godot writes (" FTEX_GODOT_INVERT_Y "=%s)",
+                            turn, invert_y.is_on ? "false" : "true");
+    if (!invert_y.length)
+        return ftex_sprintf("%s has no " FTEX_GODOT_INVERT_Y
+                            ", so turn on Process > Normal Map Invert Y "
+                            "in Godot 3.4 or later, or invert green in the image",
+                            path);
+    return ftex_sprintf(
+        "turn %s Process > Normal Map Invert Y in the Import dock (" FTEX_GODOT_INVERT_Y
+        "=%s in %s)",
+        turn, invert_y.is_on ? "false" : "true", path);
+}
+
+static void describe(const ftex_asset *asset, ftex_description *description)
+{
+    static const ftex_project_hooks hooks = {.check = check_image};
+    if (!is_in_project(asset) || (asset->kind != FTEX_ASSET_IMAGE && !description->is_embedded))
+        return;
+    ftex_claim_texture(description, &ftex_godot_target, description->is_embedded ? NULL : &hooks);
+    if (description->is_embedded)
+        return;
+    const ftex_asset *settings = settings_of(asset);
+    const ftex_asset *file =
+        settings ? settings : ftex_folder_file(asset->folder->engine_root, PROJECT_FILE);
+    const ftex_godot_import *own = ftex_parsed(file);
+    if (!own) {
+        ftex_allow_either_green(description);
+        return;
+    }
+    ftex_import *import = &description->context.import;
+    *import =
+        (ftex_import){.file = ftex_keep_path(description, file),
+                      .premultiplies = own->premultiplies,
+                      .inverts_green = own->invert_y.is_on,
+                      .set_green = settings && own->invert_y.length ? ftex_godot_set_green : NULL};
+    memcpy(import->channels, own->channels, sizeof import->channels);
+    import->green_cure = ftex_keep(description, green_cure(settings, import->file, own->invert_y));
+}
+
+static void check_file(const ftex_asset *file, ftex_description *description,
+                       ftex_findings *findings)
+{
+    (void)description;
+    const ftex_godot_binary *binary = ftex_parsed_by(file, ftex_godot_parse_binary);
+    if (file->refusal)
+        ftex_report_refusal(file->refusal, "Godot cannot load it", findings);
+    else if (binary && binary->is_material)
+        ftex_report_binary("material", "save it as a .tres file", findings);
+    else if (binary && binary->is_scene)
+        ftex_report_binary("scene", "save it as a .tscn file", findings);
+    else
+        ftex_check_links(file, findings);
+}
+
+const ftex_project_reader ftex_godot_reader = {
+    .types = types,
+    .type_count = FTEX_COUNT(types),
+    .is_root = is_root,
+    .leaves_out = leaves_out,
+    .import_model = ftex_godot_import_model,
+    .link = link_files,
+    .leads_to = leads_to,
+    .depends_on = depends_on,
+    .describe = describe,
+    .check = check_file,
+};

@@ -1,0 +1,226 @@
+#include "project/godot/resource.h"
+
+#include <string.h>
+
+#include "project/godot/classes.h"
+#include "project/godot/syntax.h"
+#include "project/slots.h"
+
+/* No class of Godot's has a tenth as many, and each slot looks through them all. */
+enum { MOST_SWITCHES = 2000 };
+
+typedef struct parser {
+    ftex_godot_text text;
+    ftex_godot_resource *resource;
+    char *file_type; /* of the [resource] section; NULL in a scene */
+    bool is_godot_3;
+    ftex_table textures, shaders, inner_shaders; /* references, by id */
+    ftex_table seen;                             /* the keys in `seen_keys` */
+    ftex_strings seen_keys;
+
+    /* The section that is being read. */
+    char *type;
+    bool is_3d_material;       /* whose switches are kept, beside the properties that name a file */
+    ftex_godot_shader *shader; /* that its code is for, or NULL */
+    ftex_godot_property *properties;
+    size_t property_count;
+} parser;
+
+/* For KIND("1_a") or KIND( 1 ), the reference of that id; else NULL. */
+static ftex_godot_reference *look_up(const ftex_table *table, const char *kind, const char *value)
+{
+    const size_t length = strlen(kind);
+    if (!value || strncmp(value, kind, length) != 0 || value[length] != '(')
+        return NULL;
+    char *id = ftex_godot_word(value + length + 1);
+    ftex_godot_reference *reference = ftex_table_get(table, id);
+    free(id);
+    return reference;
+}
+
+/* A scene may hold the same material many thousands of times. */
+static bool is_new(parser *p, const ftex_godot_binding *binding)
+{
+    const ftex_use *use = &binding->use;
+    char *key = ftex_sprintf("%p %p %d %d %d %d %d %d %s", (const void *)binding->texture,
+                             (const void *)binding->shader, binding->is_stock, binding->is_3d,
+                             (int)use->role, use->reads, (int)use->tangents, use->is_uncertain,
+                             binding->slot);
+    if (ftex_table_get(&p->seen, key)) {
+        free(key);
+        return false;
+    }
+    ftex_strings_adopt(&p->seen_keys, key);
+    ftex_table_put(&p->seen, key, key);
+    return true;
+}
+
+static const char *uniform_of(const char *key)
+{
+    return !strncmp(key, "shader_param", 12) && strchr(key, '/') ? strchr(key, '/') + 1 : NULL;
+}
+
+static void bind(parser *p, const ftex_godot_object *object, const ftex_godot_reference *shader,
+                 ftex_godot_property *property)
+{
+    ftex_godot_binding binding = {.texture = look_up(&p->textures, "ExtResource", property->value),
+                                  .slot = property->key,
+                                  .line = property->line,
+                                  .is_3d = p->is_3d_material};
+    const ftex_godot_slot_kind kind = binding.texture
+                                          ? ftex_godot_find_slot(object, binding.slot, &binding.use)
+                                          : FTEX_GODOT_NO_SLOT;
+    binding.is_stock = kind == FTEX_GODOT_STOCK_SLOT;
+    binding.shader = uniform_of(binding.slot) ? shader : NULL;
+    if (!kind || !(binding.is_stock || binding.shader || ftex_sounds_like_normal(binding.slot)) ||
+        !is_new(p, &binding))
+        return;
+    binding.slot = ftex_copy(binding.slot);
+    binding.uniform = uniform_of(binding.slot);
+    FTEX_PUSH(p->resource->bindings, p->resource->binding_count, binding);
+}
+
+static void end_section(parser *p)
+{
+    if (p->property_count) {
+        const ftex_godot_object object = {p->type, p->is_godot_3, p->properties, p->property_count};
+        const char *value = ftex_godot_value(&object, "shader");
+        const ftex_godot_reference *shader = look_up(&p->shaders, "ExtResource", value);
+        shader = shader ? shader : look_up(&p->inner_shaders, "SubResource", value);
+        for (size_t i = 0; i < p->property_count; i++)
+            bind(p, &object, shader, &p->properties[i]);
+    }
+    for (size_t i = 0; i < p->property_count; i++) {
+        free(p->properties[i].key);
+        free(p->properties[i].value);
+    }
+    free(p->type);
+    p->type = NULL;
+    p->shader = NULL;
+    p->property_count = 0;
+}
+
+static ftex_godot_reference *add_reference(parser *p, ftex_table *table)
+{
+    ftex_godot_reference *reference = ftex_alloc_zeroed(1, sizeof *reference);
+    FTEX_PUSH(p->resource->references, p->resource->reference_count, reference);
+    reference->id = ftex_godot_attribute(&p->text, "id");
+    if (reference->id)
+        ftex_table_put(table, reference->id, reference);
+    else
+        ftex_refuse_line(&p->text.lines, "the %s has no id", p->text.key);
+    return reference;
+}
+
+static bool is_shader(const char *type)
+{
+    return ftex_is_one_of(type, " Shader VisualShader ");
+}
+
+static void read_external(parser *p, const char *type)
+{
+    ftex_table *table = strstr(type, "Texture") ? &p->textures
+                        : is_shader(type)       ? &p->shaders
+                                                : NULL;
+    if (!table)
+        return;
+    ftex_godot_reference *reference = add_reference(p, table);
+    reference->uid = ftex_godot_attribute(&p->text, "uid");
+    reference->path = ftex_godot_attribute(&p->text, "path");
+    if (!reference->path && !reference->uid)
+        ftex_refuse_line(&p->text.lines, "the ext_resource has no path");
+}
+
+/* False if nothing that follows can matter: Godot names all other files first. */
+static bool begin_section(parser *p)
+{
+    const char *name = p->text.key;
+    const bool is_own = p->file_type && !strcmp(name, "resource");
+    p->type = is_own ? ftex_copy(p->file_type) : ftex_godot_attribute(&p->text, "type");
+    p->type = p->type ? p->type : ftex_copy("");
+    p->is_3d_material = name[0] != 'n' && ftex_godot_is_3d_material(p->type); /* no node is */
+    if (!strcmp(name, "ext_resource")) {
+        read_external(p, p->type);
+        return true;
+    }
+    if (is_own && is_shader(p->type))
+        p->shader = &p->resource->shader;
+    else if (!strcmp(name, "sub_resource") && is_shader(p->type))
+        p->shader = &add_reference(p, &p->inner_shaders)->shader;
+    return p->file_type || p->textures.count;
+}
+
+static void read_property(parser *p)
+{
+    const char *key = p->text.key, *value = p->text.value;
+    if (p->shader && !strcmp(key, "code")) {
+        char *code = ftex_godot_string_value(&p->text);
+        ftex_godot_scan_shader(code, p->shader);
+        free(code);
+    } else if (p->is_3d_material && p->property_count == MOST_SWITCHES) {
+        ftex_refuse_line(&p->text.lines, "a material has over %d properties", MOST_SWITCHES);
+    } else if (p->type && (p->is_3d_material || !strcmp(key, "shader") ||
+                           look_up(&p->textures, "ExtResource", value))) {
+        FTEX_PUSH(p->properties, p->property_count,
+                  (ftex_godot_property){ftex_copy(key), ftex_copy(value), p->text.lines.number});
+    }
+}
+
+static bool read_heading(parser *p)
+{
+    if (ftex_godot_next(&p->text) != FTEX_GODOT_SECTION ||
+        !ftex_is_one_of(p->text.key, " gd_resource gd_scene "))
+        return ftex_refuse_line(&p->text.lines, "it does not begin with [gd_resource or [gd_scene");
+    char *format = ftex_godot_attribute(&p->text, "format");
+    p->is_godot_3 = format && ftex_is_one_of(format, " 1 2 ");
+    free(format);
+    if (!strcmp(p->text.key, "gd_scene"))
+        return true;
+    p->file_type = ftex_godot_attribute(&p->text, "type");
+    return p->file_type || ftex_refuse_line(&p->text.lines, "the gd_resource has no type");
+}
+
+bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refusal *refusal)
+{
+    parser p = {.text.lines = ftex_lines_open(input, FTEX_LARGEST_SCENE, refusal),
+                .resource = result};
+    bool goes_on = read_heading(&p), has_body = !p.file_type;
+    for (ftex_godot_statement statement; goes_on && (statement = ftex_godot_next(&p.text));) {
+        if (statement == FTEX_GODOT_PROPERTY) {
+            read_property(&p);
+        } else if (statement == FTEX_GODOT_SECTION) {
+            has_body = has_body || !strcmp(p.text.key, "resource");
+            end_section(&p);
+            goes_on = begin_section(&p);
+        }
+    }
+    if (!has_body)
+        ftex_refuse_line(&p.text.lines, "it ends before its [resource] section");
+    end_section(&p);
+    free(p.properties);
+    free(p.file_type);
+    ftex_table_free(&p.textures);
+    ftex_table_free(&p.shaders);
+    ftex_table_free(&p.inner_shaders);
+    ftex_table_free(&p.seen);
+    ftex_strings_free(&p.seen_keys);
+    return ftex_lines_close(&p.text.lines);
+}
+
+void ftex_godot_resource_free(void *resource)
+{
+    ftex_godot_resource *parsed = resource;
+    for (size_t i = 0; i < parsed->binding_count; i++)
+        free(parsed->bindings[i].slot);
+    for (size_t i = 0; i < parsed->reference_count; i++) {
+        ftex_godot_reference *reference = parsed->references[i];
+        free(reference->id);
+        free(reference->uid);
+        free(reference->path);
+        ftex_godot_shader_free(&reference->shader);
+        free(reference);
+    }
+    free(parsed->bindings);
+    free(parsed->references);
+    ftex_godot_shader_free(&parsed->shader);
+}

@@ -1,0 +1,40 @@
+/* The textures that a text resource or scene puts in slots. */
+#ifndef FTEX_PROJECT_GODOT_RESOURCE_H
+#define FTEX_PROJECT_GODOT_RESOURCE_H
+
+#include "project/godot/shader.h"
+#include "validate/use.h"
+
+/* Another file, or a shader in this one. */
+typedef struct ftex_godot_reference {
+    char *id;
+    char *uid, *path;         /* either may be NULL; both are for a shader in this file */
+    ftex_godot_shader shader; /* if it is that */
+} ftex_godot_reference;
+
+typedef struct ftex_godot_binding {
+    const ftex_godot_reference *texture;
+    char *slot;
+    uint32_t line;
+    bool is_stock; /* then `use` is as ftex_godot_find_slot leaves it */
+    bool is_3d;
+    ftex_use use;
+    /* If the slot is a shader's parameter. The uniform's name lies within the slot's. */
+    const ftex_godot_reference *shader;
+    const char *uniform;
+} ftex_godot_binding;
+
+typedef struct ftex_godot_resource {
+    ftex_godot_binding *bindings; /* no two alike */
+    size_t binding_count;
+    ftex_godot_reference **references;
+    size_t reference_count;
+    ftex_godot_shader shader; /* if the resource is itself one */
+} ftex_godot_resource;
+
+/* The ftex_parser of a .tres or .tscn. A scene that names no texture is read only so far. */
+bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refusal *refusal);
+
+void ftex_godot_resource_free(void *resource);
+
+#endif

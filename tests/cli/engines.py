@@ -1,0 +1,124 @@
+"""Small Godot and Unity projects, written as the editors write them."""
+
+import functools
+import io
+
+from PIL import Image
+from projects import lint, put
+from textures import bumps, picture
+
+GREEN = "normal-green-flipped"
+
+
+@functools.cache
+def image(kind, form="png", side=64):
+    """`kind` is opengl, directx, picture, grey or no-blue."""
+    texels = (picture if kind in ("picture", "grey") else bumps)(side, side)[..., :3].copy()
+    if kind == "directx":
+        texels[..., 1] = 255 - texels[..., 1]
+    elif kind == "grey":
+        texels[...] = texels[..., :1]
+    elif kind == "no-blue":
+        texels[..., 2] = 0
+    stream = io.BytesIO()
+    Image.fromarray(texels).save(stream, form)
+    return stream.getvalue()
+
+
+def told(folder, *args):
+    """Every finding, as sorted "PATH SEVERITY RULE"."""
+    files = lint(folder, *args)[1]
+    return sorted(
+        f"{path} {finding['severity']} {finding['rule']}"
+        for path, file in files.items()
+        for finding in file["findings"]
+    )
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def godot_import(*lines, uid="uid://wall"):
+    """Later lines replace the defaults of the same key."""
+    defaults = ["compress/mode=2", "compress/normal_map=0", "mipmaps/generate=true"]
+    defaults += ["process/normal_map_invert_y=false", "detect_3d/compress_to=0"]
+    params = {line.partition("=")[0]: line for line in [*defaults, *lines]}
+    head = f'[remap]\n\nimporter="texture"\nuid="{uid}"\nmetadata={{\n"vram_texture": true\n}}\n'
+    return f"{head}\n[params]\n\n" + "".join(f"{line}\n" for line in params.values())
+
+
+def godot_resource(kind, *lines, path="res://art/t.png", uid="uid://wall", others=""):
+    """`@` in a line stands for the texture."""
+    texture = f'[ext_resource type="Texture2D" uid="{uid}" path="{path}" id="1_a"]'
+    body = "\n".join(lines).replace("@", 'ExtResource("1_a")')
+    return f'[gd_resource type="{kind}" format=3]\n\n{texture}\n{others}\n[resource]\n{body}\n'
+
+
+def godot_scene(*lines, version=4):
+    if version == 3:
+        head = '[gd_scene format=2]\n\n[ext_resource path="res://art/t.png" type="Texture" id=1]'
+        return "\n".join([head, *lines, ""]).replace("@", "ExtResource( 1 )")
+    head = '[gd_scene format=3]\n\n[ext_resource type="Texture2D" path="res://art/t.png" id="1_a"]'
+    return "\n".join([head, *lines, ""]).replace("@", 'ExtResource("1_a")')
+
+
+NORMAL_SLOT = ["normal_enabled = true", "normal_texture = @"]
+
+
+def godot_project(folder, kind="directx", settings=(), files=None):
+    """Has art/t.png, whose name tells nothing. Without `files`, a material has it as its normals."""
+    put(folder / "project.godot", "config_version=5\n")
+    put(folder / "art/t.png", image(kind))
+    put(folder / "art/t.png.import", godot_import(*settings))
+    if files is None:
+        files = {"wall.tres": godot_resource("StandardMaterial3D", *NORMAL_SLOT)}
+    for name, content in files.items():
+        put(folder / name, content)
+    return folder
+
+
+GUID = "0123456789abcdef0123456789abcdef"
+TEXTURE = f"{{fileID: 2800000, guid: {GUID}, type: 3}}"
+STANDARD = "{fileID: 46, guid: 0000000000000000f000000000000000, type: 0}"
+URP_LIT = "{fileID: 4800000, guid: 933532a4fcc9baf4fa0491de14d08ed7, type: 3}"
+HDRP_LIT = "{fileID: 4800000, guid: 6e4ae4064600d784cac1e41a9e6f2e59, type: 3}"
+CUSTOM = "{fileID: -6465566751694194690, guid: 00cfa011d156fbb45ab36526e8fd1e12,\n    type: 3}"
+YAML = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+
+
+def unity_meta(guid=GUID, **changes):
+    """A normal map's. A value of None leaves its key out."""
+    fields = {"enableMipMap": 1, "sRGBTexture": 0, "linearTexture": 0, "convertToNormalMap": 0}
+    fields |= {"flipGreenChannel": 0, "textureType": 1, "swizzle": 50462976, **changes}
+    lines = "".join(f"    {key}: {value}\n" for key, value in fields.items() if value is not None)
+    return f"fileFormatVersion: 2\nguid: {guid}\nTextureImporter:\n  all:\n{lines}  userData: \n"
+
+
+def unity_material(slot="_BumpMap", shader=STANDARD, keywords="_NORMALMAP", layout=3, rest=""):
+    entry = {
+        3: f"    - {slot}:\n        m_Texture: {TEXTURE}\n",
+        2: f"    - first:\n        name: {slot}\n      second:\n        m_Texture: {TEXTURE}\n",
+        1: f"      data:\n        first:\n          name: {slot}\n"
+        f"        second:\n          m_Texture: {TEXTURE}\n",
+    }[layout]
+    return (
+        f"{YAML}--- !u!21 &2100000\nMaterial:\n  m_Name: Wall\n  m_Shader: {shader}\n"
+        f"  m_ShaderKeywords: {keywords}\n  m_SavedProperties:\n    m_TexEnvs:\n{entry}{rest}"
+    )
+
+
+def unity_settings(space):
+    return f"{YAML}--- !u!129 &1\nPlayerSettings:\n  m_ActiveColorSpace: {space}\n"
+
+
+def unity_project(folder, kind="directx", files=None, **settings):
+    """The same as `godot_project`, with Assets/t.png, in linear colour space."""
+    put(folder / "ProjectSettings/ProjectSettings.asset", unity_settings(1))
+    put(folder / "Assets/t.png", image(kind))
+    put(folder / "Assets/t.png.meta", unity_meta(**settings))
+    for name, content in (
+        {"Assets/Wall.mat": unity_material()} if files is None else files
+    ).items():
+        put(folder / name, content)
+    return folder
