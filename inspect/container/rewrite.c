@@ -78,7 +78,7 @@ bool ftex_can_replace_blocks(const ftex_texture *texture, ftex_error *why)
 static bool overwrite_blocks(const ftex_texture *texture, const ftex_texture *blocks,
                              ftex_draft *draft, ftex_error *error)
 {
-    bool read = copy_rest(texture, 0, draft, error) &&
+    bool read = ftex_draft_copy(draft, &texture->file, 0, texture->file.size, error) &&
                 ftex_draft_pad(draft, ftex_end_of_blocks(texture), error);
     for (uint32_t i = 0; read && i < ftex_surface_count(texture); i++) {
         const ftex_surface *from = &blocks->surfaces[i];
@@ -205,7 +205,7 @@ bool ftex_rewrap(const ftex_texture *texture, ftex_defect_kind kind, ftex_input 
     if (packs(texture, kind))
         return pack(texture, file, error);
     ftex_draft draft = {0};
-    if (!copy_rest(texture, 0, &draft, error))
+    if (!ftex_draft_copy(&draft, &texture->file, 0, texture->file.size, error))
         return ftex_draft_finish(&draft, false, file);
     const bool recounts = kind == FTEX_DEFECT_MIP_LAYOUT;
     if (recounts)

@@ -17,7 +17,9 @@ def texels(picture, channels, dtype="u1"):
 # Each makes a file of some 126x126 mips.
 WRITERS = {
     "padded.ktx": lambda m: ktx1("rgb8_unorm", 126, 126, texels(m, [0, 1, 2])) + b"kept",
-    "big-endian.ktx": lambda m: ktx1("rgb16_unorm", 126, 126, texels(m, [0, 1, 2], "<u2"), order=">"),
+    "big-endian.ktx": lambda m: ktx1(
+        "rgb16_unorm", 126, 126, texels(m, [0, 1, 2], "<u2"), order=">"
+    ),
     "bgr.ktx2": lambda m: ktx2("bgr8_unorm", 126, 126, texels(m, [2, 1, 0])),
     "swizzled.ktx2": lambda m: ktx2(
         "rg8_unorm", 126, 126, texels(m, [1, 0]), keys={"KTXswizzle": "gr01"}

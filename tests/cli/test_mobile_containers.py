@@ -171,7 +171,9 @@ def test_a_retag_changes_the_internal_format_alone(tmp_path, order):
 
 @pytest.mark.parametrize("order", "<>")
 def test_a_header_is_mended_in_its_own_byte_order(tmp_path, order):
-    sound = ktx1("bc5_unorm", 32, 32, [list(map(encode_bc5, mip_chain(bumps(32, 32))))] * 2, order=order)
+    sound = ktx1(
+        "bc5_unorm", 32, 32, [list(map(encode_bc5, mip_chain(bumps(32, 32))))] * 2, order=order
+    )
     for at, value in (56, 2), (16, 0x1401):
         spoiled = patch(sound, {at: struct.pack(order + "I", value)})
         assert fixed(tmp_path, "a.ktx", spoiled) == sound

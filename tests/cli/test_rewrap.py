@@ -117,4 +117,6 @@ def test_other_colour_keeps_a_wider_gamut(fixed):
 def test_a_quirk_is_mended_before_a_header_becomes_dx10(fixed):
     chain = [encode(mip, "bc7_unorm") for mip in mip_chain(bumps(64, 64))]
     mistagged = patch(dds(b"ATI2", 64, 64, [chain]), {76: 24})
-    assert fixed("a.dds", mistagged, "--fix", "--role", "normal") == dds("bc7_unorm", 64, 64, [chain])
+    assert fixed("a.dds", mistagged, "--fix", "--role", "normal") == dds(
+        "bc7_unorm", 64, 64, [chain]
+    )

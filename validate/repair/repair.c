@@ -17,7 +17,7 @@ static const ftex_container *container_of(const ftex_texture *texture)
 
 static bool can_be_made_anew(const ftex_texture *texture)
 {
-    return container_of(texture)->states_only_shape;
+    return !texture || ftex_container_of(texture)->states_only_shape;
 }
 
 /* A file's lost end is no obstacle to a repair that writes those blocks. */
