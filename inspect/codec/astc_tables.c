@@ -128,14 +128,16 @@ bool ftex_astc_any_hdr(const ftex_format *format, const uint8_t *blocks, size_t 
     enum { AT_ONCE = 512 };
     const ftex_astc_tables *tables = ftex_astc_tables_of(format);
     for (size_t first = 0; first < count; first += AT_ONCE) {
-        const uint8_t *suspects[AT_ONCE];
+        const uint8_t *run = blocks + FTEX_ASTC_BYTES * first;
+        const size_t size = FTEX_ASTC_BYTES * FTEX_MIN(count - first, AT_ONCE);
+        uint16_t suspects[AT_ONCE] = {0};
         size_t found = 0;
-        for (size_t i = first; i < FTEX_MIN(first + AT_ONCE, count); i++) {
-            suspects[found] = blocks + FTEX_ASTC_BYTES * i;
-            found += may_be_hdr(ftex_load_le32(suspects[found]));
+        for (size_t at = 0; at < size; at += FTEX_ASTC_BYTES) {
+            suspects[found] = (uint16_t)at;
+            found += may_be_hdr(ftex_load_le32(run + at));
         }
         for (size_t i = 0; i < found; i++)
-            if (profile_of(tables, suspects[i]) == FTEX_ASTC_HDR)
+            if (profile_of(tables, run + suspects[i]) == FTEX_ASTC_HDR)
                 return true;
     }
     return false;

@@ -51,5 +51,6 @@ def phones(bench: Bench) -> None:
             texture = folder / f"{fmt}_normal.ktx"
             if not texture.exists():
                 texels = np.array(Image.open(normal_map(folder)).convert("RGBA"))
-                texture.write_bytes(mobile.etc_ktx(fmt, SIDE, SIDE, [mobile.encode_etc(texels, fmt)]))
+                blocks = mobile.encode_etc(texels, fmt)
+                texture.write_bytes(mobile.etc_ktx(fmt, SIDE, SIDE, [blocks]))
             bench.on_each_isa(work, ["lint", texture], as_many, 5.6)
