@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "support/base/table.h"
-#include "support/base/uri.h"
 
 #define UNPAIRED SIZE_MAX
 
@@ -53,12 +52,8 @@ static bool is_chosen(const ftex_file_chooser *files, const ftex_pair_paths *pai
 {
     if (!pair->model[FTEX_GOLDEN] || !pair->model[FTEX_NEW])
         return false;
-    const char *uri =
-        ftex_json_get_text(pair->model[FTEX_NEW]->images[pair->image[FTEX_NEW]].json, "uri");
-    char *path = uri ? ftex_path_from_uri(uri) : NULL;
-    bool is_wanted = path && files->wants(files->context, pair->name, path);
-    free(path);
-    return is_wanted;
+    const char *path = pair->model[FTEX_NEW]->images[pair->image[FTEX_NEW]].path;
+    return path && files->wants(files->context, pair->name, path);
 }
 
 static void add_pair(ftex_pair_list *list, const matching *match, ftex_pair_paths pair,

@@ -49,7 +49,7 @@ static bool open_file(const ftex_gltf *gltf, const cJSON *object, ftex_input *in
     if (place == FTEX_GLTF_NOWHERE)
         return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
                            "its URI \"%.100s\" is no path from the model", uri);
-    char *name = ftex_path_from_uri(uri), *path = ftex_gltf_path_of(gltf, object);
+    char *name = ftex_gltf_relative_path(object), *path = ftex_gltf_path_of(gltf, object);
     ftex_error why;
     bool opened = ftex_path_is_absolute(name) ? FTEX_FAIL(&why, "it is no path from the model")
                                               : ftex_input_open_unread(input, path, &why);
@@ -77,8 +77,15 @@ static bool open_binary_chunk(const ftex_gltf *gltf, uint32_t index, ftex_input 
                              &refusal->error);
 }
 
-bool ftex_gltf_open_buffer(const ftex_gltf *gltf, uint32_t index, ftex_input *input,
-                           ftex_refusal *refusal)
+static bool close_unless(bool is_open, ftex_input *input)
+{
+    if (!is_open)
+        ftex_input_close(input);
+    return is_open;
+}
+
+static bool open_buffer(const ftex_gltf *gltf, uint32_t index, ftex_input *input,
+                        ftex_refusal *refusal)
 {
     const cJSON *buffer = gltf->buffers.items[index];
     const ftex_data_uri *data = &gltf->buffer_data[index];
@@ -88,10 +95,20 @@ bool ftex_gltf_open_buffer(const ftex_gltf *gltf, uint32_t index, ftex_input *in
         return open_binary_chunk(gltf, index, input, refusal);
     if (place == FTEX_GLTF_IN_DATA_URI)
         return decode(data, 0, data->size, input, refusal);
-    return open_file(gltf, buffer, input, refusal) &&
-           (!ftex_is_lfs_pointer(input) ||
-            FTEX_REFUSE(refusal, FTEX_REFUSED_LFS_POINTER, "%.100s is a Git LFS pointer",
-                        ftex_json_get_text(buffer, "uri")));
+    if (!open_file(gltf, buffer, input, refusal))
+        return false;
+    char *name = ftex_gltf_relative_path(buffer);
+    const bool is_real =
+        !ftex_is_lfs_pointer(input) ||
+        FTEX_REFUSE(refusal, FTEX_REFUSED_LFS_POINTER, "%.100s is a Git LFS pointer", name);
+    free(name);
+    return is_real;
+}
+
+bool ftex_gltf_open_buffer(const ftex_gltf *gltf, uint32_t index, ftex_input *input,
+                           ftex_refusal *refusal)
+{
+    return close_unless(open_buffer(gltf, index, input, refusal), input);
 }
 
 /* As ftex_gltf_open_buffer, but leaves a data URI as it is. */
@@ -155,7 +172,7 @@ bool ftex_gltf_open_image(const ftex_gltf *gltf, uint32_t index, ftex_input *inp
     if (place == FTEX_GLTF_NO_URI) {
         ftex_gltf_range range;
         return ftex_gltf_image_range(gltf, index, &range, refusal) &&
-               open_range(gltf, range, input, refusal);
+               close_unless(open_range(gltf, range, input, refusal), input);
     }
     if (place != FTEX_GLTF_IN_DATA_URI)
         return open_file(gltf, image, input, refusal);
@@ -163,5 +180,5 @@ bool ftex_gltf_open_image(const ftex_gltf *gltf, uint32_t index, ftex_input *inp
     ftex_data_uri_open(&data, ftex_json_get_text(image, "uri"));
     bool opened = decode(&data, 0, data.size, input, refusal);
     ftex_data_uri_close(&data);
-    return opened;
+    return close_unless(opened, input);
 }

@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "project/gltf/extensions.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/base/uri.h"
 
 enum { LONGEST_PATH = 4096 };
+_Static_assert((int)LONGEST_PATH <= (int)FTEX_JSON_KEPT_TEXT, "a skimmed path must be whole");
 
 const cJSON *ftex_gltf_extension(const cJSON *object, const char *name)
 {
@@ -49,12 +51,17 @@ ftex_gltf_place ftex_gltf_place_of(const cJSON *object)
     return strnlen(uri, LONGEST_PATH) < LONGEST_PATH ? FTEX_GLTF_IN_FILE : FTEX_GLTF_NOWHERE;
 }
 
+char *ftex_gltf_relative_path(const cJSON *object)
+{
+    return ftex_gltf_place_of(object) == FTEX_GLTF_IN_FILE
+               ? ftex_path_from_uri(ftex_json_get_text(object, "uri"))
+               : NULL;
+}
+
 char *ftex_gltf_path_of(const ftex_gltf *gltf, const cJSON *object)
 {
-    if (ftex_gltf_place_of(object) != FTEX_GLTF_IN_FILE)
-        return NULL;
-    char *name = ftex_path_from_uri(ftex_json_get_text(object, "uri"));
-    char *folder = ftex_path_folder(gltf->path), *path = ftex_path_join(folder, name);
+    char *name = ftex_gltf_relative_path(object), *folder = ftex_path_folder(gltf->path);
+    char *path = name ? ftex_path_join(folder, name) : NULL;
     free(name);
     free(folder);
     return path;
@@ -114,22 +121,37 @@ static void index_arrays(ftex_gltf *gltf)
                            ftex_json_get_text(gltf->buffers.items[i], "uri"));
 }
 
-bool ftex_gltf_parse(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal)
+static bool take_json(ftex_gltf *gltf, cJSON *json, ftex_refusal *refusal)
 {
-    if (!find_json(gltf, input, refusal))
+    gltf->json = json;
+    if (!json)
         return false;
-    gltf->json = ftex_json_read(input, gltf->json_start, gltf->json_size, refusal);
-    if (!gltf->json)
-        return false;
-    if (!cJSON_IsObject(gltf->json))
+    if (!cJSON_IsObject(json))
         return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it must hold an object");
     index_arrays(gltf);
     return true;
 }
 
-static bool parse_document(const ftex_input *input, void *gltf, ftex_refusal *refusal)
+static bool parse_document(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
-    return ftex_gltf_parse(gltf, input, refusal);
+    ftex_gltf *gltf = result;
+    return find_json(gltf, input, refusal) &&
+           take_json(gltf, ftex_json_read(input, gltf->json_start, gltf->json_size, refusal),
+                     refusal);
+}
+
+/* Whether an unknown extension is on any object at all takes all of them to tell. */
+bool ftex_gltf_skim(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal)
+{
+    if (!find_json(gltf, input, refusal))
+        return false;
+    cJSON *json =
+        ftex_json_read_members(input, gltf->json_start, gltf->json_size,
+                               "materials|textures|images|buffers|extensionsUsed", refusal);
+    if (!ftex_gltf_lists_unknown_extension(json, "extensionsUsed"))
+        return take_json(gltf, json, refusal);
+    cJSON_Delete(json);
+    return parse_document(input, gltf, refusal);
 }
 
 bool ftex_gltf_open(ftex_gltf *gltf, const char *path, ftex_refusal *refusal)
@@ -164,4 +186,5 @@ void ftex_gltf_free(ftex_gltf *gltf)
     free(gltf->buffers.items);
     cJSON_Delete(gltf->json);
     free(gltf->path);
+    *gltf = (ftex_gltf){0};
 }

@@ -27,10 +27,13 @@ typedef struct ftex_gltf {
     ftex_file_info *buffer_files;      /* the same, as they were when it was opened */
 } ftex_gltf;
 
-/* Reads the JSON alone. Free the document whatever the result of either. */
+/* Reads the JSON alone. Free the document whatever the result, here and below. */
 bool ftex_gltf_open(ftex_gltf *gltf, const char *path, ftex_refusal *refusal);
-bool ftex_gltf_parse(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal);
-void ftex_gltf_free(ftex_gltf *gltf);
+
+/* Reads only enough to find the slots, and the files that the model names. */
+bool ftex_gltf_skim(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal);
+
+void ftex_gltf_free(ftex_gltf *gltf); /* and zeroes it */
 
 /* The index that a member holds; FTEX_GLTF_NONE unless it is that of one of the array's items. */
 uint32_t ftex_gltf_index(const ftex_gltf_array *array, const cJSON *object, const char *key);
@@ -56,7 +59,9 @@ typedef enum ftex_gltf_place {
 
 ftex_gltf_place ftex_gltf_place_of(const cJSON *object);
 
-/* The path by which to open an image or a buffer; NULL unless it is in a file. Owned. */
+/* The path of an image or a buffer: from the model's folder, and by which to open it. NULL unless
+ * it is in a file. Owned. */
+char *ftex_gltf_relative_path(const cJSON *object);
 char *ftex_gltf_path_of(const ftex_gltf *gltf, const cJSON *object);
 
 /* `mesh 2 (Door)`, or `mesh 2`, where the noun is "mesh". Owned. */

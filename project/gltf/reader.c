@@ -1,139 +1,206 @@
-/* glTF and GLB models as a project reader. */
-#include "project/reader.h"
-
-#include "project/gltf/model.h"
-#include "project/rules.h"
+/* The project reader for glTF and GLB models: from their slots to links. */
+#include "project/gltf/parsed.h"
 #include "project/targets.h"
 
-static void release(void *parsed)
+static char *copy_of_name(const cJSON *object)
 {
-    ftex_material_free(parsed);
+    const char *name = ftex_json_get_text(object, "name");
+    return name ? ftex_copy(name) : NULL;
 }
 
-static const ftex_file_type types[] = {
-    {.name = ".gltf", .size = sizeof(ftex_material), .parse = ftex_parse_gltf, .release = release},
-    {.name = ".glb", .size = sizeof(ftex_material), .parse = ftex_parse_gltf, .release = release},
-    {.name = ".bin"},
-};
-
-static ftex_use use_of(const ftex_slot *slot, bool is_image)
+static bool parse_model(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
-    return (ftex_use){.target = ftex_slot_follows_gltf(slot, is_image) ? &ftex_gltf_target
-                                                                       : &ftex_generic_target,
-                      .slot = slot->name,
-                      .role = slot->role,
-                      .reads = (uint8_t)(1U << slot->last_channel),
-                      .alpha_cutoff = slot->alpha_cutoff};
+    ftex_parsed_model *parsed = result;
+    ftex_gltf *gltf = &parsed->model.gltf;
+    const bool is_read = ftex_gltf_skim(gltf, input, refusal);
+    if (is_read) {
+        ftex_model_list_images(&parsed->model);
+        parsed->images = ftex_alloc_zeroed(gltf->images.count, sizeof *parsed->images);
+        parsed->buffer_links = ftex_alloc_zeroed(gltf->buffers.count, sizeof(ftex_link *));
+        pthread_mutex_init(&parsed->lock, NULL);
+    }
+    for (size_t i = 0; i < gltf->materials.count; i++)
+        ftex_strings_adopt(&parsed->material_names, copy_of_name(gltf->materials.items[i]));
+    for (size_t i = 0; i < gltf->buffers.count; i++)
+        ftex_strings_adopt(&parsed->buffer_paths, ftex_gltf_relative_path(gltf->buffers.items[i]));
+    ftex_gltf_free(gltf);
+    return is_read;
+}
+
+static void release_model(void *result)
+{
+    ftex_parsed_model *parsed = result;
+    if (parsed->images)
+        pthread_mutex_destroy(&parsed->lock);
+    ftex_model_free(&parsed->model);
+    ftex_gltf_meshes_free(&parsed->meshes);
+    ftex_strings_free(&parsed->material_names);
+    ftex_strings_free(&parsed->buffer_paths);
+    free(parsed->images);
+    free(parsed->buffer_links);
+}
+
+/* Takes out the slots that the engine does not use. Gives a part for each image. */
+static ftex_model_part *let_engine_import(ftex_asset *file)
+{
+    ftex_parsed_model *parsed = file->parsed;
+    ftex_model *model = &parsed->model;
+    const ftex_project_reader *engine = file->folder->engine;
+    ftex_model_part *images = ftex_alloc_zeroed(model->image_count, sizeof *images);
+    if (!engine || !engine->import_model)
+        return images;
+    const size_t material_count = parsed->material_names.count;
+    ftex_model_part *materials = ftex_alloc_zeroed(material_count, sizeof *materials);
+    for (size_t i = 0; i < material_count; i++)
+        materials[i].name = parsed->material_names.items[i];
+    for (size_t i = 0; i < model->image_count; i++)
+        images[i] = (ftex_model_part){.name = model->images[i].name,
+                                      .is_embedded = model->images[i].is_embedded};
+    engine->import_model(file, materials, material_count, images, model->image_count);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < model->slots.count; i++) {
+        const ftex_gltf_slot slot = model->slots.items[i];
+        parsed->images[slot.image].is_left_to_engine = true;
+        if (!materials[slot.material].is_dropped && !images[slot.image].is_dropped)
+            model->slots.items[kept++] = slot;
+    }
+    model->slots.count = kept;
+    ftex_model_share_out_slots(model);
+    for (size_t i = 0; i < model->image_count; i++)
+        parsed->images[i].is_left_to_engine &= images[i].file || !model->images[i].slot_count;
+    free(materials);
+    return images;
+}
+
+static void link_slot(ftex_tree *tree, ftex_asset *file, const ftex_gltf_slot *slot,
+                      ftex_asset *extracted)
+{
+    ftex_parsed_model *parsed = file->parsed;
+    const ftex_model_image *images = parsed->model.images;
+    const char *fallback = slot->fallback == FTEX_GLTF_NONE ? NULL : images[slot->fallback].path;
+    if (fallback)
+        parsed->images[slot->fallback].fallback_file =
+            ftex_tree_follow(tree, file->folder, fallback, NULL, NULL);
+    if (!images[slot->image].path && !extracted)
+        return;
+    ftex_link link = {.holder = file,
+                      .use = slot->use,
+                      .path = extracted ? NULL : images[slot->image].path,
+                      .file = extracted,
+                      .is_fallback = slot->is_fallback,
+                      .takes_any_name = true,
+                      .detail = slot};
+    link.use.target = ftex_target_of_slot(&parsed->model, slot);
+    link.may_be_elsewhere = link.use.target == &ftex_generic_target;
+    ftex_add_link(tree, link);
+}
+
+static void link_model(ftex_tree *tree, ftex_asset *file)
+{
+    ftex_parsed_model *parsed = file->parsed;
+    ftex_model_part *parts = let_engine_import(file);
+    for (size_t i = 0; i < parsed->model.image_count; i++)
+        for (size_t j = 0; j < parsed->model.images[i].slot_count; j++)
+            link_slot(tree, file, &parsed->model.images[i].slots[j], parts[i].file);
+    free(parts);
+    for (size_t i = 0; i < parsed->buffer_paths.count; i++)
+        if (parsed->buffer_paths.items[i])
+            parsed->buffer_links[i] =
+                ftex_add_link(tree, (ftex_link){.holder = file,
+                                                .path = parsed->buffer_paths.items[i],
+                                                .takes_any_name = true,
+                                                .is_no_texture = true});
 }
 
 static void link_models(ftex_tree *tree, const ftex_assets *files)
 {
     ftex_read_files(files);
-    for (size_t i = 0; i < files->count; i++) {
-        ftex_asset *file = files->items[i];
-        const ftex_material *model = file->parsed;
-        for (size_t j = 0; model && j < model->slot_count; j++) {
-            const ftex_slot *slot = &model->slots[j];
-            if (!slot->path)
-                continue;
-            const ftex_asset_kind kind = ftex_asset_kind_of(slot->path);
-            const bool is_image = kind ? kind == FTEX_ASSET_IMAGE : ftex_slot_names_image(slot);
-            /* Some loaders try a compressed namesake first. */
-            const bool has_namesake =
-                is_image && !ftex_tree_follow(tree, file->folder, slot->path, NULL, NULL) &&
-                (ftex_tree_follow(tree, file->folder, slot->path, ".dds", NULL) ||
-                 ftex_tree_follow(tree, file->folder, slot->path, ".ktx2", NULL));
-            ftex_add_link(tree, (ftex_link){.holder = file,
-                                            .use = use_of(slot, is_image),
-                                            .path = slot->path,
-                                            .is_fallback = slot->is_fallback || has_namesake,
-                                            .may_be_elsewhere = true,
-                                            .takes_any_name = true,
-                                            .detail = slot});
-        }
-    }
+    for (size_t i = 0; i < files->count; i++)
+        if (files->items[i]->parsed && !files->items[i]->refusal)
+            link_model(tree, files->items[i]);
+}
+
+extern const ftex_project_reader ftex_gltf_reader;
+
+/* The slot that a link stands for, or NULL if it is not a model's. */
+static const ftex_gltf_slot *slot_of(const ftex_link *link)
+{
+    return link->holder->reader == &ftex_gltf_reader ? link->detail : NULL;
+}
+
+/* Some loaders try a compressed namesake first, and then the image need not be shipped. */
+static bool has_namesake(ftex_tree *tree, const ftex_link *link)
+{
+    return ftex_tree_follow(tree, link->from, link->path, ".dds", NULL) ||
+           ftex_tree_follow(tree, link->from, link->path, ".ktx2", NULL);
 }
 
 static void gather(ftex_tree *tree, const ftex_assets *asked, const ftex_links *followed)
 {
-    (void)tree, (void)asked;
+    (void)asked;
     for (size_t i = 0; i < followed->count; i++) {
-        const ftex_link *link = followed->items[i];
-        if (link->holder->reader->gather == gather && link->file && !link->file->kind &&
-            !ftex_slot_names_image(link->detail))
+        ftex_link *link = followed->items[i];
+        const ftex_gltf_slot *slot = slot_of(link);
+        if (!slot || link->is_fallback)
+            continue;
+        if (!link->file)
+            link->is_fallback = ftex_route_is_plain(slot->route) && has_namesake(tree, link);
+        else if (!ftex_route_is_plain(slot->route) && link->file->kind == FTEX_ASSET_OTHER)
             link->file->interest = FTEX_LINT_ALWAYS;
+        else if (!link->texture && link->file->interest == FTEX_LINT_AS_USUAL)
+            link->file->interest = FTEX_LINT_AT_A_GLANCE;
     }
 }
 
-static void check(const ftex_asset *file, ftex_description *description, ftex_findings *findings)
+/* A buffer stands for the models whose meshes and images it holds. */
+static void leads_to(ftex_tree *tree, ftex_asset *asset, bool is_named, ftex_assets *files)
 {
-    (void)description;
-    const char *dangling = ((const ftex_material *)file->parsed)->dangling_slot;
-    if (file->refusal)
-        ftex_report_refusal(file->refusal, "the model cannot be loaded", findings);
-    else if (dangling)
-        ftex_add_finding_of(findings, ftex_material_invalid,
-                            "%s has the index of a texture or image that the model lacks, so the "
-                            "model cannot be loaded",
-                            dangling)
-            ->detail = ftex_copy("index");
-    ftex_check_links(file, findings);
+    (void)tree;
+    for (size_t i = 0; is_named && i < asset->linked_by.count; i++) {
+        const ftex_link *link = asset->linked_by.items[i];
+        if (link->holder->reader == &ftex_gltf_reader && link->is_no_texture)
+            ftex_assets_add(files, link->holder);
+    }
 }
 
-static void close_model(void *opened)
+static void add_uses(const ftex_link *link, ftex_description *description)
 {
-    ftex_model_free(opened);
-    free(opened);
+    ftex_add_uses_of_slot(link->holder, NULL, link->detail, description);
 }
 
-static void *open_model(const ftex_asset *file, size_t *count, ftex_refusal *refusal)
+/* Of several models, the one that speaks first for the texture gives it its source. */
+static void describe(const ftex_asset *asset, ftex_description *description)
 {
-    if (!((const ftex_material *)file->parsed)->embeds_images)
-        return NULL;
-    char *path = ftex_asset_path(file);
-    ftex_model *model = ftex_alloc(sizeof *model);
-    const bool opened = ftex_model_open(model, path, refusal);
-    *count = model->image_count;
-    free(path);
-    if (!opened)
-        close_model(model);
-    return opened ? model : NULL;
+    const ftex_link *first = NULL;
+    for (size_t i = 0; i < asset->linked_by.count; i++) {
+        const ftex_link *link = asset->linked_by.items[i];
+        if (slot_of(link) && slot_of(link)->fallback != FTEX_GLTF_NONE && link->file == asset &&
+            asset->kind != FTEX_ASSET_IMAGE &&
+            (!first || ftex_compare_speakers(link->holder, first->holder) < 0))
+            first = link;
+    }
+    if (first)
+        ftex_offer_fallback(first->holder, NULL, slot_of(first), description);
 }
 
-static ftex_embedded_image image_of(const void *opened, size_t index)
-{
-    const ftex_model_image *image = &((const ftex_model *)opened)->images[index];
-    const bool is_linted = ftex_model_image_is_linted(image);
-    return (ftex_embedded_image){image->name, is_linted, is_linted};
-}
+#define MODEL_TYPE(suffix)                                                                         \
+    {                                                                                              \
+        .name = (suffix), .size = sizeof(ftex_parsed_model), .parse = parse_model,                 \
+        .release = release_model                                                                   \
+    }
 
-static const char *find(const void *opened, size_t index, ftex_input *bytes, ftex_refusal *refusal)
-{
-    return ftex_model_find_image(opened, index, bytes, refusal);
-}
+static const ftex_file_type types[] = {MODEL_TYPE(".gltf"), MODEL_TYPE(".glb"), {.name = ".bin"}};
 
-static void describe_image(void *opened, size_t index, ftex_description *description)
-{
-    const ftex_model_image *image = &((const ftex_model *)opened)->images[index];
-    description->context.storage = FTEX_UNWRITABLE;
-    for (size_t role = 0; role < FTEX_ROLES; role++)
-        if (image->uses[role]) {
-            ftex_use use = use_of(image->uses[role], image->is_plain);
-            use.reads = (uint8_t)(1U << image->last_channel);
-            use.alpha_cutoff = image->alpha_cutoff;
-            ftex_add_use(description, use);
-        }
-}
-
-static const ftex_embedding embedding = {.open = open_model,
-                                         .close = close_model,
-                                         .image = image_of,
-                                         .find = find,
-                                         .describe = describe_image};
-
-const ftex_project_reader ftex_gltf_reader = {.types = types,
-                                              .type_count = FTEX_COUNT(types),
-                                              .embedding = &embedding,
-                                              .link = link_models,
-                                              .gather = gather,
-                                              .check = check};
+const ftex_project_reader ftex_gltf_reader = {
+    .types = types,
+    .type_count = FTEX_COUNT(types),
+    .rules = &ftex_model_rules,
+    .embedding = &ftex_model_embedding,
+    .link = link_models,
+    .gather = gather,
+    .leads_to = leads_to,
+    .add_uses = add_uses,
+    .describe = describe,
+    .check = ftex_check_model,
+};

@@ -16,6 +16,11 @@ typedef enum ftex_gltf_route {
     FTEX_GLTF_ROUTES,
 } ftex_gltf_route;
 
+static inline bool ftex_route_is_plain(ftex_gltf_route route)
+{
+    return route < FTEX_BY_DDS;
+}
+
 /* One slot of one material, by one route. */
 typedef struct ftex_gltf_slot {
     ftex_use use; /* with no target, file or tangents */

@@ -3,7 +3,7 @@
 
 #include "project/targets.h"
 #include "support/base/text.h"
-#include "validate/context.h"
+#include "validate/demands.h"
 
 static const char *breach_of_basisu(const ftex_texture *texture)
 {
@@ -25,25 +25,56 @@ static const char *breach_of_basisu(const ftex_texture *texture)
     return NULL;
 }
 
-static char *refusal(const ftex_texture *texture, const ftex_context *context)
+/* A loader may give such a file one channel, or two with the second in alpha. */
+static bool is_marked_red(const ftex_texture *texture)
 {
-    (void)context;
-    const char *breach = texture->traits.is_image ? NULL : breach_of_basisu(texture);
-    return breach ? ftex_sprintf("it is %s, which KHR_texture_basisu does not allow", breach)
-                  : NULL;
+    return texture->ktx2.channel_ids[0] == (texture->basis.etc1s ? FTEX_ETC1S_RRR : FTEX_UASTC_RRR);
 }
 
-/* Loaders go by the transfer function alone, and encoders write BT.709 primaries even for data. */
+static const ftex_use *use_beyond_red(const ftex_context *context)
+{
+    for (size_t i = 0; i < context->use_count; i++)
+        if (context->uses[i].reads & (FTEX_READS_GREEN | FTEX_READS_BLUE))
+            return &context->uses[i];
+    return NULL;
+}
+
+static char *refusal(const ftex_texture *texture, const ftex_context *context)
+{
+    if (texture->traits.is_image)
+        return NULL;
+    const char *breach = breach_of_basisu(texture);
+    if (breach)
+        return ftex_sprintf("it is %s, which KHR_texture_basisu does not allow", breach);
+    const ftex_use *use = is_marked_red(texture) ? use_beyond_red(context) : NULL;
+    return use ? ftex_sprintf("its channels are marked %s, but %s reads green or blue, for which "
+                              "KHR_texture_basisu wants RGB",
+                              texture->ktx2.channel_ids[1] == FTEX_ETC1S_GGG ? "RRR and GGG"
+                                                                             : "RRR",
+                              use->slot)
+               : NULL;
+}
+
+/* Encoders write BT.709 primaries even for data, and no loader minds. */
 static const char *quirk(const ftex_texture *texture, const ftex_context *context)
 {
-    (void)context;
+    const ftex_ktx2_facts *ktx2 = &texture->ktx2;
     if (!ftex_is_basis(texture))
         return NULL;
-    if (texture->ktx2.primaries > FTEX_PRIMARIES_BT709)
+    if (ktx2->transfer != FTEX_TRANSFER_LINEAR && ktx2->transfer != FTEX_TRANSFER_SRGB)
+        return "its transfer function is neither sRGB nor linear, which glTF loaders assume";
+    const bool is_color =
+        ktx2->transfer == FTEX_TRANSFER_SRGB && ftex_slot_with_role(context, FTEX_ROLE_COLOR);
+    if (ktx2->primaries != FTEX_PRIMARIES_BT709 && (ktx2->primaries || is_color))
         return "its colour primaries are not BT.709, which glTF loaders assume";
     return texture->traits.premultiplied
                ? "it is flagged as premultiplied, which glTF loaders do not expect"
                : NULL;
+}
+
+static const ftex_format *format_for(ftex_role role)
+{
+    return role ? ftex_format_named(role == FTEX_ROLE_COLOR ? "uastc_srgb" : "uastc_unorm") : NULL;
 }
 
 const ftex_target ftex_gltf_target = {
@@ -56,7 +87,7 @@ const ftex_target ftex_gltf_target = {
                  [FTEX_TRAILING_BYTES] = FTEX_NOTE,
                  [FTEX_WRONG_Z] = FTEX_WARNING,
                  [FTEX_OBJECT_SPACE] = FTEX_ERROR,
-                 [FTEX_MISSING_Z] = FTEX_WARNING,
+                 [FTEX_MISSING_Z] = FTEX_ERROR,
                  [FTEX_LONG_VECTORS] = FTEX_NOTE,
                  [FTEX_NAMED_CHANNELS] = FTEX_ERROR,
                  [FTEX_ODD_MIPS] = FTEX_WARNING,
@@ -70,4 +101,5 @@ const ftex_target ftex_gltf_target = {
     .if_unaligned = "it breaks KHR_texture_basisu, and Direct3D and WebGPU will refuse it",
     .refusal = refusal,
     .quirk = quirk,
+    .format_for = format_for,
 };

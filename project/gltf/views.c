@@ -56,10 +56,8 @@ static const ftex_input *open_buffer(ftex_view_reader *reader, uint32_t index,
     ftex_input *buffer = &reader->buffers[index];
     if (buffer->memory || index == reader->open_file)
         return buffer;
-    if (!ftex_gltf_open_buffer(reader->gltf, index, buffer, refusal)) {
-        ftex_input_close(buffer);
+    if (!ftex_gltf_open_buffer(reader->gltf, index, buffer, refusal))
         return NULL;
-    }
     if (buffer->memory)
         return buffer;
     if (reader->open_file != FTEX_GLTF_NONE)

@@ -9,6 +9,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/base/uri.h"
+#include "support/os/links.h"
 #include "support/os/output.h"
 
 /* A file that changes. */
@@ -143,6 +144,17 @@ static bool change_chunk(rewrite *it, const ftex_splices *splices)
     return grow_length(it, header, ftex_splices_growth(splices));
 }
 
+/* A URI can lead anywhere, and nobody asked for what is there to be written. */
+static bool is_beside_model(const rewrite *it, const char *path)
+{
+    char *folder = ftex_path_folder(it->gltf->path);
+    char *way = ftex_real_path_below(folder[0] ? folder : ".", path);
+    const bool is_below = way;
+    free(folder);
+    free(way);
+    return is_below || FTEX_FAIL(it->error, "its buffer lies outside the model's folder");
+}
+
 /* Adding to a file loses nothing, whoever has added to it since; another model may just have. */
 static bool change_file(rewrite *it, uint32_t index, ftex_input original)
 {
@@ -154,8 +166,9 @@ static bool change_file(rewrite *it, uint32_t index, ftex_input original)
     buffer->splices = (ftex_splices){0};
     const bool is_known = buffer->overwrites || ftex_os_stat(file.path, &file.as_read, it->error);
     FTEX_PUSH(it->files, it->file_count, file);
-    return is_known && ((file.as_read.size == buffer->size && original.size == buffer->size) ||
-                        FTEX_FAIL(it->error, "something else changed its buffer meanwhile"));
+    return is_known && is_beside_model(it, file.path) &&
+           ((file.as_read.size == buffer->size && original.size == buffer->size) ||
+            FTEX_FAIL(it->error, "something else changed its buffer meanwhile"));
 }
 
 static bool change_buffer(rewrite *it, uint32_t index)

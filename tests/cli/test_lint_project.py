@@ -121,7 +121,7 @@ def test_gltf_extensions_and_uris(tmp_path, name):
         },
         "KHR_materials_volume": {"thicknessTexture": {"index": 2}},
     }
-    material = {"extensions": extensions, "emissiveTexture": 3}
+    material = {"extensions": extensions}
     model = gltf(material, "coat%20%C3%A9.png", "./sheen.jpg", "thick.png")
     put(tmp_path / name, glb(model) if name == "m.GLB" else model)
     status, files = lint(tmp_path, name)
