@@ -8,7 +8,9 @@
 void ftex_count_vram(ftex_run_totals *totals, const char *path, uint64_t vram)
 {
     totals->vram += vram;
-    if (vram <= totals->largest_vram)
+    /* Among equals the first path counts, in whatever order the shards bring them. */
+    if (!vram || vram < totals->largest_vram ||
+        (vram == totals->largest_vram && strcmp(path, totals->largest) >= 0))
         return;
     free(totals->largest);
     totals->largest = ftex_copy(path);

@@ -12,6 +12,7 @@ from pathlib import Path
 import inputs
 import peers
 import timing
+from phones import phones
 from timing import Baseline, Bench, Job, command, repeated
 
 
@@ -25,6 +26,18 @@ def decoding_mip_0(paths: list[Path]) -> Baseline:
 
 def opening(paths: list[Path]) -> Baseline:
     return Baseline("Pillow decodes the images", peers.open_images, paths)
+
+
+def cached_runs(bench: Bench, name: str, folder: Path) -> None:
+    cache = bench.scratch / "cache"
+    cached = bench.tool("lint", "--cache-dir", cache, folder, isa=bench.isas.get(", AVX2"))
+    plain = Baseline("no cache", lambda: bench.tool("lint", folder, isa=bench.isas.get(", AVX2")))
+
+    def clear() -> None:
+        shutil.rmtree(cache, ignore_errors=True)
+
+    bench.compare(f"cache, first run, {name}", cached, plain, 0.95, before_each=clear)
+    bench.compare(f"cache, second run, {name}", cached, plain, 15)
 
 
 def texture_set(bench: Bench, name: str, folder: Path, has_targets: bool) -> None:
@@ -48,6 +61,8 @@ def texture_set(bench: Bench, name: str, folder: Path, has_targets: bool) -> Non
     bench.compare(
         f"lint with PNG sources, {name}", bench.tool("lint", with_pngs), pngs, target(1.1)
     )
+    cached_runs(bench, f"PNG sources, {name}", with_pngs)
+    cached_runs(bench, f"JPEG sources, {name}", folder)
     bench.compare(
         f"one preview, {name}",
         bench.tool("dump", normals[0], "--out", bench.scratch / "a.png"),
@@ -261,7 +276,7 @@ def main() -> None:
             real(bench)
         if args.dds:
             dds_folder(bench, args.dds.name, args.dds)
-        for section in (formats, views, diffs):
+        for section in (formats, phones, views, diffs):
             section(bench)
         for side in inputs.FEATURE_SIDES:
             features(bench, side)

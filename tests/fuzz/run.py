@@ -116,7 +116,7 @@ def basis_lz_streams():
 
 def blocks():
     uastc = (DATA / "basis/uastc-all-modes.ktx2").read_bytes()[-2048:]
-    return [bytes([number, 31]) + uastc for number in range(80)]
+    return [bytes([number, 37]) + uastc for number in range(128)]
 
 
 def bundle(files):

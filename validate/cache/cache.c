@@ -21,7 +21,7 @@ static const ftex_image *image_of_source(const ftex_context *context)
 
 static uint64_t time_of(const ftex_input *input)
 {
-    return input && input->has_descriptor ? ftex_os_modified(input->descriptor) : 0;
+    return input && input->size && !input->memory ? ftex_os_modified(input->descriptor) : 0;
 }
 
 ftex_cache_slot ftex_cache_slot_for(const char *folder, const ftex_texture *texture,

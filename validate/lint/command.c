@@ -6,6 +6,7 @@
 #include "support/cli/process.h"
 #include "support/cli/report_folder.h"
 #include "validate/lint/fix_pass.h"
+#include "validate/lint/job.h"
 #include "validate/lint/print.h"
 #include "validate/lint/vram.h"
 
@@ -82,9 +83,14 @@ static void publish_report(lint_run *run, ftex_file_report *report)
         ftex_destinations_print(destinations, FTEX_REPORT_JSON, separator, separator);
         ftex_destinations_print(destinations, FTEX_REPORT_JSON, report->json, report->json);
     }
-    if (run->page && ftex_is_shown(report))
-        ftex_lint_page_add(run->page, ftex_file_report_json(report), &report->illustrations);
+    if (run->page && ftex_is_shown(report)) {
+        cJSON *entry = ftex_file_report_json(report);
+        ftex_lint_page_add_repairs(run->page, entry, &report->fix.repairs,
+                                   &report->fix.illustrations);
+        ftex_lint_page_add(run->page, entry, &report->illustrations);
+    }
     ftex_summary_add(&run->summary, report);
+    ftex_count_vram(&run->totals, report->path, report->weight.vram);
     ftex_count_green(&run->totals, report->path, &report->verdict);
     if (report->baseline_path)
         ftex_baseline_record(&run->linter.baseline, report->baseline_path, report->image,
@@ -99,11 +105,13 @@ static void publish(void *context, size_t index, void *result)
     (void)index;
     lint_run *run = context;
     ftex_file_report *reports = result;
-    size_t before = run->finding_count;
+    bool has_words = false;
     ftex_destinations_take(&run->options->destinations, reports->entries);
-    for (ftex_file_report *report = reports; report; report = report->next)
+    for (ftex_file_report *report = reports; report; report = report->next) {
         publish_report(run, report);
-    if (run->finding_count > before || ftex_fixed_count(reports))
+        has_words |= report->verdict.findings.count || ftex_fixed_count(report);
+    }
+    if (has_words)
         FTEX_PUSH(run->held, run->held_count, reports);
     else
         ftex_file_report_free(reports);
@@ -215,10 +223,12 @@ int ftex_lint_command(ftex_lint_options *options)
     lint_run run = {.options = options};
     ftex_linter_start(&run.linter, options);
     begin_reports(&run); /* a report that cannot be written stops the run before any repair */
+    run.linter.page = run.page;
     if (options->fix)
         ftex_fix_pass_run(&run.fixing, &run.linter);
-    run.linter.page = run.page;
+    run.linter.page = run.page; /* that may have started the linter again */
     const ftex_plan *plan = &run.linter.plan;
+    run.summary.assumed_project = plan->assumed_project;
     for (size_t i = 0; i < plan->job_count; i++)
         if (plan->jobs[i].in_shard)
             FTEX_PUSH(run.jobs, run.job_count, &plan->jobs[i]);

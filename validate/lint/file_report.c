@@ -17,8 +17,6 @@ void ftex_file_report_describe(ftex_file_report *report, const ftex_texture *tex
 {
     const ftex_verdict *verdict = &report->verdict;
     const ftex_given_source *source = &context->source;
-    const bool takes_vram = !texture->traits.is_image && context->storage != FTEX_BUILD_STEP;
-    const uint64_t vram = takes_vram ? ftex_texture_vram(texture) : 0;
     const bool is_compared = ftex_source_is(verdict, FTEX_SOURCE_MATCHES) ||
                              ftex_source_is(verdict, FTEX_SOURCE_DIFFERS);
     report->texture = ftex_alloc(sizeof *report->texture);
@@ -30,8 +28,6 @@ void ftex_file_report_describe(ftex_file_report *report, const ftex_texture *tex
         .mip_count = texture->mip_count,
         .layer_count = texture->layer_count,
         .face_count = texture->face_count,
-        .vram = vram,
-        .rgba8_vram = vram ? ftex_texture_rgba8_vram(texture) : 0,
         .is_not_compared = source->image.is_known && !context->policy.ignores_sources &&
                            (source->trouble || (verdict->source.was_compared && !is_compared)),
         .role_file = copy_if(verdict->identity.role_from == verdict->demands.role.from,
@@ -64,6 +60,7 @@ void ftex_file_report_free(ftex_file_report *report)
         free_entry(report->texture);
         ftex_verdict_free(&report->verdict);
         ftex_repairs_free(&report->fix.repairs);
+        ftex_illustrations_free(&report->fix.illustrations);
         ftex_strings_free(&report->previews);
         ftex_illustrations_free(&report->illustrations);
         free(report);

@@ -11,16 +11,21 @@
 typedef struct ftex_texture_entry {
     const char *container, *format; /* either may be NULL */
     uint32_t width, height, mip_count, layer_count, face_count;
-    uint64_t vram, rgba8_vram;
     bool is_not_compared; /* with a known source that exists */
     char *role_file;      /* the project file or config that gave the role, or NULL */
     char *import_file;    /* that holds its import settings, or NULL */
     char *source_path;    /* the image against which a loss was measured, or NULL */
 } ftex_texture_entry;
 
+/* Bytes of video memory: as it is, and as RGBA8 with all mips. */
+typedef struct ftex_weight {
+    uint64_t vram, rgba8_vram;
+} ftex_weight;
+
 /* What --fix did, or would do, for earlier or present findings. */
 typedef struct ftex_fix_record {
     ftex_repairs repairs;
+    ftex_illustrations illustrations; /* of their outcomes, for --report */
     bool is_dry_run;
     bool has_failed;     /* for want of memory, or of a file that can be read or written */
     const char *unfixed; /* why, if a finding remains because of that; else NULL */
@@ -37,6 +42,7 @@ typedef struct ftex_file_report {
     bool is_skipped;     /* it was named, but is nothing that is linted */
     ftex_verdict verdict;
     ftex_texture_entry *texture; /* NULL if it is none */
+    ftex_weight weight;          /* also of an image that is not listed */
     ftex_fix_record fix;
 
     ftex_strings previews; /* empty, or a path or NULL for each finding */
@@ -77,7 +83,7 @@ static inline bool ftex_is_shown(const ftex_file_report *report)
 static inline bool ftex_has_nothing_to_say(const ftex_file_report *report)
 {
     const ftex_resolution *resolution = &report->verdict.resolution;
-    return !ftex_is_shown(report) && !report->next && !report->is_skipped &&
+    return !ftex_is_shown(report) && !report->next && !report->is_skipped && !report->weight.vram &&
            !resolution->waived.count && !resolution->stale_waivers;
 }
 

@@ -8,6 +8,8 @@
 #include "support/os/output.h"
 #include "validate/remedies/table.h"
 
+#define LINK_HAS_COME "a link has come that leaves the paths given"
+
 void ftex_fix_in_memory(const ftex_lint_options *options, const ftex_texture *texture,
                         const ftex_context *context, ftex_file_report *report)
 {
@@ -152,7 +154,7 @@ static void write_repair(const ftex_plan *plan, const ftex_job *job, const ftex_
     /* Even if this fails: another run may have been first, and its previews were left out. */
     fix->is_outdated = !fix->is_dry_run;
     if (!within) {
-        give_up(&fix->repairs, path, "a link has come that leaves the paths given");
+        give_up(&fix->repairs, path, LINK_HAS_COME);
     } else if (!fix->is_dry_run &&
                !(is_import ? turn_import(&context->import, within, &error)
                            : write_file(&fix->repairs.file, path, within, as_read, &error))) {
@@ -171,4 +173,58 @@ void ftex_fix_on_disk(const ftex_plan *plan, const ftex_job *job, const ftex_con
     if (repairs->turns_import)
         write_repair(plan, job, context, as_read, true, &report->fix);
     ftex_input_close(&repairs->file);
+}
+
+static bool spool(ftex_input *file, const ftex_input *bytes, ftex_error *error)
+{
+    if (!file->has_descriptor && !ftex_os_open_scratch(&file->descriptor, error))
+        return false;
+    file->has_descriptor = true;
+    if (!ftex_os_write_at(file->descriptor, file->size, bytes->memory, (size_t)bytes->size, error))
+        return false;
+    file->size += bytes->size;
+    return true;
+}
+
+void ftex_set_image_aside(ftex_mended_images *mended, ftex_file_report *report)
+{
+    ftex_repairs *repairs = &report->fix.repairs;
+    const uint64_t start = mended->spool.size;
+    ftex_error error;
+    if (!repairs->file.size)
+        return;
+    if (spool(&mended->spool, &repairs->file, &error)) {
+        ftex_replacement image = {(size_t)report->image, ftex_input_alias(&mended->spool)};
+        ftex_input_narrow(&image.bytes, start, repairs->file.size, &error);
+        FTEX_PUSH(mended->images, mended->count, image);
+        FTEX_PUSH(mended->reports, mended->report_count, report);
+    } else {
+        report->fix.has_failed = true;
+        give_up(repairs, report->path, error.message);
+    }
+    ftex_input_close(&repairs->file);
+}
+
+void ftex_fix_images_on_disk(const ftex_plan *plan, const ftex_job *job, void *opened,
+                             ftex_mended_images *mended)
+{
+    const ftex_embedding *embedding = job->asset->reader->embedding;
+    char *within = mended->count ? permitting_folder(plan, job, job->path) : NULL;
+    ftex_error error = {LINK_HAS_COME};
+    const bool may_write =
+        within && embedding->replace(opened, mended->images, mended->count, NULL, &error);
+    const bool writes = may_write && !plan->options->dry_run;
+    const bool has_failed =
+        writes && !embedding->replace(opened, mended->images, mended->count, within, &error);
+    for (size_t i = 0; i < mended->count; i++) {
+        ftex_fix_record *fix = &mended->reports[i]->fix;
+        fix->is_outdated = !fix->is_dry_run;
+        fix->has_failed = has_failed;
+        if (has_failed || !may_write)
+            give_up(&fix->repairs, job->path, error.message);
+    }
+    free(within);
+    free(mended->images);
+    free(mended->reports);
+    ftex_input_close(&mended->spool);
 }

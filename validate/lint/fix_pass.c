@@ -1,11 +1,12 @@
 #include "validate/lint/fix_pass.h"
 
 #include "support/cli/batch.h"
+#include "validate/lint/job.h"
 #include "validate/remedies/table.h"
 
 typedef struct ftex_first_look {
     char *path;
-    ftex_file_report *report; /* NULL once it is taken, or if the job was passed over */
+    ftex_file_report *report; /* NULL once it is taken */
 } first_look;
 
 typedef struct pass_run {
@@ -26,7 +27,12 @@ static void keep(void *context, size_t index, void *result)
     ftex_file_report *report = result;
     pass->looks[index] = (first_look){ftex_copy(report->path), report};
     ftex_table_put(&pass->by_path, pass->looks[index].path, &pass->looks[index]);
-    pass->has_changed_files |= report->fix.is_outdated;
+    ftex_lint_page *page = ((pass_run *)context)->linter->page;
+    for (; report; report = report->next) {
+        pass->has_changed_files |= report->fix.is_outdated;
+        if (page)
+            ftex_lint_page_keep(page, &report->fix.illustrations);
+    }
 }
 
 void ftex_fix_pass_run(ftex_fix_pass *pass, ftex_linter *linter)
@@ -73,6 +79,19 @@ static void explain_obstacles(ftex_file_report *report)
     }
 }
 
+/* Both lists are in the order of their images. */
+static void move_records(ftex_file_report *from, ftex_file_report *to)
+{
+    for (; from; from = from->next) {
+        while (to && to->image < from->image)
+            to = to->next;
+        if (to && to->image == from->image) {
+            to->fix = from->fix;
+            from->fix = (ftex_fix_record){0};
+        }
+    }
+}
+
 ftex_file_report *ftex_fix_pass_report(const ftex_fix_pass *pass, const ftex_linter *linter,
                                        const ftex_job *job)
 {
@@ -83,14 +102,11 @@ ftex_file_report *ftex_fix_pass_report(const ftex_fix_pass *pass, const ftex_lin
     look->report = NULL;
     if (!still_holds(pass, job, first)) {
         report = ftex_lint_job(linter, job);
-        if (report) {
-            report->fix = first->fix;
-            first->fix = (ftex_fix_record){0};
-        }
+        move_records(first, report);
         ftex_file_report_free(first);
     }
-    if (report)
-        explain_obstacles(report);
+    for (ftex_file_report *each = report; each; each = each->next)
+        explain_obstacles(each);
     return report;
 }
 

@@ -15,8 +15,9 @@ typedef struct ftex_listed_finding {
 void ftex_print_text(FILE *stream, const ftex_listed_finding *all, size_t count, bool color,
                      bool quiet);
 
-/* A paragraph for each finding of a report that --fix mended, or a line if it only would. */
-void ftex_print_fixed(FILE *stream, const ftex_file_report *report, bool color);
+/* A paragraph for each finding of a file's reports that --fix mended, or a line if it only would.
+ */
+void ftex_print_fixed(FILE *stream, const ftex_file_report *reports, bool color);
 
 /* The commands that mend the errors and warnings, as one script. */
 void ftex_print_script(FILE *stream, const ftex_listed_finding *all, size_t count);

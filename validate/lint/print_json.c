@@ -75,7 +75,7 @@ static void add_texture(cJSON *json, const ftex_file_report *report)
     ftex_json_add_count(json, "mip_count", report->texture->mip_count);
     ftex_json_add_count(json, "layer_count", report->texture->layer_count);
     ftex_json_add_count(json, "face_count", report->texture->face_count);
-    ftex_json_add_count(json, "vram_bytes", report->texture->vram);
+    ftex_json_add_count(json, "vram_bytes", report->weight.vram);
     ftex_json_add_text(json, "role", ftex_role_name(identity->role));
     ftex_json_add_text(json, "role_from", ftex_role_source_name(identity->role_from));
     add_if_set(json, "role_file", report->texture->role_file);

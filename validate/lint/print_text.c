@@ -98,7 +98,7 @@ static void add_single(ftex_text *text, ftex_listed_finding listed, bool color)
     ftex_text_add(text, "\n");
 }
 
-void ftex_print_fixed(FILE *stream, const ftex_file_report *report, bool color)
+static void print_outcomes(FILE *stream, const ftex_file_report *report, bool color)
 {
     for (size_t i = 0; i < report->fix.repairs.count; i++) {
         const ftex_outcome *outcome = &report->fix.repairs.outcomes[i];
@@ -124,6 +124,12 @@ void ftex_print_fixed(FILE *stream, const ftex_file_report *report, bool color)
         fprintf(stream, "%s\n", text.data);
         free(text.data);
     }
+}
+
+void ftex_print_fixed(FILE *stream, const ftex_file_report *reports, bool color)
+{
+    for (; reports; reports = reports->next)
+        print_outcomes(stream, reports, color);
 }
 
 /* Findings of one rule, severity and cause, that are mended in the same place or not at all. */

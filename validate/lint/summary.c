@@ -60,15 +60,15 @@ void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report)
     summary->baselined += report->verdict.resolution.waived.count;
     for (size_t i = 0; i < report->verdict.findings.count; i++)
         count_finding(summary, &report->verdict.findings.items[i]);
+    summary->vram += report->weight.vram;
+    summary->rgba8_vram += report->weight.rgba8_vram;
+    if (report->weight.vram)
+        rank(&summary->largest, report->path, (double)report->weight.vram);
     if (!report->texture)
         return;
     summary->textures++;
     summary->not_checked += !report->verdict.checked;
     summary->not_compared += report->texture->is_not_compared;
-    summary->vram += report->texture->vram;
-    summary->rgba8_vram += report->texture->rgba8_vram;
-    if (report->texture->vram)
-        rank(&summary->largest, report->path, (double)report->texture->vram);
     add_loss(summary, report);
 }
 
@@ -144,6 +144,11 @@ char *ftex_summary_table(const ftex_summary *summary, bool has_rankings)
         ftex_text_printf(&text, "%-10s %10s  against %s as RGBA8\n",
                          "VRAM:", ftex_byte_size(summary->vram).text,
                          ftex_byte_size(summary->rgba8_vram).text);
+    if (summary->assumed_project) {
+        ftex_text_add(&text, "Project:   ");
+        ftex_text_add_printable(&text, summary->assumed_project);
+        ftex_text_add(&text, " was searched for materials, since this is no repository\n");
+    }
     if (has_rankings)
         add_rankings(&text, summary);
     return ftex_text_take(&text);

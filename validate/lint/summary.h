@@ -35,9 +35,10 @@ typedef struct ftex_summary {
     size_t fixed, would_fix;          /* findings, by --fix and under --dry-run */
     size_t fixable, fixable_unsafely; /* of those that remain */
     uint64_t vram, rgba8_vram;
-    ftex_ranking largest;      /* by VRAM */
-    ftex_ranking most_bent;    /* by mean angle from the source */
-    ftex_ranking most_blurred; /* by PSNR, negated */
+    ftex_ranking largest;        /* by VRAM */
+    ftex_ranking most_bent;      /* by mean angle from the source */
+    ftex_ranking most_blurred;   /* by PSNR, negated */
+    const char *assumed_project; /* as in ftex_plan */
 } ftex_summary;
 
 void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report);
