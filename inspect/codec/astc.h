@@ -179,8 +179,6 @@ ftex_astc_block ftex_astc_unpack(const ftex_format *format, const uint8_t block[
 enum { FTEX_ASTC_MODES = 8 };
 unsigned ftex_astc_mode_of(const uint8_t *block);
 
-/* Illegal, or HDR. */
-bool ftex_astc_is_invalid(const ftex_format *format, const uint8_t *block);
 ftex_block_decoder ftex_decode_astc;
 FTEX_DECLARE_VECTOR_DECODER(ftex_astc_decoder)
 

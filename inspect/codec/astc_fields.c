@@ -107,6 +107,12 @@ uint8_t ftex_astc_weight(ftex_astc_range range, unsigned number)
     return weight + (weight > 32);
 }
 
+/* Such a code has its height where the others have their planes and precision. */
+static bool is_large_grid(unsigned code)
+{
+    return (code & 0x183) == 0x100;
+}
+
 /* Sides of 0 for a reserved code. The count and the bits are left out. */
 static ftex_astc_grid named_grid(unsigned code)
 {
@@ -115,7 +121,7 @@ static ftex_astc_grid named_grid(unsigned code)
     if (coarse == 0)
         return (ftex_astc_grid){0};
     const uint8_t low_range = 2 * (coarse - 1) + (code >> 4 & 1);
-    if (!(code & 3) && b == 2) /* the top two bits are its height */
+    if (is_large_grid(code))
         return (ftex_astc_grid){a + 6, (code >> 9) + 6, 1, .range = low_range};
     const uint8_t sides[2][5][2] = {
         {{b + 4, a + 2}, {b + 8, a + 2}, {a + 2, b + 8}, {a + 2, b + 6}, {b, a + 2}},
@@ -144,7 +150,7 @@ ftex_astc_grid ftex_astc_grid_of(const ftex_format *format, unsigned code)
 unsigned ftex_astc_mode_of(const uint8_t *block)
 {
     const unsigned head = ftex_load_le16(block);
-    const bool two_planes = named_grid(head % FTEX_ASTC_GRID_CODES).planes == 2;
+    const bool two_planes = head >> 10 & 1 && !is_large_grid(head);
     return ftex_astc_is_constant(block) ? 0 : (head >> 11 & 3) + 1 + 4 * two_planes;
 }
 
@@ -211,10 +217,4 @@ ftex_astc_profile ftex_astc_profile_of(const uint8_t *block, ftex_astc_grid grid
     return !ftex_astc_header_is_legal(&header, grid) ? FTEX_ASTC_ILLEGAL
            : header.is_hdr                           ? FTEX_ASTC_HDR
                                                      : FTEX_ASTC_LDR;
-}
-
-bool ftex_astc_is_invalid(const ftex_format *format, const uint8_t *block)
-{
-    return ftex_astc_profile_of(block, ftex_astc_grid_of(format, ftex_load_le16(block))) !=
-           FTEX_ASTC_LDR;
 }

@@ -115,6 +115,11 @@ static ftex_astc_profile profile_of(const ftex_astc_tables *tables, const uint8_
     return ftex_astc_profile_of(block, tables->grids[ftex_load_le16(block) % FTEX_ASTC_GRID_CODES]);
 }
 
+bool ftex_astc_is_invalid(const ftex_format *format, const uint8_t *block)
+{
+    return profile_of(ftex_astc_tables_of(format), block) != FTEX_ASTC_LDR;
+}
+
 /* The first word clears most blocks, and takes no branch to do so. */
 static bool may_be_hdr(uint32_t head)
 {

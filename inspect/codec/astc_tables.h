@@ -1,4 +1,4 @@
-/* What the vector decoder of ASTC looks up in place of working it out. */
+/* What ASTC's vector decoder and the searches of its blocks look up, in place of working it out. */
 #ifndef FTEX_INSPECT_CODEC_ASTC_TABLES_H
 #define FTEX_INSPECT_CODEC_ASTC_TABLES_H
 
@@ -47,6 +47,9 @@ typedef struct ftex_astc_tables {
 
 /* Made on the first call for a block size, by any thread. */
 const ftex_astc_tables *ftex_astc_tables_of(const ftex_format *format);
+
+/* Illegal, or HDR. */
+bool ftex_astc_is_invalid(const ftex_format *format, const uint8_t *block);
 
 /* Whether any of `count` blocks is HDR, and whether any is illegal. */
 bool ftex_astc_any_hdr(const ftex_format *format, const uint8_t *blocks, size_t count);

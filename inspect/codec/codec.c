@@ -2,7 +2,7 @@
  */
 #include "inspect/codec/codec.h"
 
-#include "inspect/codec/astc.h"
+#include "inspect/codec/astc_tables.h"
 #include "inspect/codec/bc1_to_5.h"
 #include "inspect/codec/bc7.h"
 #include "inspect/codec/edit.h"

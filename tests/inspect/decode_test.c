@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "inspect/codec/astc.h"
+#include "inspect/codec/astc_tables.h"
 #include "inspect/texture/normal.h"
 
 enum { UNTOUCHED = 0xA5 };
