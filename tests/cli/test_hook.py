@@ -1,4 +1,4 @@
-"""The pre-commit hook, for the files that pre-commit itself does not name."""
+"""The pre-commit hook: what is staged, and what that leads to."""
 
 import json
 import os
@@ -6,7 +6,8 @@ import shutil
 import subprocess
 
 import pytest
-from tools import BUILD, CASES, ROOT, plain_build_only
+from projects import BRICKS, gltf, put
+from tools import BUILD, ROOT, plain_build_only
 
 pytestmark = plain_build_only
 COMMIT = "git add .; git -c user.name=test -c user.email=test@example.com commit -qm test"
@@ -22,9 +23,10 @@ def hook(tmp_path):
         "PATH": f"{BUILD}:{os.environ['PATH']}",
         "PRE_COMMIT_HOME": str(tmp_path / "cache"),
     }
-    game = shutil.copytree(CASES / "clean-project/bricks", tmp_path / "game/my assets").parent
-    (tmp_path / "hooks").mkdir()
-    shutil.copy(ROOT / ".pre-commit-hooks.yaml", tmp_path / "hooks")
+    game = shutil.copytree(BRICKS, tmp_path / "game/my assets").parent
+    (tmp_path / "hooks/scripts").mkdir(parents=True)
+    for name in [".pre-commit-hooks.yaml", "scripts/pre-commit-hook"]:
+        shutil.copy(ROOT / name, tmp_path / "hooks" / name)
 
     def shell(script):
         options = {"cwd": game, "env": environment, "capture_output": True, "text": True}
@@ -53,8 +55,45 @@ def test_a_texture_that_is_gone_fails(hook, script, options):
 
 
 @pytest.mark.parametrize(
-    "script", ["git rm -q ../notes.png", "git rm -qr .; cd ..", "touch a; git add a"]
+    "script",
+    [
+        "git rm -q ../notes.png",
+        "git rm -qr .; cd ..",
+        "touch a; git add a",
+        "echo >> tex1.meta.json; git add .; touch tex1.bin",
+    ],
 )
 def test_what_breaks_nothing_passes(hook, script):
     result = hook(script)
     assert (result.returncode, "Passed" in result.stdout) == (0, True), result.stdout
+
+
+@pytest.mark.parametrize(
+    ("script", "options"),
+    [
+        (r"printf '\r\n' | dd of=tex1.ftex bs=1 seek=999 conv=notrunc; echo '* text' >.gitattributes;"
+         "git add .", ""),
+        ("cp tex1.ftex ../a; head -c 99 ../a >tex1.ftex; git add .; mv ../a tex1.ftex",
+         "--files tex1.ftex"),
+        ("cp tex1.ftex new.ftex; sed s/tex1.ktx2/new.ktx2/ tex1.meta.json >b.meta.json;"
+         "git add b.meta.json", ""),
+    ],
+    ids=["line ends", "mended since", "not added"],
+)
+def test_what_is_staged_counts_and_not_the_work_tree(hook, script, options):
+    result = hook(script, options)
+    assert (result.returncode, "error[" in result.stdout) == (1, True), result.stdout
+    assert "about the staged files" in result.stdout
+
+
+def test_a_changed_buffer_leads_to_its_model(hook, tmp_path):
+    folder = tmp_path / "game/my assets"
+    size = put(folder / "m.bin", BRICKS / "tex1.png").stat().st_size
+    model = gltf({"normalTexture": {"index": 0}}, "") | {
+        "images": [{"bufferView": 0, "mimeType": "image/png"}],
+        "bufferViews": [{"buffer": 0, "byteLength": size}],
+        "buffers": [{"uri": "m.bin", "byteLength": size}],
+    }
+    put(folder / "m.gltf", model)
+    result = hook(f"{COMMIT}; head -c {size} /dev/zero >m.bin; git add m.bin")
+    assert (result.returncode, "m.gltf" in result.stdout) == (1, True), result.stdout
