@@ -5,10 +5,10 @@
   language: script
   files: |
     (?ix)
-      \.(ftex|dds|ktx2?|astc|forgepak|png|jpe?g|tga|bmp|webp|tiff?)$
+      \.(ftex|dds|ktx2?|astc|forgepak|png|jpe?g|tga|bmp|webp|tiff?|psd|exr)$
     | \.(meta\.json|fmat|gltf|glb|bin)$
-    | \.(import|tres|tscn|escn|gdshader|gdshaderinc|shader)$
-    | \.(meta|mat|terrainlayer|shadergraph)$
+    | \.(tres|tscn|escn|gdshader|shader|material|mat|terrainlayer)$
+    | \.(png|jpe?g|tga|bmp|webp|tiff?|psd|exr|gltf|glb)\.(import|meta)$
     | (^|/)(pipeline\.toml|project\.godot|ProjectSettings\.asset)$
   always_run: true
   require_serial: true

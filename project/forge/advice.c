@@ -5,9 +5,8 @@
 #include "support/base/path.h"
 #include "validate/remedies/commands.h"
 
-/* The pipeline's cache goes by the master's bytes, so it does not see a changed setting. */
+#define NORMAL_MAP_FLAGS " -normal_map -separate_rg_to_color_alpha"
 #define RUN_AGAIN "run the pipeline and forge_texture_tool again"
-#define RUN_AFRESH "clear the pipeline's cache, and " RUN_AGAIN
 
 /* Whether the pipeline's copy and .ktx2 may show something other than the master does now. */
 static bool is_behind_master(const ftex_case *known)
@@ -39,7 +38,7 @@ static const char *flags_for(const ftex_case *known)
 {
     const bool is_normal = known->verdict->identity.role == FTEX_ROLE_NORMAL;
     if (known->remedy->format->codec == FTEX_BC5)
-        return is_normal ? " -normal_map -separate_rg_to_color_alpha" : NULL;
+        return is_normal ? NORMAL_MAP_FLAGS : NULL;
     return is_normal ? " -normal_map" : "";
 }
 
@@ -107,7 +106,7 @@ bool ftex_is_pipelines_normal_map(const char *path)
     return is_normal;
 }
 
-/* What made the pipeline pick the wrong flags for a role. */
+/* What made the pipeline pick the wrong flags. A texture with no role is no normal map. */
 typedef struct wrong_flags {
     bool are_wrong, by_setting, by_name;
 } wrong_flags;
@@ -116,7 +115,7 @@ static wrong_flags find_wrong_flags(const ftex_context *context, ftex_role role)
 {
     const ftex_forge_facts *facts = ftex_forge_facts_of(context);
     const bool is_normal = role == FTEX_ROLE_NORMAL;
-    if (!role || !facts->stated->states_normal_map || facts->stated->normal_map == is_normal)
+    if (!facts->stated->states_normal_map || facts->stated->normal_map == is_normal)
         return (wrong_flags){0};
     const char *master = context->source.path ? context->source.path : context->name;
     const bool by_name = ftex_is_pipelines_normal_map(master) != is_normal;
@@ -154,7 +153,7 @@ char *ftex_cure_for_flags(const ftex_context *context, ftex_role role)
                          role == FTEX_ROLE_NORMAL ? "its stem ends in _normal"
                                                   : "it has no _norm, _nrm or normal_map in it");
     else
-        ftex_text_add(&cure, RUN_AFRESH);
+        ftex_text_add(&cure, RUN_AGAIN);
     return cure.data;
 }
 
@@ -196,7 +195,7 @@ static char *cure_for_alignment(const ftex_case *known, const ftex_forge_facts *
         master.width += shrunk.width % 4 != 0;
         master.height += shrunk.height % 4 != 0;
     }
-    return ftex_sprintf("set max_size to a multiple of 4 under [texture] in %s; then " RUN_AFRESH,
+    return ftex_sprintf("set max_size to a multiple of 4 under [texture] in %s; then " RUN_AGAIN,
                         facts->pipeline_path);
 }
 
@@ -220,9 +219,24 @@ static char *cure_for_encoding(const ftex_case *known, const ftex_forge_facts *f
                             "white; then " RUN_AGAIN,
                             master);
     char *cure = ftex_cure_for_flags(known->context, known->verdict->identity.role);
-    return cure || !is_behind_master(known)
-               ? cure
-               : ftex_copy("run the pipeline again, and then forge_texture_tool");
+    if (cure)
+        return cure;
+    if (is_behind_master(known))
+        return ftex_copy("run the pipeline again, and then forge_texture_tool");
+    const ftex_intermediate *itself = ftex_intermediate_in(facts->description->asset);
+    return itself && itself->is_basis && known->verdict->identity.role == FTEX_ROLE_NORMAL &&
+                   ftex_lacks_normal_map_flags(itself)
+               ? ftex_copy("give basisu" NORMAL_MAP_FLAGS " from now on")
+               : NULL;
+}
+
+/* Only the sidecar, and so the master's name, says that it is a normal map. */
+static char *cure_for_misleading_name(const ftex_context *context)
+{
+    char *cure = ftex_cure_for_flags(context, FTEX_ROLE_COLOR);
+    char *hedged = cure ? ftex_sprintf("if it is meant as colour or data, %s", cure) : NULL;
+    free(cure);
+    return hedged;
 }
 
 char *ftex_forge_lasting_cure(const ftex_case *known)
@@ -231,7 +245,7 @@ char *ftex_forge_lasting_cure(const ftex_case *known)
     const ftex_remedy *remedy = known->remedy;
     if (known->finding->rule->number == FTEX_RULE_NOT_A_NORMAL_MAP &&
         known->verdict->identity.role_from == FTEX_FROM_SIDECAR)
-        return ftex_cure_for_flags(known->context, FTEX_ROLE_COLOR);
+        return cure_for_misleading_name(known->context);
     if (remedy->needs_a_person)
         return NULL;
     if (remedy->kind == FTEX_REMEDY_RETAG && facts->sidecar &&

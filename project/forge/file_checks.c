@@ -162,10 +162,9 @@ static void report_missing(const ftex_evidence *evidence, const char *fallback,
                          namesake->name);
     } else if (facts->stated->is_astc) {
         finding->cause = ftex_copy("it was compressed as ASTC, which cannot become a .ftex");
-        ftex_fix_by_hand(
-            finding, FTEX_REMEDY_EDIT_PROJECT,
-            "set compression to \"basisu\" under [texture] in pipeline.toml, clear the "
-            "pipeline's cache and run it again, and then forge_texture_tool");
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "set compression to \"basisu\" under [texture] in pipeline.toml, and run "
+                         "the pipeline and forge_texture_tool");
     } else {
         finding->cause = cause_of_missing(facts, evidence->identity.role);
     }

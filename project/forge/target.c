@@ -93,4 +93,5 @@ const ftex_target ftex_forge_intermediate_target = {
                  [FTEX_PICTURE_MIPS] = FTEX_ERROR,
                  [FTEX_SMALL_MIP_SPOTS] = FTEX_ERROR},
     .allows_xy_in_alpha = true,
+    .format_for = format_for,
 };

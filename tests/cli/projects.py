@@ -1,8 +1,10 @@
 """Small asset projects for the tests of ftex-lint."""
 
+import io
 import json
 import shutil
 import struct
+import zipfile
 
 from tools import CASES, ROOT, report
 
@@ -56,6 +58,33 @@ def glb(model, binary=None):
     if binary is not None:
         chunks += struct.pack("<I", len(binary)) + b"BIN\0" + binary
     return b"glTF" + struct.pack("<2I", 2, 12 + len(chunks)) + chunks
+
+
+def zstd_frame(data):
+    """A valid Zstandard frame, of blocks that are stored as they are."""
+    blocks = [data[at : at + 2**17] for at in range(0, len(data), 2**17)] or [b""]
+    heads = (len(block) << 3 | (n == len(blocks)) for n, block in enumerate(blocks, 1))
+    body = b"".join(head.to_bytes(3, "little") + b for head, b in zip(heads, blocks, strict=True))
+    return struct.pack("<IBI", 0xFD2FB528, 0xA0, len(data)) + body
+
+
+def bundle(files, is_packed=True, **changes):
+    """A .forgepak of bytes by path. The changes go to each entry of its table."""
+    pack, body, table = zstd_frame if is_packed else bytes, b"", []
+    for path, data in files.items():
+        sizes = {"offset": 24 + len(body), "size": len(pack(data)), "original_size": len(data)}
+        table += [{"path": path, "compression": "zstd" if is_packed else "none", **sizes} | changes]
+        body += pack(data)
+    text = pack(json.dumps(table).encode())
+    return b"FPAK" + struct.pack("<IIQI", 1, len(table), 24 + len(body), len(text)) + body + text
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", method, compresslevel=1) as archive:
+        for path, data in files.items():
+            archive.writestr(path, data)
+    return stream.getvalue()
 
 
 def put_texture(folder, stem, texture=SMALL):

@@ -1,6 +1,7 @@
 """A texture against its master, where a slip in the project could cost good art or pass bad."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from judging import write_dds
 from PIL import Image
 from projects import fmat, gltf, lint, only_finding, put, sidecar, verdict
 from textures import bumps, noise, picture, to_bytes, write_ftex
-from tools import report, run
+from tools import ROOT, report, run
 
 HOLES = 255 * (noise(128, 128, 4, 30) > 0)
 
@@ -166,6 +167,63 @@ def test_a_build_that_flips_green(tmp_path, cook, options, severity, by):
     assert (finding["severity"], finding["remedy"]["by"]) == (severity, by)
 
 
+def set_flag(folder, stem, flag, setting=""):
+    """As the pipeline leaves things, having encoded with or without a normal map's flags."""
+    path = folder / f"out/{stem}.meta.json"
+    put(path, json.loads(path.read_text()) | sidecar(f"{stem}.ktx2", normal_map=flag))
+    toml = folder / "pipeline.toml"
+    put(toml, f"{toml.read_text()}\n[texture]\n{setting}")
+
+
+@pytest.mark.parametrize(
+    ("stem", "setting", "has_setting", "has_rename"),
+    [
+        ("a_normal", "normal_map = false", True, False),
+        ("a_n", "normal_map = false", True, True),
+        ("a_n", "", False, True),
+        ("a_normal", "", False, False),
+    ],
+)
+def test_the_cure_for_a_missed_flag(tmp_path, cook, stem, setting, has_setting, has_rename):
+    cook(f"{stem}.png", bumps(), with_channel(bumps(), 1, 255))
+    set_flag(tmp_path, stem, False, setting)
+    fix = only_finding(tmp_path, ".")["fix"]
+    assert ("normal_map = false" in fix, "rename" in fix) == (has_setting, has_rename)
+    assert "run the pipeline" in fix
+
+
+@pytest.mark.parametrize("stem", ["toy_albedo", "toy"])
+def test_colour_that_a_setting_took_for_a_normal_map_is_not_retagged(tmp_path, cook, stem):
+    cook(f"{stem}.png", picture(), picture()[..., [0, 0, 0, 1]], "bc7_srgb")
+    set_flag(tmp_path, stem, True, "normal_map = true")
+    before = (tmp_path / f"out/{stem}.ftex").read_bytes()
+    status, files = lint(tmp_path, ".", "--fix")
+    assert (status, (tmp_path / f"out/{stem}.ftex").read_bytes()) == (1, before)
+    assert all("normal_map = true" in f["fix"] for f in files[f"out/{stem}.ftex"]["findings"])
+
+
+def test_a_16_bit_grey_master_is_to_be_saved_with_8(tmp_path, cook):
+    white = np.full((128, 128, 4), 255, np.uint8)
+    cook("a_ao.png", white, white, "bc7_unorm")
+    Image.fromarray(picture()[..., 0].astype(np.uint16) * 257).save(tmp_path / "raw/a_ao.png")
+    assert "raw/a_ao.png with 8 bits" in only_finding(tmp_path, ".")["fix"]
+
+
+@pytest.mark.parametrize(("named", "by"), [("a_normal.png", "fix"), ("bake.tga", "unsafe-fix")])
+def test_only_the_image_that_a_sidecar_names_is_declared(tmp_path, named, by):
+    save(tmp_path / "a_normal.png", bumps(seed=3))
+    write_ftex(tmp_path / "a_normal.ftex", bumps())
+    put(tmp_path / "a_normal.meta.json", {"source": named} | sidecar("a_normal.ktx2"))
+    assert only_finding(tmp_path, ".")["remedy"]["by"] == by
+
+
+def test_a_photoshop_file_is_no_rival_to_the_image_exported_from_it(tmp_path):
+    save(tmp_path / "a_normal.png", bumps(seed=3))
+    put(tmp_path / "a_normal.psd", b"8BPS" + bytes(99))
+    write_ftex(tmp_path / "a_normal.ftex", bumps())
+    assert verdict(tmp_path, ".") == (1, [("a_normal.ftex", "source-mismatch")])
+
+
 def test_our_own_previews_are_not_linted(tmp_path):
     write_ftex(tmp_path / "a_normal.ftex", with_channel(bumps(), 1, 255))
     run("lint", "--previews", "pictures", ".", cwd=tmp_path)
@@ -195,3 +253,10 @@ def test_a_models_images_are_compared_beside_textures(tmp_path):
             )
     status, result = report("diff", "golden", "new", cwd=tmp_path)
     assert (status, [pair["status"] for pair in result["pairs"]]) == (1, ["same", "changed"])
+
+
+@pytest.mark.parametrize(("codec", "found"), [("etc1s", []), ("uastc", ["source-mismatch"])])
+def test_the_sidecar_says_what_noise_to_expect(tmp_path, codec, found):
+    shutil.copytree(ROOT / "tests/data/via-etc1s", tmp_path, dirs_exist_ok=True)
+    put(tmp_path / "toy_albedo.meta.json", sidecar("toy_albedo.ktx2", codec=codec))
+    assert [rule for _, rule in verdict(tmp_path, ".")[1]] == found

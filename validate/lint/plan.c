@@ -1,5 +1,7 @@
 #include "validate/lint/plan.h"
 
+#include <string.h>
+
 #include "project/names.h"
 #include "support/base/path.h"
 #include "support/cli/standard_input.h"
@@ -47,10 +49,16 @@ static char *folder_that_file_stands_for(ftex_plan *plan, const char *path)
     if (file->refusal)
         return NULL;
     char *way = file->type->stands_for(file), *start = ftex_path_folder(path);
-    char *folder = ftex_path_join(ftex_path_is_absolute(way) ? "" : start, way[0] ? way : ".");
+    char *folder = strcmp(way, "..") == 0            ? ftex_path_parent(start)
+                   : ftex_path_is_absolute(way)      ? ftex_copy(way)
+                   : way[0] && strcmp(way, ".") != 0 ? ftex_path_join(start, way)
+                                                     : ftex_copy(start);
     free(start);
     free(way);
-    return folder;
+    if (folder[0])
+        return folder;
+    free(folder);
+    return ftex_copy(".");
 }
 
 static void search_path(ftex_plan *plan, const char *path)
