@@ -43,10 +43,10 @@ typedef struct run {
     _Alignas(64) uint8_t values[8][LINES];
     uint8_t color_modes[LINES];
     uint16_t ends[FTEX_CHANNELS][LINES]; /* the first in the low byte */
-    /* From here on, a block has `stride` of each. */
+    /* A job has `stride` of each of these. */
     uint16_t shares[2][RUN_TEXELS]; /* by plane: a byte for each end, out of 64 */
     uint16_t lines[RUN_TEXELS];     /* lookup indices for each texel's ends among its block's */
-    uint8_t texels[FTEX_CHANNELS][RUN_TEXELS + 2 * VEC_MOST_BYTES];
+    uint8_t texels[FTEX_CHANNELS][RUN_TEXELS + 2 * VEC_MOST_BYTES]; /* block after block */
     size_t job_count, line_count;
     job_list with_two_planes, with_partitions;
 } run;
@@ -54,7 +54,7 @@ typedef struct run {
 typedef struct block_size {
     const ftex_format *format;
     const ftex_astc_tables *tables;
-    size_t width, height;
+    size_t width, height, texels;
     size_t stride; /* its texels, rounded up to whole vectors of words */
 } block_size;
 
@@ -298,7 +298,7 @@ FTEX_INLINE void stretch_grid(const job *it, const uint8_t *weights, size_t stri
 FTEX_INLINE void draw_partitions(const job *it, block_size size, uint16_t *lines)
 {
     ftex_astc_ramp ramps[FTEX_ASTC_MOST_PARTITIONS];
-    ftex_astc_ramps_of(size.width * size.height, it->partitions, it->pattern, ramps);
+    ftex_astc_ramps_of(size.texels, it->partitions, it->pattern, ramps);
     for (size_t at = 0; at < size.stride; at += VEC_WORDS) {
         /* A ramp's height is at the top of a word. Below that, the first partition has the most. */
         vec highest = vec_zero();
@@ -316,10 +316,11 @@ FTEX_INLINE void draw_partitions(const job *it, block_size size, uint16_t *lines
 }
 
 /* A store runs on into the next block's texels, so blocks are painted in order. */
-FTEX_INLINE void paint(run *work, size_t number, size_t stride)
+FTEX_INLINE void paint(run *work, size_t number, block_size size)
 {
     const job *it = &work->jobs[number];
-    const size_t first_line = it->first_line, from = number * stride, to = it->column * stride;
+    const size_t stride = size.stride;
+    const size_t first_line = it->first_line, from = number * stride, to = it->column * size.texels;
     const unsigned second_channel = it->second_channel;
 #pragma GCC unroll 4
     for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
@@ -369,7 +370,7 @@ FTEX_INLINE void do_jobs(run *work, block_size size)
     for (size_t line = 0; line < work->line_count; line += VEC_WORDS)
         make_ends(work, line);
     for (size_t i = 0; i < count; i++)
-        paint(work, i, stride);
+        paint(work, i, size);
 }
 
 /* Paints a block that has no job, and returns whether it is invalid. */
@@ -377,18 +378,18 @@ FTEX_INLINE bool paint_other(run *work, block_size size, const uint8_t *block, s
 {
     const ftex_astc_profile profile = ftex_astc_profile_of(
         block, size.tables->grids[ftex_load_le16(block) % FTEX_ASTC_GRID_CODES]);
-    const size_t to = column * size.stride;
+    const size_t to = column * size.texels;
     if (profile == FTEX_ASTC_HDR) { /* some of its partitions may be LDR */
         uint8_t texels[FTEX_MOST_BLOCK_TEXELS][FTEX_CHANNELS];
         ftex_decode_astc(size.format, block, texels);
-        for (size_t i = 0; i < size.width * size.height; i++)
+        for (size_t i = 0; i < size.texels; i++)
             for (unsigned c = 0; c < FTEX_CHANNELS; c++)
                 work->texels[c][to + i] = texels[i][c];
         return true;
     }
     for (unsigned c = 0; c < FTEX_CHANNELS; c++)
         memset(work->texels[c] + to,
-               profile == FTEX_ASTC_LDR ? block[9 + 2 * c] : ftex_astc_error_color[c], size.stride);
+               profile == FTEX_ASTC_LDR ? block[9 + 2 * c] : ftex_astc_error_color[c], size.texels);
     return profile != FTEX_ASTC_LDR;
 }
 
@@ -399,16 +400,17 @@ FTEX_INLINE void copy_rows(const run *work, block_size size, size_t count, const
     const ftex_planes planes = *out;
     for (size_t y = 0; y < size.height; y++)
         for (size_t i = 0, from = y * size.width, to = y * planes.stride; i < count;
-             i++, from += size.stride, to += size.width)
+             i++, from += size.texels, to += size.width)
 #pragma GCC unroll 4
             for (unsigned c = 0; c < FTEX_CHANNELS; c++)
                 memcpy(planes.channel[c] + to, work->texels[c] + from, bytes);
 }
 
-static void lay_out(const run *work, block_size size, size_t count, const ftex_planes *out)
+FTEX_INLINE void lay_out(const run *work, block_size size, size_t count, const ftex_planes *out)
 {
     if (size.width == 4)
-        copy_rows(work, size, count, out, 4);
+        for (unsigned c = 0; c < FTEX_CHANNELS; c++)
+            lay_out_4x4(work->texels[c], 4 * count, out->channel[c], out->stride);
     else if (size.width <= 8)
         copy_rows(work, size, count, out, 8);
     else
@@ -441,18 +443,19 @@ static size_t decode_run(const ftex_format *format, const uint8_t *blocks, size_
 {
     const ftex_astc_tables *tables = ftex_astc_tables_of(format);
     if (format->codec == FTEX_ASTC_4X4)
-        return decode_run_of((block_size){format, tables, 4, 4, FTEX_MAX(16, VEC_WORDS)}, blocks,
-                             count, out);
+        return decode_run_of((block_size){format, tables, 4, 4, 16, FTEX_MAX(16, VEC_WORDS)},
+                             blocks, count, out);
     return decode_run_of((block_size){format, tables, ftex_block_width(format),
-                                      ftex_block_height(format), stride_of(format)},
+                                      ftex_block_height(format), ftex_block_texels(format),
+                                      stride_of(format)},
                          blocks, count, out);
 }
 
 static size_t decode_run_to_rgba(const ftex_format *format, const uint8_t *blocks, size_t count,
                                  ftex_rect place, const ftex_planes *out)
 {
-    uint8_t planes[FTEX_CHANNELS][RUN_TEXELS + FTEX_MOST_BLOCK_SIDE * 16];
-    const size_t stride = count * ftex_block_width(format) + 16;
+    uint8_t planes[FTEX_CHANNELS][RUN_TEXELS + FTEX_MOST_BLOCK_SIDE * VEC_BYTES];
+    const size_t stride = count * ftex_block_width(format) + VEC_BYTES;
     const size_t invalid =
         decode_run(format, blocks, count,
                    &(ftex_planes){{planes[0], planes[1], planes[2], planes[3]}, .stride = stride});

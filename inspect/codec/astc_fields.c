@@ -196,25 +196,3 @@ void ftex_astc_ramps_of(unsigned texels, unsigned partitions, unsigned pattern,
                                     own >> (14 - 4 * i) & 63};
     }
 }
-
-ftex_astc_profile ftex_astc_profile_of_constant(const uint8_t *block)
-{
-    /* After two reserved bits, the box that has its colour: all ones, or else not empty. */
-    const uint64_t head = ftex_load_le64(block), side = 0x1FFF;
-    const bool has_area =
-        (head >> 12 & side) < (head >> 25 & side) && (head >> 38 & side) < head >> 51;
-    if ((head >> 10 & 3) != 3 || !(has_area || ~head >> 12 == 0))
-        return FTEX_ASTC_ILLEGAL;
-    return head >> 9 & 1 ? FTEX_ASTC_HDR : FTEX_ASTC_LDR;
-}
-
-ftex_astc_profile ftex_astc_profile_of(const uint8_t *block, ftex_astc_grid grid)
-{
-    if (grid.count == 0)
-        return ftex_astc_is_constant(block) ? ftex_astc_profile_of_constant(block)
-                                            : FTEX_ASTC_ILLEGAL;
-    const ftex_astc_header header = ftex_astc_header_of(block, grid);
-    return !ftex_astc_header_is_legal(&header, grid) ? FTEX_ASTC_ILLEGAL
-           : header.is_hdr                           ? FTEX_ASTC_HDR
-                                                     : FTEX_ASTC_LDR;
-}

@@ -124,8 +124,10 @@ bool ftex_astc_is_invalid(const ftex_format *format, const uint8_t *block)
 static bool may_be_hdr(uint32_t head)
 {
     const bool has_partitions = head >> 11 & 3, has_several_modes = head >> 23 & 3;
-    return ftex_astc_is_hdr_mode(head >> (13 + 12 * has_partitions) & 15) |
-           (has_partitions & has_several_modes) | ((head & 0x3FF) == 0x3FC);
+    const bool is_constant = (head & 0x1FF) == 0x1FC;
+    const bool by_modes = ftex_astc_is_hdr_mode(head >> (13 + 12 * has_partitions) & 15) |
+                          (has_partitions & has_several_modes);
+    return (is_constant & head >> 9) | (by_modes & !is_constant);
 }
 
 bool ftex_astc_any_hdr(const ftex_format *format, const uint8_t *blocks, size_t count)

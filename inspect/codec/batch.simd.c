@@ -7,19 +7,9 @@ typedef void row_writer(const ftex_batch *batch, size_t first, const ftex_format
 static void write_planes(const ftex_batch *batch, size_t first, const ftex_format *format,
                          ftex_rect place, const ftex_planes *out)
 {
-    const size_t stride = out->stride;
-    for (unsigned c = 0; c < format->channels; c++) {
-        const uint8_t *from = batch->channel[c] + 16 * first;
-        uint8_t *to = ftex_planes_row(out, c, place.y) + place.x;
-        for (size_t x = 0; x < place.width; x += VEC_BYTES, from += 4 * VEC_BYTES) {
-            vec rows[4] = {vec_load(from), vec_load(from + VEC_BYTES),
-                           vec_load(from + 2 * VEC_BYTES), vec_load(from + 3 * VEC_BYTES)};
-            transpose(rows);
-#pragma GCC unroll 4
-            for (size_t y = 0; y < 4; y++)
-                vec_store(to + x + y * stride, vec_order32(rows[y]));
-        }
-    }
+    for (unsigned c = 0; c < format->channels; c++)
+        lay_out_4x4(batch->channel[c] + 16 * first, place.width,
+                    ftex_planes_row(out, c, place.y) + place.x, out->stride);
 }
 
 /* Writes four rows of 4 * VEC_LANES texels. */

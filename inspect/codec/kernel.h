@@ -69,6 +69,20 @@ FTEX_INLINE void transpose(vec v[4])
     v[3] = vec_zip_high64(low_left, low_right);
 }
 
+/* Lays out one channel of a row of 4x4 blocks, each of which has its 16 texels together. Reads and
+ * writes whole vectors. */
+FTEX_INLINE void lay_out_4x4(const uint8_t *from, size_t width, uint8_t *to, size_t stride)
+{
+    for (size_t x = 0; x < width; x += VEC_BYTES, from += 4 * VEC_BYTES) {
+        vec rows[4] = {vec_load(from), vec_load(from + VEC_BYTES), vec_load(from + 2 * VEC_BYTES),
+                       vec_load(from + 3 * VEC_BYTES)};
+        transpose(rows);
+#pragma GCC unroll 4
+        for (size_t y = 0; y < 4; y++)
+            vec_store(to + x + y * stride, vec_order32(rows[y]));
+    }
+}
+
 /* Turns a vector of each channel into RGBA: each lane's first four texels, its next four, and so
  * on. */
 FTEX_INLINE void interleave(vec v[FTEX_CHANNELS])
