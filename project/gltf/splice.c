@@ -65,6 +65,8 @@ static int by_offset(const void *a, const void *b)
     const ftex_splice *first = a, *second = b;
     if (first->offset != second->offset)
         return first->offset < second->offset ? -1 : 1;
+    if (!first->removed != !second->removed)
+        return first->removed ? 1 : -1;
     return (first->order > second->order) - (first->order < second->order);
 }
 
@@ -78,7 +80,8 @@ bool ftex_splices_apply(ftex_splices *splices, const ftex_input *original, ftex_
     bool copied = true;
     for (size_t i = 0; copied && i < splices->count; i++) {
         const ftex_splice *splice = &splices->items[i];
-        copied = copy(&to, original, at, splice->offset) &&
+        copied = (at <= splice->offset || FTEX_FAIL(error, "two of its parts overlap")) &&
+                 copy(&to, original, at, splice->offset) &&
                  copy(&to, NULL, 0, splice->zeros_before) &&
                  copy(&to, &splice->bytes, 0, splice->bytes.size) &&
                  copy(&to, NULL, 0, splice->zeros_after);

@@ -13,7 +13,8 @@ typedef struct ftex_splice {
     size_t order; /* set by the list */
 } ftex_splice;
 
-/* Starts zeroed. No two may overlap. Those at one offset keep their order. */
+/* Starts zeroed. What is inserted at one offset keeps its order, and goes before what replaces the
+ * bytes there. */
 typedef struct ftex_splices {
     ftex_splice *items;
     size_t count;
@@ -30,7 +31,7 @@ int64_t ftex_splices_growth(const ftex_splices *splices);
 /* Is given the result, a piece at a time. False stops the copy, and must have set the error. */
 typedef bool ftex_splice_sink(void *context, const uint8_t *bytes, size_t size, ftex_error *error);
 
-/* Sorts the list. */
+/* Sorts the list. Fails if two splices overlap. */
 bool ftex_splices_apply(ftex_splices *splices, const ftex_input *original, ftex_splice_sink *sink,
                         void *context, ftex_error *error);
 
