@@ -29,9 +29,12 @@ static char *own_folder(const ftex_asset *file)
 }
 
 #define RESOURCE                                                                                   \
-    .size = sizeof(ftex_godot_resource), ftex_godot_parse_resource, ftex_godot_resource_free
-#define SHADER .size = sizeof(ftex_godot_shader), ftex_godot_parse_shader, ftex_godot_shader_free
-#define BINARY .size = sizeof(ftex_godot_binary), ftex_godot_parse_binary
+    .size = sizeof(ftex_godot_resource), .parse = ftex_godot_parse_resource,                       \
+    .release = ftex_godot_resource_free
+#define SHADER                                                                                     \
+    .size = sizeof(ftex_godot_shader), .parse = ftex_godot_parse_shader,                           \
+    .release = ftex_godot_shader_free
+#define BINARY .size = sizeof(ftex_godot_binary), .parse = ftex_godot_parse_binary
 
 static const ftex_file_type types[] = {
     {.name = ".import",
@@ -45,14 +48,14 @@ static const ftex_file_type types[] = {
      .release = ftex_godot_import_free,
      .stands_for = own_folder},
     {.name = ".gdignore"},
-    {".tres", RESOURCE},
-    {".tscn", RESOURCE},
-    {".escn", RESOURCE},
-    {".gdshader", SHADER},
-    {".shader", SHADER},
-    {".material", BINARY},
-    {".res", BINARY},
-    {".scn", BINARY},
+    {.name = ".tres", RESOURCE},
+    {.name = ".tscn", RESOURCE},
+    {.name = ".escn", RESOURCE},
+    {.name = ".gdshader", SHADER},
+    {.name = ".shader", SHADER},
+    {.name = ".material", BINARY},
+    {.name = ".res", BINARY},
+    {.name = ".scn", BINARY},
 };
 
 static bool is_root(const ftex_folder *folder)

@@ -25,18 +25,22 @@ static bool is_for_a_folder(const char *name)
 }
 
 #define MATERIAL                                                                                   \
-    .size = sizeof(ftex_unity_material), ftex_unity_parse_material, ftex_unity_material_free
+    .size = sizeof(ftex_unity_material), .parse = ftex_unity_parse_material,                       \
+    .release = ftex_unity_material_free
 
 enum { IMAGE_META, FOLDER_META, PROJECT_SETTINGS };
 static const ftex_file_type types[] = {
-    [IMAGE_META] = {".meta", ftex_is_for_a_texture, sizeof(ftex_unity_meta), ftex_unity_parse_meta},
-    [FOLDER_META] = {".meta", is_for_a_folder},
+    [IMAGE_META] = {.name = ".meta",
+                    .wants = ftex_is_for_a_texture,
+                    .size = sizeof(ftex_unity_meta),
+                    .parse = ftex_unity_parse_meta},
+    [FOLDER_META] = {.name = ".meta", .wants = is_for_a_folder},
     [PROJECT_SETTINGS] = {.name = "ProjectSettings.asset",
                           .size = sizeof(ftex_unity_color_space),
                           .parse = ftex_unity_parse_color_space,
                           .stands_for = project_folder},
-    {".mat", MATERIAL},
-    {".terrainlayer", MATERIAL},
+    {.name = ".mat", MATERIAL},
+    {.name = ".terrainlayer", MATERIAL},
 };
 
 static bool is_whole_project(const ftex_folder *folder)

@@ -67,7 +67,7 @@ NORMAL_SLOT = ["normal_enabled = true", "normal_texture = @"]
 
 
 def godot_project(folder, kind="directx", settings=(), files=None):
-    """Has art/t.png, whose name tells nothing. Without `files`, a material has it as its normals."""
+    """Has art/t.png, whose name tells nothing. By default it is a material's normal map."""
     put(folder / "project.godot", "config_version=5\n")
     put(folder / "art/t.png", image(kind))
     put(folder / "art/t.png.import", godot_import(*settings))

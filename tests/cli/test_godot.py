@@ -173,11 +173,12 @@ def test_stating_opengl_changes_nothing(tmp_path):
 
 
 def test_mixed_conventions_go_by_green_as_used(tmp_path):
-    godot_project(tmp_path, settings=[INVERTED], files=material(*NORMAL_SLOT))
     put(tmp_path / "floor_normal.png", image("opengl"))
-    assert "mixed-conventions" not in run("lint", "--convention", "any", tmp_path).stdout
-    put(tmp_path / "art/t.png.import", godot_import())
-    assert "mixed-conventions" in run("lint", "--convention", "any", tmp_path).stdout
+    put(tmp_path / "wall_normal.png", image("directx"))
+    put(tmp_path / "wall_normal.png.import", godot_import(INVERTED))
+    assert "mixed-conventions" in run("lint", tmp_path).stdout
+    put(tmp_path / "project.godot", "")
+    assert "mixed-conventions" not in run("lint", tmp_path).stdout
 
 
 @pytest.mark.parametrize(
