@@ -38,6 +38,13 @@ const void *ftex_parsed_by(const ftex_asset *file, ftex_parser *parse)
     return file && file->type && file->type->parse == parse ? ftex_parsed(file) : NULL;
 }
 
+void ftex_index_by_id(ftex_table *index, const char *id, ftex_asset *asset)
+{
+    ftex_asset *other = ftex_table_put(index, id, asset);
+    if (other && ftex_compare_speakers(other, asset) < 0)
+        ftex_table_put(index, id, other);
+}
+
 void ftex_link_hint(ftex_tree *tree, ftex_asset *holder, ftex_asset *texture,
                     const ftex_target *target)
 {
@@ -60,6 +67,22 @@ void ftex_allow_either_green(ftex_description *description)
     for (size_t i = 0; i < description->use_count; i++) {
         description->uses[i].tangents = FTEX_TANGENTS_UNKNOWN;
         description->uses[i].mesh = NULL;
+    }
+}
+
+void ftex_suspect_import(const ftex_import *import, ftex_findings *findings)
+{
+    for (size_t i = 0; i < findings->count && (import->channels[0] || import->premultiplies); i++) {
+        ftex_finding *finding = &findings->items[i];
+        if (!finding->in_texels)
+            continue;
+        free(finding->cause);
+        finding->cause =
+            ftex_sprintf("perhaps that %s %s", import->file,
+                         import->channels[0] ? "changes its channels" : "multiplies it by alpha");
+        if (finding->remedy.kind != FTEX_REMEDY_INVERT_GREEN)
+            ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                             "correct that import setting, or else the image");
     }
 }
 

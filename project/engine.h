@@ -30,6 +30,10 @@ const void *ftex_parsed(const ftex_asset *file);
 /* The same, but NULL too unless it is of a type that this parser reads. */
 const void *ftex_parsed_by(const ftex_asset *file, ftex_parser *parse);
 
+/* Files an asset under its uid or GUID. A copied file may have the same one: then the choice does
+ * not rest on the order of a folder's listing. */
+void ftex_index_by_id(ftex_table *index, const char *id, ftex_asset *asset);
+
 /* Links a texture to a slot that may be for a normal map. The texture is linted, and its content
  * decides what it is. */
 void ftex_link_hint(ftex_tree *tree, ftex_asset *holder, ftex_asset *texture,
@@ -41,6 +45,9 @@ void ftex_claim_texture(ftex_description *description, const ftex_target *target
 
 /* For a texture whose settings cannot be read, and may or may not invert green. */
 void ftex_allow_either_green(ftex_description *description);
+
+/* If the import changes the texels, makes their findings say that it may be the cause. */
+void ftex_suspect_import(const ftex_import *import, ftex_findings *findings);
 
 /* `cure` names the setting in the editor, and `line` is what the file should say. */
 void ftex_report_no_mips(const ftex_evidence *evidence, const char *cure, const char *line,

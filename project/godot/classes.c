@@ -39,6 +39,9 @@ static const slot slots[] = {
     {" CanvasTexture ", "diffuse_texture", .role = FTEX_ROLE_COLOR},
     {" Decal ", "texture_normal", .role = FTEX_ROLE_NORMAL},
     {" Decal ", "texture_albedo", .role = FTEX_ROLE_COLOR},
+    /* What a button shows while it is not pressed. */
+    {" TextureButton TouchScreenButton ", "texture_normal", .role = FTEX_ROLE_COLOR},
+    {" TouchScreenButton ", "normal", .role = FTEX_ROLE_COLOR},
 };
 
 bool ftex_godot_is_3d_material(const char *type)
@@ -89,7 +92,7 @@ static ftex_godot_slot_kind use_slot(const ftex_godot_object *object, const slot
 {
     if ((row->needs && !is_on(object, row->needs)) ||
         (row->role != FTEX_ROLE_COLOR && is_unshaded(object)))
-        return FTEX_GODOT_NO_SLOT;
+        return FTEX_GODOT_DEAD_SLOT;
     const uint8_t reads = row->channel ? chosen_channels(object, row->channel) : row->reads;
     *use = (ftex_use){.role = reads == FTEX_READS_ALPHA ? FTEX_ROLE_UNKNOWN : row->role,
                       .reads = reads};
@@ -130,8 +133,5 @@ ftex_godot_slot_kind ftex_godot_find_slot(const ftex_godot_object *object, const
         *use = (ftex_use){.role = FTEX_ROLE_NORMAL, .is_uncertain = true};
         return FTEX_GODOT_STOCK_SLOT;
     }
-    /* A button's "normal" picture is the one that it shows when it is not pressed. */
-    return ftex_is_one_of(object->type, MATERIALS "TextureButton TouchScreenButton ")
-               ? FTEX_GODOT_NO_SLOT
-               : FTEX_GODOT_UNKNOWN_SLOT;
+    return FTEX_GODOT_UNKNOWN_SLOT;
 }

@@ -21,7 +21,7 @@ typedef struct ftex_godot_object {
 bool ftex_godot_is_3d_material(const char *type);
 
 typedef enum ftex_godot_slot_kind {
-    FTEX_GODOT_NO_SLOT, /* of any interest, or one that is turned off */
+    FTEX_GODOT_DEAD_SLOT, /* its feature is turned off */
     FTEX_GODOT_STOCK_SLOT,
     FTEX_GODOT_UNKNOWN_SLOT, /* of a shader, a script or a class that is not known */
 } ftex_godot_slot_kind;

@@ -69,21 +69,42 @@ static bool leaves_out(const ftex_folder *folder)
     return ftex_folder_file(folder, ".gdignore") || ftex_path_name(folder->absolute)[0] == '.';
 }
 
-/* Where a reference leads. A uid that is known outranks the path, which goes stale when a file is
- * moved. */
+static bool is_in_project(const ftex_asset *asset)
+{
+    return asset->folder->engine == &ftex_godot_reader;
+}
+
+static ftex_asset *settings_of(const ftex_asset *image)
+{
+    return is_in_project(image) ? ftex_asset_companion(image, ".import") : NULL;
+}
+
+static bool has_uid(const ftex_asset *image, const char *uid)
+{
+    const ftex_godot_import *import = image ? ftex_parsed(settings_of(image)) : NULL;
+    return import && import->uid && !strcmp(import->uid, uid);
+}
+
+/* Where a reference leads. A known uid outranks the path, which goes stale when a file is moved;
+ * but the path chooses among copies that have one uid. */
 static ftex_link locate(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
                         const ftex_godot_reference *reference)
 {
     static const char scheme[] = "res://";
     const char *path = reference->path ? reference->path : "";
-    ftex_link link = {.holder = holder,
-                      .file = ftex_table_get(uids, reference->uid ? reference->uid : path)};
-    const bool is_from_root = !strncmp(path, scheme, sizeof scheme - 1);
-    if (link.file || (!is_from_root && strstr(path, "://")) || !path[0])
-        return link;
-    link.path = is_from_root ? path + strlen(scheme) + strspn(path + strlen(scheme), "/") : path;
-    link.from = is_from_root ? holder->folder->engine_root : holder->folder;
-    link.file = ftex_tree_follow(tree, link.from, link.path, NULL, &link.is_inexact);
+    const char *uid = reference->uid ? reference->uid : path;
+    ftex_link link = {.holder = holder, .from = holder->folder};
+    if (!strncmp(path, scheme, strlen(scheme))) {
+        link.from = holder->folder->engine_root;
+        link.path = path + strlen(scheme) + strspn(path + strlen(scheme), "/");
+    } else if (path[0] && !strstr(path, "://")) {
+        link.path = path;
+    }
+    if (link.path)
+        link.file = ftex_tree_follow(tree, link.from, link.path, NULL, &link.is_inexact);
+    ftex_asset *by_uid = ftex_table_get(uids, uid);
+    if (by_uid)
+        return (ftex_link){.holder = holder, .file = has_uid(link.file, uid) ? link.file : by_uid};
     return link;
 }
 
@@ -133,7 +154,7 @@ static void note_import(const ftex_asset *file, const ftex_godot_import *import,
     if (!image || image->kind != FTEX_ASSET_IMAGE)
         return;
     if (import->uid)
-        ftex_table_put(uids, import->uid, image);
+        ftex_index_by_id(uids, import->uid, image);
     if (import->is_skipped || import->is_marked_normal)
         image->interest = import->is_skipped ? FTEX_LINT_NEVER : FTEX_LINT_ALWAYS;
 }
@@ -163,16 +184,6 @@ static void leads_to(ftex_tree *tree, ftex_asset *asset, bool is_named, ftex_ass
         ftex_assets_add(files, ftex_subject_of(asset));
 }
 
-static bool is_in_project(const ftex_asset *asset)
-{
-    return asset->folder->engine == &ftex_godot_reader;
-}
-
-static ftex_asset *settings_of(const ftex_asset *image)
-{
-    return is_in_project(image) ? ftex_asset_companion(image, ".import") : NULL;
-}
-
 static void depends_on(const ftex_asset *texture, ftex_assets *files)
 {
     ftex_assets_add(files, settings_of(texture));
@@ -194,6 +205,7 @@ static void check_image(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_asset *image = ((const ftex_description *)evidence->context->facts)->asset;
     const ftex_godot_import *import = ftex_parsed(settings_of(image));
+    ftex_suspect_import(&evidence->context->import, findings);
     if (import && import->mips_line && is_normal_map_in_3d(image))
         ftex_report_no_mips(evidence, "turn on mipmaps in the Import dock", import->mips_line,
                             findings);

@@ -69,7 +69,7 @@ static void bind(parser *p, const ftex_godot_object *object, const ftex_godot_re
                                   .is_3d = p->is_3d_material};
     const ftex_godot_slot_kind kind = binding.texture
                                           ? ftex_godot_find_slot(object, binding.slot, &binding.use)
-                                          : FTEX_GODOT_NO_SLOT;
+                                          : FTEX_GODOT_DEAD_SLOT;
     binding.is_stock = kind == FTEX_GODOT_STOCK_SLOT;
     binding.shader = uniform_of(binding.slot) ? shader : NULL;
     if (!kind || !(binding.is_stock || binding.shader || ftex_sounds_like_normal(binding.slot)) ||

@@ -65,6 +65,7 @@ void ftex_unity_check_import(const ftex_evidence *evidence, const ftex_unity_met
     const ftex_use *data = ftex_slot_with_role(context, FTEX_ROLE_DATA);
     const bool is_normal_map = evidence->identity.role == FTEX_ROLE_NORMAL;
 
+    ftex_suspect_import(&context->import, findings);
     if (meta->linear_line && space != FTEX_UNITY_GAMMA && is_normal_map)
         check_srgb_normals(evidence, space, findings);
     else if (meta->linear_line && space == FTEX_UNITY_LINEAR && data && !color)

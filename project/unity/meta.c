@@ -59,7 +59,7 @@ bool ftex_unity_parse_meta(const ftex_input *input, void *result, ftex_refusal *
     ftex_unity_meta *meta = result;
     ftex_unity_text text = {.lines = ftex_lines_open(input, FTEX_LARGEST_SETTINGS, refusal)};
     importer found = {0};
-    bool has_guid = false, has_importer = false, in_importer = false;
+    bool has_guid = false, has_other_importer = false, in_importer = false;
     while (ftex_unity_next(&text)) {
         if (text.indent && in_importer) {
             read_field(&text, &found, meta);
@@ -67,14 +67,15 @@ bool ftex_unity_parse_meta(const ftex_input *input, void *result, ftex_refusal *
             has_guid = text.value[0]; /* Unity's Chinese edition writes another form */
             meta->guid = ftex_unity_guid_at(text.value);
         } else if (!text.indent && text.key[0]) {
-            has_importer |= in_importer = !strcmp(text.key, "TextureImporter");
+            in_importer = !strcmp(text.key, "TextureImporter");
+            has_other_importer |= !in_importer && strstr(text.key, "Importer");
             if (!strcmp(text.key, "IHVImageFormatImporter"))
                 meta->type = FTEX_UNITY_COMPRESSED;
         }
     }
     if (!has_guid && !refusal->kind)
         (void)FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it has no guid");
-    if (has_importer)
+    if (!has_other_importer) /* with none at all, the defaults hold */
         conclude(&found, meta);
     return ftex_lines_close(&text.lines);
 }

@@ -65,33 +65,42 @@ static bool holds_unity_meta(const ftex_folder *folder)
     return false;
 }
 
-/* Whether the engine takes what is in a folder of its project for assets. */
+/* `names` are in lower case. */
+static bool is_named(const ftex_folder *folder, const char *names)
+{
+    const char *name = ftex_path_name(folder->absolute);
+    char *folded = ftex_fold_case(name, strlen(name));
+    const bool is_one = ftex_is_one_of(folded, names);
+    free(folded);
+    return is_one;
+}
+
+/* Whether Unity imports what is in a folder of its project. StreamingAssets is only copied. */
 static bool holds_assets(const ftex_folder *folder)
 {
-    const ftex_folder *top = folder, *root = folder->engine_root;
-    if (folder->engine != &ftex_unity_reader)
-        return false;
-    while (top != root && top->above != root)
-        top = top->above;
-    return !is_whole_project(root) ||
-           (top != root && ftex_is_one_of(ftex_path_name(top->absolute), " Assets Packages "));
+    const ftex_folder *root = folder->engine_root, *top = root;
+    for (; folder != root; folder = folder->above)
+        if (is_named(top = folder, " streamingassets "))
+            return false;
+    return !is_whole_project(root) || (top != root && is_named(top, " assets packages "));
+}
+
+static bool leaves_out(const ftex_folder *folder)
+{
+    if (folder->above == folder->engine_root && is_whole_project(folder->above))
+        return is_named(folder, " library temp logs obj ");
+    return ftex_path_ends_with(folder->absolute, "~") && holds_assets(folder);
 }
 
 /* A project that is copied into another's Assets is just more assets. */
 static bool is_root(const ftex_folder *folder)
 {
-    if (folder->engine == &ftex_unity_reader)
-        return is_whole_project(folder) &&
-               !(is_whole_project(folder->engine_root) && holds_assets(folder));
-    return is_whole_project(folder) || (!folder->engine && holds_unity_meta(folder));
-}
-
-static bool leaves_out(const ftex_folder *folder)
-{
-    const char *name = ftex_path_name(folder->absolute);
-    if (folder->above == folder->engine_root && is_whole_project(folder->above))
-        return ftex_is_one_of(name, " Library Temp Logs obj library temp ");
-    return ftex_path_ends_with(name, "~") && holds_assets(folder);
+    if (!folder->engine)
+        return is_whole_project(folder) || holds_unity_meta(folder);
+    if (folder->engine != &ftex_unity_reader || !is_whole_project(folder->engine_root))
+        return is_whole_project(folder);
+    return !holds_assets(folder) && !leaves_out(folder) &&
+           (is_whole_project(folder) || holds_unity_meta(folder));
 }
 
 static const ftex_unity_meta *meta_of(const ftex_asset *image)
@@ -137,7 +146,7 @@ static void note_meta(const ftex_asset *file, ftex_table *guids)
     ftex_asset *image = meta && meta->type ? ftex_subject_of(file) : NULL;
     if (!image)
         return;
-    ftex_table_put(guids, meta->guid.text, image);
+    ftex_index_by_id(guids, meta->guid.text, image);
     if (meta->type == FTEX_UNITY_NORMAL_MAP || meta->type == FTEX_UNITY_HEIGHT_MAP)
         image->interest = meta->type == FTEX_UNITY_NORMAL_MAP ? FTEX_LINT_ALWAYS : FTEX_LINT_NEVER;
 }
@@ -150,23 +159,18 @@ static void note_color_space(const ftex_asset *file)
             memcpy(ftex_alloc(file->type->size), ftex_parsed(file), file->type->size);
 }
 
-/* StreamingAssets is copied as it is, so a .mat there may be anything. */
 static bool is_read(const ftex_asset *file)
 {
-    const ftex_folder *folder = file->folder;
     if (file->type == &types[PROJECT_SETTINGS])
-        return folder->above == folder->engine_root;
-    for (const ftex_folder *at = folder; at != folder->engine_root; at = at->above)
-        if (!strcmp(ftex_path_name(at->absolute), "StreamingAssets"))
-            return false;
-    return holds_assets(folder);
+        return file->folder->above == file->folder->engine_root;
+    return file->type->parse && holds_assets(file->folder);
 }
 
 static void link_files(ftex_tree *tree, const ftex_assets *files)
 {
     ftex_assets own = {0};
     for (size_t i = 0; i < files->count; i++)
-        if (files->items[i]->type->parse && is_read(files->items[i]))
+        if (is_read(files->items[i]))
             ftex_assets_add(&own, files->items[i]);
     ftex_read_files(&own);
 

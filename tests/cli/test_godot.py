@@ -206,6 +206,18 @@ def test_what_godot_does_not_see_is_left_alone(tmp_path):
     assert told(tmp_path, ".") == []
 
 
+@pytest.mark.parametrize("copy", ["a", "z"])
+def test_of_copies_with_one_uid_the_path_chooses(tmp_path, copy):
+    put(godot_project(tmp_path) / copy / "t.png", image("opengl"))
+    put(tmp_path / copy / "t.png.import", godot_import())
+    assert told(tmp_path, ".") == ERROR
+
+
+def test_a_fault_that_the_import_may_have_made_names_its_file(tmp_path):
+    godot_project(tmp_path, "opengl", ["process/channel_remap/green=9"])
+    assert "art/t.png.import changes its channels" in only_finding(tmp_path, ".")["cause"]
+
+
 def test_a_project_inside_another_has_its_own_paths_and_uids(tmp_path):
     godot_project(tmp_path, "opengl")
     godot_project(tmp_path / "addons/demo")

@@ -179,6 +179,27 @@ def test_assets_without_their_project_are_still_unitys(tmp_path):
     assert told(tmp_path, ".") == ERROR
 
 
+def test_a_package_beside_the_assets_is_checked_too(tmp_path):
+    unity_project(tmp_path, "opengl")
+    shutil.copytree(unity_project(tmp_path / "Temp") / "Assets", tmp_path / "kit")
+    shutil.rmtree(tmp_path / "Temp")
+    assert told(tmp_path, ".") == [f"kit/t.png error {GREEN}"]
+
+
+def test_a_meta_file_with_only_a_guid_has_the_defaults(tmp_path):
+    put(unity_project(tmp_path, "opengl") / "Assets/t.png.meta", unity_meta().split("Texture")[0])
+    assert told(tmp_path, ".") == srgb("error")
+
+
+def test_a_changed_setting_is_seen_through_the_cache(tmp_path):
+    cached = "--cache-dir", tmp_path / "cache", "."
+    project = unity_project(tmp_path / "game", "opengl", textureType=0)
+    put(project / "Assets/t.png", image("opengl", side=512))
+    assert told(project, *cached) == []
+    put(project / "Assets/t.png.meta", unity_meta(**AS_COLOR))
+    assert told(project, *cached) == srgb("error")
+
+
 def test_another_engines_meta_files_make_no_project(tmp_path):
     put(tmp_path / "assets/wall_normal.png", image("directx"))
     put(tmp_path / "assets/wall_normal.png.meta", {"ver": "1.0.27", "uuid": "1"})
