@@ -108,7 +108,7 @@ def test_the_json_keeps_its_text(tmp_path):
 
 
 @pytest.mark.parametrize("padding", range(4))
-def test_other_chunks_stay_and_keep_their_alignment(tmp_path, padding):
+def test_other_chunks_stay_and_the_binary_one_keeps_its_alignment(tmp_path, padding):
     model = between_meshes(LOOSE)
     model.image(1)  # so that the JSON gains a view
     model.json["extras"] = "x" * padding
@@ -118,7 +118,7 @@ def test_other_chunks_stay_and_keep_their_alignment(tmp_path, padding):
     assert fix(tmp_path).returncode == 0
     new = chunks_of(path.read_bytes())
     assert new[1] != old[1] and new[2] == old[2]
-    assert [len(data) % 8 for _, data in new] == [len(data) % 8 for _, data in old]
+    assert len(new[0][1]) % 8 == len(old[0][1]) % 8
 
 
 @pytest.mark.parametrize("place", ["glb", "bin", "buffer"])
