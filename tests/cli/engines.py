@@ -6,8 +6,11 @@ import io
 from PIL import Image
 from projects import lint, put
 from textures import bumps, picture
+from tools import ROOT
 
 GREEN = "normal-green-flipped"
+# Saved by Godot 3.2.
+COMPRESSED_MATERIAL = ROOT / "tests/data/godot/compressed.material"
 
 
 @functools.cache
@@ -122,3 +125,36 @@ def unity_project(folder, kind="directx", files=None, **settings):
     ).items():
         put(folder / name, content)
     return folder
+
+
+def flat_projects():
+    """For the fuzzer of the whole command, whose files lie in one folder."""
+    shader = '[ext_resource type="Shader" path="s.gdshader" id="2"]'
+    parameters = 'shader = ExtResource("2")', "shader_parameter/b = @"
+    picture_file = {"a/t.png": image("directx", side=16)}
+    godot = {
+        "a/project.godot": '[importer_defaults]\ntexture={\n"process/premult_alpha": true\n}\n',
+        "a/t.png.import": godot_import("process/channel_remap/red=4", "flags/mipmaps=false"),
+        "a/m.tres": godot_resource("ORMMaterial3D", *NORMAL_SLOT, "uv1_scale = Vector3(1, -1, 1)"),
+        "a/s.tres": godot_resource("ShaderMaterial", *parameters, others=shader),
+        "a/s.gdshader": "/* a */ uniform sampler2D b[2] : hint_normal; // c\n",
+        "a/l.tscn": godot_scene('[node name="a" type="Sprite"]', "normal_map = @", version=3),
+        "a/m.glb.import": '[remap]\n[params]\n_subresources={\n"materials": {\n"a": {\n'
+        '"use_external/enabled": true\n}\n}\n}\ngltf/embedded_image_handling=1\n',
+    }
+    unity = {
+        "a/t.png.meta": unity_meta(),
+        "a/ProjectSettings.asset": unity_settings(1),
+        "a/a.mat": unity_material(),
+        "a/b.mat": unity_material("_NormalMap", HDRP_LIT, layout=1),
+        "a/c.mat": unity_material(shader=CUSTOM, layout=2),
+    }
+    return [picture_file | {n: text.encode() for n, text in p.items()} for p in (godot, unity)]
+
+
+def godot_seeds():
+    return [*flat_projects()[0].values(), COMPRESSED_MATERIAL.read_bytes()]
+
+
+def unity_seeds():
+    return flat_projects()[1].values()

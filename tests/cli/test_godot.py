@@ -4,6 +4,7 @@ import struct
 
 import pytest
 from engines import (
+    COMPRESSED_MATERIAL,
     GREEN,
     NORMAL_SLOT,
     contents,
@@ -15,7 +16,7 @@ from engines import (
     told,
 )
 from projects import glb, gltf, lint, only_finding, put
-from tools import DEMO, ROOT, run
+from tools import DEMO, run
 
 ERROR, WARNING = [f"art/t.png error {GREEN}"], [f"art/t.png warning {GREEN}"]
 INVERTED = "process/normal_map_invert_y=true"
@@ -352,7 +353,7 @@ def binary_resource(kind):
 def test_binary_materials_are_not_checked_and_other_binaries_not_listed(tmp_path):
     files = {
         "a.res": binary_resource(b"StandardMaterial3D"),
-        "b.material": ROOT / "tests/data/godot/compressed.material",
+        "b.material": COMPRESSED_MATERIAL,
         "mesh.res": binary_resource(b"ArrayMesh"),
         "windows.res": bytes(32),
     }
