@@ -103,6 +103,11 @@ static bool is_surer(ftex_wanted_green green, ftex_wanted_green other)
            (green.convention && green.confidence < other.confidence);
 }
 
+static bool reads_green(const ftex_use *use)
+{
+    return use->role == FTEX_ROLE_COLOR || use->reads & FTEX_READS_GREEN;
+}
+
 /* A setting says nothing of the mesh, so it speaks only where no slot does. */
 static ftex_wanted_green wanted_green(const ftex_context *context, const ftex_target *target)
 {
@@ -119,8 +124,12 @@ static ftex_wanted_green wanted_green(const ftex_context *context, const ftex_ta
         const ftex_use *use = &context->uses[i];
         const ftex_wanted_green green = green_of_use(context, target, use);
         const bool disagrees = green.convention && green.convention != wanted.convention;
-        if (use->role != FTEX_ROLE_NORMAL || !use->slot || use == wanted.use)
+        if (!use->slot || use == wanted.use)
             continue;
+        if (use->role != FTEX_ROLE_NORMAL) {
+            wanted.opposed = reads_green(use) ? use : wanted.opposed;
+            continue;
+        }
         if (disagrees || use->tangents == FTEX_TANGENTS_UNKNOWN)
             wanted.opposed = use;
         if (disagrees && green.confidence == wanted.confidence)

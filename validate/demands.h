@@ -10,7 +10,7 @@ typedef struct ftex_wanted_green {
     ftex_convention convention; /* none if either will do, or if the uses disagree */
     ftex_confidence confidence;
     const ftex_use *use;     /* the surest that wants one */
-    const ftex_use *opposed; /* one that wants the other, or may */
+    const ftex_use *opposed; /* one that wants the other or may, or reads green as something else */
     bool is_turned;          /* the mesh or the import inverts it on its way to the shader */
     bool is_stated;          /* by the user */
 } ftex_wanted_green;

@@ -21,11 +21,17 @@ jobs:
         run: |
           curl -fsSL "$FTEX_TOOLS_URL" | tar -xz -C "$RUNNER_TEMP" --strip-components=1
           echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
+      # Whoever can write to this cache can change verdicts. A pull request cannot write to main's.
+      - uses: actions/cache@v4
+        with:
+          path: ${{ runner.temp }}/ftex-cache
+          key: ftex-${{ matrix.shard }}-${{ github.sha }}
+          restore-keys: ftex-${{ matrix.shard }}-
       - name: Lint
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: >
-          ftex-lint --shard "$SHARD" --format github
+          ftex-lint --shard "$SHARD" --cache-dir "$RUNNER_TEMP/ftex-cache" --format github
           --output "markdown=$GITHUB_STEP_SUMMARY" --output sarif=ftex-report/lint.sarif
           --previews ftex-report assets
       - uses: actions/upload-artifact@v4

@@ -3,13 +3,18 @@
 textures:
   image: buildpack-deps:bookworm-curl
   # parallel: 4 spreads the work over four machines
+  # Whoever can write to this cache can change verdicts. Protected branches have one of their own.
+  cache:
+    key: ftex-$CI_NODE_INDEX
+    paths: [.ftex-cache]
+    when: always
   script:
     - tools=$(mktemp -d)
     - curl -fsSL "$FTEX_TOOLS_URL" | tar -xz -C "$tools" --strip-components=1
     - >
       "$tools/bin/ftex-lint" --shard "${CI_NODE_INDEX:-1}/${CI_NODE_TOTAL:-1}"
       --output gitlab=ftex-report/quality.json --output junit=ftex-report/junit.xml
-      --previews ftex-report assets
+      --cache-dir .ftex-cache --previews ftex-report assets
   artifacts:
     when: always
     paths: [ftex-report]

@@ -122,6 +122,13 @@ def test_even_a_declared_source_may_be_unfit(tmp_path, unfit):
     assert read_levels(path) == before
 
 
+def test_a_picture_is_not_blamed_for_being_given_a_normal_maps_format(tmp_path):
+    write_ftex(tmp_path / "toy.ftex", with_channel(picture(), 1, 255))
+    Image.fromarray(picture()).save("toy.png")
+    assert "toy.png as colour or data" in only_finding(tmp_path, ".")["fix"]
+    assert fix(*UNSAFE) == (1, [])
+
+
 @pytest.mark.parametrize(
     ("rule", "image"),
     [

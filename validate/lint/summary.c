@@ -140,10 +140,13 @@ char *ftex_summary_table(const ftex_summary *summary, bool has_rankings)
         add_row(&text,
                 summary->fixable ? "" : "Fixable:", ftex_grouped(summary->fixable_unsafely).text,
                 "with --fix --unsafe-fixes");
-    if (summary->vram)
-        ftex_text_printf(&text, "%-10s %10s  against %s as RGBA8\n",
-                         "VRAM:", ftex_byte_size(summary->vram).text,
-                         ftex_byte_size(summary->rgba8_vram).text);
+    if (summary->vram) {
+        char *against =
+            ftex_sprintf("against %s as RGBA8", ftex_byte_size(summary->rgba8_vram).text);
+        add_row(&text, "VRAM:", ftex_byte_size(summary->vram).text,
+                summary->vram == summary->rgba8_vram ? "uncompressed" : against);
+        free(against);
+    }
     if (summary->assumed_project) {
         ftex_text_add(&text, "Project:   ");
         ftex_text_add_printable(&text, summary->assumed_project);

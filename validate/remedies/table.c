@@ -149,9 +149,17 @@ static bool would_change_other_layers(const ftex_case *known)
  * What --fix may do.
  */
 
+/* Vectors that only seem to point the wrong way may be right for a shader that we cannot read. */
+static bool is_in_doubt(const ftex_case *known)
+{
+    return known->verdict->demands.is_unconfirmed ||
+           known->verdict->demands.green.confidence != FTEX_CERTAIN;
+}
+
 static ftex_remedy_means import_means(const ftex_case *known)
 {
-    return known->context->import.set_green ? FTEX_BY_UNSAFE_FIX : FTEX_BY_HAND;
+    return known->context->import.set_green && !is_in_doubt(known) ? FTEX_BY_UNSAFE_FIX
+                                                                   : FTEX_BY_HAND;
 }
 
 /* Whether something says what the texture is to be, and the project does not say otherwise. */
@@ -174,7 +182,7 @@ static ftex_remedy_means encoding_means(const ftex_case *known)
 
 static ftex_remedy_means in_place_means(const ftex_case *known)
 {
-    if (!can_apply(known))
+    if (!can_apply(known) || (asks_for(known, FTEX_REMEDY_INVERT_GREEN) && is_in_doubt(known)))
         return FTEX_BY_HAND;
     if (changes_texels(known))
         return is_of_normals(known) ? FTEX_BY_UNSAFE_FIX : FTEX_BY_HAND;

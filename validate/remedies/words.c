@@ -12,9 +12,8 @@ char *ftex_say_as_the_rule_does(const ftex_case *known)
 char *ftex_say_use_a_copy(const ftex_case *known)
 {
     const ftex_wanted_green *green = &known->verdict->demands.green;
-    return ftex_sprintf("give %s in %s its own copy with green inverted, since a use in %s may "
-                        "need this one as it is",
-                        green->use->slot, green->use->file, green->opposed->file);
+    return ftex_sprintf("use a copy with green inverted, since %s in %s may need this one as it is",
+                        green->opposed->slot, green->opposed->file);
 }
 
 char *ftex_say_change_import(const ftex_case *known)
@@ -57,6 +56,11 @@ char *ftex_say_flip_source(const ftex_case *known)
 
 char *ftex_say_correct_source(const ftex_case *known)
 {
+    /* Where only the format says that it is a normal map, the format is the mistake. */
+    if (known->verdict->source.fault->number == FTEX_RULE_NOT_A_NORMAL_MAP &&
+        known->verdict->identity.role_from == FTEX_FROM_FORMAT)
+        return ftex_sprintf("encode %s as colour or data, since it is no normal map",
+                            known->context->source.path);
     return ftex_sprintf("%s has a fault of its own (%s): correct it, then make the texture again",
                         known->context->source.path, known->verdict->source.fault->id);
 }
