@@ -10,24 +10,15 @@ typedef struct ftex_image_size {
     bool has_alpha;
 } ftex_image_size;
 
-/* Starts zeroed. */
-typedef struct ftex_held_image {
-    ftex_texture *pixels;
-    ftex_budget *budget;
-    uint64_t cost;
-} ftex_held_image;
-
 typedef struct ftex_given_source {
     const char *path;    /* NULL if there is none, or several */
     ftex_source image;   /* empty if it cannot be read */
     const char *trouble; /* why it cannot be, though it exists */
     bool is_declared;    /* a project file or the user names it; else it only shares the stem */
-    ftex_held_image *held;
 } ftex_given_source;
 
 /* All of the image, which is decoded on the first call. NULL on failure. */
 const ftex_texture *ftex_source_pixels(const ftex_given_source *source, ftex_error *error);
-void ftex_held_image_free(ftex_held_image *held);
 
 /* Whether reading it has so far failed by its own fault, or drawn a warning from its decoder. */
 bool ftex_source_is_damaged(const ftex_given_source *source);

@@ -182,8 +182,9 @@ static bool blame_image(const ftex_image *image, const ftex_error *error, ftex_s
     return true;
 }
 
-static bool compare(const ftex_texture *texture, const ftex_identity *identity,
-                    const ftex_source *source, ftex_source_match *match, ftex_error *error)
+bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
+                              const ftex_source *source, ftex_source_match *match,
+                              ftex_error *error)
 {
     *match = (ftex_source_match){.verdict = FTEX_SOURCE_INCOMPARABLE};
     const ftex_image *image = ftex_source_image_facts(source->picture);
@@ -227,19 +228,4 @@ static bool compare(const ftex_texture *texture, const ftex_identity *identity,
     }
     return match->verdict != FTEX_SOURCE_DIFFERS || (match->cause && !match->is_scattered) ||
            take_checksum(image->input, &match->checksum, error);
-}
-
-bool ftex_compare_with_source(const ftex_texture *texture, const ftex_identity *identity,
-                              const ftex_source *source, ftex_source_match *match,
-                              ftex_error *error)
-{
-    ftex_source held = *source;
-    if (!held.picture)
-        held.picture = source->pixels
-                           ? ftex_source_image_of(source->pixels)
-                           : ftex_source_image_open(source->image, source->name, source->budget);
-    const bool compared = compare(texture, identity, &held, match, error);
-    if (!source->picture)
-        ftex_source_image_close(held.picture);
-    return compared;
 }

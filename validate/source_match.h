@@ -18,16 +18,11 @@ typedef struct ftex_source {
      * to 1, and 0 for blending. */
     bool alpha_is_read;
     double alpha_cutoff;
-    /* Without a picture, one is made of these for a single comparison. */
-    const ftex_input *image;
-    const char *name;
-    const ftex_texture *pixels;
-    ftex_budget *budget;
 } ftex_source;
 
 static inline bool ftex_source_is_given(const ftex_source *source)
 {
-    return source->picture || source->image || source->pixels;
+    return source->picture;
 }
 
 typedef enum ftex_source_verdict {

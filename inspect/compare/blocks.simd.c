@@ -32,11 +32,6 @@ typedef struct block_sums {
     vec judged[FTEX_SIDES], all[FTEX_SIDES];        /* contrasts, in those channels */
 } block_sums;
 
-FTEX_INLINE bool has_large_blocks(const ftex_comparison *comparison)
-{
-    return comparison->block_width * comparison->block_height > 16;
-}
-
 FTEX_INLINE vec load_row(const block_row *row, unsigned side, unsigned channel, size_t x, int i)
 {
     return vec_load(ftex_planes_row(&row->planes[side], channel, row->y[i]) + x);
@@ -191,20 +186,22 @@ static block_sums sum_large_blocks(const ftex_comparison *comparison, const bloc
     return sums;
 }
 
-/* The error that contrast does not explain. Also gives twice the contrast. */
+/* The error that contrast does not explain. Also gives twice the contrast. A large block has fewer
+ * weights than texels, and may well smooth grain or a speck away. */
 FTEX_INLINE vec excess_of(const ftex_comparison *comparison, const block_sums *sums, vec error,
                           vec shift, vec *doubled)
 {
     const vec *judged = sums->judged, *all = sums->all;
     *doubled = comparison->resampled
                    ? vec_mul16(vec_max_u16(all[0], all[1]), vec_set32(RESAMPLED_CONTRAST_HALVES))
+               : ftex_has_large_blocks(comparison)
+                   ? vec_mul16(vec_max_u16(all[0], all[1]), vec_set32(2))
                    : vec_add16(all[0], all[1]);
     vec steep = vec_sub_clamped_u16(*doubled, vec_set32(2 * STEEP_CONTRAST));
     vec room = vec_add16(*doubled, vec_add16(steep, steep));
     vec excess = vec_max_u16(vec_sub_clamped_u16(shift, room),
                              vec_sub_clamped_u16(error, vec_mul16(room, vec_set32(ERROR_EIGHTHS))));
-    /* A large block has fewer weights than texels, and may well smooth a speck away. */
-    if (comparison->resampled || comparison->spare_hidden || has_large_blocks(comparison))
+    if (comparison->resampled || comparison->spare_hidden || ftex_has_large_blocks(comparison))
         return excess;
     vec least = vec_min_u16(judged[0], judged[1]), most = vec_max_u16(judged[0], judged[1]);
     vec unjudged = vec_sub16(*doubled, vec_add16(least, most));
@@ -221,8 +218,14 @@ static void note_excess(const uint32_t *bins, ftex_rect row, uint32_t block_widt
     uint32_t starts[FTEX_EXCESS_BINS] = {0}, ends[FTEX_EXCESS_BINS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         ends[bins[i]] = block_width * (i + 1);
-        table->counts[bins[i]] += bins[i] > FTEX_LEAST_EXCESS;
         starts[bins[count - 1 - i]] = block_width * (count - 1 - i);
+    }
+    for (uint32_t first = 0; first < count; first += FTEX_RUN_BLOCKS) {
+        const uint32_t end = FTEX_MIN(first + FTEX_RUN_BLOCKS, count);
+        uint32_t worst = 0;
+        for (uint32_t i = first; i < end; i++)
+            worst = FTEX_MAX(worst, bins[i]);
+        table->counts[worst] += worst > FTEX_LEAST_EXCESS ? end - first : 0;
     }
     for (size_t bin = FTEX_LEAST_EXCESS + 1; bin < FTEX_EXCESS_BINS; bin++)
         if (ends[bin])
@@ -250,8 +253,9 @@ FTEX_INLINE void add_block_row(const ftex_comparison *comparison, const block_ro
     uint32_t bins[(FTEX_MAX_SIDE + VEC_BYTES) / 4];
     for (size_t first = 0; first * comparison->block_width < place.width; first += BLOCKS_AT_ONCE) {
         const size_t x = first * comparison->block_width;
-        const block_sums sums = has_large_blocks(comparison) ? sum_large_blocks(comparison, row, x)
-                                                             : sum_4x4_blocks(comparison, row, x);
+        const block_sums sums = ftex_has_large_blocks(comparison)
+                                    ? sum_large_blocks(comparison, row, x)
+                                    : sum_4x4_blocks(comparison, row, x);
         vec error = zero, shift = zero;
         for (unsigned c = 0; c < comparison->judged; c++) {
             shifts[c] = vec_add32(shifts[c], sums.shift[c]);
@@ -304,7 +308,7 @@ static void blocks(const ftex_comparison *comparison, const ftex_planes planes[F
         .side = {{.encoded = 2}, {.encoded = 2}}, .block_width = 4, .block_height = 4, .judged = 2};
     const bool plain_pair = comparison->judged == 2 && comparison->side[0].encoded == 2 &&
                             comparison->side[1].encoded == 2 && !comparison->resampled &&
-                            !has_large_blocks(comparison);
+                            !ftex_has_large_blocks(comparison);
     pad_columns(&planes[FTEX_GOLDEN]);
     pad_columns(&planes[FTEX_NEW]);
     for (uint32_t y = 0; y < place.height; y += comparison->block_height) {

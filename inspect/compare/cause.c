@@ -14,6 +14,9 @@ enum { SMALL_TILE = FTEX_BAND_ROWS, LARGE_TILE = 512 };
  * flattening it most of all. */
 enum { LEAST_GAIN = 2, DOUBTFUL_GAIN = 3, FLATTENING_GAIN = 10 };
 
+/* Where the error could be mere rounding, it must leave next to nothing. */
+enum { EXACT_GAIN = 50 };
+
 /* A mistake made before encoding stretches the golden's noise too, and curves come in variants. */
 #define MISTAKE_MARGIN 8.0
 
@@ -23,6 +26,10 @@ enum { LOCAL_PARTS = 4, EDIT_PROMINENCE = 2 };
 
 /* More places than this are a rough encode or another picture, and nobody would visit each. */
 enum { MOST_SCATTERED_EDITS = 32 };
+
+/* Looking for them takes three more passes over the runs of bad blocks. It is done only if those
+ * are one part in so many, or so few that it costs little. */
+enum { SCATTERED_PARTS = 16, CHEAP_BLOCKS = 8192 };
 
 enum { X = 1 << FTEX_RED, Y = 1 << FTEX_GREEN, Z = 1 << FTEX_BLUE, ALPHA = 1 << FTEX_ALPHA };
 
@@ -125,7 +132,7 @@ const char *ftex_cause_words(ftex_cause cause)
 typedef struct cause_search {
     ftex_comparison plain;
     double margin;
-    bool could_be_noise;
+    bool could_be_noise, could_be_rounding;
     uint8_t worst_texel[2]; /* X and Y on the new side, for a channel that became a constant */
 } cause_search;
 
@@ -207,14 +214,17 @@ static bool applies_to(const cause_search *search, const mistake *made)
         return false;
     if (made->curve == CHUNK_POWER && comparison->gamma_power == 0)
         return false;
-    if (made->cause == FTEX_CAUSE_STRENGTH) /* a soft filter weakens fine detail too */
-        return !(comparison->resampled && search->could_be_noise);
+    if (made->cause == FTEX_CAUSE_STRENGTH) /* a soft filter or a large block weakens grain too */
+        return !((comparison->resampled || ftex_has_large_blocks(comparison)) &&
+                 search->could_be_noise);
     /* An encoder may well flatten a faint channel, but it never flips one. */
     return !(search->could_be_noise && made->curved);
 }
 
 static unsigned gain_needed(const cause_search *search, const mistake *made)
 {
+    if (search->could_be_rounding)
+        return EXACT_GAIN;
     if (made->cause == FTEX_CAUSE_STRENGTH)
         return made->amount == 0 ? FLATTENING_GAIN : DOUBTFUL_GAIN;
     return search->could_be_noise ? DOUBTFUL_GAIN : LEAST_GAIN;
@@ -233,6 +243,7 @@ static bool find_mistake(const ftex_comparison *comparison, const ftex_differenc
 
     cause_search search = {.margin = fmax(margin, MISTAKE_MARGIN),
                            .could_be_noise = ftex_is_within_limits(&explanation->noise)};
+    search.could_be_rounding = search.could_be_noise && ftex_is_rounding(comparison, difference);
     ftex_difference nearby;
     if (!begin_search(&search, comparison, worst, error) ||
         !ftex_measure_part(&search.plain, small, &nearby, NULL, error))
@@ -298,14 +309,23 @@ static bool stands_out(const ftex_comparison *comparison, const ftex_difference 
                EDIT_PROMINENCE * around.error.value;
 }
 
+/* Of a difference that is within the limits. A flip that was made in the blocks is exact, and so
+ * shows even below rounding; but a flat map that is rounded the other way would pass for one. */
+static bool may_hide_a_mistake(const ftex_comparison *comparison, const ftex_difference *difference)
+{
+    const bool has_detail = difference->blocks.doubled_contrast > 2 * difference->blocks.changed;
+    return comparison->normals && (!ftex_is_rounding(comparison, difference) ||
+                                   (has_detail && ftex_sides_read_alike(comparison)));
+}
+
 bool ftex_find_cause(const ftex_comparison *comparison, const ftex_difference *difference,
                      const ftex_excess_table *excess, double margin, ftex_explanation *explanation,
                      ftex_error *error)
 {
     *explanation = (ftex_explanation){.noise = ftex_gauge_noise(comparison, difference, margin)};
     bool faint = ftex_is_within_limits(&explanation->noise);
-    bool suspect = !faint || (comparison->normals && !ftex_is_rounding(comparison, difference));
-    if (suspect && !find_mistake(comparison, difference, margin, explanation, error))
+    if ((!faint || may_hide_a_mistake(comparison, difference)) &&
+        !find_mistake(comparison, difference, margin, explanation, error))
         return false;
     explanation->is_noise = faint && !explanation->cause;
     if (faint || explanation->cause)
@@ -330,10 +350,10 @@ static bool may_be_scattered_edits(const ftex_comparison *comparison,
                                    const ftex_difference *difference,
                                    const ftex_excess_table *excess, const ftex_noise *noise)
 {
-    const uint64_t bad_blocks = ftex_count_past_noise(excess, noise);
+    const uint64_t bad = ftex_count_past_noise(excess, noise);
+    const uint64_t all = ftex_count_blocks(comparison, difference->texels);
     return ftex_changes_are_sparse(difference) ||
-           (bad_blocks > 0 &&
-            LOCAL_PARTS * bad_blocks <= ftex_count_blocks(comparison, difference->texels));
+           (bad > 0 && bad <= FTEX_MAX(all / SCATTERED_PARTS, FTEX_MIN(all / 2, CHEAP_BLOCKS)));
 }
 
 static bool are_few_and_small(const ftex_edits *edits, const ftex_difference *whole)

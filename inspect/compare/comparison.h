@@ -76,6 +76,11 @@ static inline uint32_t ftex_block_rows(const ftex_comparison *comparison)
     return (uint32_t)ftex_divide_up(comparison->height, comparison->block_height);
 }
 
+static inline bool ftex_has_large_blocks(const ftex_comparison *comparison)
+{
+    return comparison->block_width * comparison->block_height > 4 * 4;
+}
+
 static inline uint64_t ftex_count_blocks(const ftex_comparison *comparison, uint64_t texels)
 {
     return ftex_divide_up(texels, (uint64_t)comparison->block_width * comparison->block_height);

@@ -20,12 +20,12 @@ typedef struct ftex_block_tally {
     uint32_t max_excess;
 } ftex_block_tally;
 
-/* The number and place of the blocks of each excess over the least, by whole codes, rounded up. */
-enum { FTEX_LEAST_EXCESS = 4, FTEX_EXCESS_BINS = 40 };
+/* Where the blocks of each excess over the least lie, by whole codes, rounded up. */
+enum { FTEX_LEAST_EXCESS = 4, FTEX_EXCESS_BINS = 40, FTEX_RUN_BLOCKS = 8 };
 
 typedef struct ftex_excess_table {
     ftex_rect boxes[FTEX_EXCESS_BINS];
-    uint32_t counts[FTEX_EXCESS_BINS];
+    uint32_t counts[FTEX_EXCESS_BINS]; /* of blocks in runs along a row, by each run's worst */
 } ftex_excess_table;
 
 /* Counts of texels in a cut-out. Where the golden's alpha is neither 0 nor 255, either is right. */

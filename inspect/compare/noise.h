@@ -52,7 +52,8 @@ bool ftex_is_rounding(const ftex_comparison *comparison, const ftex_difference *
 bool ftex_has_hopeless_block(const ftex_comparison *comparison, const ftex_difference *part,
                              double margin);
 
-/* The blocks whose excess is over the limit: a box that holds them, and their number. */
+/* The blocks whose excess is over the limit: a box that holds them, and how many blocks are in
+ * the runs that hold them. */
 ftex_rect ftex_box_past_noise(const ftex_excess_table *table, const ftex_noise *noise);
 uint64_t ftex_count_past_noise(const ftex_excess_table *table, const ftex_noise *noise);
 

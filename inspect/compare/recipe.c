@@ -1,6 +1,7 @@
 #include "inspect/compare/recipe.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "inspect/compare/bleeding.h"
 #include "inspect/compare/spread.h"
@@ -16,6 +17,11 @@
 /* Encoders weigh the channels unequally and round their ends, and so leave up to this many times
  * the squared error of the best line. */
 #define LINE_FIT_SLACK 3.0
+
+/* An encoder may miss a flat colour by so many codes, and leave so many times the squared error of
+ * the best one. Another picture of the same strength leaves twice that. */
+#define FLAT_ROUNDING 2.0
+#define FLAT_SLACK 1.1
 
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
@@ -84,8 +90,10 @@ static ftex_comparison comparison_for(recipe_search *work, const ftex_recipe *re
     ftex_stream *stream = stream_for(work, recipe);
     ftex_comparand image = {
         .texture = ftex_stream_shape(stream), .layout = recipe->layout, .is_image = true};
+    ftex_comparand texture = request->texture;
+    texture.layout = recipe->stored_layout;
     ftex_comparison comparison =
-        ftex_comparison_of((ftex_comparand[]){image, request->texture}, request->role);
+        ftex_comparison_of((ftex_comparand[]){image, texture}, request->role);
     ftex_side *side = &comparison.side[FTEX_GOLDEN];
     if (request->earlier_codec)
         add_noise(&comparison.side[FTEX_NEW].noise, &request->earlier_codec->noise);
@@ -95,6 +103,11 @@ static ftex_comparison comparison_for(recipe_search *work, const ftex_recipe *re
     side->inverted = recipe->y_inverted << FTEX_GREEN;
     if (recipe->from_alpha)
         side->channel[0] = FTEX_ALPHA;
+    if (recipe->as_xxxy) {
+        memset(side->channel, FTEX_RED, FTEX_ALPHA);
+        side->channel[FTEX_ALPHA] = FTEX_GREEN;
+        comparison.judged = FTEX_CHANNELS;
+    }
     /* JPEG halves the resolution of hue. */
     comparison.resampled = (recipe->resized && sizes_differ(work)) || has_jpeg_noise(work);
     if (recipe->without_alpha) {
@@ -170,6 +183,25 @@ static bool measure_fit(const recipe_search *work, ftex_recipe_trial *fit, ftex_
                                &explanation->is_noise, error));
 }
 
+/* The limits grow with a block's contrast, which in a coarse codec lets one faint, grainy picture
+ * pass for another. But no encoder does much worse than one flat colour would. A filter that lets
+ * fine detail alias can. */
+static bool refuse_if_unrelated(ftex_recipe_trial *fit, ftex_error *error)
+{
+    const ftex_comparison *comparison = &fit->comparison;
+    if (!fit->explanation.is_noise || fit->explanation.cause || comparison->resampled)
+        return true;
+    const double rounding = FLAT_ROUNDING + comparison->side[FTEX_NEW].noise.flat_error;
+    const double unexcused =
+        (double)ftex_judged_error(comparison, &fit->difference) -
+        rounding * rounding * comparison->judged * (double)fit->difference.texels;
+    bool is_unrelated;
+    if (!ftex_find_if_flat_is_nearer(comparison, unexcused / FLAT_SLACK, &is_unrelated, error))
+        return false;
+    fit->explanation.is_noise = !is_unrelated;
+    return true;
+}
+
 /* Where each way up has a recipe, a mistake that leads from one to another says nothing. */
 static bool is_another_recipe(const ftex_recipe_request *request, const ftex_recipe_trial *fit)
 {
@@ -194,7 +226,7 @@ static bool try_recipe(recipe_search *work, ftex_recipe recipe, ftex_error *erro
     if (result->best.explanation.is_noise)
         return true;
     ftex_recipe_trial fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
-    if (!measure_fit(work, &fit, error))
+    if (!measure_fit(work, &fit, error) || !refuse_if_unrelated(&fit, error))
         return false;
     if (is_another_recipe(work->request, &fit) ||
         (work->request->is_namesake && fit.explanation.is_flattened))
@@ -240,17 +272,50 @@ static bool survey_image(recipe_search *work, ftex_error *error)
     return true;
 }
 
+/* Grey with alpha holds X and Y in either order, and where no header says which, it is a guess. */
+static bool try_other_order(recipe_search *work, ftex_recipe recipe, ftex_error *error)
+{
+    const ftex_texture *texture = work->request->texture.texture;
+    const ftex_layout guess = recipe.stored_layout;
+    if ((guess != FTEX_LAYOUT_XXXY && guess != FTEX_LAYOUT_DXT5NM) || texture->traits.layout ||
+        ftex_is_basis(texture))
+        return true;
+    recipe.stored_layout = guess == FTEX_LAYOUT_XXXY ? FTEX_LAYOUT_DXT5NM : FTEX_LAYOUT_XXXY;
+    return try_each_way_up(work, recipe, error);
+}
+
+/* A faint normal map that was packed so may have been taken for a grey picture. The first rows tell
+ * nearly every other texture from it. */
+static bool try_as_xxxy(recipe_search *work, ftex_recipe recipe, ftex_error *error)
+{
+    const ftex_texture *texture = work->request->texture.texture;
+    if (ftex_live_channels(texture) < FTEX_CHANNELS ||
+        ftex_noise_of(texture->format)->punch_through || work->image->has_alpha)
+        return true;
+    recipe.as_xxxy = true;
+    const ftex_comparison comparison = comparison_for(work, &recipe);
+    const double margin = margin_for(work, &comparison.side[FTEX_NEW].noise);
+    ftex_difference first;
+    return ftex_measure_part(&comparison, ftex_block_row(&comparison, 0), &first, NULL, error) &&
+           (ftex_has_hopeless_block(&comparison, &first, margin) ||
+            try_recipe(work, recipe, error));
+}
+
 static bool try_other_channels(recipe_search *work, ftex_recipe recipe, ftex_error *error)
 {
     const ftex_recipe_request *request = work->request;
     if (!survey_image(work, error))
         return false;
     if (request->role != FTEX_ROLE_NORMAL) {
+        if (!try_as_xxxy(work, recipe, error))
+            return false;
         recipe.from_alpha = ftex_live_channels(request->texture.texture) == 1;
         recipe.without_alpha = !recipe.from_alpha && work->image->alpha_may_be_padding;
         return work->result->image_is_opaque || !(recipe.from_alpha || recipe.without_alpha) ||
                try_each_way_up(work, recipe, error);
     }
+    if (!try_other_order(work, recipe, error))
+        return false;
     /* An image may have been packed for the encoder already. */
     if (work->image->has_alpha && work->result->image_is_grey)
         recipe.layout = FTEX_LAYOUT_XXXY;
@@ -362,6 +427,7 @@ static bool try_recipes(recipe_search *work, ftex_error *error)
     const ftex_recipe plain = {.resized = sizes_differ(work),
                                .reduction = affordable_reduction(texture, image),
                                .layout = FTEX_LAYOUT_RG,
+                               .stored_layout = work->request->texture.layout,
                                .without_alpha =
                                    work->request->is_via_jpeg || work->request->without_alpha};
     ftex_recipe padded = plain;

@@ -9,9 +9,11 @@
 typedef struct ftex_recipe {
     bool resized;
     ftex_blend blend;
-    unsigned reduction; /* at which the image is decoded, before it is resized */
-    ftex_layout layout; /* of the image */
-    bool from_alpha;    /* the one channel of the texture is the image's alpha */
+    unsigned reduction;        /* at which the image is decoded, before it is resized */
+    ftex_layout layout;        /* of the image */
+    ftex_layout stored_layout; /* of the texture */
+    bool as_xxxy;    /* red went to grey and green to alpha, in what is not known as a normal map */
+    bool from_alpha; /* the one channel of the texture is the image's alpha */
     bool without_alpha; /* the encoder never saw it */
     bool bottom_up;
     bool y_inverted; /* along with the rows, which keeps a normal map right */

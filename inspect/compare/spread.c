@@ -61,3 +61,31 @@ bool ftex_measure_spread(const ftex_comparison *comparison, ftex_spread *spread,
     ftex_reader_free(&reader);
     return read;
 }
+
+bool ftex_find_if_flat_is_nearer(const ftex_comparison *comparison, double least, bool *is_nearer,
+                                 ftex_error *error)
+{
+    uint64_t sums[FTEX_CHANNELS] = {0}, squares = 0, count = 0;
+    ftex_reader reader = {0};
+    bool read = true;
+    *is_nearer = least > 0;
+    for (uint32_t row = 0; read && *is_nearer && row < ftex_block_rows(comparison); row++) {
+        const ftex_rect band = ftex_block_row(comparison, row);
+        ftex_planes planes;
+        read = ftex_read_side(&reader, comparison, FTEX_GOLDEN, band, &planes, error);
+        count += (uint64_t)band.width * band.height;
+        double explained = 0;
+        for (unsigned c = 0; read && c < comparison->judged; c++) {
+            for (uint32_t y = 0; y < band.height; y++)
+                for (uint32_t x = 0; x < band.width; x++) {
+                    const uint64_t code = ftex_planes_row(&planes, c, y)[x];
+                    sums[c] += code;
+                    squares += code * code;
+                }
+            explained += (double)sums[c] * (double)sums[c] / (double)count;
+        }
+        *is_nearer = (double)squares - explained < least; /* more rows can only add to it */
+    }
+    ftex_reader_free(&reader);
+    return read;
+}

@@ -13,4 +13,9 @@ typedef struct ftex_spread {
 
 bool ftex_measure_spread(const ftex_comparison *comparison, ftex_spread *spread, ftex_error *error);
 
+/* Whether one flat colour would be nearer to the golden side than a squared error of `least`, over
+ * the judged channels. It reads only until it knows that none would. */
+bool ftex_find_if_flat_is_nearer(const ftex_comparison *comparison, double least, bool *is_nearer,
+                                 ftex_error *error);
+
 #endif

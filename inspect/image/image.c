@@ -17,6 +17,40 @@ bool ftex_is_image_name(const char *name)
     return false;
 }
 
+/* Kinds that engines import and we do not decode. */
+typedef struct undecoded_kind {
+    const char *extension, *what;
+} undecoded_kind;
+
+static const undecoded_kind *undecoded_kind_of(const char *name)
+{
+    static const undecoded_kind kinds[] = {
+        {".psd", "a Photoshop document"}, {".psb", "a Photoshop document"},
+        {".exr", "an OpenEXR image"},     {".hdr", "a Radiance image"},
+        {".svg", "an SVG drawing"},       {".gif", "a GIF image"},
+        {".avif", "an AVIF image"},
+    };
+    for (size_t i = 0; name && i < FTEX_COUNT(kinds); i++)
+        if (ftex_path_ends_with(name, kinds[i].extension))
+            return &kinds[i];
+    return NULL;
+}
+
+bool ftex_is_undecoded_image_name(const char *name)
+{
+    return undecoded_kind_of(name);
+}
+
+/* Of those, only this one may lie in a model, with no name. */
+static bool holds_avif(const ftex_input *input)
+{
+    static const char brand[] = "ftypavi";
+    char head[sizeof brand - 1];
+    ftex_error ignored;
+    return ftex_input_read(input, 4, head, sizeof head, &ignored) &&
+           !memcmp(head, brand, sizeof head);
+}
+
 static const ftex_image_reader *reader_by_magic(const ftex_input *input)
 {
     static const ftex_image_reader *const readers[] = {&ftex_png_reader, &ftex_jpeg_reader,
@@ -34,7 +68,7 @@ static const ftex_image_reader *reader_by_magic(const ftex_input *input)
 
 bool ftex_holds_image(const ftex_input *input)
 {
-    return reader_by_magic(input);
+    return reader_by_magic(input) || holds_avif(input);
 }
 
 static bool blame(ftex_image *image, ftex_defect_kind defect)
@@ -59,7 +93,14 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
     if (!image->reader && name && ftex_path_ends_with(name, ".tga"))
         image->reader = &ftex_tga_reader;
     if (!image->reader) {
-        ftex_error_set(error, "it is not a " FTEX_IMAGE_KINDS " image");
+        const undecoded_kind *other = undecoded_kind_of(holds_avif(input) ? ".avif" : name);
+        if (other) {
+            image->kind = other->extension + 1;
+            image->undecodable = other->what;
+            ftex_error_set(error, "it is %s, which we do not decode", other->what);
+        } else {
+            ftex_error_set(error, "it is not a " FTEX_IMAGE_KINDS " image");
+        }
         return blame(image, FTEX_DEFECT_WRONG_FILE_TYPE);
     }
     image->kind = image->reader->kind;

@@ -15,7 +15,7 @@ enum { FTEX_MAX_IMAGE_BYTES = (1 << 30) + (1 << 20), FTEX_MAX_REDUCTION = 8 };
 typedef struct ftex_image {
     const struct ftex_image_reader *reader;
     const ftex_input *input;
-    const char *kind;          /* "png", "jpeg", "webp", "tiff", "tga" or "bmp"; else NULL */
+    const char *kind;          /* "png", "jpeg", "tiff" and so on; NULL if it is no image */
     const ftex_format *format; /* of its decoded rows */
     uint32_t width, height;
     bool has_alpha; /* a channel or a transparent colour; every texel may still be opaque */
@@ -41,6 +41,9 @@ typedef struct ftex_image {
 
 /* Whether the extension is that of one of the kinds, in any letter case. */
 bool ftex_is_image_name(const char *name);
+
+/* Whether it is that of a kind which engines import and we do not decode, such as .psd. */
+bool ftex_is_undecoded_image_name(const char *name);
 
 /* Whether the content starts as one of the kinds does. A TGA has no such start. */
 bool ftex_holds_image(const ftex_input *input);

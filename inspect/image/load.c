@@ -7,7 +7,9 @@
 
 static bool is_image(const ftex_input *input, const char *name)
 {
-    return !ftex_is_texture_name(name) && (ftex_is_image_name(name) || ftex_holds_image(input));
+    return !ftex_is_texture_name(name) &&
+           (ftex_is_image_name(name) || ftex_is_undecoded_image_name(name) ||
+            ftex_holds_image(input));
 }
 
 /* Takes over the input. */

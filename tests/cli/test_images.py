@@ -230,6 +230,14 @@ def test_a_valid_image_that_is_not_decoded_is_not_called_broken(tmp_path):
         assert finding["rule"] == "not-checked" and what in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("name", "head", "what"), [("a.EXR", b"v/1\1", "OpenEXR"), ("a", b"\0\0\0 ftypavif", "AVIF")]
+)
+def test_a_kind_that_only_engines_read_is_named(tmp_path, name, head, what):
+    put(tmp_path / name, head + bytes(100))
+    assert f"an {what} image" in run("dump", name, cwd=tmp_path).stdout
+
+
 def test_a_source_that_is_an_lfs_pointer_asks_for_a_pull(tmp_path):
     write_ftex(tmp_path / "a.ftex", bumps())
     put(tmp_path / "a.png", POINTER)

@@ -5,6 +5,7 @@ import pytest
 from containers import dds, patch
 from judging import write_dds
 from materials import normal_maps, normalised, vectors_of
+from mobile import encode_astc
 from PIL import Image, ImageFilter, PngImagePlugin
 from projects import lint, only_finding, put, sidecar, verdict
 from textures import (
@@ -482,6 +483,68 @@ def test_etc1s_loses_fine_detail_of_hue(tmp_path, part, change, is_noise):
     Image.fromarray(to_bytes(image)).save(tmp_path / "wall.png")
     found = lint(tmp_path, "wall.ktx2")[1]["wall.ktx2"]["findings"]
     assert is_noise != any(finding["rule"].startswith("source-") for finding in found)
+
+
+def test_the_noise_of_an_earlier_codec_is_allowed_if_the_sidecar_names_it(tmp_path):
+    blotches = 1 - 2 * ((np.indices((128, 128)) // 4).sum(0) % 2)[..., None]
+    Image.fromarray(picture()).save(tmp_path / "t.png")
+    write_ftex(tmp_path / "t.ftex", to_bytes(picture() + blotches * [8, -8, 8, 0]), "bc7_srgb")
+    for codec, is_stale in ("uastc", True), ("etc1s", False):
+        put(tmp_path / "t.meta.json", {"output": "t.png", **sidecar("t.ktx2", codec=codec)})
+        assert (("t.ftex", "source-mismatch") in verdict(tmp_path, "t.ftex")[1]) == is_stale
+
+
+@pytest.fixture
+def astc(tmp_path):
+    """Encodes the first picture, declares the second its source, and returns any mismatch."""
+
+    def compare(made_from, image, size, *options, name="wall_normal"):
+        put(tmp_path / ".ftex-lint.json", {"sources": [{"source_dir": "art", "output_dir": "."}]})
+        source = put(tmp_path / f"art/{name}.png", b"")
+        Image.fromarray(made_from[..., :3]).save(source)
+        texture = encode_astc(source, tmp_path / f"{name}.astc", size, *options).name
+        Image.fromarray(image[..., :3]).save(source)
+        found = lint(tmp_path, texture)[1][texture]["findings"]
+        return next((f["message"] for f in found if f["rule"].startswith("source-")), None)
+
+    return compare
+
+
+@pytest.mark.parametrize("size", ["5x4", "6x6", "10x8", "12x12"])
+def test_noise_is_gauged_over_the_codecs_own_blocks(astc, size):
+    plates = normal_map(np.clip(noise(130, 100, 1, 10) * 40, -1, 1))
+    assert astc(plates, plates, size) is None
+    assert astc(plates, plates, size, "-normal") is None
+    assert "green (Y) is inverted" in astc(plates, plates ^ FLIP, size)
+    edited = moved(moved(from_xy(0, 0), 0, 0, 14, 80), 50, 50, 14, 80)
+    assert astc(from_xy(0, 0), edited, size) is not None
+
+
+def grain(seed):
+    return from_xy(6 * noise(64, 64, seed, 0.7), 6 * noise(64, 64, seed + 1, 0.7))
+
+
+def test_a_coarse_codec_does_not_let_one_grain_pass_for_another(astc):
+    assert astc(grain(1), grain(1), "12x12") is None
+    assert astc(grain(1), grain(1), "6x6") is None
+    assert astc(grain(1), grain(5), "6x6") is not None
+
+
+def test_grey_with_alpha_may_hold_x_and_y_in_either_order(beside):
+    for order in [0, 0, 0, 1], [1, 1, 1, 0]:
+        ribs = from_xy(RAMP, 0)
+        assert beside(ribs, encode_bc3(ribs[..., order]), "bc3_unorm", name="wall_normal.png") is None
+    ramps = from_xy(np.arange(64), np.arange(64)[:, None])
+    assert beside(ramps, encode_bc3(ramps[..., [0, 0, 0, 1]]), "bc3_unorm") is None
+
+
+def test_an_exact_flip_is_named_below_rounding(tmp_path):
+    faint = from_xy(0, BOARD - (BOARD < 0) * 1)
+    for image, cause in (faint, "green-flipped"), (from_xy(0, 0), "reencoded"):
+        write_dds(tmp_path / "a_normal.dds", image, "bc5_unorm")
+        write_dds(tmp_path / "b_normal.dds", image ^ FLIP, "bc5_unorm")
+        (pair,) = report("diff", tmp_path / "a_normal.dds", tmp_path / "b_normal.dds")[1]["pairs"]
+        assert pair["cause"] == cause
 
 
 def test_a_flip_is_seen_through_an_encoder_that_normalises(tmp_path):

@@ -82,6 +82,9 @@ static void check_mismatch(const ftex_evidence *evidence, ftex_findings *finding
                   "opaque BC1 would lose its alpha"
                 : "encode the image again as opaque BC1, with transparent black turned off");
     }
+    if (source->took_gamma_chunk)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                         "save the image without its gAMA chunk, then encode it again");
     if (source->cause == FTEX_CAUSE_ALPHA_LOST)
         ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE, "encode the image again, with its alpha");
     if (source->cause == FTEX_CAUSE_GREEN_FLIPPED)
