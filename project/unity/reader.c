@@ -75,14 +75,18 @@ static bool is_named(const ftex_folder *folder, const char *names)
     return is_one;
 }
 
-/* Whether Unity imports what is in a folder of its project. StreamingAssets is only copied. */
+/* Whether it is in or below a folder of one of these names, within its project. */
+static bool lies_in(const ftex_folder *folder, const char *names)
+{
+    for (const ftex_folder *at = folder; at != folder->engine_root; at = at->above)
+        if (is_named(at, names))
+            return true;
+    return false;
+}
+
 static bool holds_assets(const ftex_folder *folder)
 {
-    const ftex_folder *root = folder->engine_root, *top = root;
-    for (; folder != root; folder = folder->above)
-        if (is_named(top = folder, " streamingassets "))
-            return false;
-    return !is_whole_project(root) || (top != root && is_named(top, " assets packages "));
+    return !is_whole_project(folder->engine_root) || lies_in(folder, " assets packages ");
 }
 
 static bool leaves_out(const ftex_folder *folder)
@@ -163,7 +167,9 @@ static bool is_read(const ftex_asset *file)
 {
     if (file->type == &types[PROJECT_SETTINGS])
         return file->folder->above == file->folder->engine_root;
-    return file->type->parse && holds_assets(file->folder);
+    /* StreamingAssets is only copied, so a .mat there may be anything. */
+    return file->type->parse && holds_assets(file->folder) &&
+           !lies_in(file->folder, " streamingassets ");
 }
 
 static void link_files(ftex_tree *tree, const ftex_assets *files)

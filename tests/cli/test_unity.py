@@ -171,7 +171,14 @@ def test_what_unity_does_not_import_is_left_alone(tmp_path):
         put(tmp_path / folder / "wall_normal.dds", "?")
     for folder in "Library", "analysis", "Assets/StreamingAssets/data":
         put(tmp_path / folder / "results.mat", "MATLAB 5.0")
+    put(tmp_path / "Assets/StreamingAssets/data.meta", "fileFormatVersion: 2\n")
     assert told(tmp_path, ".") == []
+
+
+def test_the_hook_may_name_files_that_are_not_read(tmp_path):
+    names = ["Assets/a.shader", "Assets/m.glb.meta", "Assets/gone.png.meta", "data/results.mat"]
+    unity_project(tmp_path, files=dict.fromkeys(names, "guid: 1\n"))
+    assert run("lint", "--allow-empty", *names, cwd=tmp_path).returncode == 0
 
 
 def test_assets_without_their_project_are_still_unitys(tmp_path):
