@@ -184,17 +184,14 @@ bool ftex_can_rewrap(const ftex_texture *texture, ftex_defect_kind kind, ftex_er
     for (size_t i = 0; i < texture->defect_count; i++)
         if (texture->defects[i].kind == kind)
             is_in_fields &= texture->defects[i].found != texture->defects[i].expected;
-    return is_in_fields || FTEX_FAIL(why, "a new header does not mend %s", ftex_defect_name(kind));
-}
-
-static bool packs(const ftex_texture *texture, ftex_defect_kind kind)
-{
-    return kind == FTEX_DEFECT_MIP_LAYOUT && !texture->uncounted.value;
+    return is_in_fields || FTEX_FAIL(why, "no change to its header would mend this");
 }
 
 bool ftex_rewrap_drops_data(const ftex_texture *texture, ftex_defect_kind kind)
 {
-    return packs(texture, kind) && ftex_unused_bytes(texture, UINT64_MAX).has_data;
+    return kind == FTEX_DEFECT_MIP_LAYOUT &&
+           (texture->uncounted.value ? texture->has_data_past_uncounted
+                                     : ftex_unused_bytes(texture, UINT64_MAX).has_data);
 }
 
 bool ftex_rewrap(const ftex_texture *texture, ftex_defect_kind kind, ftex_input *file,
@@ -202,22 +199,21 @@ bool ftex_rewrap(const ftex_texture *texture, ftex_defect_kind kind, ftex_input 
 {
     if (!ftex_can_rewrap(texture, kind, error))
         return false;
-    if (packs(texture, kind))
+    const bool recounts = kind == FTEX_DEFECT_MIP_LAYOUT;
+    if (recounts && !texture->uncounted.value)
         return pack(texture, file, error);
     ftex_draft draft = {0};
     if (!ftex_draft_copy(&draft, &texture->file, 0, texture->file.size, error))
         return ftex_draft_finish(&draft, false, file);
-    const bool recounts = kind == FTEX_DEFECT_MIP_LAYOUT;
     if (recounts)
         set_true_count(texture, &draft);
     ftex_texture *mended =
         recounts ? parse_draft(&draft, error) : mend_fields(texture, kind, &draft, error);
-    /* Such as levels past 1x1, which the header no longer counts. */
-    const bool leaves_zeros = mended && ftex_find_defect(mended, FTEX_DEFECT_MIP_LAYOUT) &&
-                              (recounts || !ftex_find_defect(texture, FTEX_DEFECT_MIP_LAYOUT)) &&
-                              !ftex_unused_bytes(mended, UINT64_MAX).has_data;
-    const bool made =
-        leaves_zeros ? pack(mended, file, error) : ftex_draft_finish(&draft, mended, file);
+    /* A quirk's repair may leave levels past 1x1, which the header no longer counts. */
+    const bool packs = mended && ftex_find_defect(mended, FTEX_DEFECT_MIP_LAYOUT) &&
+                       (recounts || (!ftex_find_defect(texture, FTEX_DEFECT_MIP_LAYOUT) &&
+                                     !ftex_unused_bytes(mended, UINT64_MAX).has_data));
+    const bool made = packs ? pack(mended, file, error) : ftex_draft_finish(&draft, mended, file);
     ftex_texture_close(mended);
     free(draft.bytes);
     return made;

@@ -19,7 +19,7 @@ bool ftex_replace_blocks(const ftex_texture *texture, const ftex_texture *blocks
                          ftex_error *error);
 
 /* Mends the defects of one kind that the header or table alone causes. For `mip-layout`, it raises
- * a count that is too low, or else drops the unused bytes, unless they may be mips or layers. */
+ * a count that is too low, and drops the unused bytes, unless they may be mips or layers. */
 bool ftex_can_rewrap(const ftex_texture *texture, ftex_defect_kind kind, ftex_error *why);
 bool ftex_rewrap(const ftex_texture *texture, ftex_defect_kind kind, ftex_input *file,
                  ftex_error *error);

@@ -61,8 +61,23 @@ bool ftex_may_be_surfaces(const ftex_texture *texture, ftex_unused unused)
                                unused.size >= ftex_level_bytes(texture, texture->mip_count));
 }
 
-/* Parses the file as if its header had this count. Zeros may follow only a whole chain, since
- * nothing else would show where the mips end. */
+/* Whether the file makes sense with a higher count. Other bytes may follow only a whole chain,
+ * since nothing else shows where the mips end, and may be data only if a table vouches for the
+ * mips. */
+static bool bears_out(const ftex_texture *trial, const ftex_container *container, bool of_layers,
+                      bool *leaves_data)
+{
+    *leaves_data = false;
+    if (ftex_texture_damage(trial) || !ftex_find_defect(trial, FTEX_DEFECT_MIP_LAYOUT))
+        return !ftex_texture_damage(trial);
+    if (of_layers || trial->mip_count < full_mip_count(trial))
+        return false;
+    const ftex_unused rest = ftex_unused_bytes(trial, UINT64_MAX);
+    *leaves_data = rest.has_data;
+    return !rest.has_data || (container->set_level && !ftex_may_be_surfaces(trial, rest));
+}
+
+/* Parses the file as if its header had this count. */
 static bool try_count(ftex_texture *texture, const ftex_head *head, ftex_count count,
                       ftex_error *error)
 {
@@ -73,10 +88,7 @@ static bool try_count(ftex_texture *texture, const ftex_head *head, ftex_count c
     ftex_texture *trial = ftex_alloc(sizeof *trial);
     *trial = (ftex_texture){.file = ftex_input_alias(&texture->file), .header_only = true};
     const bool read = container->parse(trial, &changed, error);
-    if (read && !ftex_texture_damage(trial) &&
-        (!ftex_find_defect(trial, FTEX_DEFECT_MIP_LAYOUT) ||
-         (!count.of_layers && count.value == full_mip_count(texture) &&
-          !ftex_unused_bytes(trial, UINT64_MAX).has_data)))
+    if (read && bears_out(trial, container, count.of_layers, &texture->has_data_past_uncounted))
         texture->uncounted = count;
     ftex_texture_close(trial);
     return read;

@@ -18,7 +18,7 @@ ftex_unused ftex_unused_bytes(const ftex_texture *texture, uint64_t end);
 /* Whether they are enough for a mip or a layer that the header might have left out. */
 bool ftex_may_be_surfaces(const ftex_texture *texture, ftex_unused unused);
 
-/* If a higher mip count or layer count accounts for all of them, sets `uncounted`, and makes the
+/* If a higher mip count or layer count accounts for them, sets `uncounted`, and makes the
  * file's `mip-layout` defect say so. Fails only if the file cannot be read. */
 bool ftex_find_uncounted(ftex_texture *texture, const ftex_head *head, ftex_error *error);
 

@@ -127,7 +127,8 @@ typedef struct ftex_texture {
     size_t defect_count;
     ftex_footprint block; /* of a container's file that has surfaces */
     ftex_file_map map;
-    ftex_count uncounted; /* what the header should say, if it counts too few; else 0 */
+    ftex_count uncounted;         /* what the header should say, if it counts too few; else 0 */
+    bool has_data_past_uncounted; /* even that count leaves bytes that are not zeros */
     ftex_input file;
     ftex_input inflated; /* levels that the file does not store as plain rows of blocks */
     ftex_input encoded;  /* an image's own bytes, where `file` holds its decoded texels */

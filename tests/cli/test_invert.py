@@ -55,7 +55,7 @@ def test_uncounted_layers_are_inverted_too(tmp_path):
 
 
 def test_bytes_between_packed_levels_are_not_lost_to_an_inversion(tmp_path):
-    chains = texels(right_and_flipped()[1], [0, 1])
+    chains = texels(right_and_flipped()[1][:5], [0, 1])
     before = patch(ktx2("rg8_unorm", 126, 126, chains, scheme=ZSTANDARD), {40: 2}) + b"!"
     path = tmp_path / "a.ktx2"
     path.write_bytes(before)

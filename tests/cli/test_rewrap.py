@@ -62,9 +62,19 @@ def test_zeros_after_uncounted_mips_go(fixed):
     assert fixed("a.dds", patch(LEGACY, {28: 1}) + bytes(48)) == LEGACY
 
 
+@pytest.mark.parametrize("name", ["mips.ftex", "packed-mips.ktx2"])
+def test_a_table_vouches_for_its_mips_whatever_follows_them(fixed, name):
+    sound, words = UNDERCOUNTS[name]
+    noted = patch(sound, words) + b"a note"
+    assert (fixed(name, noted), fixed(name, noted, *UNSAFE)) == (noted, sound)
+
+
 UNPROVEN = {
     "mips-and-more.dds": patch(LEGACY, {28: 1}) + b"and a trailer",
-    "mips-and-more.ktx2": patch(bc5(ktx2, scheme=ZSTANDARD), {40: 6}) + b"!",
+    "some-mips-and-more.ktx2": patch(
+        ktx2("bc5_unorm", 64, 64, [CHAIN[:6]], scheme=ZSTANDARD), {40: 5}
+    )
+    + b"!",
     "mips-with-no-entries.ftex": wrap_ftex(CHAIN[:1], 64, 64, "bc5_unorm") + b"".join(CHAIN[1:]),
     "layers-in-a-legacy-header.dds": LEGACY + b"".join(CHAIN),
     "faces-or-layers.dds": patch(bc5(dds, 6), {140: 1}),
