@@ -26,7 +26,7 @@ typedef struct batch {
     FILE *stream; /* for the report */
     ftex_search search;
     ftex_tree *tree;
-    ftex_assets assets; /* one for each file, unless --role decides */
+    ftex_assets assets; /* one for each file */
     ftex_output_names names;
     ftex_overwrite_guard guard;
     ftex_budget budget;
@@ -150,7 +150,7 @@ static void *dump_file(void *context, size_t index)
                          .path = file->path,
                          .named = file->named};
     ftex_error error;
-    const ftex_asset *asset = state->assets.count ? state->assets.items[index] : NULL;
+    const ftex_asset *asset = state->assets.items[index];
     if (!ftex_job_open(&job, asset, &state->budget, &error) || !do_job(&job, &error)) {
         ftex_job_fail(&job, file->path, &error);
         if (job.is_in_damaged_model && state->request->html)
@@ -164,7 +164,7 @@ static void *dump_file(void *context, size_t index)
     result *done = ftex_alloc(sizeof *done);
     *done = (result){.printed = job.json ? ftex_json_take_line(job.json) : job.text.data,
                      .troubles = job.troubles,
-                     .damaged = job.texture && ftex_texture_is_damaged(job.texture),
+                     .damaged = ftex_job_is_damaged(&job),
                      .served = job.outputs.count || !job.skipped.count};
     ftex_job_close(&job, &state->budget);
     return done;
@@ -206,7 +206,8 @@ static void find_files(batch *state)
     state->troubled = ftex_complain_of_each(&state->search.problems);
 }
 
-/* So that a texture has the role here that its material or sidecar gives it in ftex-lint. */
+/* So that a texture has the role, and is lit by the green, that its project gives it in ftex-lint.
+ */
 static void read_project(batch *state)
 {
     state->tree = ftex_project_new();
@@ -278,8 +279,7 @@ int ftex_dump(const ftex_dump_request *request)
                    .search = {.takes_standard_input = true, .enters_bundles = true},
                    .budget = FTEX_BUDGET_INIT};
     find_files(&state);
-    if (!request->role.role && !request->has_image)
-        read_project(&state);
+    read_project(&state);
     const size_t count = state.search.count;
     bool fits = has_room("out", request->out, true, count) &&
                 has_room("html", request->html, true, count) &&

@@ -78,8 +78,8 @@ static void add_settings(const ftex_dump_job *job, cJSON *data, uint32_t level)
     ftex_json_add_count(start, "chain", job->chain);
     ftex_json_add_count(start, "mip", level);
     cJSON_AddStringToObject(start, "view", ftex_view_name(first.view));
-    cJSON_AddNumberToObject(start, "azimuth", first.light.azimuth);
-    cJSON_AddNumberToObject(start, "elevation", first.light.elevation);
+    cJSON_AddNumberToObject(start, "azimuth", job->request->light.azimuth);
+    cJSON_AddNumberToObject(start, "elevation", job->request->light.elevation);
     const int block[] = {(int)ftex_block_width(format), (int)ftex_block_height(format)};
     cJSON_AddItemToObject(data, "block", cJSON_CreateIntArray(block, FTEX_COUNT(block)));
     const ftex_codec_info *codec = ftex_codec_of(format);
@@ -115,7 +115,7 @@ void ftex_dump_page(ftex_dump_job *job)
 {
     uint32_t level = 0;
     bool drawable = ftex_job_can_draw(job, &level);
-    if (!drawable && !ftex_texture_is_damaged(job->texture))
+    if (!drawable && !ftex_job_is_damaged(job))
         return;
     char *path = ftex_job_output_path(job, job->request->html, "", "", ".html");
     ftex_error error;

@@ -8,6 +8,14 @@
 #include "inspect/image/png_writer.h"
 #include "support/base/path.h"
 
+bool ftex_job_is_damaged(const ftex_dump_job *job)
+{
+    for (size_t i = 0; job->texture && i < job->texture->defect_count; i++)
+        if (ftex_job_is_error(job, &job->texture->defects[i]))
+            return true;
+    return false;
+}
+
 bool ftex_job_fail(ftex_dump_job *job, const char *path, const ftex_error *error)
 {
     ftex_strings_adopt(&job->troubles, ftex_sprintf("%s: %s", path, error->message));
@@ -20,7 +28,7 @@ bool ftex_job_refuse(ftex_dump_job *job, const char *format, ...)
     va_start(arguments, format);
     char *reason = ftex_vsprintf(format, arguments);
     va_end(arguments);
-    bool is_trouble = job->named && !ftex_texture_damage(job->texture);
+    bool is_trouble = job->named && !ftex_job_is_damaged(job);
     ftex_strings *list = is_trouble ? &job->troubles : &job->skipped;
     char *line = is_trouble ? ftex_sprintf("%s: %s", job->path, reason) : ftex_copy(reason);
     free(reason);
@@ -109,6 +117,8 @@ ftex_preview ftex_job_preview(const ftex_dump_job *job, uint32_t chain, uint32_t
     const ftex_dump_request *request = job->request;
     ftex_preview preview = ftex_preview_of(job->texture, &job->identity, chain, level);
     preview.light = request->light;
+    if (job->wanted_green == FTEX_DIRECTX) /* to turn green round is to mirror the light */
+        preview.light.azimuth = -preview.light.azimuth;
     if (request->has_view)
         preview.view = request->view;
     if (request->crop.width)

@@ -28,6 +28,9 @@ typedef struct ftex_dump_job {
     char *image_name;         /* owned; what a model calls it, or NULL */
     uint64_t image_bytes;     /* taken from the run's budget while it is open */
     ftex_identity identity;
+    unsigned tolerated; /* a bit for each kind of defect that is an error, but not to its loader */
+    ftex_convention wanted_green; /* by a use of it or by the user; else none */
+    char *wanted_by;              /* owned; who wants that, in words */
     uint32_t chain;
     ftex_chain_figures figures; /* of that chain; zeroed if nothing needs them */
 
@@ -42,6 +45,14 @@ static inline const ftex_surface *ftex_job_mip(const ftex_dump_job *job, uint32_
 {
     return &ftex_chain(job->texture, job->chain)[level];
 }
+
+static inline bool ftex_job_is_error(const ftex_dump_job *job, const ftex_defect *defect)
+{
+    return ftex_defect_is_error(defect->kind) && !(job->tolerated >> defect->kind & 1);
+}
+
+/* Whether any defect is. */
+bool ftex_job_is_damaged(const ftex_dump_job *job);
 
 /* Records that a file could not be read or written. Returns false. */
 bool ftex_job_fail(ftex_dump_job *job, const char *path, const ftex_error *error);

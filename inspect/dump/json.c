@@ -78,15 +78,15 @@ void ftex_dump_add_chain(cJSON *object, const ftex_dump_job *job, uint32_t chain
     }
 }
 
-static void add_defects(cJSON *file, const ftex_texture *texture)
+static void add_defects(cJSON *file, const ftex_dump_job *job)
 {
+    const ftex_texture *texture = job->texture;
     cJSON *defects = cJSON_AddArrayToObject(file, "defects");
     for (size_t i = 0; i < texture->defect_count; i++) {
         const ftex_defect *defect = &texture->defects[i];
         cJSON *item = ftex_json_add_element(defects);
         ftex_json_add_text(item, "rule", ftex_defect_name(defect->kind));
-        ftex_json_add_text(item, "severity",
-                           ftex_defect_is_error(defect->kind) ? "error" : "warning");
+        ftex_json_add_text(item, "severity", ftex_job_is_error(job, defect) ? "error" : "warning");
         ftex_json_add_text(item, "message", defect->message);
         ftex_json_add_text(item, "cause", defect->cause);
         if (defect->mip != FTEX_NO_MIP)
@@ -135,11 +135,15 @@ cJSON *ftex_dump_json(const ftex_dump_job *job)
     ftex_json_add_text(file, "layout",
                        identity->role == FTEX_ROLE_NORMAL ? ftex_layout_of(identity->layout)->name
                                                           : NULL);
+    if (job->wanted_green) {
+        ftex_json_add_text(file, "wanted_convention", ftex_convention_name(job->wanted_green));
+        ftex_json_add_text(file, "wanted_by", job->wanted_by);
+    }
     if (ftex_texture_vram(texture)) {
         ftex_json_add_count(file, "vram_bytes", ftex_texture_vram(texture));
         ftex_json_add_count(file, "rgba8_vram_bytes", ftex_texture_rgba8_vram(texture));
     }
-    add_defects(file, texture);
+    add_defects(file, job);
     ftex_dump_add_chain(file, job, job->chain, &job->figures);
     return file;
 }

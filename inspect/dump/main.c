@@ -23,6 +23,7 @@ enum {
     CROP,
     MAX_SIZE,
     ROLE,
+    CONVENTION,
     BLOCK,
     TEXEL,
     UPLOAD,
@@ -48,6 +49,8 @@ static const ftex_option options[] = {
     [CROP] = {"crop", "X,Y,W,H", "draw only these texels"},
     [MAX_SIZE] = {"max-size", "N", "shrink pictures to at most N pixels a side"},
     [ROLE] = {"role", FTEX_ROLE_CHOICES, "what every texture is for"},
+    [CONVENTION] = {"convention", FTEX_CONVENTION_CHOICES,
+                    "light normal maps for a shader that wants green up, or down"},
     [BLOCK] = {"block", "X,Y", "explain the block in column X, row Y of blocks"},
     [TEXEL] = {"texel", "X,Y", "print a texel's codes and vector"},
     [UPLOAD] = {"upload", FTEX_UPLOAD_CHOICES, "lay out the transfer buffer"},
@@ -178,6 +181,9 @@ static void apply(void *settings, size_t index, const char *value)
         break;
     case ROLE:
         request->role = ftex_chosen_role(ftex_parse_choice(option, value), FTEX_FROM_OPTION);
+        break;
+    case CONVENTION:
+        request->convention = (ftex_convention)ftex_parse_choice(option, value);
         break;
     case BLOCK:
         request->block = parse_spot(option, value);

@@ -26,6 +26,7 @@ typedef struct ftex_dump_request {
     ftex_arguments arguments;
     bool json;
     ftex_role_claim role;
+    ftex_convention convention; /* that the shader wants */
 
     bool has_image, has_layer, has_face, has_mip, all_mips;
     uint32_t image, layer, face, mip;

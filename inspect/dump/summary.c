@@ -82,6 +82,17 @@ static void add_convention(ftex_dump_job *job)
     ftex_text_printf(&job->text, "%s\n", words[job->figures.convention]);
 }
 
+static void add_wanted_green(ftex_dump_job *job)
+{
+    if (!job->wanted_green)
+        return;
+    start_fact(job, "wanted");
+    ftex_text_add(&job->text, job->wanted_green == FTEX_DIRECTX ? "green down (DirectX), by "
+                                                                : "green up (OpenGL), by ");
+    ftex_text_add_printable(&job->text, job->wanted_by);
+    ftex_text_add(&job->text, "\n");
+}
+
 static void add_memory(ftex_dump_job *job)
 {
     const ftex_texture *texture = job->texture;
@@ -98,7 +109,7 @@ static void add_memory(ftex_dump_job *job)
 static void add_defect(ftex_dump_job *job, const ftex_defect *defect)
 {
     ftex_text *text = &job->text;
-    bool is_error = ftex_defect_is_error(defect->kind);
+    bool is_error = ftex_job_is_error(job, defect);
     style(job, is_error ? RED : YELLOW);
     ftex_text_printf(text, "  %s[%s]", is_error ? "error" : "warning",
                      ftex_defect_name(defect->kind));
@@ -130,6 +141,7 @@ void ftex_dump_heading(ftex_dump_job *job)
         add_format(job);
         add_role(job);
         add_convention(job);
+        add_wanted_green(job);
         add_memory(job);
     }
     for (size_t i = 0; i < texture->defect_count; i++)

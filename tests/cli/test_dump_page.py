@@ -9,12 +9,14 @@ import jsonschema
 import numpy as np
 import pytest
 from browser import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, wait_for
+from models import Model, png, sheet
 from PIL import Image
-from projects import glb
+from projects import put
 from textures import bumps, mip_chain, wrap_ftex, write_ftex
 from tools import DEMO, ROOT, needs_posix, report, run
 
 NORMAL = DEMO / "good/bricks_normal.ftex"
+SCHEMA = json.loads((ROOT / "docs/ftex-dump.schema.json").read_bytes())
 VIEWER = "#first .viewer"
 
 
@@ -219,19 +221,46 @@ def test_a_file_cut_inside_mip_0_shows_the_rows_that_survive(browser, visit, tmp
         assert "Nothing" in browser.text("#message")
 
 
+def write_model(folder, image, sign=1, place="glb"):
+    model = Model()
+    model.normal_map(image)
+    model.mesh(*sheet(sign=sign), name="Door")
+    return model.write(folder, place)
+
+
 def test_a_cut_model_replaces_its_earlier_page(browser, tmp_path):
-    image = DEMO / "gltf/wall_normal.ktx2"
-    views = [{"buffer": 0, "byteLength": image.stat().st_size}]
-    images = [{"bufferView": 0, "mimeType": "image/ktx2"}]
-    model = {"asset": {"version": "2.0"}, "images": images, "bufferViews": views, "buffers": views}
-    whole = glb(model, image.read_bytes())
+    path = write_model(tmp_path, png(bumps()))
+    whole = path.read_bytes()
     for size in len(whole), len(whole) // 2, 40:
-        (tmp_path / "a.glb").write_bytes(whole[:size])
-        result = run("dump", "a.glb", "--image", "0", "--html", "a.html", cwd=tmp_path)
+        path.write_bytes(whole[:size])
+        result = run("dump", path, "--image", "0", "--html", tmp_path / "a.html")
         browser.open(tmp_path / "a.html")
-        assert (
-            bool(result.returncode) == ("error" in browser.text("#defects")) == (size < len(whole))
-        )
+        is_cut = size < len(whole)
+        assert bool(result.returncode) == ("error" in browser.text("#defects")) == is_cut
+
+
+def test_a_models_map_is_lit_by_the_green_that_its_mesh_wants(browser, visit, tmp_path):
+    def lit(*args):
+        run("dump", *args, "--view", "lit", "--out", tmp_path / "lit.png")
+        return np.array(Image.open(tmp_path / "lit.png").convert("RGB")).astype(int)
+
+    down = png(bumps() ^ np.uint8([0, 255, 0, 0]))
+    right = lit(put(tmp_path / "up/a_normal.png", png(bumps())))
+    loose = put(tmp_path / "loose/a_normal.png", down)
+    assert np.abs(lit(loose) - right).mean() > 20
+    assert np.abs(lit(loose, "--convention", "directx") - right).max() <= 1
+    linked = write_model(tmp_path / "loose", "a_normal.png", sign=-1, place="bin")
+    embedded = write_model(tmp_path / "inside", down, sign=-1)
+    for args in [loose], [linked, "--image", "0"], [embedded, "--image", "0"]:
+        assert np.abs(lit(*args) - right).max() <= 1
+        said = "wanted  green down (DirectX), by the reversed tangents of mesh 0 (Door)"
+        assert said in run("dump", *args).stdout
+    printed = report("dump", embedded, "--image", "0")[1]
+    jsonschema.validate(printed, SCHEMA)
+    assert printed["files"][0]["wanted_convention"] == "directx"
+    visit(embedded, "--image", "0", "--view", "lit")
+    assert "green-down" in pressed(browser) and "wanted: green down" in browser.text("#badges")
+    assert np.abs(shown_texels(browser, 128) - right).max() <= 1
 
 
 def test_a_page_holds_every_face_and_layer_and_a_reload_keeps_the_choice(browser, visit, tmp_path):
@@ -367,19 +396,22 @@ def test_uastc_has_every_view(browser, visit, tmp_path):
     assert f"mode {mode} " in browser.go_to(5, 5)
 
 
-@pytest.mark.parametrize("fmt", ["astc_6x6", "etc2"])
-def test_a_phones_formats_have_every_view(browser, visit, tmp_path, fmt):
-    path = tmp_path / "a.ktx2"
-    path.write_bytes(containers.ktx2(fmt, 256, 256, containers.random_chains(fmt, 256, 256)))
+@pytest.mark.parametrize(("name", "across", "down"), [("a.astc", 12, 10), ("a.ktx", 4, 4)])
+def test_a_phones_formats_have_every_view(browser, visit, tmp_path, name, across, down):
+    blocks = np.random.default_rng(1).bytes(16 * -(-256 // across) * -(-256 // down))
+    path = tmp_path / name
+    if name == "a.astc":
+        path.write_bytes(containers.astc(256, 256, blocks, (across, down, 1)))
+    else:
+        path.write_bytes(containers.ktx1("etc2_rgba_unorm", 256, 256, [[blocks]]))
     visit(path)
     assert_views_equal_the_pngs(browser, tmp_path, path, {"c": "raw", "m": "modes"})
     file = report("dump", path, "--texel", "100,50")[1]["files"][0]
     place = "{},{}".format(*file["texel"]["block"])
     printed = report("dump", path, "--block", place)[1]
-    jsonschema.validate(printed, json.loads((ROOT / "docs/ftex-dump.schema.json").read_bytes()))
+    jsonschema.validate(printed, SCHEMA)
     block = printed["files"][0]["block"]
-    side = round(len(block["texels"]) ** 0.5)
-    assert block["texels"][50 % side * side + 100 % side] == file["texel"]["codes"]
+    assert block["texels"][50 % down * across + 100 % across] == file["texel"]["codes"]
     assert f"block {place} {block['mode']} R {file['texel']['codes'][0]} " in browser.go_to(100, 50)
 
 

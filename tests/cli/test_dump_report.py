@@ -310,3 +310,22 @@ def test_a_request_that_cannot_be_met_says_why(tmp_path, options, complaint):
     result = run("dump", NORMAL, *options.split(), cwd=tmp_path)
     assert result.returncode == 2 and complaint in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_defect_is_as_severe_as_the_linter_says(tmp_path):
+    """The engine that loads a .ftex refuses part of a block, and most loaders of DDS do not."""
+    loose = tmp_path / "odd.dds"
+    loose.write_bytes(
+        containers.dds("bc1_unorm", 6, 6, containers.random_chains("bc1_unorm", 6, 6))
+    )
+    for path, severity in (
+        (loose, "warning"),
+        (next((CASES / "block-alignment").glob("*.ftex")), "error"),
+    ):
+        status, dumped = report("dump", path)
+        linted = report("lint", path)[1]["files"][0]["findings"]
+        for said in dumped["files"][0]["defects"], linted:
+            assert [each["severity"] for each in said if each["rule"] == "block-alignment"] == [
+                severity
+            ]
+        assert status == (severity == "error")
