@@ -74,7 +74,7 @@ function showAbout(entry) {
   const { path, status, cause, reason, evidence } = entry;
   fill(
     byId("about"),
-    element("h1", { id: "path" }, path),
+    element("h1", { id: "path" }, ftex.pathLabel(path)),
     badge(cause ? `${status}: ${causesOf(entry)}` : status, toneOf(status)),
     element(
       "p",
@@ -195,7 +195,7 @@ async function loadSide(side, chosen) {
   if (!layer) return null;
   const texels = await ftex.Texels.load(layer, bundle.pictures);
   const tagsDiffer = pair.differences.some(({ name }) => name === "color_space");
-  const sampled = ftex.showAsSampled(texels, pair.role, tagsDiffer);
+  const sampled = tagsDiffer ? ftex.showAsSampled(texels, pair.role) : "";
   const what = layer.resampled ? "shrunk to" : `mip ${layer.level},`;
   const nearest = mip[side] ? "" : ", the nearest that it has";
   return {
@@ -259,7 +259,9 @@ async function loadChoice(entry) {
     (edit && mips.find(({ result }) => result === edit.result)) ??
     mips[wanted.mip] ??
     (harm.level > 0 ? mips.find(({ golden }) => golden?.level === harm.level) : null) ??
-    (entry.status === "within" ? mips.find((other) => "result" in other) : null) ??
+    (entry.status === "changed" && entry.cause === "resized"
+      ? null
+      : mips.find((other) => "result" in other)) ??
     mips[0];
   const chosen = { entry, pair, chain, bundle, mip };
   return { ...chosen, scene: await loadScene(chosen) };

@@ -137,8 +137,9 @@ static void add_losses(const ftex_pair *pair, ftex_harm *harm)
 {
     const ftex_texture *golden = pair->side[FTEX_GOLDEN].texture,
                        *new = pair->side[FTEX_NEW].texture;
-    const ftex_harm losses[] = {harm_of_size(golden, new), harm_of_mips(golden, new),
-                                harm_of_layers(golden, new)};
+    const ftex_harm losses[] = {pair->cause == FTEX_CAUSE_RESIZED ? harm_of_size(golden, new)
+                                                                  : (ftex_harm){0},
+                                harm_of_mips(golden, new), harm_of_layers(golden, new)};
     const ftex_harm *greatest = losses;
     for (size_t i = 1; i < FTEX_COUNT(losses); i++)
         greatest = losses[i].rank > greatest->rank ? &losses[i] : greatest;

@@ -36,9 +36,8 @@
 
   /** Where the colour-space tag is wrong for the role, the codes are not what the game shows.
    *  Turns `texels` into that, and returns words for it, or "". */
-  function showAsSampled(texels, role, isTagInDoubt) {
-    const { srgb } = texels.format;
-    if (!isTagInDoubt || srgb === (role === "color")) return "";
+  function showAsSampled(texels, role, srgb = texels.format.srgb) {
+    if (srgb === (role === "color")) return "";
     texels.applyCurve(srgb ? ftex.CURVES.toLinear : ftex.CURVES.toSrgb);
     return srgb ? ", as sampled through sRGB" : ", as displayed without sRGB";
   }

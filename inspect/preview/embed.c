@@ -7,6 +7,7 @@
 #include "inspect/texture/reader.h"
 #include "inspect/texture/rect_json.h"
 #include "support/base/text.h"
+#include "support/base/uri.h"
 
 void ftex_stream_sink(void *context, const uint8_t *bytes, size_t size)
 {
@@ -56,24 +57,11 @@ typedef struct base64_writer {
     size_t waiting_count;
 } base64_writer;
 
-/* Three bytes to four digits. */
-static void encode_group(const uint8_t *bytes, char *digits)
-{
-    static const char alphabet[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint32_t bits = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
-    digits[0] = alphabet[bits >> 18];
-    digits[1] = alphabet[bits >> 12 & 63];
-    digits[2] = alphabet[bits >> 6 & 63];
-    digits[3] = alphabet[bits & 63];
-}
-
-/* A short last group is left unpadded, which data URLs allow. */
 static void flush_waiting(base64_writer *writer)
 {
     char digits[4];
-    encode_group(writer->waiting, digits);
-    put(writer->store, digits, ftex_divide_up(4 * writer->waiting_count, 3));
+    ftex_base64_encode(writer->waiting, writer->waiting_count, digits);
+    put(writer->store, digits, writer->waiting_count ? sizeof digits : 0);
     *writer = (base64_writer){.store = writer->store};
 }
 
@@ -89,8 +77,8 @@ static void write_base64(void *context, const uint8_t *bytes, size_t size)
                 flush_waiting(writer);
             continue;
         }
-        for (size_t i = 0; i < groups; i++, bytes += 3)
-            encode_group(bytes, digits + 4 * i);
+        ftex_base64_encode(bytes, 3 * groups, digits);
+        bytes += 3 * groups;
         put(writer->store, digits, 4 * groups);
     }
 }

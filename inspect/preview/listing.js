@@ -47,8 +47,8 @@
 
   /** A heading that stays in sight with its count, and the rows that it folds. */
   class Group {
-    constructor({ label, tone, about, items }, links) {
-      this.items = items;
+    constructor({ label, noun, tone, about, items }, links) {
+      Object.assign(this, { items, noun });
       this.count = toned(`count ${tone}`);
       this.button = element(
         "button",
@@ -72,7 +72,9 @@
     }
 
     showCount(shown) {
-      const all = grouped(this.items.length);
+      const all = this.noun
+        ? ftex.counted(this.items.length, this.noun)
+        : grouped(this.items.length);
       this.count.textContent = shown < this.items.length ? `${grouped(shown)} of ${all}` : all;
       this.section.hidden = !shown;
       this.rows.classList.toggle("long", shown > MOST_UNSCROLLED);
@@ -98,7 +100,7 @@
     if (scrollY > 0) scrollBy(0, topOf(anchor) - before);
   }
 
-  /** Groups are {label, tone, about, items}, and items {name, title, detail, tone, figure, words,
+  /** Groups are {label, noun, tone, about, items}, and items {name, title, detail, tone, figure, words,
    *  resets}: `name` is fit for an address, `words` are more for the filter to find, and `resets`
    *  are more settings that choosing it removes from the address.
    *  `onChoose` gets the item or null and, unless the user chose it here, the address's name. */

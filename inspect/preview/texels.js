@@ -97,6 +97,14 @@
       return this.read(...ftex.texelAt(this.frame, place));
     }
 
+    /** The mean code of each of the four channels. */
+    means() {
+      const { data } = this.parts[0].image,
+        sums = [0, 0, 0, 0];
+      for (let i = 0; i < data.length; i++) sums[i & 3] += data[i];
+      return sums.map((sum) => (4 * sum) / data.length);
+    }
+
     /** Passes red, green and blue through one of ftex.CURVES. */
     applyCurve(curve) {
       const table = Uint8ClampedArray.from({ length: 256 }, (_, code) => curve(code));

@@ -72,7 +72,8 @@
   const scratch = new WeakMap(); // each canvas's ImageData, so that a drag allocates nothing
 
   /** Paints RGBA codes, {width, height, data}, into a canvas, which it returns. `format` says which
-   *  channels are `x` and `y`, whether they are `premultiplied`, and the `cutoff` of alpha. */
+   *  channels are `x` and `y`, whether they are `premultiplied`, the `cutoff` of alpha, and for more
+   *  `contrast`, the `channels` to show as red, green and blue, their `middles` and the `gain`. */
   function paint({ width, height, data }, format, view, light, canvas = element("canvas")) {
     if (!scratch.has(canvas) || canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
@@ -90,6 +91,13 @@
     } else if (view.length === 1) {
       const shift = 8 * "rgba".indexOf(view);
       for (let i = 0; i < to.length; i++) to[i] = grey((from[i] >> shift) & 255);
+    } else if (view === "contrast") {
+      const { channels, middles, gain } = format.contrast;
+      image.data.forEach((_, at) => {
+        const c = channels[at & 3],
+          step = c === undefined ? 0 : data[(at & ~3) + c] - middles[c];
+        image.data[at] = (at & 3) === 3 ? 255 : 128 + gain * step;
+      });
     } else if (view === "cutout") {
       for (let i = 0; i < to.length; i++) to[i] = grey(from[i] >>> 24 >= format.cutoff ? 255 : 0);
     } else {

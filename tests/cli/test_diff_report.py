@@ -3,14 +3,15 @@
 import json
 import shutil
 import subprocess
+import zipfile
 
 import containers
 import numpy as np
 import pytest
-from browser import DOWN, END, ENTER, RIGHT, TAB, wait_for
+from browser import DOWN, END, ENTER, TAB, canvas_pixels, wait_for
 from PIL import Image
 from textures import bumps, encode, mip_chain, picture, resize, to_bytes, wrap_ftex, write_ftex
-from tools import needs_posix, report, run
+from tools import DEMO, needs_posix, report, run
 
 FIRST, SECOND, HEAT = "#first", "#second", "#heat"
 
@@ -412,6 +413,19 @@ def test_no_picture_of_another_run_is_shown(browser, host, tmp_path):
         assert "Another run has replaced" in browser.text("#message")
         browser.open(f"{place}?again" if place != page else page, address="#a.ftex?pin=0,0")
         assert "New R 20 " in browser.text("#readout")
+
+
+def test_a_phones_formats_in_an_archive_are_drawn_against_their_images(browser, tmp_path):
+    with zipfile.ZipFile(tmp_path / "game.apk", "w") as archive:
+        for path in (DEMO / "mobile/cooked").iterdir():
+            archive.write(path, path.name)
+    run("diff", DEMO / "mobile/art", tmp_path / "game.apk", "--report", tmp_path / "out")
+    browser.open(tmp_path / "out/index.html", address="#?mode=heat")
+    assert listed(browser) == ["rock_normal.ktx", "tile_normal.astc", "wall_normal.astc"]
+    assert browser.texts("#list .label") == ["changed", "within"]
+    heats = browser.step_through("document.querySelector('#heat canvas').toDataURL()")
+    lost, stale, sound = (canvas_pixels(url)[..., :3].mean() for url in heats)
+    assert lost > stale > sound + 30
 
 
 def test_a_clean_run_says_so(browser, folder, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 from browser import ENTER, RIGHT, Browser, canvas_pixels, wait_for
 from faults import FAULTS
+from models import Model, png, sheet
 from PIL import Image
 from projects import fmat, gltf, put
 from textures import bumps, encode, mip_chain, noise, picture, to_bytes, write_ftex
@@ -61,7 +63,7 @@ def test_findings_are_grouped_by_cause_worst_first(browser, visit, root):
     visit()
     rules = browser.texts("#list .label")
     assert rules[-1] == "mip-chain-incomplete" and len(rules) == len(set(rules))
-    assert browser.texts("#list .count.bad")[0] == "2"
+    assert browser.texts("#list .count.bad")[0] == "2 errors"
     assert set(rules) == set(
         json.loads((root / "out/report.json").read_bytes())["summary"]["rules"]
     )
@@ -194,6 +196,8 @@ def write_other_faults(art):
         "linear_albedo": (paint, "bc7_unorm", paint),
         "two_channels_orm": (paint, "bc5_unorm", paint),
     }
+    write_ftex(art / "lean_normal.ftex", to_bytes(normals + [45, 0, 0, 0]))
+    put(art / "gamma_alone_normal.ftex", FAULTS["made-srgb"][1](normals))
     for stem, (image, fmt, source) in faulty.items():
         write_ftex(art / f"{stem}.ftex", image, fmt)
         Image.fromarray(source).save(art / f"{stem}.png")
@@ -264,13 +268,14 @@ def outlined(opening):
 def test_each_finding_opens_on_two_pictures_that_differ_where_it_says(openings):
     in_texels = {key: opening for key, opening in openings.items() if key[1] not in ALONE}
     drawn_rules = {rule for _, rule in in_texels}
-    others = "source-mismatch alpha-coverage normal-premultiplied linear-color missing-channel"
-    assert {rule for rule, _ in FAULTS.values()} | set(others.split()) <= drawn_rules
+    others = {"source-mismatch", "alpha-coverage", "linear-color", "missing-channel"}
+    others |= {"normal-premultiplied", "normal-lean"}
+    assert {rule for rule, _ in FAULTS.values()} | others <= drawn_rules
     assert all(len(each.pictures) == 1 for key, each in openings.items() if key[1] in ALONE)
     unseen = []
     for (name, rule), opening in in_texels.items():
         if rule == "mip-drift":
-            assert opening.captions[1].startswith("Mip 0 ") and abs(difference(opening).mean()) > 1
+            assert opening.captions[1].startswith("Mip 0 ") and abs(difference(opening).mean()) > 10
         elif (np.abs(difference(opening))[outlined(opening)] > 16).mean() < 0.1:
             unseen.append((name, rule, opening.view, opening.captions))
     assert unseen == []
@@ -305,6 +310,35 @@ def test_a_faulty_source_is_shown(openings):
     assert inherited[0] == "Its source image inherited_normal.png, which has the fault"
     both = openings["both_normal", "normal-y-constant"].captions
     assert both[1] == "Its source image both_normal.png, faulty too: normal-green-flipped"
+
+
+def test_engines_phones_meshes_and_archives_appear_rightly(browser, tmp_path):
+    for name in "godot", "unity", "mobile":
+        shutil.copytree(DEMO / name, tmp_path / name)
+    model = Model()
+    model.normal_map(png(bumps()))
+    model.mesh(*sheet(sign=-1))
+    model.write(tmp_path)
+    with zipfile.ZipFile(tmp_path / "game.pk3", "w") as archive:
+        archive.write(DEMO / "broken/bricks_normal.ftex", "art/a.ftex")
+    run("lint", "godot", "unity", "mobile", "m.glb", "game.pk3", "--report", "out", cwd=tmp_path)
+    browser.open(tmp_path / "out/index.html", width=900, height=640)
+    opened = {link: rest for link, *rest in browser.step_through(OPENING)}
+    expected = {
+        "godot/art/bricks_normal.png@normal-green-flipped": "As it should be",
+        "unity/Assets/bricks_normal.png@normal-green-flipped": "As it should be",
+        "unity/Assets/rivets_normal.png@srgb-linear-data": "As it should be",
+        "mobile/cooked/rock_normal.ktx@normal-y-constant": "Its source image",
+        "mobile/cooked/tile_normal.astc@source-mismatch": "Its source image",
+        "m.glb:0@normal-green-flipped": "As it should be",
+    }
+    for link, second in expected.items():
+        captions, view, urls = opened[link]
+        assert captions[1].startswith(second) and view == "Lit", link
+        assert np.abs(canvas_pixels(urls[0]) - canvas_pixels(urls[1]))[..., 0].mean() > 10, link
+    assert canvas_pixels(opened["game.pk3/art/a.ftex@normal-y-constant"][2][0]).any()
+    browser.follow("#m.glb:0@normal-green-flipped")
+    assert browser.text("#greens [aria-pressed=true]") == "DirectX"
 
 
 def test_a_run_with_fix_shows_what_it_mended(browser, tmp_path):
@@ -438,7 +472,7 @@ def test_thousands_of_textures_make_a_small_report_that_loads_lazily(browser, tm
     run("lint", "art", "--convention", "opengl", "--report", "out", cwd=tmp_path)
     assert sum(path.stat().st_size for path in (tmp_path / "out").rglob("*")) < 100e6
     browser.open(tmp_path / "out/index.html")
-    assert browser.texts("#list h2") == ["normal-green-flipped500", "truncated1"]
+    assert browser.texts("#list h2") == ["normal-green-flipped500 errors", "truncated1 error"]
     browser.follow(browser.evaluate("list.querySelectorAll('a')[400].hash"))
     assert browser.drawn(SECOND).any() and browser.is_uncovered("#list h2, #list [aria-current]")
     browser.screenshot("lint-many")

@@ -93,6 +93,7 @@ static cJSON *describe_scene(const ftex_scene *scene, const ftex_subject *subjec
                        ftex_convention_name(wanted ? wanted : verdict->convention));
     ftex_json_add_rounded(data, "cutoff", verdict->demands.alpha_cutoff, 4);
     cJSON_AddBoolToObject(data, "has_wrong_tag", scene->has_wrong_tag);
+    cJSON_AddBoolToObject(data, "is_read_as_srgb", scene->is_read_as_srgb);
     cJSON_AddBoolToObject(data, "has_vectors",
                           scene->is.preview.is_normal_map || scene->beside.preview.is_normal_map);
     describe_source(data, subject);

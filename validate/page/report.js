@@ -1,5 +1,5 @@
 /* ftex-lint's report. `files` and `summary` are the JSON report's, with what report.c adds. */
-const { data, address, byId, element, fill, toned, muted, badge, counted, sentence, sizeOf } = ftex;
+const { data, address, byId, element, fill, toned, badge, counted, sentence, sizeOf } = ftex;
 const { SEVERITIES, TONES, nameOf } = ftex;
 const { files, summary } = data;
 
@@ -16,6 +16,8 @@ const REPAIRS = {
   encode: "encoding the source image again.",
   "change-import": "changing the import setting that inverts green.",
 };
+const PLAIN_DRIFT = 40; // codes
+const MOST_GAIN = 12;
 const SMALL_PLACE = 1 / 16; // of a picture's side: a fault that small opens enlarged
 
 const stage = new ftex.Stage(byId("stage"));
@@ -56,7 +58,8 @@ function groupByCause(items) {
     const [{ finding }] = alike;
     const [tone, about] = [TONES[finding.severity], sentence(ruleOf(finding).what)];
     const label = finding.severity === "mended" ? `mended: ${finding.rule}` : finding.rule;
-    return { label, tone, about, items: alike };
+    const noun = finding.severity !== "mended" && finding.severity;
+    return { label, noun, tone, about, items: alike };
   };
   return [...causes.values()]
     .sort((a, b) => rankOf(b[0].finding) - rankOf(a[0].finding) || b.length - a.length)
@@ -75,7 +78,7 @@ function showWords({ file, finding }) {
   const option = severity !== "note" && MENDED_BY[remedy?.by];
   fill(
     byId("about"),
-    element("h1", { id: "path" }, nameOf(file)),
+    element("h1", { id: "path" }, ftex.pathLabel(nameOf(file))),
     badge(`${severity}: ${rule}`, TONES[severity]),
     element("p", { id: "looks" }, isMended ? "The fault is gone." : sentence(looks ?? what)),
     line(
@@ -131,6 +134,19 @@ function viewThatShows(sides, shown) {
   return ftex.whereTheyDiffer([is, beside], region ?? is.frame, shown.has_vectors, compared);
 }
 
+/** A drift of a few codes shows only if the second picture's mean is made grey, and the rest is
+ *  made stronger. */
+function contrastView(sides, shown) {
+  const [means, middles] = sides.map(({ texels }) => texels.means()),
+    { x, y } = sides[0].texels.format;
+  const channels = shown.has_vectors ? [x, y] : [0, 1, 2];
+  const drift = Math.max(...channels.map((c) => Math.abs(means[c] - middles[c])));
+  const gain = ftex.clamp(Math.round(PLAIN_DRIFT / drift), 1, MOST_GAIN);
+  for (const { texels } of sides) texels.format.contrast = { channels, middles, gain };
+  const caption = `The mean of the second picture is grey, and differences are ${gain} times as strong`;
+  return { contrast: { label: "Contrast", caption } };
+}
+
 function showPictures({ sides, shown }, finding) {
   const [{ texels }] = sides,
     { zoom, pin } = address.settings;
@@ -142,6 +158,7 @@ function showPictures({ sides, shown }, finding) {
     const caption = `White passes the alpha test at ${shown.cutoff}`;
     views.push({ cutout: { label: "Cut-out", caption } });
   }
+  if (shown.view === "contrast" && sides.length > 1) views.push(contrastView(sides, shown));
   stage.offer(views, viewThatShows(sides, shown), "lit");
   stage.show({
     sides,

@@ -9,12 +9,13 @@ static const struct {
     [FTEX_RULE_NORMAL_PREMULTIPLIED] = {.alone = "normal"},
     [FTEX_RULE_NORMAL_Y_CONSTANT] = {.alone = "normal"},
     [FTEX_RULE_NORMAL_X_CONSTANT] = {.alone = "normal"},
-    [FTEX_RULE_NORMAL_GAMMA] = {.alone = "normal"},
-    [FTEX_RULE_NORMAL_LEAN] = {.alone = "normal"},
+    [FTEX_RULE_NORMAL_GAMMA] = {"normal"},
+    [FTEX_RULE_NORMAL_LEAN] = {"normal"},
     [FTEX_RULE_NORMAL_Y_FOREIGN] = {"y"},
     [FTEX_RULE_NOT_A_NORMAL_MAP] = {.alone = "rgb"},
     [FTEX_RULE_NORMAL_OBJECT_SPACE] = {"rgb"},
     [FTEX_RULE_NORMAL_LENGTH] = {"z"},
+    [FTEX_RULE_MIP_DRIFT] = {"contrast"},
     [FTEX_RULE_ALPHA_COVERAGE] = {"cutout"},
 };
 
@@ -74,7 +75,9 @@ static void show_texture(ftex_scene *scene, const ftex_subject *subject,
     if (scene->is.level == wanted)
         scene->region = ftex_preview_upright(mip, ftex_stored_region(mip, finding));
     const ftex_format *format = finding->remedy.format;
-    scene->has_wrong_tag = format && format->srgb != texture->format->srgb;
+    const bool is_srgb_data = is_of(finding, FTEX_RULE_BIT(SRGB_LINEAR_DATA));
+    scene->is_read_as_srgb = texture->format->srgb || is_srgb_data;
+    scene->has_wrong_tag = is_srgb_data || (format && format->srgb != texture->format->srgb);
     /* The fault is that the shader does not look where X and Y are. */
     if (is_of(finding, FTEX_RULE_BIT(NORMAL_SWIZZLED)) && mip->layout == finding->remedy.layout)
         mip->layout = FTEX_LAYOUT_RG;
@@ -114,6 +117,8 @@ static bool has_wrong_blue(const ftex_finding *finding)
 /* Goes by what the rule asked for, since the advice may have become to mend the source instead. */
 static const char *turn_for(const ftex_scene *scene, const ftex_finding *finding)
 {
+    if (!is_drawn(&scene->is))
+        return NULL;
     const ftex_format *format = scene->is.preview.texture->format;
     if (is_of(finding, FTEX_RULE_BIT(NORMAL_GREEN_FLIPPED)))
         return "invert-green";
@@ -121,16 +126,24 @@ static const char *turn_for(const ftex_scene *scene, const ftex_finding *finding
         return finding->remedy.inverts_green ? "swap-and-invert" : "swap";
     if (is_of(finding, FTEX_RULE_BIT(NORMAL_LENGTH)))
         return has_wrong_blue(finding) ? "rebuild-z" : "shorten";
+    const ftex_format *wanted = finding->remedy.format;
     const bool is_same_but_tag =
         scene->has_wrong_tag &&
-        finding->remedy.format == ftex_format_retagged(format, !format->srgb, format->is_signed);
+        (!wanted || wanted == ftex_format_retagged(format, !format->srgb, format->is_signed));
     return is_same_but_tag || is_of(finding, FTEX_RULE_BIT(NORMAL_SWIZZLED)) ? "none" : NULL;
 }
 
-static bool show_turned(ftex_scene *scene, const ftex_finding *finding)
+/* These only come near what the texture should be, which a source shows better. */
+static const char *rough_turn_for(const ftex_finding *finding)
 {
-    const char *turn = is_drawn(&scene->is) ? turn_for(scene, finding) : NULL;
-    if (!turn)
+    return is_of(finding, FTEX_RULE_BIT(NORMAL_GAMMA))  ? "undo-gamma"
+           : is_of(finding, FTEX_RULE_BIT(NORMAL_LEAN)) ? "level"
+                                                        : NULL;
+}
+
+static bool show_turned(ftex_scene *scene, const ftex_finding *finding, const char *turn)
+{
+    if (!turn || !is_drawn(&scene->is))
         return false;
     scene->beside = scene->is;
     scene->beside.shows = "mended";
@@ -169,9 +182,10 @@ static void show_mended(ftex_scene *scene, const ftex_subject *subject, const ft
 static void choose_view(ftex_scene *scene, const ftex_subject *subject, const ftex_finding *finding)
 {
     const ftex_rule_number number = finding->rule->number;
-    const bool has_holes = is_of(finding, FTEX_RULE_BIT(SOURCE_MISMATCH)) &&
-                           ftex_source_differs_by(subject->verdict, FTEX_CAUSE_HOLES);
-    scene->view = has_holes                  ? "a"
+    const bool is_of_alpha = is_of(finding, FTEX_RULE_BIT(SOURCE_MISMATCH)) &&
+                             (ftex_source_differs_by(subject->verdict, FTEX_CAUSE_HOLES) ||
+                              ftex_source_differs_by(subject->verdict, FTEX_CAUSE_ALPHA_LOST));
+    scene->view = is_of_alpha                ? "a"
                   : has_wrong_blue(finding)  ? "b"
                   : views[number].always     ? views[number].always
                   : is_drawn(&scene->beside) ? NULL
@@ -200,12 +214,13 @@ static void choose_beside(ftex_scene *scene, const ftex_subject *subject,
     const bool is_source_alike = blame_source(scene, subject, finding);
     const bool would_differ =
         finding->in_texels || finding->remedy.format || ftex_texture_is_damaged(subject->texture);
-    if (show_turned(scene, finding) || show_larger_mip(scene, subject, finding) || !would_differ)
+    if (show_turned(scene, finding, turn_for(scene, finding)) ||
+        show_larger_mip(scene, subject, finding) || !would_differ)
         return;
     if (!is_source_alike && (finding->remedy.asked == FTEX_REMEDY_ENCODE ||
                              is_of(finding, FTEX_RULE_BIT(SOURCE_MISMATCH))))
         scene->beside = side_of_source(scene, subject);
-    if (!is_drawn(&scene->beside))
+    if (!is_drawn(&scene->beside) && !show_turned(scene, finding, rough_turn_for(finding)))
         show_mended(scene, subject, finding);
 }
 
@@ -224,7 +239,7 @@ void ftex_scene_of_repair(ftex_scene *scene, const ftex_subject *subject,
     *scene = (ftex_scene){0};
     show_texture(scene, subject, finding);
     if (finding->remedy.kind == FTEX_REMEDY_CHANGE_IMPORT)
-        show_turned(scene, finding);
+        show_turned(scene, finding, "invert-green");
     else
         scene->beside = side_of_other(subject, repaired, finding->chain, scene->is.level, NULL);
     scene->beside.shows = "repaired";

@@ -26,6 +26,7 @@ typedef struct ftex_scene {
     bool beside_is_same;  /* the second side is the first one's texels, turned or read otherwise */
     bool beside_is_finer; /* shrinking it to the first one's size would put the fault into it */
     bool has_wrong_tag;   /* the first side is to be shown as a sampler reads it */
+    bool is_read_as_srgb; /* by its tag, or because its engine imports it so */
     const char *view;     /* the only one that shows the fault, or NULL */
     ftex_rect region;     /* upright, in the first side; may be empty */
     ftex_texture source;  /* the source image's texels, in the row order that was compared */
