@@ -64,6 +64,14 @@ def test_a_bundle_beside_its_files_takes_no_more_vram(tmp_path):
     assert vram(".", "--vram-budget", loose)[0] == 1
 
 
+def test_the_run_has_the_config_of_the_folder_that_holds_the_bundle(tmp_path):
+    put(tmp_path / ".git/HEAD", "")
+    put(tmp_path / "game/.ftex-lint.json", {"rules": {"vram-budget": "off"}})
+    put(tmp_path / "game/0.ftex", SMALL)
+    put(tmp_path / "game/a.forgepak", bundle(ONE))
+    assert verdict(tmp_path, "game", "--vram-budget", "1") == (0, [])
+
+
 @pytest.mark.parametrize("name", ["a.forgepak", "a.pk3"])
 @pytest.mark.parametrize("case", ["project-stale", "project-srgb-data", "project-missing-ftex"])
 def test_nothing_in_an_archive_is_written(tmp_path, name, case):

@@ -9,7 +9,7 @@ void ftex_configs_start(ftex_plan *plan);
 const ftex_config_file *ftex_config_for(ftex_plan *plan, const ftex_folder *folder); /* or NULL */
 void ftex_configs_free(ftex_plan *plan);
 
-/* What the config and the command line ask of a job. A sidecar has the role given to its .ftex. */
+/* What the config and the command line ask of a job. */
 ftex_settings ftex_job_settings(const ftex_plan *plan, const ftex_job *job);
 
 /* What they ask of the run as a whole, by the plan's `run_config`. */

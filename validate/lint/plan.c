@@ -116,12 +116,21 @@ static const char *assumed_project(const ftex_plan *plan)
     return NULL;
 }
 
+/* For an entry of an archive, the folder that holds the archive. */
+static const ftex_folder *folder_on_disk(const ftex_plan *plan, const ftex_job *job)
+{
+    ftex_folder *archive = job->listed->folder->archive;
+    return archive ? ftex_tree_follow_to_folder(plan->tree, archive, "../") : job->listed->folder;
+}
+
 static const ftex_config_file *config_of_all(ftex_plan *plan)
 {
-    const ftex_folder *common = plan->job_count ? plan->jobs->listed->folder : NULL;
-    for (size_t i = 1; common && i < plan->job_count; i++)
-        while (common->above && !ftex_folder_covers(common, plan->jobs[i].listed->folder))
+    const ftex_folder *common = plan->job_count ? folder_on_disk(plan, plan->jobs) : NULL;
+    for (size_t i = 1; common && i < plan->job_count; i++) {
+        const ftex_folder *folder = folder_on_disk(plan, &plan->jobs[i]);
+        while (common->above && !ftex_folder_covers(common, folder))
             common = common->above;
+    }
     return common ? ftex_config_for(plan, common) : NULL;
 }
 
