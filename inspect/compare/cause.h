@@ -1,4 +1,4 @@
-/* Finding what turned one surface into another, by trying the usual mistakes on the first. */
+/* Explaining the difference between two surfaces: as noise, as one mistake, or as edits. */
 #ifndef FTEX_INSPECT_COMPARE_CAUSE_H
 #define FTEX_INSPECT_COMPARE_CAUSE_H
 

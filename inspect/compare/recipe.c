@@ -3,8 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "inspect/compare/bleeding.h"
-#include "inspect/compare/spread.h"
+#include "inspect/compare/codec_limits.h"
 
 /* A gate cannot know the encoder or its settings, so it allows a block this many codes more than a
  * golden test does, and whatever a hasty encoder of that codec may miss it by. */
@@ -13,15 +12,6 @@
 /* A copy saved as JPEG, at quality 75, misses the worst block of real art by up to 22 codes more.
  */
 #define JPEG_COPY_MARGIN 24.0
-
-/* Encoders weigh the channels unequally and round their ends, and so leave up to this many times
- * the squared error of the best line. */
-#define LINE_FIT_SLACK 3.0
-
-/* An encoder may miss a flat colour by so many codes, and leave so many times the squared error of
- * the best one. Another picture of the same strength leaves twice that. */
-#define FLAT_ROUNDING 2.0
-#define FLAT_SLACK 1.1
 
 /* The decoder's own shrinking is a box filter, so it leaves this much to a better one. */
 enum { LEAST_SHRINK_AFTER_DECODING = 2 };
@@ -121,26 +111,10 @@ static ftex_comparison comparison_for(recipe_search *work, const ftex_recipe *re
     return comparison;
 }
 
-static double margin_for(const recipe_search *work, const ftex_noise_model *codec)
+static double margin_for(const recipe_search *work, const ftex_comparison *comparison)
 {
-    return UNKNOWN_ENCODER_MARGIN + codec->blunder + (has_jpeg_noise(work) ? JPEG_COPY_MARGIN : 0);
-}
-
-/* Blocks of three hues, or of unrelated masks, lie far from any line. */
-static bool excuse_line_fit(const ftex_noise_model *codec, ftex_recipe_trial *fit,
-                            ftex_error *error)
-{
-    ftex_noise others = fit->explanation.noise;
-    others.error.value = 0;
-    if (!ftex_is_within_limits(&others))
-        return true;
-    ftex_spread spread;
-    if (!ftex_measure_spread(&fit->comparison, &spread, error))
-        return false;
-    const double least = codec->one_hue ? spread.from_grey : spread.from_line;
-    fit->explanation.is_noise =
-        ftex_judged_error(&fit->comparison, &fit->difference) <= LINE_FIT_SLACK * least;
-    return true;
+    return UNKNOWN_ENCODER_MARGIN + comparison->side[FTEX_NEW].noise.blunder +
+           (has_jpeg_noise(work) ? JPEG_COPY_MARGIN : 0);
 }
 
 typedef enum closeness { UNEXPLAINED, EDITED, MISTAKEN, FITS } closeness;
@@ -154,68 +128,39 @@ static closeness closeness_of(const ftex_explanation *explanation)
     return explanation->cause ? MISTAKEN : UNEXPLAINED;
 }
 
-static bool measure_fit(const recipe_search *work, ftex_recipe_trial *fit, ftex_error *error)
+static bool measure_trial(const recipe_search *work, ftex_recipe_trial *trial, ftex_error *error)
 {
     const ftex_recipe_request *request = work->request;
-    const ftex_noise_model *codec = &fit->comparison.side[FTEX_NEW].noise;
-    if (!ftex_measure_difference(&fit->comparison, &fit->difference, &fit->excess, error))
+    if (!ftex_measure_difference(&trial->comparison, &trial->difference, &trial->excess, error))
         return false;
-    if (ftex_outline_has_moved(&fit->comparison, &fit->difference) ||
+    if (ftex_outline_has_moved(&trial->comparison, &trial->difference) ||
         (request->is_only_input && !work->image->has_alpha &&
-         ftex_has_alpha_of_its_own(&fit->comparison, &fit->difference))) {
-        fit->comparison.judged = FTEX_CHANNELS;
-        if (!ftex_measure_difference(&fit->comparison, &fit->difference, &fit->excess, error))
+         ftex_has_alpha_of_its_own(&trial->comparison, &trial->difference))) {
+        trial->comparison.judged = FTEX_CHANNELS;
+        if (!ftex_measure_difference(&trial->comparison, &trial->difference, &trial->excess, error))
             return false;
     }
-    ftex_explanation *explanation = &fit->explanation;
-    if (!ftex_find_cause(&fit->comparison, &fit->difference, &fit->excess, margin_for(work, codec),
-                         explanation, error))
-        return false;
-    /* A hasty encoder now and then ruins one block altogether. */
-    explanation->is_noise |= codec->blunder > 0 && explanation->cause == FTEX_CAUSE_LOCAL_EDIT &&
-                             explanation->region.width <= fit->comparison.block_width &&
-                             explanation->region.height <= fit->comparison.block_height;
-    if (closeness_of(explanation) >= MISTAKEN || !codec->fits_one_line)
-        return true;
-    return excuse_line_fit(codec, fit, error) &&
-           (explanation->is_noise || !codec->one_hue || fit->comparison.normals ||
-            ftex_find_bleeding(&fit->comparison, margin_for(work, codec) - codec->blunder,
-                               &explanation->is_noise, error));
-}
-
-/* The limits grow with a block's contrast, which in a coarse codec lets one faint, grainy picture
- * pass for another. But no encoder does much worse than one flat colour would. A filter that lets
- * fine detail alias can. */
-static bool refuse_if_unrelated(ftex_recipe_trial *fit, ftex_error *error)
-{
-    const ftex_comparison *comparison = &fit->comparison;
-    if (!fit->explanation.is_noise || fit->explanation.cause || comparison->resampled)
-        return true;
-    const double rounding = FLAT_ROUNDING + comparison->side[FTEX_NEW].noise.flat_error;
-    const double unexcused =
-        (double)ftex_judged_error(comparison, &fit->difference) -
-        rounding * rounding * comparison->judged * (double)fit->difference.texels;
-    bool is_unrelated;
-    if (!ftex_find_if_flat_is_nearer(comparison, unexcused / FLAT_SLACK, &is_unrelated, error))
-        return false;
-    fit->explanation.is_noise = !is_unrelated;
-    return true;
+    const double margin = margin_for(work, &trial->comparison);
+    return ftex_find_cause(&trial->comparison, &trial->difference, &trial->excess, margin,
+                           &trial->explanation, error) &&
+           ftex_allow_for_codec(&trial->comparison, &trial->difference, margin, &trial->explanation,
+                                error);
 }
 
 /* Where each way up has a recipe, a mistake that leads from one to another says nothing. */
-static bool is_another_recipe(const ftex_recipe_request *request, const ftex_recipe_trial *fit)
+static bool is_another_recipe(const ftex_recipe_request *request, const ftex_recipe_trial *trial)
 {
-    return request->is_namesake && (fit->explanation.cause == FTEX_CAUSE_UPSIDE_DOWN ||
-                                    (fit->explanation.cause == FTEX_CAUSE_GREEN_FLIPPED &&
-                                     fit->comparison.normals && fit->recipe.bottom_up));
+    return request->is_namesake && (trial->explanation.cause == FTEX_CAUSE_UPSIDE_DOWN ||
+                                    (trial->explanation.cause == FTEX_CAUSE_GREEN_FLIPPED &&
+                                     trial->comparison.normals && trial->recipe.bottom_up));
 }
 
-static bool is_closer(const ftex_recipe_trial *fit, const ftex_recipe_trial *other)
+static bool is_closer(const ftex_recipe_trial *trial, const ftex_recipe_trial *other)
 {
-    closeness first = closeness_of(&fit->explanation), second = closeness_of(&other->explanation);
+    closeness first = closeness_of(&trial->explanation), second = closeness_of(&other->explanation);
     if (first != second)
         return first > second;
-    return ftex_judged_error(&fit->comparison, &fit->difference) <
+    return ftex_judged_error(&trial->comparison, &trial->difference) <
            ftex_judged_error(&other->comparison, &other->difference);
 }
 
@@ -225,17 +170,17 @@ static bool try_recipe(recipe_search *work, ftex_recipe recipe, ftex_error *erro
     ftex_recipe_result *result = work->result;
     if (result->best.explanation.is_noise)
         return true;
-    ftex_recipe_trial fit = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
-    if (!measure_fit(work, &fit, error) || !refuse_if_unrelated(&fit, error))
+    ftex_recipe_trial trial = {.recipe = recipe, .comparison = comparison_for(work, &recipe)};
+    if (!measure_trial(work, &trial, error))
         return false;
-    if (is_another_recipe(work->request, &fit) ||
-        (work->request->is_namesake && fit.explanation.is_flattened))
-        fit.explanation = (ftex_explanation){.noise = fit.explanation.noise};
+    if (is_another_recipe(work->request, &trial) ||
+        (work->request->is_namesake && trial.explanation.is_flattened))
+        trial.explanation = (ftex_explanation){.noise = trial.explanation.noise};
     result->largest_error =
-        FTEX_MAX(result->largest_error, ftex_judged_error(&fit.comparison, &fit.difference));
-    fit.comparison.side[FTEX_GOLDEN] = (ftex_side){0}; /* the next recipe may close its stream */
-    if (result->best.difference.texels == 0 || is_closer(&fit, &result->best))
-        result->best = fit;
+        FTEX_MAX(result->largest_error, ftex_judged_error(&trial.comparison, &trial.difference));
+    trial.comparison.side[FTEX_GOLDEN] = (ftex_side){0}; /* the next recipe may close its stream */
+    if (result->best.difference.texels == 0 || is_closer(&trial, &result->best))
+        result->best = trial;
     return true;
 }
 
@@ -294,7 +239,7 @@ static bool try_as_xxxy(recipe_search *work, ftex_recipe recipe, ftex_error *err
         return true;
     recipe.as_xxxy = true;
     const ftex_comparison comparison = comparison_for(work, &recipe);
-    const double margin = margin_for(work, &comparison.side[FTEX_NEW].noise);
+    const double margin = margin_for(work, &comparison);
     ftex_difference first;
     return ftex_measure_part(&comparison, ftex_block_row(&comparison, 0), &first, NULL, error) &&
            (ftex_has_hopeless_block(&comparison, &first, margin) ||
@@ -369,7 +314,10 @@ static bool try_blend(recipe_search *work, ftex_recipe recipe, ftex_error *error
     if (best->explanation.is_noise || best->difference.texels <= SMALL_PICTURE)
         return try_recipe(work, recipe, error);
     ftex_difference before, after;
-    ftex_comparison comparison = comparison_for(work, &best->recipe);
+    ftex_recipe unblended = best->recipe;
+    unblended.bottom_up = recipe.bottom_up;
+    unblended.y_inverted = recipe.y_inverted;
+    ftex_comparison comparison = comparison_for(work, &unblended);
     const ftex_rect band = worst_band(&comparison, &best->excess);
     if (band.width == 0)
         return try_recipe(work, recipe, error);
@@ -380,7 +328,7 @@ static bool try_blend(recipe_search *work, ftex_recipe recipe, ftex_error *error
         return false;
     const double old_error = (double)ftex_judged_error(&comparison, &before);
     const double change = fabs((double)ftex_judged_error(&comparison, &after) - old_error);
-    const double margin = margin_for(work, &comparison.side[FTEX_NEW].noise);
+    const double margin = margin_for(work, &comparison);
     return (change < LEAST_TELLING_CHANGE * old_error &&
             ftex_has_hopeless_block(&comparison, &after, margin)) ||
            try_recipe(work, recipe, error);
@@ -407,7 +355,7 @@ static bool try_other_blends(recipe_search *work, ftex_error *error)
         return true;
     recipe.blend = FTEX_BLEND_VECTORS;
     recipe.bottom_up = recipe.y_inverted = false;
-    return try_recipe(work, recipe, error);
+    return try_blend(work, recipe, error);
 }
 
 static unsigned affordable_reduction(const ftex_texture *texture, const ftex_image *image)
@@ -447,8 +395,7 @@ static bool place_edits(recipe_search *work, ftex_error *error)
     ftex_comparison comparison = best->comparison;
     comparison.side[FTEX_GOLDEN] = comparison_for(work, &best->recipe).side[FTEX_GOLDEN];
     return ftex_place_edits(&comparison, &best->difference, &best->excess,
-                            margin_for(work, &comparison.side[FTEX_NEW].noise), &best->explanation,
-                            error);
+                            margin_for(work, &comparison), &best->explanation, error);
 }
 
 bool ftex_find_recipe(const ftex_recipe_request *request, ftex_recipe_result *result,
