@@ -90,7 +90,7 @@ bool ftex_find_cause(const ftex_comparison *comparison, const ftex_difference *d
     *explanation = (ftex_explanation){.noise = ftex_gauge_noise(comparison, difference, margin)};
     bool faint = ftex_is_within_limits(&explanation->noise);
     if ((!faint || may_hide_a_mistake(comparison, difference)) &&
-        !ftex_find_mistake(comparison, difference, margin, explanation, error))
+        !ftex_try_mistakes(comparison, difference, margin, explanation, error))
         return false;
     explanation->is_noise = faint && !explanation->cause;
     if (faint || explanation->cause)

@@ -185,7 +185,7 @@ static unsigned gain_needed(const cause_search *search, const mistake *made)
 
 /* Each mistake is first tried around the worst texel, where a wrong guess fails at little cost.
  * Those that fit there are tried on more and then all of the surface, best first. */
-bool ftex_find_mistake(const ftex_comparison *comparison, const ftex_difference *difference,
+bool ftex_try_mistakes(const ftex_comparison *comparison, const ftex_difference *difference,
                        double margin, ftex_explanation *explanation, ftex_error *error)
 {
     const ftex_rect whole = {0, 0, comparison->width, comparison->height};

@@ -6,7 +6,7 @@
 
 /* Sets the cause and words of an explanation whose `noise` is set, if one mistake leaves nothing
  * but noise. `margin` is ftex_gauge_noise's. */
-bool ftex_find_mistake(const ftex_comparison *comparison, const ftex_difference *difference,
+bool ftex_try_mistakes(const ftex_comparison *comparison, const ftex_difference *difference,
                        double margin, ftex_explanation *explanation, ftex_error *error);
 
 #endif
