@@ -14,7 +14,7 @@ static const uint8_t widths[STREAMS] = {1, 3, 3, 4, 2};
 typedef struct effort {
     uint32_t total, least;
 } effort;
-static const effort first_look = {4096, 16}, second_look = {16384, 256};
+static const effort first_look = {4096, 16}, second_look = {8192, 256};
 
 enum {
     RUN = 4,                 /* neighbouring triangles, whose bytes one read brings */
@@ -26,7 +26,8 @@ enum {
 /* A first look with less of its area in one direction gets a second. */
 #define AGREEMENT 0.98
 
-typedef struct primitive {
+/* A primitive, while it is measured. */
+typedef struct subject {
     ftex_bitangents *result;
     uint32_t mode, triangle_count;
     bool is_indexed;
@@ -36,7 +37,7 @@ typedef struct primitive {
     uint32_t sample_count;
     size_t first_corner; /* in its batch */
     uint32_t view;       /* of the stream that is being read */
-} primitive;
+} subject;
 
 typedef struct texcoord_name {
     char text[sizeof "TEXCOORD_4294967295"];
@@ -49,9 +50,9 @@ static texcoord_name name_of_texcoords(uint32_t set)
     return name;
 }
 
-const cJSON *ftex_gltf_texcoords(const cJSON *json, uint32_t set)
+const cJSON *ftex_gltf_texcoords(const cJSON *primitive, uint32_t set)
 {
-    return ftex_json_get(ftex_json_get(json, "attributes"), name_of_texcoords(set).text);
+    return ftex_json_get(ftex_json_get(primitive, "attributes"), name_of_texcoords(set).text);
 }
 
 static uint32_t mode_of(const cJSON *json)
@@ -61,9 +62,9 @@ static uint32_t mode_of(const cJSON *json)
     return mode;
 }
 
-bool ftex_gltf_has_triangles(const cJSON *json)
+bool ftex_gltf_has_triangles(const cJSON *primitive)
 {
-    return mode_of(json) >= TRIANGLES && mode_of(json) <= TRIANGLE_FAN;
+    return mode_of(primitive) >= TRIANGLES && mode_of(primitive) <= TRIANGLE_FAN;
 }
 
 static const char *name_of_stream(size_t stream, const texcoord_name *texcoords)
@@ -72,7 +73,7 @@ static const char *name_of_stream(size_t stream, const texcoord_name *texcoords)
     return stream == TEXCOORD ? texcoords->text : names[stream];
 }
 
-static bool refuse(const primitive *it, size_t stream, const ftex_refusal *why)
+static bool refuse(const subject *it, size_t stream, const ftex_refusal *why)
 {
     const texcoord_name texcoords = name_of_texcoords(it->result->texcoord);
     ftex_refusal *refusal = it->result->refusal = memcpy(ftex_alloc(sizeof *why), why, sizeof *why);
@@ -85,7 +86,7 @@ static bool refuse(const primitive *it, size_t stream, const ftex_refusal *why)
     return false;
 }
 
-static bool describe(const ftex_gltf *gltf, primitive *it)
+static bool describe(const ftex_gltf *gltf, subject *it)
 {
     const cJSON *json = it->result->primitive, *attributes = ftex_json_get(json, "attributes");
     const texcoord_name texcoords = name_of_texcoords(it->result->texcoord);
@@ -110,7 +111,7 @@ static bool describe(const ftex_gltf *gltf, primitive *it)
 }
 
 /* One run from each of equal stretches, at a place that no grid's period can keep in step with. */
-static uint32_t choose_triangle(const primitive *it, uint32_t sample)
+static uint32_t choose_triangle(const subject *it, uint32_t sample)
 {
     if (it->sample_count == it->triangle_count)
         return sample;
@@ -121,7 +122,7 @@ static uint32_t choose_triangle(const primitive *it, uint32_t sample)
     return (uint32_t)(start + (golden_fraction * room >> 32)) + sample % RUN;
 }
 
-static void choose_corners(const primitive *it, uint32_t *corners)
+static void choose_corners(const subject *it, uint32_t *corners)
 {
     for (uint32_t sample = 0; sample < it->sample_count; sample++, corners += 3) {
         const uint32_t triangle = choose_triangle(it, sample);
@@ -183,7 +184,7 @@ static void add_triangle(ftex_bitangents *areas, const double *positions, const 
                                 : &areas->sideways) += area;
 }
 
-static void add_up(const primitive *it, double *const values[STREAMS])
+static void add_up(const subject *it, double *const values[STREAMS])
 {
     ftex_bitangents *result = it->result;
     result->up = result->down = result->sideways = 0;
@@ -201,21 +202,21 @@ static void add_up(const primitive *it, double *const values[STREAMS])
 
 static int by_view(const void *a, const void *b)
 {
-    const primitive *first = *(primitive *const *)a, *second = *(primitive *const *)b;
+    const subject *first = *(subject *const *)a, *second = *(subject *const *)b;
     if (first->view != second->view)
         return first->view < second->view ? -1 : 1;
     return (first > second) - (first < second);
 }
 
 /* View by view, so that each compressed one is decompressed once. */
-static void read_stream(ftex_view_reader *reader, primitive **batch, size_t count, size_t stream,
+static void read_stream(ftex_view_reader *reader, subject **batch, size_t count, size_t stream,
                         uint32_t *corners, double *values)
 {
     for (size_t i = 0; i < count; i++)
         batch[i]->view = batch[i]->accessors[stream].dense.view;
-    qsort(batch, count, sizeof(primitive *), by_view);
+    qsort(batch, count, sizeof(subject *), by_view);
     for (size_t i = 0; i < count; i++) {
-        const primitive *it = batch[i];
+        const subject *it = batch[i];
         const size_t first = it->first_corner, corner_count = 3 * (size_t)it->sample_count;
         ftex_refusal why = {0};
         if (it->result->refusal || (stream == INDICES && !it->is_indexed))
@@ -229,7 +230,7 @@ static void read_stream(ftex_view_reader *reader, primitive **batch, size_t coun
     }
 }
 
-static void measure_batch(ftex_view_reader *reader, primitive **batch, size_t count,
+static void measure_batch(ftex_view_reader *reader, subject **batch, size_t count,
                           size_t corner_count)
 {
     uint32_t *corners = ftex_alloc_zeroed(corner_count, sizeof *corners);
@@ -248,7 +249,7 @@ static void measure_batch(ftex_view_reader *reader, primitive **batch, size_t co
     free(corners);
 }
 
-static void look(ftex_view_reader *reader, primitive **list, size_t count, effort spent)
+static void look(ftex_view_reader *reader, subject **list, size_t count, effort spent)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
         const uint32_t each = FTEX_MAX((uint32_t)(spent.total / count) / RUN * RUN, spent.least);
@@ -262,7 +263,7 @@ static void look(ftex_view_reader *reader, primitive **list, size_t count, effor
     }
 }
 
-static bool is_in_doubt(const primitive *it)
+static bool is_in_doubt(const subject *it)
 {
     return !it->result->refusal && it->sample_count < it->triangle_count &&
            FTEX_MAX(it->result->up, it->result->down) < AGREEMENT;
@@ -270,13 +271,13 @@ static bool is_in_doubt(const primitive *it)
 
 void ftex_measure_bitangents(const ftex_gltf *gltf, ftex_bitangents *all, size_t count)
 {
-    primitive *primitives = ftex_alloc_zeroed(count, sizeof *primitives);
-    primitive **list = ftex_alloc_zeroed(count, sizeof(primitive *));
+    subject *subjects = ftex_alloc_zeroed(count, sizeof *subjects);
+    subject **list = ftex_alloc_zeroed(count, sizeof(subject *));
     size_t readable = 0, in_doubt = 0;
     for (size_t i = 0; i < count; i++) {
-        primitives[i].result = &all[i];
-        if (describe(gltf, &primitives[i]))
-            list[readable++] = &primitives[i];
+        subjects[i].result = &all[i];
+        if (describe(gltf, &subjects[i]))
+            list[readable++] = &subjects[i];
     }
     ftex_view_reader *reader = ftex_view_reader_new(gltf);
     look(reader, list, readable, first_look);
@@ -286,5 +287,5 @@ void ftex_measure_bitangents(const ftex_gltf *gltf, ftex_bitangents *all, size_t
     look(reader, list, in_doubt, second_look);
     ftex_view_reader_free(reader);
     free(list);
-    free(primitives);
+    free(subjects);
 }

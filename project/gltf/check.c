@@ -1,7 +1,6 @@
 /* What can be wrong with a model itself, apart from the content of its images. */
-#include <string.h>
-
 #include "inspect/image/image.h"
+#include "project/catalog.h"
 #include "project/gltf/buffers.h"
 #include "project/gltf/bytes.h"
 #include "project/gltf/extensions.h"
@@ -162,6 +161,32 @@ static bool holds_plain_image(const model_check *it, uint32_t index)
     return holds;
 }
 
+/* Whoever lints the images takes no notice of a plain fallback, but as its twin's source. */
+static void check_fallback(const model_check *it, uint32_t index)
+{
+    const ftex_model_image *image = &it->model->images[index];
+    ftex_input bytes;
+    ftex_refusal refusal = {0};
+    if (!image->slot_count || ftex_model_image_is_preferred(image) ||
+        !ftex_model_image_is_plain(image) ||
+        (image->is_embedded && ftex_model_image_is_normal_map(image)) ||
+        !ftex_gltf_open_image(it->gltf, index, &bytes, &refusal))
+        return;
+    ftex_image header;
+    if (!ftex_image_check(&header, &bytes, image->path, NULL, &refusal.error) &&
+        header.is_at_fault && !header.undecodable) {
+        char *label = ftex_gltf_label("image", &it->gltf->images, index);
+        ftex_finding *finding =
+            ftex_add_finding_of(it->findings, ftex_rule_named(ftex_defect_name(header.defect)),
+                                "the fallback %s will not load: %s", label, refusal.error.message);
+        finding->detail = label;
+        if (header.defect != FTEX_DEFECT_LFS_POINTER)
+            ftex_fix_by_hand(finding, FTEX_REMEDY_RESTORE, "restore %s, or export the model again",
+                             image->path ? image->path : "it");
+    }
+    ftex_input_close(&bytes);
+}
+
 static void check_routes(const model_check *it)
 {
     const ftex_rule *rule = ftex_rule_of(FTEX_RULE_UNSUPPORTED_FORMAT);
@@ -243,6 +268,11 @@ void ftex_check_model(const ftex_asset *file, ftex_description *description,
     const ftex_parsed_model *parsed = file->parsed;
     ftex_gltf gltf = {0};
     ftex_refusal refusal = {0};
+    if (parsed->is_version_1) {
+        ftex_add_finding_of(findings, ftex_rule_of(FTEX_RULE_NOT_CHECKED),
+                            "%s, so its images were not checked", file->refusal->error.message);
+        return;
+    }
     if (file->refusal || !ftex_reopen_model(file, &gltf, &refusal)) {
         ftex_report_refusal(file->refusal ? file->refusal : &refusal, CANNOT_LOAD, findings);
         ftex_gltf_free(&gltf);
@@ -257,6 +287,8 @@ void ftex_check_model(const ftex_asset *file, ftex_description *description,
     check_buffers(&it);
     check_places(&it);
     check_routes(&it);
+    for (uint32_t i = 0; i < parsed->model.image_count && !it.has_broken_buffer; i++)
+        check_fallback(&it, i);
     check_meshes(&it, ftex_meshes_of_model(file, &gltf));
-    ftex_gltf_free(&gltf);
+    ftex_put_model_down(file, &gltf);
 }

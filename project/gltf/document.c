@@ -51,11 +51,15 @@ ftex_gltf_place ftex_gltf_place_of(const cJSON *object)
     return strnlen(uri, LONGEST_PATH) < LONGEST_PATH ? FTEX_GLTF_IN_FILE : FTEX_GLTF_NOWHERE;
 }
 
+/* A query is for the server. A "#" is more often a part of a name that nobody escaped. */
 char *ftex_gltf_relative_path(const cJSON *object)
 {
-    return ftex_gltf_place_of(object) == FTEX_GLTF_IN_FILE
-               ? ftex_path_from_uri(ftex_json_get_text(object, "uri"))
-               : NULL;
+    if (ftex_gltf_place_of(object) != FTEX_GLTF_IN_FILE)
+        return NULL;
+    const char *uri = ftex_json_get_text(object, "uri");
+    char *escaped = ftex_copy_part(uri, strcspn(uri, "?")), *path = ftex_path_from_uri(escaped);
+    free(escaped);
+    return path;
 }
 
 char *ftex_gltf_path_of(const ftex_gltf *gltf, const cJSON *object)
@@ -74,6 +78,12 @@ char *ftex_gltf_label(const char *noun, const ftex_gltf_array *array, size_t ind
                            : ftex_sprintf("%s %zu", noun, index);
 }
 
+static bool refuse_version_1(ftex_gltf *gltf, ftex_refusal *refusal)
+{
+    gltf->is_version_1 = true;
+    return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT, "it is glTF 1.0, which is not read");
+}
+
 /* The JSON is all of a text file, or a GLB's first chunk. */
 static bool find_json(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal)
 {
@@ -90,8 +100,10 @@ static bool find_json(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *re
         return true;
     if (gltf->json_start + gltf->json_size > input->size)
         return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "the file ends inside its JSON chunk");
+    if (ftex_load_le32(head + 4) == 1)
+        return refuse_version_1(gltf, refusal);
     if (ftex_load_le32(head + 4) != 2)
-        return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT, "it is not GLB version 2");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it is not GLB version 2");
     return memcmp(head + FTEX_GLB_HEADER_SIZE + 4, "JSON", 4) == 0 ||
            FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "its first chunk is not JSON");
 }
@@ -128,6 +140,16 @@ static bool take_json(ftex_gltf *gltf, cJSON *json, ftex_refusal *refusal)
         return false;
     if (!cJSON_IsObject(json))
         return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it must hold an object");
+    /* Version 1 has objects where 2 has arrays. */
+    const char *version = ftex_json_get_text(ftex_json_get(json, "asset"), "version");
+    static const char *const arrays[] = {"materials", "textures", "images"};
+    for (size_t i = 0; i < FTEX_COUNT(arrays); i++) {
+        const cJSON *array = ftex_json_get(json, arrays[i]);
+        if (cJSON_IsObject(array) && !(version && version[0] == '2'))
+            return refuse_version_1(gltf, refusal);
+        if (array && !cJSON_IsArray(array) && !cJSON_IsNull(array))
+            return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "\"%s\" must be an array", arrays[i]);
+    }
     index_arrays(gltf);
     return true;
 }
@@ -147,7 +169,7 @@ bool ftex_gltf_skim(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refu
         return false;
     cJSON *json =
         ftex_json_read_members(input, gltf->json_start, gltf->json_size,
-                               "materials|textures|images|buffers|extensionsUsed", refusal);
+                               "asset|materials|textures|images|buffers|extensionsUsed", refusal);
     if (!ftex_gltf_lists_unknown_extension(json, "extensionsUsed"))
         return take_json(gltf, json, refusal);
     cJSON_Delete(json);

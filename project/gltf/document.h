@@ -20,6 +20,7 @@ typedef struct ftex_gltf {
     char *path;
     ftex_file_info as_read;
     bool is_glb;
+    bool is_version_1;              /* which is refused, though it may be valid */
     uint64_t json_start, json_size; /* in the file */
     cJSON *json;
     ftex_gltf_array materials, textures, images, meshes, accessors, views, buffers;
@@ -46,7 +47,7 @@ const cJSON *ftex_gltf_extension(const cJSON *object, const char *name);
 const cJSON *ftex_gltf_first_in(const cJSON *object, const char *key); /* of that array */
 
 #define FTEX_GLTF_EACH(item, object, key)                                                          \
-    for (const cJSON *item = ftex_gltf_first_in(object, key); item; item = item->next)
+    for (const cJSON *(item) = ftex_gltf_first_in(object, key); (item); (item) = (item)->next)
 
 /* What the "uri" of an image or a buffer leads to. */
 typedef enum ftex_gltf_place {

@@ -10,14 +10,6 @@ typedef struct opened_model {
     ftex_buffer_state *buffers;
 } opened_model;
 
-static bool embeds_images(const ftex_model *model)
-{
-    for (size_t i = 0; i < model->image_count; i++)
-        if (model->images[i].is_embedded)
-            return true;
-    return false;
-}
-
 static void close_model(void *opened)
 {
     opened_model *it = opened;
@@ -29,7 +21,7 @@ static void close_model(void *opened)
 static void *open_model(const ftex_asset *file, size_t *count, ftex_refusal *refusal)
 {
     const ftex_parsed_model *parsed = file->parsed;
-    if (!parsed || file->refusal || !embeds_images(&parsed->model))
+    if (!parsed || file->refusal || !ftex_model_embeds_images(&parsed->model))
         return NULL;
     opened_model *it = ftex_alloc(sizeof *it);
     *it = (opened_model){file, parsed, parsed->model, NULL};
@@ -78,17 +70,21 @@ static void describe_image(void *opened, size_t index, ftex_description *descrip
     }
 }
 
+/* Outside a repository, nothing says where to look for others. */
+static bool has_one_model(const ftex_asset *buffer)
+{
+    return buffer && buffer->linked_by.count == 1 && !buffer->is_link && buffer->folder->repository;
+}
+
 static bool replace_images(void *opened, const ftex_replacement *images, size_t count,
                            const char *within, ftex_error *error)
 {
     const opened_model *it = opened;
     const ftex_gltf *gltf = &it->model.gltf;
     bool *is_shared = ftex_alloc_zeroed(gltf->buffers.count, sizeof *is_shared);
-    for (size_t i = 0; i < gltf->buffers.count; i++) {
-        const ftex_link *link = it->parsed->buffer_links[i];
-        is_shared[i] = link && (!link->file || link->file->is_link ||
-                                link->file->linked_by.count != 1 || !link->file->folder->top);
-    }
+    for (size_t i = 0; i < gltf->buffers.count; i++)
+        is_shared[i] =
+            it->parsed->buffer_paths.items[i] && !has_one_model(it->parsed->buffer_files[i]);
     ftex_gltf_replacement *list = ftex_alloc_zeroed(count, sizeof *list);
     for (size_t i = 0; i < count; i++)
         list[i] = (ftex_gltf_replacement){(uint32_t)images[i].index, &images[i].bytes};

@@ -140,6 +140,14 @@ ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_
     return texture;
 }
 
+bool ftex_model_embeds_images(const ftex_model *model)
+{
+    for (size_t i = 0; i < model->image_count; i++)
+        if (model->images[i].is_embedded)
+            return true;
+    return false;
+}
+
 bool ftex_model_image_is_plain(const ftex_model_image *image)
 {
     for (size_t i = 0; i < image->slot_count; i++)

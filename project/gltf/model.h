@@ -48,6 +48,8 @@ ftex_texture *ftex_model_open_image(const ftex_model *model, size_t index, ftex_
 const char *ftex_model_find_image(const ftex_model *model, size_t index, ftex_input *input,
                                   ftex_refusal *refusal);
 
+bool ftex_model_embeds_images(const ftex_model *model);
+
 /* Whether it is a PNG, JPEG or the like, as far as the model says. */
 bool ftex_model_image_is_plain(const ftex_model_image *image);
 

@@ -16,12 +16,14 @@ typedef struct ftex_parsed_image {
 
 typedef struct ftex_parsed_model {
     ftex_model model; /* without its document, which may be large */
+    bool is_version_1;
     ftex_parsed_image *images;
-    ftex_strings material_names; /* each may be NULL */
-    ftex_strings buffer_paths;   /* the same, unless the buffer is a file */
-    const ftex_link **buffer_links;
+    ftex_strings material_names;     /* each may be NULL */
+    ftex_strings buffer_paths;       /* the same, unless the buffer is a file */
+    const ftex_asset **buffer_files; /* NULL too if it is absent, or is no .bin */
 
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* on the rest */
+    ftex_gltf left_open;  /* by its check, for whoever opens its images next; or zeroed */
     bool has_meshes;
     ftex_gltf_meshes meshes;
 } ftex_parsed_model;
@@ -31,6 +33,9 @@ const ftex_gltf_meshes *ftex_meshes_of_model(const ftex_asset *file, const ftex_
 
 /* Opens the whole document of a model that has been parsed. Free it whatever the result. */
 bool ftex_reopen_model(const ftex_asset *file, ftex_gltf *gltf, ftex_refusal *refusal);
+
+/* Frees it, unless the model has images inside it, for which it is about to be reopened. */
+void ftex_put_model_down(const ftex_asset *file, ftex_gltf *gltf);
 
 const ftex_target *ftex_target_of_slot(const ftex_model *model, const ftex_gltf_slot *slot);
 

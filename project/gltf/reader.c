@@ -13,10 +13,11 @@ static bool parse_model(const ftex_input *input, void *result, ftex_refusal *ref
     ftex_parsed_model *parsed = result;
     ftex_gltf *gltf = &parsed->model.gltf;
     const bool is_read = ftex_gltf_skim(gltf, input, refusal);
+    parsed->is_version_1 = gltf->is_version_1;
     if (is_read) {
         ftex_model_list_images(&parsed->model);
         parsed->images = ftex_alloc_zeroed(gltf->images.count, sizeof *parsed->images);
-        parsed->buffer_links = ftex_alloc_zeroed(gltf->buffers.count, sizeof(ftex_link *));
+        parsed->buffer_files = ftex_alloc_zeroed(gltf->buffers.count, sizeof(ftex_asset *));
         pthread_mutex_init(&parsed->lock, NULL);
     }
     for (size_t i = 0; i < gltf->materials.count; i++)
@@ -33,11 +34,12 @@ static void release_model(void *result)
     if (parsed->images)
         pthread_mutex_destroy(&parsed->lock);
     ftex_model_free(&parsed->model);
+    ftex_gltf_free(&parsed->left_open);
     ftex_gltf_meshes_free(&parsed->meshes);
     ftex_strings_free(&parsed->material_names);
     ftex_strings_free(&parsed->buffer_paths);
     free(parsed->images);
-    free(parsed->buffer_links);
+    free(parsed->buffer_files);
 }
 
 /* Takes out the slots that the engine does not use. Gives a part for each image. */
@@ -73,6 +75,17 @@ static ftex_model_part *let_engine_import(ftex_asset *file)
     return images;
 }
 
+/* A path such as "/maps/a.png" starts at the root of a site, which is some folder above. */
+static void find_web_root(ftex_tree *tree, ftex_link *link)
+{
+    for (ftex_folder *at = link->holder->folder; at && link->path && link->path[0] == '/';
+         at = at == at->top ? NULL : at->above)
+        if (at->top && ftex_tree_follow(tree, at, link->path + 1, NULL, NULL)) {
+            link->from = at;
+            link->path++;
+        }
+}
+
 static void link_slot(ftex_tree *tree, ftex_asset *file, const ftex_gltf_slot *slot,
                       ftex_asset *extracted)
 {
@@ -92,8 +105,21 @@ static void link_slot(ftex_tree *tree, ftex_asset *file, const ftex_gltf_slot *s
                       .takes_any_name = true,
                       .detail = slot};
     link.use.target = ftex_target_of_slot(&parsed->model, slot);
+    find_web_root(tree, &link);
     link.may_be_elsewhere = link.use.target == &ftex_generic_target;
     ftex_add_link(tree, link);
+}
+
+/* It is followed at once, so that a buffer knows all of its models, whichever are asked about. */
+static ftex_asset *link_buffer(ftex_tree *tree, ftex_asset *model, const char *path)
+{
+    ftex_asset *file = ftex_tree_follow(tree, model->folder, path, NULL, NULL);
+    ftex_add_link(tree, (ftex_link){.holder = model,
+                                    .path = file ? NULL : path,
+                                    .file = file,
+                                    .takes_any_name = true,
+                                    .is_no_texture = true});
+    return file && file->type ? file : NULL;
 }
 
 static void link_model(ftex_tree *tree, ftex_asset *file)
@@ -106,11 +132,7 @@ static void link_model(ftex_tree *tree, ftex_asset *file)
     free(parts);
     for (size_t i = 0; i < parsed->buffer_paths.count; i++)
         if (parsed->buffer_paths.items[i])
-            parsed->buffer_links[i] =
-                ftex_add_link(tree, (ftex_link){.holder = file,
-                                                .path = parsed->buffer_paths.items[i],
-                                                .takes_any_name = true,
-                                                .is_no_texture = true});
+            parsed->buffer_files[i] = link_buffer(tree, file, parsed->buffer_paths.items[i]);
 }
 
 static void link_models(ftex_tree *tree, const ftex_assets *files)

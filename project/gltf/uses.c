@@ -3,7 +3,7 @@
 #include "project/gltf/parsed.h"
 #include "project/targets.h"
 
-bool ftex_reopen_model(const ftex_asset *file, ftex_gltf *gltf, ftex_refusal *refusal)
+static bool read_again(const ftex_asset *file, ftex_gltf *gltf, ftex_refusal *refusal)
 {
     const ftex_parsed_model *parsed = file->parsed;
     char *path = ftex_asset_path(file);
@@ -15,6 +15,30 @@ bool ftex_reopen_model(const ftex_asset *file, ftex_gltf *gltf, ftex_refusal *re
                                   "something else changed the file meanwhile"));
 }
 
+static void swap_left_open(ftex_parsed_model *parsed, ftex_gltf *gltf)
+{
+    pthread_mutex_lock(&parsed->lock);
+    const ftex_gltf other = parsed->left_open;
+    parsed->left_open = *gltf;
+    *gltf = other;
+    pthread_mutex_unlock(&parsed->lock);
+}
+
+bool ftex_reopen_model(const ftex_asset *file, ftex_gltf *gltf, ftex_refusal *refusal)
+{
+    *gltf = (ftex_gltf){0};
+    swap_left_open(file->parsed, gltf);
+    return gltf->json || read_again(file, gltf, refusal);
+}
+
+void ftex_put_model_down(const ftex_asset *file, ftex_gltf *gltf)
+{
+    ftex_parsed_model *parsed = file->parsed;
+    if (ftex_model_embeds_images(&parsed->model))
+        swap_left_open(parsed, gltf);
+    ftex_gltf_free(gltf);
+}
+
 const ftex_gltf_meshes *ftex_meshes_of_model(const ftex_asset *file, const ftex_gltf *gltf)
 {
     ftex_parsed_model *parsed = file->parsed;
@@ -22,7 +46,7 @@ const ftex_gltf_meshes *ftex_meshes_of_model(const ftex_asset *file, const ftex_
     if (!parsed->has_meshes) {
         ftex_gltf own = {0};
         ftex_refusal refusal = {0};
-        if (gltf || ftex_reopen_model(file, &own, &refusal))
+        if (gltf || read_again(file, &own, &refusal))
             parsed->meshes = ftex_gltf_read_meshes(gltf ? gltf : &own, &parsed->model.slots);
         ftex_gltf_free(&own);
         parsed->has_meshes = true;
@@ -89,7 +113,7 @@ void ftex_offer_fallback(const ftex_asset *file, const ftex_gltf *gltf, const ft
         return;
     ftex_gltf own = {0};
     ftex_refusal refusal = {0};
-    if (gltf || ftex_reopen_model(file, &own, &refusal))
+    if (gltf || read_again(file, &own, &refusal))
         offer_embedded(file, gltf ? gltf : &own, slot->fallback, description);
     ftex_gltf_free(&own);
 }

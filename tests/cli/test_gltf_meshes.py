@@ -177,7 +177,10 @@ def test_bitangents_that_point_both_ways_over_enough_area(tmp_path, shape, is_mi
 
 
 def test_one_image_on_meshes_that_disagree_is_not_inverted(tmp_path):
-    assert judged(tmp_path, DIRECTX, lambda m: (plain(m, 1), plain(m, -1))) == (1, ["role-conflict"])
+    assert judged(tmp_path, DIRECTX, lambda m: (plain(m, 1), plain(m, -1))) == (
+        1,
+        ["role-conflict"],
+    )
     before = (tmp_path / "m.glb").read_bytes()
     lint(tmp_path, "--fix", "--unsafe-fixes", ".")
     assert (tmp_path / "m.glb").read_bytes() == before

@@ -2,10 +2,9 @@
 
 import io
 import json
-import os
 import re
+import resource
 import struct
-import subprocess
 
 import numpy as np
 import pytest
@@ -25,7 +24,7 @@ from models import (
 from PIL import Image
 from projects import FIELD, put
 from textures import bumps
-from tools import command, needs_posix, plain_build_only, run
+from tools import needs_posix, plain_build_only, run
 
 SRGB_TAGGED = bytearray((FIELD / "formats/web-model/t1.ktx2").read_bytes())
 SRGB_TAGGED[struct.unpack_from("<I", SRGB_TAGGED, 48)[0] + 14] = 2
@@ -66,6 +65,7 @@ def between_meshes(image):
 @pytest.mark.parametrize("image", [LOOSE, TIGHT], ids=["loose", "tight"])
 @pytest.mark.parametrize("place", PLACES)
 def test_a_png_is_inverted_and_all_else_keeps_its_bytes(tmp_path, place, image):
+    (tmp_path / ".git").mkdir()
     path = between_meshes(image).write(tmp_path, place)
     old_model, old_views, _ = take_apart(path)
     assert fix(tmp_path).returncode == 0
@@ -165,12 +165,13 @@ def test_a_buffer_that_models_share_keeps_every_byte(tmp_path):
     model.mesh(*sheet())
     model.mesh(*sheet(sign=-1))
     whole = json.loads(model.write(tmp_path, "bin").read_text())
+    buffer = put(tmp_path / "below/m.bin", tmp_path / "m.bin")
+    whole["buffers"][0]["uri"] = "below/m.bin"
     for name, mesh in ("m", 0), ("n", 0), ("o", 0), ("right", 1):
         put(tmp_path / f"{name}.gltf", whole | {"meshes": [whole["meshes"][mesh]]})
-    before = contents(tmp_path)
     assert fix(tmp_path, "m.gltf").returncode == fix(tmp_path, "--jobs=2", ".").returncode == 0
-    after = contents(tmp_path)
-    assert after["m.bin"].startswith(before["m.bin"]) and after["right.gltf"] == before["right.gltf"]
+    assert buffer.read_bytes().startswith(model.binary)
+    assert take_apart(tmp_path / "right.gltf")[2] == [LOOSE]
     assert all(is_inverse(take_apart(tmp_path / f"{name}.gltf")[2][0], LOOSE) for name in "mno")
 
 
@@ -212,8 +213,11 @@ def test_a_large_glb_is_copied_a_piece_at_a_time(tmp_path):
         file.write(b"glTF" + struct.pack("<3I", 2, 28 + len(text) + len(binary) + gap, len(text)))
         file.write(b"JSON" + text + struct.pack("<I", len(binary) + gap) + b"BIN\0" + binary)
         file.truncate(file.tell() + gap)
-    words = [*command("lint"), "--fix", "--unsafe-fixes", "."]
-    peak = subprocess.run(["time", "-f", "%M", *words], cwd=tmp_path, capture_output=True, check=True)
-    assert int(peak.stderr.split()[-1]) < 32 << 10
-    assert os.path.getsize(tmp_path / "m.glb") > gap and outcome(tmp_path) == (0, [])
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20))
+
+    words = ["--jobs=1", "--fix", "--unsafe-fixes", "."]
+    assert run("lint", *words, cwd=tmp_path, preexec_fn=limit).returncode == 0
+    assert (tmp_path / "m.glb").stat().st_size > gap and outcome(tmp_path) == (0, [])
     (tmp_path / "m.glb").unlink()

@@ -220,6 +220,21 @@ def test_a_webp_normal_map_is_judged(tmp_path, extension):
     assert verdict(tmp_path, ".") == (1, [("a.webp", "normal-green-flipped")])
 
 
+@pytest.mark.parametrize("name", ["a.avif", None])
+@pytest.mark.parametrize("slot", ["normalTexture", "emissiveTexture"])
+def test_an_avif_is_not_called_broken(tmp_path, slot, name):
+    avif = b"\0\0\0\x1cftypavif\0\0\0\0avifmif1miaf" + bytes(64)
+    model = Model()
+    model.normal_map(OPENGL)
+    image = model.image(put(tmp_path / name, avif).name if name else avif, "avif")
+    texture = model.add("textures", {"extensions": {"EXT_texture_avif": {"source": image}}})
+    model.add("materials", {slot: {"index": texture}})
+    model.write(tmp_path)
+    status, findings = found(tmp_path)
+    assert status == 0
+    assert [f["rule"] for f in findings] == ["not-checked"] * (slot == "normalTexture")
+
+
 def test_a_model_is_neither_read_from_a_pipe_nor_written_over(tmp_path):
     with (tmp_path / embedding("glb", tmp_path)).open("rb") as stream:
         result = run("lint", "-", stdin=stream)
@@ -348,6 +363,29 @@ def test_a_model_that_cannot_be_read_fails(tmp_path, content, rule):
     assert outcome(tmp_path) == (1, [rule])
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ({"asset": {"version": "1.0"}, "images": {"a": {"uri": "a.png"}}}, (0, "not-checked")),
+        (b"glTF" + struct.pack("<4I", 1, 24, 4, 0) + b"{}  ", (0, "not-checked")),
+        ({"asset": {"version": "2.0"}, "materials": {"a": {}}}, (1, "material-invalid")),
+    ],
+    ids=["text", "binary", "mistyped"],
+)
+def test_gltf_1_is_named_and_not_called_broken(tmp_path, content, expected):
+    put(tmp_path / "a.ftex", DATA)
+    put(tmp_path / "m.glb", content)
+    status, (finding,) = found(tmp_path)
+    assert (status, finding["rule"]) == expected
+
+
+@pytest.mark.parametrize("uri", ["../maps/n.png?v=2", "/maps/n.png"])
+def test_a_uri_is_followed_as_a_browser_would(tmp_path, uri):
+    put(tmp_path / "public/maps/n.png", DIRECTX)
+    put(tmp_path / "public/models/m.gltf", gltf(NORMAL_SLOT, uri))
+    assert outcome(tmp_path) == (1, ["normal-green-flipped"])
+
+
 VENDOR = {"extensions": {"ACME_layout": {}}}
 
 
@@ -374,7 +412,7 @@ def test_an_unknown_extension_with_a_say_makes_the_target_generic(tmp_path, arra
 
 
 def twins(folder, material, fallback, is_twin_embedded, is_fallback_embedded):
-    """A model with an opaque KTX2 and its fallback. `fallback` changes the KTX2's texels to those."""
+    """A model with an opaque KTX2, whose texels `fallback` turns into those of its PNG."""
     run("dump", WEB / "t0.ktx2", "--view", "raw", "--out", folder / "twin.png")
     texels = np.array(Image.open(folder / "twin.png").convert("RGBA"))
     (folder / "twin.png").unlink()
@@ -402,13 +440,25 @@ def test_a_fallback_is_the_source_of_its_twin(tmp_path, is_twin_embedded, is_fal
     assert finding["path"] == ("m.glb" if is_twin_embedded else "c.ktx2")
 
 
+@pytest.mark.parametrize("is_embedded", [False, True])
+def test_a_fallback_that_is_shipped_must_be_whole(tmp_path, is_embedded):
+    model = Model()
+    twin = model.image(put(tmp_path / "c.ktx2", WEB / "t0.ktx2").name)
+    cut = model.image(COLOUR[:-100] if is_embedded else put(tmp_path / "c.png", COLOUR[:-100]).name)
+    model.add("materials", base_colour(model.texture(cut, twin)))
+    model.write(tmp_path)
+    assert [f["rule"] for f in faults(tmp_path) if f["severity"] == "error"] == ["truncated"]
+
+
 @pytest.mark.parametrize("mode", ["OPAQUE", "MASK", "BLEND"])
 @pytest.mark.parametrize("slot", ["baseColorTexture", "diffuseTexture", "emissiveTexture"])
 def test_lost_alpha_is_a_fault_where_the_material_shows_it(tmp_path, slot, mode):
     def material(texture):
         return {"alphaMode": mode} | {
             "baseColorTexture": base_colour(texture),
-            "diffuseTexture": {"extensions": {"KHR_materials_pbrSpecularGlossiness": {slot: texture}}},
+            "diffuseTexture": {
+                "extensions": {"KHR_materials_pbrSpecularGlossiness": {slot: texture}}
+            },
         }.get(slot, {slot: texture})
 
     def with_hole(texels):
