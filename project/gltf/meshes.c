@@ -136,6 +136,8 @@ static void add_pairing(ftex_gltf_meshes *meshes, const survey *all, const pairi
     char *mesh = ftex_gltf_label("mesh", &all->gltf->meshes, pair->mesh);
     if (measure->refusal)
         add_unread(meshes, slot, measure->refusal, mesh, is_understood);
+    else if (is_mixed(measure) && slot->is_dropped)
+        add_kind(meshes, slot, FTEX_TANGENTS_UNKNOWN, NULL);
     else if (is_mixed(measure))
         add_mixed(meshes, slot, measure, mesh);
     else if (slot->is_mirrored)

@@ -70,11 +70,12 @@ static int by_demand_and_material(const void *left, const void *right)
 
 void ftex_model_share_out_slots(ftex_model *model)
 {
-    const size_t count = model->slots.count;
     ftex_gltf_slot *sorted = model->slots_by_image =
-        ftex_realloc(model->slots_by_image, count * sizeof *sorted);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = model->slots.items[i];
+        ftex_realloc(model->slots_by_image, model->slots.count * sizeof *sorted);
+    size_t count = 0;
+    for (size_t i = 0; i < model->slots.count; i++)
+        if (!model->slots.items[i].is_dropped)
+            sorted[count++] = model->slots.items[i];
     qsort(sorted, count, sizeof *sorted, by_demand_and_material);
     for (size_t i = 0; i < model->image_count; i++)
         model->images[i].slot_count = 0;

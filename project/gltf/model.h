@@ -37,7 +37,7 @@ void ftex_model_free(ftex_model *model);
 /* Fills in a model that is zeroed but for its document. */
 void ftex_model_list_images(ftex_model *model);
 
-/* Gives each image its slots again, after some have been taken out of `slots`. */
+/* Gives each image its slots again, after some have been dropped. */
 void ftex_model_share_out_slots(ftex_model *model);
 
 /* As ftex_load, a damaged image opens, with defects. Fails if the model does not hold its bytes. */

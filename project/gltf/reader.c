@@ -42,7 +42,7 @@ static void release_model(void *result)
     free(parsed->buffer_files);
 }
 
-/* Takes out the slots that the engine does not use. Gives a part for each image. */
+/* Drops the slots that the engine does not use. Gives a part for each image. */
 static ftex_model_part *let_engine_import(ftex_asset *file)
 {
     ftex_parsed_model *parsed = file->parsed;
@@ -60,14 +60,11 @@ static ftex_model_part *let_engine_import(ftex_asset *file)
                                       .is_embedded = model->images[i].is_embedded};
     engine->import_model(file, materials, material_count, images, model->image_count);
 
-    size_t kept = 0;
     for (size_t i = 0; i < model->slots.count; i++) {
-        const ftex_gltf_slot slot = model->slots.items[i];
-        parsed->images[slot.image].is_left_to_engine = true;
-        if (!materials[slot.material].is_dropped && !images[slot.image].is_dropped)
-            model->slots.items[kept++] = slot;
+        ftex_gltf_slot *slot = &model->slots.items[i];
+        slot->is_dropped = materials[slot->material].is_dropped || images[slot->image].is_dropped;
+        parsed->images[slot->image].is_left_to_engine = true;
     }
-    model->slots.count = kept;
     ftex_model_share_out_slots(model);
     for (size_t i = 0; i < model->image_count; i++)
         parsed->images[i].is_left_to_engine &= images[i].file || !model->images[i].slot_count;
@@ -103,7 +100,10 @@ static void link_slot(ftex_tree *tree, ftex_asset *file, const ftex_gltf_slot *s
                       .file = extracted,
                       .is_fallback = slot->is_fallback,
                       .takes_any_name = true,
+                      .is_no_texture = slot->is_dropped,
                       .detail = slot};
+    if (slot->is_dropped)
+        link.use = (ftex_use){0};
     link.use.target = ftex_target_of_slot(&parsed->model, slot);
     find_web_root(tree, &link);
     link.may_be_elsewhere = link.use.target == &ftex_generic_target;
@@ -129,6 +129,12 @@ static void link_model(ftex_tree *tree, ftex_asset *file)
     for (size_t i = 0; i < parsed->model.image_count; i++)
         for (size_t j = 0; j < parsed->model.images[i].slot_count; j++)
             link_slot(tree, file, &parsed->model.images[i].slots[j], parts[i].file);
+    /* The engine may still ask add_uses what the meshes do to these. */
+    for (size_t i = 0; i < parsed->model.slots.count; i++) {
+        const ftex_gltf_slot *slot = &parsed->model.slots.items[i];
+        if (slot->is_dropped && slot->use.role == FTEX_ROLE_NORMAL)
+            link_slot(tree, file, slot, parts[slot->image].file);
+    }
     free(parts);
     for (size_t i = 0; i < parsed->buffer_paths.count; i++)
         if (parsed->buffer_paths.items[i])
@@ -148,7 +154,7 @@ extern const ftex_project_reader ftex_gltf_reader;
 /* The slot that a link stands for, or NULL if it is not a model's. */
 static const ftex_gltf_slot *slot_of(const ftex_link *link)
 {
-    return link->holder->reader == &ftex_gltf_reader ? link->detail : NULL;
+    return link->holder->reader == &ftex_gltf_reader && !link->is_no_texture ? link->detail : NULL;
 }
 
 /* Some loaders try a compressed namesake first, and then the image need not be shipped. */
@@ -181,7 +187,7 @@ static void leads_to(ftex_tree *tree, ftex_asset *asset, bool is_named, ftex_ass
     (void)tree;
     for (size_t i = 0; is_named && i < asset->linked_by.count; i++) {
         const ftex_link *link = asset->linked_by.items[i];
-        if (link->holder->reader == &ftex_gltf_reader && link->is_no_texture)
+        if (link->holder->reader == &ftex_gltf_reader && !link->detail)
             ftex_assets_add(files, link->holder);
     }
 }

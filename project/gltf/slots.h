@@ -29,6 +29,7 @@ typedef struct ftex_gltf_slot {
     bool is_fallback;  /* a later route names another image */
     uint32_t fallback; /* the image in "source" that must show the same, or FTEX_GLTF_NONE */
     bool is_custom;    /* an extension that we do not know has a say in how it is read */
+    bool is_dropped;   /* by the import of an engine, whose own material may name the same image */
     uint32_t texcoord;
     bool is_mirrored; /* by KHR_texture_transform */
 } ftex_gltf_slot;
