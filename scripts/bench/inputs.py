@@ -7,8 +7,10 @@ import shutil
 import struct
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
+import engine_projects
 import numpy as np
 from PIL import Image
 
@@ -16,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/cli"))
 import containers  # noqa: E402
 import materials  # noqa: E402
+import models  # noqa: E402
 import projects  # noqa: E402
 import textures  # noqa: E402
 
@@ -162,6 +165,16 @@ def write_model(path: Path, image: bytes, padding: int = 0) -> None:
     os.truncate(path, len(data) + padding)
 
 
+def write_meshes(folder: Path) -> None:
+    """One small normal map on five million triangles, in one primitive and in 500."""
+    for count, columns, rows in (1, 1582, 1581), (500, 100, 50):
+        model, (attributes, indices) = models.Model(), models.sheet(columns, rows)
+        model.normal_map(models.OPENGL)
+        for _ in range(count):
+            model.mesh(attributes, indices)
+        model.write(repository(folder / str(count)))
+
+
 def write_features(folder: Path, side: int) -> None:
     """One normal map: as an image, in a model, as a texture, and broken beside its image."""
     tile = textures.bumps(*[min(side, TILE)] * 2)
@@ -173,6 +186,19 @@ def write_features(folder: Path, side: int) -> None:
         folder / "broken/wall_normal.ftex", tile | np.uint8([0, 255, 0, 0]), side, "bc5_unorm"
     )
     shutil.copy(image, folder / "broken")
+    other = textures.bumps(*[min(side, TILE)] * 2, seed=2)
+    write_tiled(folder / "stale/wall_normal.ftex", other, side, "bc5_unorm")
+    shutil.copy(image, folder / "stale")
+    whole = tiled(tile[..., :3], side)
+    whole.save(repository(folder / "webp") / "wall_normal.webp", quality=95, method=0)
+    whole.save(repository(folder / "tiff") / "wall_normal.tif", compression="tiff_lzw")
+    flipped = tile ^ np.uint8([0, 255, 0, 0])
+    write_tiled(folder / "flipped/wall_normal.ftex", flipped, side, "bc7_unorm")
+    model = repository(folder / "flipped-model") / "a.glb"
+    tiled(flipped[..., :3], side).save(model, "PNG")
+    write_model(model, model.read_bytes())
+    with zipfile.ZipFile(folder / "mod.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(folder / "good/wall_normal.ftex", "wall_normal.ftex")
 
 
 def write_with_png_sources(folder: Path) -> None:
@@ -228,10 +254,12 @@ def draw(folder: Path, dump: Path) -> None:
     write_formats(repository(folder / "formats"), drawn, normals, dump)
     write_game(repository(folder / "game"))
     write_basis(folder)
+    engine_projects.draw(folder / "engines")
     for side in FEATURE_SIDES:
         write_features(folder / f"features-{side}", side)
     image = folder / f"features-{FEATURE_SIDES[0]}/image/wall_normal.png"
     write_model(folder / "sparse/a.glb", image.read_bytes(), 3 << 30)
+    write_meshes(folder / "meshes")
 
 
 def copy_real(folder: Path) -> None:
@@ -257,7 +285,7 @@ def prepare(folder: Path, dump: Path) -> None:
         return
     if not shutil.which("nvcompress"):
         raise SystemExit("nvcompress is missing: run scripts/setup bench")
-    print(f"drawing 1.6 GB of inputs in {folder}", file=sys.stderr)
+    print(f"drawing 2.6 GB of inputs in {folder}", file=sys.stderr)
     shutil.rmtree(folder, ignore_errors=True)
     draw(folder, dump)
     if CORPUS.is_dir():

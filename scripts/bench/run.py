@@ -2,11 +2,13 @@
 
 import argparse
 import ctypes
+import functools
 import os
 import shutil
 import subprocess
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
 import inputs
@@ -184,13 +186,6 @@ def features(bench: Bench, side: int) -> None:
     bench.compare(f"diff a PNG and its texture, {size}", bench.tool("diff", image, texture), png)
     report = bench.tool("lint", "--report", bench.scratch / f"lint-{side}", folder / "broken")
     bench.compare(f"lint --report, {size}", report, preview)
-    work = bench.scratch / f"fix-{side}"
-    bench.compare(
-        f"lint --fix from a PNG, {size}",
-        bench.tool("lint", "--fix", work),
-        png,
-        before_each=lambda: shutil.copytree(folder / "broken", work, dirs_exist_ok=True),
-    )
     if bench.wanted(name := f"encode BC5 with mips, {size}"):
         bench.row(
             name, float(subprocess.check_output([bench.build / "bench-encode", image])), png, 1
@@ -200,6 +195,43 @@ def features(bench: Bench, side: int) -> None:
         library_decoding(bench, texture),
         decoding_mip_0([texture]),
     )
+
+
+def other_images(bench: Bench, side: int) -> None:
+    folder, picture = bench.data / f"features-{side}", bench.scratch / "a.png"
+    texture = folder / "good/wall_normal.ftex"
+    for kind, name in [("WebP", "webp/wall_normal.webp"), ("TIFF", "tiff/wall_normal.tif")]:
+        image = folder / name
+        pillow = opening([image])
+        for tool, *words in [
+            ("lint", image),
+            ("dump", image, "--out", picture),
+            ("diff", image, texture),
+        ]:
+            bench.compare(f"{tool} a {kind}, {side}x{side}", bench.tool(tool, *words), pillow)
+    zipped = folder / "mod.zip"
+    inflating = Baseline("Python inflates it", lambda: zipfile.ZipFile(zipped).testzip)
+    bench.compare(f"lint a zip, {side}x{side}", bench.tool("lint", zipped), inflating)
+
+
+def repairs(bench: Bench, side: int) -> None:
+    folder, work = bench.data / f"features-{side}", bench.scratch / "work"
+    png = opening([folder / "image/wall_normal.png"])
+    stale = bench.tool("lint", folder / "stale")
+    bench.compare(f"lint a stale texture, {side}x{side}", stale, png, 0.56 if side > 256 else None)
+
+    def restore(name: str) -> None:
+        shutil.rmtree(work, ignore_errors=True)
+        shutil.copytree(folder / name, work)
+
+    for what, name, baseline in [
+        ("from a PNG", "broken", png),
+        ("of green in BC7", "flipped", decoding([folder / "flipped/wall_normal.ftex"])),
+        ("of green in a GLB's PNG", "flipped-model", png),
+    ]:
+        fix = bench.tool("lint", "--fix", "--unsafe-fixes", work)
+        again = functools.partial(restore, name)
+        bench.compare(f"lint --fix {what}, {side}x{side}", fix, baseline, before_each=again)
 
 
 def sizes(bench: Bench) -> None:
@@ -212,6 +244,13 @@ def sizes(bench: Bench) -> None:
         bench.tool("lint", bench.data / "sparse/a.glb"),
         nothing,
     )
+    for count in 1, 500:
+        model = bench.data / f"meshes/{count}/m.glb"
+        bench.compare(
+            f"lint a GLB of 5 million triangles in {count} meshes",
+            bench.tool("lint", model),
+            Baseline("wc -l reads it", command, "wc", "-l", model),
+        )
     repository = bench.data / "repository"
     bench.compare(
         "lint one file in a repository of 20,000",
@@ -223,6 +262,11 @@ def sizes(bench: Bench) -> None:
         convention = "opengl" if fmt == "text" else "directx"  # the others list a finding for each
         job = bench.tool("lint", "--format", fmt, "--convention", convention, many)
         bench.compare(f"lint 20,000 64x64 files, {fmt}", job, read_all)
+    for engine in ("godot", "unity"):
+        project = bench.data / "engines" / engine
+        reading = Baseline("grep -r reads them", command, "grep", "-rc", "absent", project)
+        work = f"lint a {engine.title()} project of 100,000 files"
+        bench.compare(work, bench.tool("lint", project), reading)
     quarters = Baseline(
         "8192x8192, four times", repeated, bench.tool("lint", bench.data / "quarter"), 4
     )
@@ -279,7 +323,8 @@ def main() -> None:
         for section in (formats, phones, views, diffs):
             section(bench)
         for side in inputs.FEATURE_SIDES:
-            features(bench, side)
+            for sized_section in (features, other_images, repairs):
+                sized_section(bench, side)
         sizes(bench)
         threads(bench)
 

@@ -4,7 +4,6 @@ FOLDER holds the built targets. It keeps each one's log, and any input that made
 an input to regressions/TARGET/ once the fault is fixed. The flags go to libFuzzer.
 """
 
-import base64
 import io
 import json
 import os
@@ -20,6 +19,13 @@ from PIL import Image
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 sys.path.insert(0, str(HERE.parent / "cli"))
+<<<<<<< ours
+import engines  # noqa: E402
+import projects as archives  # noqa: E402
+=======
+import models  # noqa: E402
+import test_gltf_meshes  # noqa: E402
+>>>>>>> theirs
 import textures  # noqa: E402
 
 POLICY = {"role": "normal", "convention": "opengl", "rules": {"mip-drift": "off"}}
@@ -86,16 +92,28 @@ def images():
             yield saved(normals, kind, mode, **options)
 
 
-def models():
-    image = saved(textures.bumps(8, 8), "png")
-    image += bytes(-len(image) % 4)
-    uri = "data:application/octet-stream;base64," + base64.b64encode(image).decode()
-    model = MODEL | {
-        "images": [{"bufferView": 0}, {"bufferView": 1}, {"uri": uri}],
-        "bufferViews": [{"buffer": n, "byteOffset": 0, "byteLength": len(image)} for n in range(2)],
-        "buffers": [{"byteLength": len(image)}, {"byteLength": len(image), "uri": uri}],
-    }
-    return [text(model), glb(text(model), image)]
+def written(model, place):
+    with tempfile.TemporaryDirectory() as folder:
+        return model.write(Path(folder), place).read_bytes()
+
+
+def models_with_images():
+    for size in 1, 10, 44:
+        model = models.Model()
+        shared = model.view(bytes(size))
+        for image in shared, b"x" * size, shared:
+            model.normal_map(image)
+        model.packed_view(models.sheet(1)[0]["POSITION"])
+        yield from (written(model, place) for place in ("glb", "buffer", "uri"))
+
+
+def models_with_meshes():
+    for add_mesh in test_gltf_meshes.MESHES:
+        model = models.Model()
+        model.normal_map("a.png")
+        add_mesh(model, 1)
+        if len(model.binary) < 24_000:
+            yield written(model, "bin") + b"\0" + model.binary
 
 
 def basis_lz_streams():
@@ -169,14 +187,22 @@ SEEDS = {
     "basis_lz": basis_lz_streams,
     "blocks": blocks,
     "image": images,
-    "model": models,
+    "model": models_with_images,
+    "accessor": models_with_meshes,
     "pipeline": lambda: samples("pipeline.toml"),
     "sidecar": lambda: samples("*.meta.json"),
     "fmat": lambda: samples("*.fmat"),
     "gltf": lambda: [*samples("*.gltf"), text(MODEL), glb(text(MODEL))],
+    "godot": engines.godot_seeds,
+    "unity": engines.unity_seeds,
+    "archive": lambda: [
+        archives.bundle({"a/b.ftex": b"x" * 99, "c": b""}),
+        archives.bundle({"a": b"x"}, False),
+        archives.zipped({"a/b.dds": b"x" * 99, "c": b""}),
+    ],
     "config": lambda: [text(CONFIG), text(POLICY)],
     "baseline": lambda: [text(BASELINE)],
-    "lint": lambda: [*lone_textures(), *map(bundle, projects())],
+    "lint": lambda: [*lone_textures(), *map(bundle, [*projects(), *engines.flat_projects()])],
     "dump": lone_textures,
     "diff": lambda: map(bundle, pairs()),
 }

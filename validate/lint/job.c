@@ -112,12 +112,13 @@ static bool is_own_preview(const ftex_job *job, const ftex_input *input)
            ftex_png_is_ours(input);
 }
 
-/* Such as the .blend that `*` took in. */
+/* Such as the .psd that `*` took in. */
 static bool is_no_texture(const ftex_job *job, const ftex_texture *texture)
 {
-    return !texture->container && !job->asset->linked_by.count &&
-           job->asset->kind != FTEX_ASSET_TEXTURE && !ftex_is_image_name(job->path) &&
-           !ftex_is_standard_input(job->path);
+    const bool is_foreign = !texture->container || (ftex_is_undecoded_image_name(job->path) &&
+                                                    !job->asset->folder->engine);
+    return is_foreign && !job->asset->linked_by.count && job->asset->kind != FTEX_ASSET_TEXTURE &&
+           !ftex_is_image_name(job->path) && !ftex_is_standard_input(job->path);
 }
 
 static void lint_texture_file(ftex_item *item)

@@ -147,7 +147,7 @@ cJSON *ftex_summary_json(const ftex_summary *summary)
     ftex_json_add_count(json, "warnings", summary->findings[FTEX_WARNING]);
     ftex_json_add_count(json, "notes", summary->findings[FTEX_NOTE]);
     ftex_json_add_count(json, "textures", summary->textures);
-    ftex_json_add_count(json, "not_checked", summary->not_checked);
+    ftex_json_add_count(json, "not_checked", summary->not_checked + summary->unread_files);
     ftex_json_add_count(json, "not_compared", summary->not_compared);
     ftex_json_add_count(json, "unreadable", summary->unreadable);
     ftex_json_add_count(json, "skipped", summary->skipped);

@@ -180,8 +180,8 @@ static void add_group(ftex_text *text, const group *alike, bool color)
 
 static group *group_of(ftex_table *groups, const ftex_finding *finding)
 {
-    char *key = ftex_sprintf("%s %d %d %s\n%s", finding->rule->id, (int)finding->severity,
-                             finding->remedy.kind == FTEX_REMEDY_CHANGE_MASTER,
+    char *key = ftex_sprintf("%s %d %s %d %s\n%s", finding->rule->id, (int)finding->severity,
+                             option_for(finding), finding->remedy.kind == FTEX_REMEDY_CHANGE_MASTER,
                              finding->cause ? finding->cause : "",
                              finding->advice.obstacle ? finding->advice.obstacle : "");
     group *found = ftex_table_get(groups, key);

@@ -50,6 +50,14 @@ static void add_loss(ftex_summary *summary, const ftex_file_report *report)
         rank(&summary->most_blurred, report->path, -source->loss.psnr);
 }
 
+static bool has_finding_of(const ftex_file_report *report, ftex_rule_number rule)
+{
+    for (size_t i = 0; i < report->verdict.findings.count; i++)
+        if (report->verdict.findings.items[i].rule->number == rule)
+            return true;
+    return false;
+}
+
 void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report)
 {
     summary->files += ftex_is_shown(report);
@@ -64,8 +72,10 @@ void ftex_summary_add(ftex_summary *summary, const ftex_file_report *report)
     summary->rgba8_vram += report->weight.rgba8_vram;
     if (report->weight.vram)
         rank(&summary->largest, report->path, (double)report->weight.vram);
-    if (!report->texture)
+    if (!report->texture) {
+        summary->unread_files += has_finding_of(report, FTEX_RULE_NOT_CHECKED);
         return;
+    }
     summary->textures++;
     summary->not_checked += !report->verdict.checked;
     summary->not_compared += report->texture->is_not_compared;
@@ -118,7 +128,7 @@ char *ftex_summary_verdict(const ftex_summary *summary)
     add_if_any(&text, summary->would_fix, "would be fixed");
     add_if_any(&text, summary->baselined, "in the baseline");
     add_if_any(&text, summary->stale_waivers, "mended since the baseline");
-    add_if_any(&text, summary->not_checked, "not checked");
+    add_if_any(&text, summary->not_checked + summary->unread_files, "not checked");
     add_if_any(&text, summary->not_compared, "not compared with the source");
     add_if_any(&text, summary->unreadable, "unreadable");
     add_if_any(&text, summary->skipped, "skipped (excluded, hidden, build output or no texture)");

@@ -24,10 +24,11 @@ typedef struct ftex_rule_count {
 /* Starts zeroed. */
 typedef struct ftex_summary {
     size_t files, textures;
-    size_t not_checked;              /* textures that are valid but cannot be decoded */
-    size_t not_compared;             /* textures whose known source could not be compared */
-    size_t unreadable;               /* files and folders */
-    size_t skipped;                  /* files and folders that were left out */
+    size_t not_checked;  /* textures that are valid but cannot be decoded */
+    size_t unread_files; /* project files of a kind that is not read, such as binary materials */
+    size_t not_compared; /* textures whose known source could not be compared */
+    size_t unreadable;   /* files and folders */
+    size_t skipped;      /* files and folders that were left out */
     size_t findings[FTEX_ERROR + 1]; /* by severity */
     ftex_rule_count *rules;          /* the worst first, then the commonest */
     size_t rule_count;

@@ -155,9 +155,10 @@ static char *say_rewrap(const ftex_texture *texture, const ftex_remedy *remedy)
     if (!ftex_can_repair(texture, remedy, &why))
         return ftex_sprintf("make the file again from its image, since %s", why.message);
     if (texture->uncounted.value)
-        return ftex_sprintf("set the header's %s count to %u",
-                            texture->uncounted.of_layers ? "layer" : "mip",
-                            (unsigned)texture->uncounted.value);
+        return ftex_sprintf(
+            "set the header's %s count to %u%s", texture->uncounted.of_layers ? "layer" : "mip",
+            (unsigned)texture->uncounted.value,
+            texture->has_data_past_uncounted ? ", and drop the bytes after the last mip" : "");
     return ftex_copy(
         ftex_repair_drops_data(texture, remedy)
             ? "drop the unused bytes, unless another tool needs them: they are not zeros"
