@@ -268,12 +268,13 @@ async function loadChoice(entry) {
 }
 
 /** A change of nothing but alpha, or of a normal map's blue, does not show in the usual view. */
-function viewThatShows({ sides, boxes }, hasVectors, channels) {
-  if (sides.length < 2) return null;
+function viewThatShows({ sides, boxes }, hasVectors) {
+  const [result] = state.pair.mips;
+  if (sides.length < 2 || !result) return null;
   const texels = sides.map((side) => side.texels);
   const own = boxes.filter(({ frame }) => sizeOf(frame) === sizeOf(texels[0].frame));
   const box = own[0] ?? resultOf(state.mip)?.changed_box ?? texels[0].frame;
-  return ftex.whereTheyDiffer(texels, box, hasVectors, channels);
+  return ftex.whereTheyDiffer(texels, box, hasVectors, Object.keys(result.channels).length);
 }
 
 function show(chosen) {
@@ -284,7 +285,7 @@ function show(chosen) {
   showControls();
   const hasVectors = pair.role === "normal",
     channels = Math.max(...scene.sides.map(({ texels }) => texels.format.channels));
-  const telling = viewThatShows(scene, hasVectors, channels);
+  const telling = viewThatShows(scene, hasVectors);
   // A view that was chosen for earlier pairs is kept, unless it would hide this one's change.
   if (telling && isNewPair) address.update({ view: null });
   isNewPair = false;

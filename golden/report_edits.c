@@ -13,15 +13,20 @@ static int strongest_first(const void *left, const void *right)
     return (one.x > other.x) - (one.x < other.x);
 }
 
+/* What covers most of a mip is another picture, and no place to go to. */
 static bool add_edits_of(const ftex_pair *pair, const ftex_mip_result *mip, ftex_pair_edits *edits,
-                         ftex_error *error)
+                         bool *has_any, ftex_error *error)
 {
     const ftex_comparison comparison = ftex_mip_comparison(pair, mip);
     ftex_edits found;
     if (!ftex_find_edits(&comparison, &mip->difference, &mip->explanation.noise, &found, error))
         return false;
-    for (size_t i = 0; i < found.count; i++)
-        FTEX_PUSH(edits->items, edits->count, (ftex_pair_edit){mip, found.items[i]});
+    for (size_t i = 0; i < found.count; i++) {
+        const ftex_rect box = found.items[i].box;
+        if (2 * (uint64_t)box.width * box.height <= mip->difference.texels)
+            FTEX_PUSH(edits->items, edits->count, (ftex_pair_edit){mip, found.items[i]});
+    }
+    *has_any = found.count > 0;
     free(found.items);
     return true;
 }
@@ -40,12 +45,10 @@ bool ftex_find_pair_edits(const ftex_pair *pair, ftex_pair_edits *edits, ftex_er
             !is_first && mip[-1].difference.changed_texels && mip->explanation.is_noise;
         if ((settled && settled->chain == mip->chain) || is_echo || !mip->difference.changed_texels)
             continue;
-        const bool is_one_mistake = cause && cause != FTEX_CAUSE_LOCAL_EDIT;
-        const size_t before = edits->count;
-        if (!is_one_mistake && !add_edits_of(pair, mip, edits, error))
+        bool is_explained = cause && cause != FTEX_CAUSE_LOCAL_EDIT;
+        if (!is_explained && !add_edits_of(pair, mip, edits, &is_explained, error))
             return false;
-        if (is_one_mistake || edits->count > before)
-            settled = mip;
+        settled = is_explained ? mip : settled;
     }
     if (edits->count > 1)
         qsort(edits->items, edits->count, sizeof *edits->items, strongest_first);

@@ -116,9 +116,7 @@ ftex_preview ftex_job_preview(const ftex_dump_job *job, uint32_t chain, uint32_t
 {
     const ftex_dump_request *request = job->request;
     ftex_preview preview = ftex_preview_of(job->texture, &job->identity, chain, level);
-    preview.light = request->light;
-    if (job->wanted_green == FTEX_DIRECTX) /* to turn green round is to mirror the light */
-        preview.light.azimuth = -preview.light.azimuth;
+    preview.light = ftex_light_for(request->light, job->wanted_green);
     if (request->has_view)
         preview.view = request->view;
     if (request->crop.width)

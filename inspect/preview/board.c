@@ -204,17 +204,19 @@ static ftex_rect surroundings(ftex_rect region, const ftex_surface *surface)
                        width, height};
 }
 
-bool ftex_write_marked_png(const char *path, const char *title, const ftex_texture *texture,
-                           const ftex_identity *identity, uint32_t chain, uint32_t level,
+bool ftex_write_marked_png(const char *path, const char *title, ftex_preview whole, uint32_t level,
                            ftex_rect region, ftex_error *error)
 {
-    const ftex_preview whole = ftex_preview_of(texture, identity, chain, level);
     region = ftex_preview_clip(&whole, region);
     panel panels[4];
     uint32_t count = 0;
-    if (level > 0 && whole.surface[-1].sound)
-        panels[count++] = panel_of(ftex_preview_of(texture, identity, chain, level - 1), level - 1,
-                                   "for comparison", (ftex_rect){0});
+    if (level > 0 && whole.surface[-1].sound) {
+        ftex_preview parent = whole;
+        parent.readable_rows = (--parent.surface)->height;
+        ftex_preview_crop(&parent,
+                          (ftex_rect){0, 0, parent.surface->width, parent.surface->height});
+        panels[count++] = panel_of(parent, level - 1, "for comparison", (ftex_rect){0});
+    }
     panels[count++] = panel_of(whole, level, ftex_view_name(whole.view), region);
     if (whole.is_normal_map) {
         panels[count++] = panel_of(whole, level, ftex_view_name(FTEX_VIEW_LIT), region);

@@ -19,8 +19,7 @@ bool ftex_draw_sheet(ftex_picture *picture, const char *title, const ftex_previe
 
 /* Writes a PNG of a sound mip with a region outlined; a width of 0 outlines nothing. Beside it
  * are, as they apply, the lit view, the mip above, and a close-up of the region. */
-bool ftex_write_marked_png(const char *path, const char *title, const ftex_texture *texture,
-                           const ftex_identity *identity, uint32_t chain, uint32_t level,
+bool ftex_write_marked_png(const char *path, const char *title, ftex_preview whole, uint32_t level,
                            ftex_rect region, ftex_error *error);
 
 #endif

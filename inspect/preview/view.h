@@ -34,6 +34,12 @@ typedef struct ftex_light {
 /* From high on the picture, since that is where the eye assumes light to come from. */
 #define FTEX_DEFAULT_LIGHT ((ftex_light){110, 40})
 
+/* To light a map whose green points down is to mirror the light. */
+static inline ftex_light ftex_light_for(ftex_light light, ftex_convention green)
+{
+    return (ftex_light){green == FTEX_DIRECTX ? -light.azimuth : light.azimuth, light.elevation};
+}
+
 static inline unsigned ftex_mode_count(const ftex_format *format)
 {
     return ftex_codec_of(format)->mode_count;

@@ -69,7 +69,7 @@ def write_pairs(golden, new):
         write_ftex(golden / name, before)
         write_ftex(new / name, after)
     (new / "cut.ftex").write_bytes(b"FTEX")
-    for folder, fmt in (golden, "bc7_unorm"), (new, "bc7_srgb"):
+    for folder, fmt in (golden, "bc5_unorm"), (new, "bc7_srgb"):
         (folder / "srgb_normal.ftex").write_bytes(wrap_ftex([encode(small, fmt)], 128, 128, fmt))
     for folder, image in (golden, picture()), (new, picture() | np.uint8([0, 0, 7, 0])):
         write_ftex(folder / "paint.ftex", image, "bc7_srgb")
@@ -242,6 +242,7 @@ def test_an_edit_that_a_real_encoder_made_opens_on_the_first_mip(browser, tmp_pa
 def test_a_wrong_tag_is_shown_as_it_is_sampled(browser, visit):
     visit("srgb_normal.ftex")
     assert "as sampled" in browser.text("#second figcaption")
+    assert browser.text("#views [aria-pressed=true]") == "Normal"  # blue is not compared
     assert browser.drawn(SECOND)[..., 0].mean() < browser.drawn(FIRST)[..., 0].mean() - 50
 
 

@@ -126,9 +126,10 @@ def test_each_kind_of_remedy_has_its_picture(browser, visit):
 
 
 def test_a_small_fault_in_a_large_texture_is_seen_at_texel_size(browser, visit):
-    visit("art/stale_normal.ftex@source-mismatch")
+    visit("art/stale_normal.ftex@source-mismatch?tab=textures")
+    browser.click("#tab-findings")
     assert "shrunk" in browser.text("#caption")
-    assert int(browser.text("#zoom-actual")[:-1]) > 300
+    assert 300 < int(browser.text("#zoom-actual")[:-1]) < 3000
     browser.click("#next-place")
     readout = browser.text("#readout")
     assert "texel 151" in readout and "R 200 G 90" in readout and "average" not in readout
@@ -196,6 +197,7 @@ def write_other_faults(art):
         "linear_albedo": (paint, "bc7_unorm", paint),
         "two_channels_orm": (paint, "bc5_unorm", paint),
     }
+    write_ftex(art / "few_mips_normal.ftex", mip_chain(normals)[:3])
     write_ftex(art / "lean_normal.ftex", to_bytes(normals + [45, 0, 0, 0]))
     put(art / "gamma_alone_normal.ftex", FAULTS["made-srgb"][1](normals))
     for stem, (image, fmt, source) in faulty.items():
@@ -271,7 +273,7 @@ def test_each_finding_opens_on_two_pictures_that_differ_where_it_says(openings):
     others = {"source-mismatch", "alpha-coverage", "linear-color", "missing-channel"}
     others |= {"normal-premultiplied", "normal-lean"}
     assert {rule for rule, _ in FAULTS.values()} | others <= drawn_rules
-    assert all(len(each.pictures) == 1 for key, each in openings.items() if key[1] in ALONE)
+    assert {len(each.pictures) for key, each in openings.items() if key[1] in ALONE} == {1}
     unseen = []
     for (name, rule), opening in in_texels.items():
         if rule == "mip-drift":

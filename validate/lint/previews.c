@@ -43,11 +43,11 @@ static char *write_preview(const ftex_plan *plan, const ftex_job *job, const fte
         return NULL;
     char *path = preview_path(plan, job, report, index);
     char *title = ftex_sprintf("%s: %s", job->asset->name, finding->rule->id);
-    const ftex_preview mip =
-        ftex_preview_of(texture, &report->verdict.identity, finding->chain, level);
+    ftex_preview mip = ftex_preview_of(texture, &report->verdict.identity, finding->chain, level);
+    mip.light = ftex_light_for(mip.light, report->verdict.demands.green.convention);
     ftex_error error;
-    if (!ftex_write_marked_png(path, title, texture, &report->verdict.identity, finding->chain,
-                               level, ftex_stored_region(&mip, finding), &error)) {
+    if (!ftex_write_marked_png(path, title, mip, level, ftex_stored_region(&mip, finding),
+                               &error)) {
         free(report->unwritten);
         report->unwritten = ftex_sprintf("cannot write %s: %s", path, error.message);
         free(path);

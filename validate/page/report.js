@@ -168,7 +168,8 @@ function showPictures({ sides, shown }, finding) {
     note: texels.isShrunk && "shrunk; ftex-dump --html shows every texel",
   });
   const isSmall = (side) => region[side] < SMALL_PLACE * texels.frame[side];
-  if (region && !zoom && !pin && (isSmall("width") || isSmall("height")))
+  const isHidden = byId("report").hidden; // and so has no size to zoom to
+  if (region && !zoom && !pin && !isHidden && (isSmall("width") || isSmall("height")))
     stage.goTo(closeUp(), null);
 }
 
@@ -258,6 +259,7 @@ function showHeader() {
     ftex.segments("tab", tabs, (tab) => {
       address.go({ tab });
       showTab();
+      listing.followAddress();
     }),
   );
   ftex.addHelp([
@@ -274,4 +276,5 @@ showTab();
 addEventListener("hashchange", showTab);
 ftex.onKeys((key) => key === "w" && goToPlace);
 byId("next-place").addEventListener("click", goToPlace);
-new ftex.Listing(document.querySelector("nav"), groups, chooseItem).followAddress();
+const listing = new ftex.Listing(document.querySelector("nav"), groups, chooseItem);
+listing.followAddress();

@@ -69,7 +69,7 @@ static void show_texture(ftex_scene *scene, const ftex_subject *subject,
     for (uint32_t i = 0; texture && i < texture->mip_count && !is_drawn(&scene->is); i++)
         scene->is = side_of(texture, &subject->verdict->identity, finding->chain,
                             (wanted + i) % texture->mip_count, "texture");
-    if (!is_drawn(&scene->is))
+    if (!texture || !is_drawn(&scene->is))
         return;
     ftex_preview *mip = &scene->is.preview;
     if (scene->is.level == wanted)
@@ -77,7 +77,10 @@ static void show_texture(ftex_scene *scene, const ftex_subject *subject,
     const ftex_format *format = finding->remedy.format;
     const bool is_srgb_data = is_of(finding, FTEX_RULE_BIT(SRGB_LINEAR_DATA));
     scene->is_read_as_srgb = texture->format->srgb || is_srgb_data;
-    scene->has_wrong_tag = is_srgb_data || (format && format->srgb != texture->format->srgb);
+    const bool is_about_tag =
+        is_of(finding, FTEX_RULE_BIT(LINEAR_COLOR)) || finding->remedy.asked == FTEX_REMEDY_RETAG;
+    scene->has_wrong_tag =
+        is_srgb_data || (is_about_tag && format && format->srgb != texture->format->srgb);
     /* The fault is that the shader does not look where X and Y are. */
     if (is_of(finding, FTEX_RULE_BIT(NORMAL_SWIZZLED)) && mip->layout == finding->remedy.layout)
         mip->layout = FTEX_LAYOUT_RG;
@@ -90,7 +93,7 @@ static bool has_its_source(const ftex_subject *subject)
     return ftex_source_is(subject->verdict, FTEX_SOURCE_MATCHES) ||
            ftex_source_is(subject->verdict, FTEX_SOURCE_DIFFERS) ||
            (ftex_source_is_given(source) && source->is_known &&
-            ftex_texture_is_damaged(subject->texture));
+            ftex_texture_damage(subject->texture));
 }
 
 /* It is turned as it was to compare it, so that one place is the same art on both sides. */
@@ -212,8 +215,10 @@ static void choose_beside(ftex_scene *scene, const ftex_subject *subject,
                           const ftex_finding *finding)
 {
     const bool is_source_alike = blame_source(scene, subject, finding);
-    const bool would_differ =
-        finding->in_texels || finding->remedy.format || ftex_texture_is_damaged(subject->texture);
+    const ftex_format *format = finding->remedy.format;
+    const bool would_differ = finding->in_texels ||
+                              (format && format != subject->texture->format) ||
+                              ftex_texture_damage(subject->texture);
     if (show_turned(scene, finding, turn_for(scene, finding)) ||
         show_larger_mip(scene, subject, finding) || !would_differ)
         return;
