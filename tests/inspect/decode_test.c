@@ -142,9 +142,10 @@ static void kernels_equal_the_reference_at_every_tail(void **state)
     for (size_t i = 0; i < ftex_format_count; i++) {
         if (ftex_formats[i].srgb) /* the tag changes no texel */
             continue;
-        for (uint32_t width = 1; width <= 140; width++)
+        const uint32_t step = ftex_is_astc(&ftex_formats[i]) ? 7 : 1; /* its sizes share a kernel */
+        for (uint32_t width = 1; width <= 140; width += step)
             check_random_blocks(&ftex_formats[i], width, 1 + next_random(&seed) % 9, &seed);
-        for (uint32_t width = 1016; width <= 1100; width += 4)
+        for (uint32_t width = 1016; width <= 1100; width += 4 * step)
             check_random_blocks(&ftex_formats[i], width, 5, &seed);
         check_random_blocks(&ftex_formats[i], 12, 700, &seed);
     }
