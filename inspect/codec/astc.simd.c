@@ -417,18 +417,17 @@ FTEX_INLINE void lay_out(const run *work, block_size size, size_t count, const f
         copy_rows(work, size, count, out, 16);
 }
 
-FTEX_INLINE size_t decode_run_of(block_size size, const uint8_t *blocks, size_t count,
+FTEX_INLINE size_t decode_run_of(run *work, block_size size, const uint8_t *blocks, size_t count,
                                  const ftex_planes *out)
 {
-    run work;
     job_list others;
-    start_jobs(&work, size, blocks, count, &others);
-    do_jobs(&work, size);
+    start_jobs(work, size, blocks, count, &others);
+    do_jobs(work, size);
     size_t invalid = 0;
     for (size_t i = 0; i < others.count; i++)
         invalid +=
-            paint_other(&work, size, blocks + FTEX_ASTC_BYTES * others.items[i], others.items[i]);
-    lay_out(&work, size, count, out);
+            paint_other(work, size, blocks + FTEX_ASTC_BYTES * others.items[i], others.items[i]);
+    lay_out(work, size, count, out);
     return invalid;
 }
 
@@ -438,26 +437,27 @@ static uint32_t stride_of(const ftex_format *format)
 }
 
 /* The smallest blocks are the most, and gain the most from loops of known length. */
-static size_t decode_run(const ftex_format *format, const uint8_t *blocks, size_t count,
+static size_t decode_run(run *work, const ftex_format *format, const uint8_t *blocks, size_t count,
                          const ftex_planes *out)
 {
     const ftex_astc_tables *tables = ftex_astc_tables_of(format);
     if (format->codec == FTEX_ASTC_4X4)
-        return decode_run_of((block_size){format, tables, 4, 4, 16, FTEX_MAX(16, VEC_WORDS)},
+        return decode_run_of(work, (block_size){format, tables, 4, 4, 16, FTEX_MAX(16, VEC_WORDS)},
                              blocks, count, out);
-    return decode_run_of((block_size){format, tables, ftex_block_width(format),
+    return decode_run_of(work,
+                         (block_size){format, tables, ftex_block_width(format),
                                       ftex_block_height(format), ftex_block_texels(format),
                                       stride_of(format)},
                          blocks, count, out);
 }
 
-static size_t decode_run_to_rgba(const ftex_format *format, const uint8_t *blocks, size_t count,
-                                 ftex_rect place, const ftex_planes *out)
+static size_t decode_run_to_rgba(run *work, const ftex_format *format, const uint8_t *blocks,
+                                 size_t count, ftex_rect place, const ftex_planes *out)
 {
     uint8_t planes[FTEX_CHANNELS][RUN_TEXELS + FTEX_MOST_BLOCK_SIDE * VEC_BYTES];
     const size_t stride = count * ftex_block_width(format) + VEC_BYTES;
     const size_t invalid =
-        decode_run(format, blocks, count,
+        decode_run(work, format, blocks, count,
                    &(ftex_planes){{planes[0], planes[1], planes[2], planes[3]}, .stride = stride});
     for (size_t y = 0; y < place.height; y++) {
         uint8_t *restrict to =
@@ -475,6 +475,9 @@ FTEX_INLINE size_t decode(const ftex_blocks *blocks, const ftex_planes *out, boo
     const uint32_t width = FTEX_MIN(RUN_TEXELS / stride_of(format), RUN_BLOCKS) *
                            ftex_block_width(format),
                    height = ftex_block_height(format);
+    /* Numbers past the end of a sequence count for nothing, but they do index tables. */
+    run room, *work = &room;
+    memset(room.jobs, 0, FTEX_MIN(ftex_block_columns_of(blocks), RUN_BLOCKS) * sizeof(job));
     size_t invalid = 0;
     for (uint32_t y = 0; y < blocks->height; y += height)
         for (uint32_t x = 0; x < blocks->width; x += width) {
@@ -483,10 +486,10 @@ FTEX_INLINE size_t decode(const ftex_blocks *blocks, const ftex_planes *out, boo
             const uint8_t *first = ftex_block_at(blocks, x, y);
             const size_t count = ftex_blocks_across(format, place.width);
             if (interleaved) {
-                invalid += decode_run_to_rgba(format, first, count, place, out);
+                invalid += decode_run_to_rgba(work, format, first, count, place, out);
             } else {
                 const ftex_planes part = ftex_planes_crop(out, place);
-                invalid += decode_run(format, first, count, &part);
+                invalid += decode_run(work, format, first, count, &part);
             }
         }
     return invalid;
