@@ -43,7 +43,7 @@ void ftex_link_hint(ftex_tree *tree, ftex_asset *holder, ftex_asset *texture,
 void ftex_claim_texture(ftex_description *description, const ftex_target *target,
                         const ftex_project_hooks *hooks);
 
-/* For a texture whose settings cannot be read, and may or may not invert green. */
+/* For a texture whose green something may or may not invert, such as settings that are broken. */
 void ftex_allow_either_green(ftex_description *description);
 
 /* If the import changes the texels, makes their findings say that it may be the cause. */

@@ -86,3 +86,17 @@ void ftex_godot_import_model(ftex_asset *model, ftex_model_part *materials, size
         images[i].is_dropped =
             images[i].is_embedded && import->embedded_images == FTEX_GODOT_DISCARDS_IMAGES;
 }
+
+void ftex_godot_inherit_tangents(const ftex_asset *image, ftex_description *description)
+{
+    ftex_description replaced = {0};
+    for (size_t i = 0; i < image->linked_by.count; i++) {
+        const ftex_link *link = image->linked_by.items[i];
+        if (link->is_no_texture && link->detail && link->holder->reader->add_uses)
+            link->holder->reader->add_uses(link, &replaced);
+    }
+    for (size_t i = 0; i < replaced.use_count; i++)
+        if (replaced.uses[i].tangents == FTEX_TANGENTS_REVERSED)
+            ftex_allow_either_green(description);
+    ftex_description_free(&replaced);
+}

@@ -11,6 +11,7 @@
 #include "support/base/path.h"
 
 #define PROJECT_FILE "project.godot"
+#define INNER_MESH "those of the mesh that is stored in its scene are not read"
 
 const ftex_target ftex_godot_target = FTEX_ENGINE_TARGET("godot");
 
@@ -140,6 +141,10 @@ static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *ho
             ftex_link_hint(tree, holder, link.file, &ftex_godot_target);
         return;
     }
+    if (link.use.role == FTEX_ROLE_NORMAL && binding->texture->is_on_inner_mesh) {
+        link.use.tangents = FTEX_TANGENTS_UNKNOWN;
+        link.use.mesh = INNER_MESH;
+    }
     link.use.target = &ftex_godot_target;
     link.use.slot = binding->slot;
     link.line = binding->line;
@@ -201,11 +206,29 @@ static bool is_normal_map_in_3d(const ftex_asset *image)
     return false;
 }
 
+/* Such a mesh comes from a model whose tangents may be reversed, as Sketchfab's are. Most are not,
+ * so it is worth a warning, but only a look can tell. */
+static void warn_of_green_on_inner_mesh(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_use *use = evidence->demands->green.use;
+    for (size_t i = 0; use && use->mesh && i < findings->count; i++) {
+        ftex_finding *finding = &findings->items[i];
+        if (finding->rule->number != FTEX_RULE_NORMAL_GREEN_FLIPPED ||
+            strcmp(use->mesh, INNER_MESH) != 0)
+            continue;
+        finding->confidence = FTEX_LIKELY;
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "if its bumps look like dents in %s, %s", use->file,
+                         evidence->context->import.green_cure);
+    }
+}
+
 static void check_image(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_asset *image = ((const ftex_description *)evidence->context->facts)->asset;
     const ftex_godot_import *import = ftex_parsed(settings_of(image));
     ftex_suspect_import(&evidence->context->import, findings);
+    warn_of_green_on_inner_mesh(evidence, findings);
     if (import && import->mips_line && is_normal_map_in_3d(image))
         ftex_report_no_mips(evidence, "turn on mipmaps in the Import dock", import->mips_line,
                             findings);
@@ -238,6 +261,7 @@ static void describe(const ftex_asset *asset, ftex_description *description)
     ftex_claim_texture(description, &ftex_godot_target, description->is_embedded ? NULL : &hooks);
     if (description->is_embedded)
         return;
+    ftex_godot_inherit_tangents(asset, description);
     const ftex_asset *settings = settings_of(asset);
     const ftex_asset *file =
         settings ? settings : ftex_folder_file(asset->folder->engine_root, PROJECT_FILE);

@@ -14,14 +14,15 @@ typedef struct parser {
     ftex_godot_resource *resource;
     char *file_type; /* of the [resource] section; NULL in a scene */
     bool is_godot_3;
-    ftex_table textures, shaders, inner_shaders; /* references, by id */
-    ftex_table seen;                             /* the keys in `seen_keys` */
+    ftex_table textures, shaders, inner; /* references, by id */
+    ftex_table seen;                     /* the keys in `seen_keys` */
     ftex_strings seen_keys;
 
     /* The section that is being read. */
     char *type;
     bool is_3d_material;       /* whose switches are kept, beside the properties that name a file */
     ftex_godot_shader *shader; /* that its code is for, or NULL */
+    ftex_godot_reference *material; /* if it is a sub_resource of that kind */
     ftex_godot_property *properties;
     size_t property_count;
 } parser;
@@ -63,7 +64,8 @@ static const char *uniform_of(const char *key)
 static void bind(parser *p, const ftex_godot_object *object, const ftex_godot_reference *shader,
                  ftex_godot_property *property)
 {
-    ftex_godot_binding binding = {.texture = look_up(&p->textures, "ExtResource", property->value),
+    ftex_godot_reference *texture = look_up(&p->textures, "ExtResource", property->value);
+    ftex_godot_binding binding = {.texture = texture,
                                   .slot = property->key,
                                   .line = property->line,
                                   .is_3d = p->is_3d_material};
@@ -72,6 +74,8 @@ static void bind(parser *p, const ftex_godot_object *object, const ftex_godot_re
                                           : FTEX_GODOT_DEAD_SLOT;
     binding.is_stock = kind == FTEX_GODOT_STOCK_SLOT;
     binding.shader = uniform_of(binding.slot) ? shader : NULL;
+    if (p->material && binding.use.role == FTEX_ROLE_NORMAL && !p->material->normal_map)
+        p->material->normal_map = texture;
     if (!kind || !(binding.is_stock || binding.shader || ftex_sounds_like_normal(binding.slot)) ||
         !is_new(p, &binding))
         return;
@@ -86,7 +90,7 @@ static void end_section(parser *p)
         const ftex_godot_object object = {p->type, p->is_godot_3, p->properties, p->property_count};
         const char *value = ftex_godot_value(&object, "shader");
         const ftex_godot_reference *shader = look_up(&p->shaders, "ExtResource", value);
-        shader = shader ? shader : look_up(&p->inner_shaders, "SubResource", value);
+        shader = shader ? shader : look_up(&p->inner, "SubResource", value);
         for (size_t i = 0; i < p->property_count; i++)
             bind(p, &object, shader, &p->properties[i]);
     }
@@ -97,6 +101,7 @@ static void end_section(parser *p)
     free(p->type);
     p->type = NULL;
     p->shader = NULL;
+    p->material = NULL;
     p->property_count = 0;
 }
 
@@ -146,7 +151,9 @@ static bool begin_section(parser *p)
     if (is_own && is_shader(p->type))
         p->shader = &p->resource->shader;
     else if (!strcmp(name, "sub_resource") && is_shader(p->type))
-        p->shader = &add_reference(p, &p->inner_shaders)->shader;
+        p->shader = &add_reference(p, &p->inner)->shader;
+    else if (!strcmp(name, "sub_resource") && p->is_3d_material)
+        p->material = add_reference(p, &p->inner);
     return p->file_type || p->textures.count;
 }
 
@@ -164,6 +171,15 @@ static void read_property(parser *p)
         FTEX_PUSH(p->properties, p->property_count,
                   (ftex_godot_property){ftex_copy(key), ftex_copy(value), p->text.lines.number});
     }
+}
+
+/* A surface of an ArrayMesh is a dictionary. */
+static void read_entry(const parser *p)
+{
+    const ftex_godot_reference *material =
+        strcmp(p->text.key, "material") ? NULL : look_up(&p->inner, "SubResource", p->text.value);
+    if (material && material->normal_map)
+        material->normal_map->is_on_inner_mesh = true;
 }
 
 static bool read_heading(parser *p)
@@ -188,6 +204,8 @@ bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refus
     for (ftex_godot_statement statement; goes_on && (statement = ftex_godot_next(&p.text));) {
         if (statement == FTEX_GODOT_PROPERTY) {
             read_property(&p);
+        } else if (statement == FTEX_GODOT_ENTRY) {
+            read_entry(&p);
         } else if (statement == FTEX_GODOT_SECTION) {
             has_body = has_body || !strcmp(p.text.key, "resource");
             end_section(&p);
@@ -201,7 +219,7 @@ bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refus
     free(p.file_type);
     ftex_table_free(&p.textures);
     ftex_table_free(&p.shaders);
-    ftex_table_free(&p.inner_shaders);
+    ftex_table_free(&p.inner);
     ftex_table_free(&p.seen);
     ftex_strings_free(&p.seen_keys);
     return ftex_lines_close(&p.text.lines);

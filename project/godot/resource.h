@@ -5,11 +5,13 @@
 #include "project/godot/shader.h"
 #include "validate/use.h"
 
-/* Another file, or a shader in this one. */
+/* Another file, or a shader or material in this one. */
 typedef struct ftex_godot_reference {
     char *id;
-    char *uid, *path;         /* either may be NULL; both are for a shader in this file */
+    char *uid, *path;         /* either may be NULL; both are for what is in this file */
     ftex_godot_shader shader; /* if it is that */
+    struct ftex_godot_reference *normal_map; /* of a material, or NULL */
+    bool is_on_inner_mesh; /* of a normal map: a mesh that is stored in this file has it */
 } ftex_godot_reference;
 
 typedef struct ftex_godot_binding {

@@ -155,6 +155,13 @@ def test_what_a_slot_makes_of_a_directx_map(tmp_path, case):
     assert told(godot_project(tmp_path, files=files), ".") == wanted
 
 
+def test_on_a_mesh_in_the_scene_green_is_a_warning_and_is_not_mended(tmp_path):
+    mesh = '[sub_resource type="ArrayMesh" id="a"]', "_surfaces = [{", '"material": SubResource("m"),'
+    godot_project(tmp_path, files=scene(SUB_MATERIAL, *NORMAL_SLOT, *mesh, "}]"))
+    assert told(tmp_path, "--fix", "--unsafe-fixes", ".") == WARNING
+    assert INVERTED in only_finding(tmp_path, ".")["fix"]
+
+
 def test_a_sprite_of_godot_3_wants_directx(tmp_path):
     files = scene('[node name="a" type="Sprite"]', "normal_map = @", version=3)
     assert told(godot_project(tmp_path, "opengl", files=files), ".") == ERROR
