@@ -206,8 +206,8 @@ static bool is_normal_map_in_3d(const ftex_asset *image)
     return false;
 }
 
-/* Such a mesh comes from a model whose tangents may be reversed, as Sketchfab's are. Most are not,
- * so it is worth a warning, but only a look can tell. */
+/* Such a mesh comes from a model, whose tangents are often usual and often, as Sketchfab's are,
+ * reversed. So it is worth a warning, but only a look can tell. */
 static void warn_of_green_on_inner_mesh(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_use *use = evidence->demands->green.use;

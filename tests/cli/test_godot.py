@@ -15,6 +15,7 @@ from engines import (
     image,
     told,
 )
+from models import Model, sheet
 from projects import glb, gltf, lint, only_finding, put
 from tools import DEMO, run
 
@@ -156,7 +157,11 @@ def test_what_a_slot_makes_of_a_directx_map(tmp_path, case):
 
 
 def test_on_a_mesh_in_the_scene_green_is_a_warning_and_is_not_mended(tmp_path):
-    mesh = '[sub_resource type="ArrayMesh" id="a"]', "_surfaces = [{", '"material": SubResource("m"),'
+    mesh = (
+        '[sub_resource type="ArrayMesh" id="a"]',
+        "_surfaces = [{",
+        '"material": SubResource("m"),',
+    )
     godot_project(tmp_path, files=scene(SUB_MATERIAL, *NORMAL_SLOT, *mesh, "}]"))
     assert told(tmp_path, "--fix", "--unsafe-fixes", ".") == WARNING
     assert INVERTED in only_finding(tmp_path, ".")["fix"]
@@ -312,6 +317,31 @@ def test_an_extracted_image_is_judged_in_place_of_the_models(tmp_path, handling,
     }
     found = told(godot_project(tmp_path, files=files), ".")
     assert [line.split()[0].partition("#")[0] for line in found] == wanted
+
+
+@pytest.mark.parametrize(
+    ("sign", "settings", "is_replaced", "passes"),
+    [
+        (-1, [], False, True),
+        (-1, [INVERTED], False, False),
+        (-1, [], True, True),
+        (1, [], True, False),
+    ],
+)
+def test_a_models_tangents_count_too(tmp_path, sign, settings, is_replaced, passes):
+    model = Model()
+    model.normal_map(image("directx"))
+    model.mesh(*sheet(sign=sign))
+    model.write(tmp_path)
+    replacing = REPLACED % "material_0" if is_replaced else ""
+    files = {
+        "m.glb.import": model_import("gltf/embedded_image_handling=1", replacing),
+        "m_0.png": image("directx"),
+        "m_0.png.import": godot_import(*settings, uid="uid://m"),
+    }
+    files |= material(*NORMAL_SLOT, uid="uid://m") if is_replaced else {}
+    found = told(godot_project(tmp_path, files=files), ".")
+    assert found == ([] if passes else [f"m_0.png error {GREEN}"])
 
 
 GOOD = godot_resource("StandardMaterial3D", *NORMAL_SLOT)
