@@ -34,11 +34,6 @@ typedef struct ftex_link {
  * assets that it leads to. One whose `file` is set is there at once. */
 ftex_link *ftex_add_link(ftex_tree *tree, ftex_link link);
 
-static inline bool ftex_link_leads_somewhere(const ftex_link *link)
-{
-    return link->file || link->via || link->texture;
-}
-
 /* For a link that has no file yet. */
 void ftex_set_link_file(ftex_link *link, ftex_asset *file);
 

@@ -5,6 +5,7 @@
 #include "project/scan.h"
 #include "project/sources.h"
 #include "support/os/parallel.h"
+#include "validate/remedies/case.h"
 #include "validate/rules/evidence.h"
 
 ftex_tree *ftex_project_new(void)
@@ -76,9 +77,8 @@ void ftex_read_files(const ftex_assets *files)
 static void link_new_files(ftex_tree *tree, const ftex_assets *asked)
 {
     ftex_assets found = {0};
-    const ftex_folder *previous = NULL;
-    for (size_t i = 0; i < asked->count; previous = asked->items[i++]->folder)
-        if (asked->items[i]->folder != previous)
+    for (size_t i = 0; i < asked->count; i++)
+        if (i == 0 || asked->items[i]->folder != asked->items[i - 1]->folder)
             ftex_scan_project(tree, asked->items[i]->folder, &found);
     for (size_t i = 0; i < ftex_reader_count; i++) {
         ftex_assets own = {0};
@@ -128,6 +128,17 @@ static void check_project_file(const ftex_evidence *evidence, ftex_findings *fin
         file->reader->check(file, description, findings);
 }
 
+static char *cure_for_copy(const ftex_case *known)
+{
+    const ftex_description *description = known->context->facts;
+    if (known->remedy->kind != FTEX_REMEDY_CHANGE_MASTER)
+        return NULL;
+    char *source = ftex_asset_path(description->asset->mapped.image);
+    char *cure = ftex_sprintf("make that change in %s, from which this is made", source);
+    free(source);
+    return cure;
+}
+
 static void let_readers_speak(ftex_description *description)
 {
     const ftex_asset *asset = description->asset;
@@ -144,11 +155,15 @@ static void let_readers_speak(ftex_description *description)
 void ftex_describe(const ftex_asset *asset, ftex_description *description)
 {
     static const ftex_project_hooks project_file_hooks = {.check = check_project_file};
+    static const ftex_project_hooks copy_hooks = {.lasting_cure = cure_for_copy};
     description->asset = asset;
     if (!description->context.name)
         description->context.name = ftex_keep_path(description, asset);
     description->context.storage = asset->is_build_step ? FTEX_BUILD_STEP : FTEX_OWN_FILE;
-    description->context.hooks = asset->type && asset->parsed ? &project_file_hooks : NULL;
+    if (asset->type && asset->parsed)
+        description->context.hooks = &project_file_hooks;
+    else if (asset->kind == FTEX_ASSET_IMAGE && asset->mapped.image)
+        description->context.hooks = &copy_hooks;
     ftex_add_linked_uses(description, asset);
     if (asset->kind == FTEX_ASSET_TEXTURE) {
         bool is_ambiguous = asset->mapped.is_ambiguous;

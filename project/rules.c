@@ -133,7 +133,7 @@ void ftex_check_links(const ftex_asset *file, ftex_findings *findings)
         ftex_link *link = links.items[i];
         if (link->is_inexact && link->file && !link->via)
             report_misspelled(link, findings);
-        else if (ftex_link_leads_somewhere(link))
+        else if (link->file || link->via || link->texture)
             continue;
         else if (link->is_fallback || (link->may_be_elsewhere && !is_right_folder))
             FTEX_PUSH(lost.items, lost.count, link);

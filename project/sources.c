@@ -149,7 +149,10 @@ static const counterparts *counterparts_of(ftex_tree *tree, ftex_folder *folder,
     *list = (counterparts){.of = folder};
     const ftex_stated_mappings stated =
         all->find_stated ? all->find_stated(all->context, folder) : (ftex_stated_mappings){0};
-    for (size_t i = 0; i < stated.count && !folder->archive; i++)
+    const bool is_near =
+        stated.count &&
+        (!folder->archive || ftex_path_below(folder->archive->absolute, stated.folder));
+    for (size_t i = 0; is_near && i < stated.count; i++)
         add_counterpart(tree, &(route){.folder = stated.folder, .mapping = &stated.items[i]},
                         folder, to_output, list);
     for (size_t i = 0; i < all->route_count; i++)

@@ -17,6 +17,6 @@ typedef struct ftex_fmat {
 
 /* Fills in a zeroed ftex_fmat. Release it whatever the result. */
 ftex_parser ftex_parse_fmat;
-void ftex_fmat_release(void *fmat);
+void ftex_fmat_release(void *parsed);
 
 #endif

@@ -113,11 +113,12 @@ static void check_encoder_flags(const ftex_evidence *evidence, ftex_findings *fi
     const bool was_remade = facts->intermediate && facts->intermediate->srgb;
     if (role == FTEX_ROLE_NORMAL)
         finding = report_missed_flag(evidence, findings);
-    else if (role && facts->stated->normal_map && !was_remade)
+    else if (facts->stated->normal_map && !was_remade)
         finding = ftex_add_finding(findings,
-                                   "%s says \"normal_map\": true, so this %s texture was encoded "
+                                   "%s says \"normal_map\": true, so this %s%stexture was encoded "
                                    "with a normal map's flags, which drop its blue",
-                                   facts->sidecar_path, ftex_role_name(role));
+                                   facts->sidecar_path, role ? ftex_role_name(role) : "",
+                                   role ? " " : "");
     if (!finding)
         return;
     finding->is_beyond_texture = true;

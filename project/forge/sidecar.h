@@ -29,6 +29,6 @@ typedef struct ftex_sidecar {
 
 /* Fills in a zeroed ftex_sidecar. Release it whatever the result. */
 ftex_parser ftex_parse_sidecar;
-void ftex_sidecar_release(void *sidecar);
+void ftex_sidecar_release(void *parsed);
 
 #endif

@@ -51,6 +51,14 @@ def test_a_bundle_and_the_files_around_it_have_no_say_about_each_other(tmp_path)
     assert verdict(tmp_path, ".") == (0, [])
 
 
+def test_a_zipped_project_has_its_own_sources(tmp_path):
+    stale = CASES / "project-stale/bricks"
+    put(tmp_path / "p/.ftex-lint.json", {"sources": [{"source_dir": "a", "output_dir": "b"}]})
+    files = files_of(tmp_path / "p") | {"a/n.png": (stale / "tex1.png").read_bytes()}
+    put(tmp_path / "p.zip", zipped(files | {"b/n.ftex": (stale / "tex1.ftex").read_bytes()}))
+    assert verdict(tmp_path, "p.zip") == (1, [("p.zip/b/n.ftex", "source-mismatch")])
+
+
 def test_a_bundle_beside_its_files_takes_no_more_vram(tmp_path):
     def vram(*args):
         status, result = report("lint", *args, cwd=tmp_path)

@@ -71,12 +71,20 @@ def test_what_breaks_nothing_passes(hook, script):
 @pytest.mark.parametrize(
     ("script", "options"),
     [
-        (r"printf '\r\n' | dd of=tex1.ftex bs=1 seek=999 conv=notrunc; echo '* text' >.gitattributes;"
-         "git add .", ""),
-        ("cp tex1.ftex ../a; head -c 99 ../a >tex1.ftex; git add .; mv ../a tex1.ftex",
-         "--files tex1.ftex"),
-        ("cp tex1.ftex new.ftex; sed s/tex1.ktx2/new.ktx2/ tex1.meta.json >b.meta.json;"
-         "git add b.meta.json", ""),
+        (
+            r"printf '\r\n' | dd of=tex1.ftex bs=1 seek=999 conv=notrunc;"
+            "echo '* text' >.gitattributes; git add .",
+            "",
+        ),
+        (
+            "cp tex1.ftex ../a; head -c 99 ../a >tex1.ftex; git add .; mv ../a tex1.ftex",
+            "--files tex1.ftex",
+        ),
+        (
+            "cp tex1.ftex new.ftex; sed s/tex1.ktx2/new.ktx2/ tex1.meta.json >b.meta.json;"
+            "git add b.meta.json",
+            "",
+        ),
     ],
     ids=["line ends", "mended since", "not added"],
 )

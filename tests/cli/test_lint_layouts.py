@@ -91,7 +91,7 @@ def test_a_config_that_maps_an_absent_folder_does_not_pass(tmp_path, key):
         'pipeline = {cache = {a = [1, {b = 2}]}, source_dir = "assets"}',
         '[pipeline]\nrename = [\n  ["a", "b"], # [mesh]\n  [],\n]\nsource_dir = "assets"',
         '[pipeline]\nnote = """\n[mesh]\nsource_dir = "x" \\""" """"\nsource_dir = "assets"',
-        "[pipeline]\nnote = \'\'\'\n[mesh]\\\'\'\'\nsource_dir = \'\'\'\nassets\'\'\'",
+        "[pipeline]\nnote = '''\n[mesh]\\'''\nsource_dir = '''\nassets'''",
         '[pipeline]\nwhen = 1979-05-27 07:32:00Z\nsource_dir = """\\u0061s\\ \n   sets"""',
         '"pipeline.source_dir" = "x"\n[[a.b]]\nc = -inf\n[pipeline]\nsource_dir = "assets"',
     ],
@@ -246,7 +246,7 @@ def test_a_star_passes_over_what_is_no_texture(tmp_path):
     put(tmp_path / "notes", "text")
     put(tmp_path / "c.bin", TRUNCATED)
     status, result = report("lint", "a.ftex", "b.psd", "notes", cwd=tmp_path)
-    assert (status, result["summary"]["files"], result["summary"]["skipped"]) == (0, 1, 2)
+    assert (status, result["summary"]["not_checked"], result["summary"]["skipped"]) == (0, 1, 1)
     assert verdict(tmp_path, "c.bin") == (1, [("c.bin", "truncated")])
     assert run("lint", "b.psd", cwd=tmp_path).returncode == 2
 

@@ -196,10 +196,10 @@ def test_the_cure_for_a_missed_flag(tmp_path, cook, stem, setting, has_setting, 
 def test_colour_that_a_setting_took_for_a_normal_map_is_not_retagged(tmp_path, cook, stem):
     cook(f"{stem}.png", picture(), picture()[..., [0, 0, 0, 1]], "bc7_srgb")
     set_flag(tmp_path, stem, True, "normal_map = true")
-    before = (tmp_path / f"out/{stem}.ftex").read_bytes()
-    status, files = lint(tmp_path, ".", "--fix")
-    assert (status, (tmp_path / f"out/{stem}.ftex").read_bytes()) == (1, before)
-    assert all("normal_map = true" in f["fix"] for f in files[f"out/{stem}.ftex"]["findings"])
+    found = lint(tmp_path, ".")[1][f"out/{stem}.ftex"]["findings"]
+    assert found and all("normal_map = true" in finding["fix"] for finding in found)
+    run("lint", ".", "--fix", cwd=tmp_path)
+    assert lint(tmp_path, ".")[1][f"out/{stem}.ftex"]["format"] == "bc7_srgb"
 
 
 def test_a_16_bit_grey_master_is_to_be_saved_with_8(tmp_path, cook):
@@ -222,6 +222,14 @@ def test_a_photoshop_file_is_no_rival_to_the_image_exported_from_it(tmp_path):
     put(tmp_path / "a_normal.psd", b"8BPS" + bytes(99))
     write_ftex(tmp_path / "a_normal.ftex", bumps())
     assert verdict(tmp_path, ".") == (1, [("a_normal.ftex", "source-mismatch")])
+
+
+def test_a_copy_that_is_loaded_as_it_is_has_to_be_right(tmp_path, cook):
+    save(tmp_path / "raw/a.png", flipped(bumps()))
+    save(tmp_path / "out/a.png", flipped(bumps()))
+    put(tmp_path / "out/m.gltf", gltf({"normalTexture": {"index": 0}}, "a.png"))
+    finding = only_finding(tmp_path, ".")
+    assert finding["rule"] == "normal-green-flipped" and "raw/a.png" in finding["fix"]
 
 
 def test_our_own_previews_are_not_linted(tmp_path):
@@ -260,3 +268,8 @@ def test_the_sidecar_says_what_noise_to_expect(tmp_path, codec, found):
     shutil.copytree(ROOT / "tests/data/via-etc1s", tmp_path, dirs_exist_ok=True)
     put(tmp_path / "toy_albedo.meta.json", sidecar("toy_albedo.ktx2", codec=codec))
     assert [rule for _, rule in verdict(tmp_path, ".")[1]] == found
+
+
+def test_colour_stored_as_bc5_has_one_cure(tmp_path, cook):
+    cook("a_albedo.png", picture(), with_channel(picture(), 1, 255))
+    assert "as bc7_srgb" in only_finding(tmp_path, ".")["fix"]

@@ -164,10 +164,9 @@ static void choose_image(ftex_plan *plan, const candidate *file, wave *next)
     const bool is_wanted =
         is_named || image->interest == FTEX_LINT_ALWAYS || is_known_as_normal_map(plan, image);
     const bool has_texture = lead_to_made(plan, file, is_wanted, next);
-    const bool is_copy =
-        image->interest == FTEX_LINT_IF_NAMED || (image->mapped.image && !image->folder->engine);
-    if ((has_texture && !is_loaded_itself(image)) || image->interest == FTEX_LINT_NEVER ||
-        (is_copy && !is_named))
+    const bool is_copy = image->interest == FTEX_LINT_IF_NAMED || image->mapped.image;
+    const bool has_substitute = has_texture || (is_copy && !is_named && !image->folder->engine);
+    if ((has_substitute && !is_loaded_itself(image)) || image->interest == FTEX_LINT_NEVER)
         return;
     if (is_wanted || image->interest == FTEX_LINT_AT_A_GLANCE)
         add_job(plan, file, is_wanted ? FTEX_JOB_TEXTURE : FTEX_JOB_GLANCE);
