@@ -97,7 +97,9 @@ def test_a_png_may_split_its_data_anywhere(tmp_path, size):
 @pytest.mark.parametrize("lossless", [True, False])
 @pytest.mark.parametrize("mode", ["RGB", "RGBA"])
 def test_every_kind_of_webp_is_read(tmp_path, mode, lossless):
-    translucent().convert(mode).save(tmp_path / "a.WebP", lossless=lossless, icc_profile=bytes(30_000))
+    translucent().convert(mode).save(
+        tmp_path / "a.WebP", lossless=lossless, icc_profile=bytes(30_000)
+    )
     assert_reads_as(tmp_path / "a.WebP", Image.open(tmp_path / "a.WebP"))
 
 

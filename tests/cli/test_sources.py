@@ -533,7 +533,9 @@ def test_a_coarse_codec_does_not_let_one_grain_pass_for_another(astc):
 def test_grey_with_alpha_may_hold_x_and_y_in_either_order(beside):
     for order in [0, 0, 0, 1], [1, 1, 1, 0]:
         ribs = from_xy(RAMP, 0)
-        assert beside(ribs, encode_bc3(ribs[..., order]), "bc3_unorm", name="wall_normal.png") is None
+        assert (
+            beside(ribs, encode_bc3(ribs[..., order]), "bc3_unorm", name="wall_normal.png") is None
+        )
     ramps = from_xy(np.arange(64), np.arange(64)[:, None])
     assert beside(ramps, encode_bc3(ramps[..., [0, 0, 0, 1]]), "bc3_unorm") is None
 
