@@ -234,16 +234,22 @@ static bool try_other_order(recipe_search *work, ftex_recipe recipe, ftex_error 
 static bool try_as_xxxy(recipe_search *work, ftex_recipe recipe, ftex_error *error)
 {
     const ftex_texture *texture = work->request->texture.texture;
-    if (ftex_live_channels(texture) < FTEX_CHANNELS ||
+    if (ftex_live_channels(texture) < FTEX_CHANNELS || texture->format->srgb ||
         ftex_noise_of(texture->format)->punch_through || work->image->has_alpha)
         return true;
     recipe.as_xxxy = true;
     const ftex_comparison comparison = comparison_for(work, &recipe);
     const double margin = margin_for(work, &comparison);
     ftex_difference first;
-    return ftex_measure_part(&comparison, ftex_block_row(&comparison, 0), &first, NULL, error) &&
-           (ftex_has_hopeless_block(&comparison, &first, margin) ||
-            try_recipe(work, recipe, error));
+    if (!ftex_measure_part(&comparison, ftex_block_row(&comparison, 0), &first, NULL, error))
+        return false;
+    if (ftex_has_hopeless_block(&comparison, &first, margin))
+        return true;
+    /* Colour that was packed so has lost its blue. */
+    const ftex_texture *image = ftex_source_image_texture(work->request->source, error);
+    ftex_identity identity;
+    return image && ftex_identify(image, "", (ftex_role_claim){0}, &identity, error) &&
+           (identity.role != FTEX_ROLE_NORMAL || try_recipe(work, recipe, error));
 }
 
 static bool try_other_channels(recipe_search *work, ftex_recipe recipe, ftex_error *error)

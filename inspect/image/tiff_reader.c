@@ -200,7 +200,7 @@ static float value_of_half(uint16_t half)
 
 static uint8_t code_of_value(float value)
 {
-    return value > 0 ? (uint8_t)(255 * fminf(value, 1) + 0.5F) : 0;
+    return value > 0 ? (uint8_t)lrintf(255 * fminf(value, 1)) : 0;
 }
 
 /* Takes every `stride`th sample of a row from `first`, to every `step`th byte. Whole numbers keep

@@ -536,8 +536,16 @@ def test_grey_with_alpha_may_hold_x_and_y_in_either_order(beside):
         assert (
             beside(ribs, encode_bc3(ribs[..., order]), "bc3_unorm", name="wall_normal.png") is None
         )
-    ramps = from_xy(np.arange(64), np.arange(64)[:, None])
-    assert beside(ramps, encode_bc3(ramps[..., [0, 0, 0, 1]]), "bc3_unorm") is None
+
+
+def test_only_a_normal_map_may_be_packed_as_grey_with_alpha(tmp_path):
+    put(tmp_path / ".ftex-lint.json", {"sources": [{"source_dir": "art", "output_dir": "."}]})
+    (tmp_path / "art").mkdir()
+    for image, is_mismatch in (bumps(), False), (picture(), True):
+        Image.fromarray(image[..., :3]).save(tmp_path / "art/a.png")
+        write_dds(tmp_path / "a.dds", image[..., [0, 0, 0, 1]], "bc7_unorm")
+        found = verdict(tmp_path, "a.dds", "--role", "data")[1]
+        assert (("a.dds", "source-mismatch") in found) == is_mismatch
 
 
 def test_an_exact_flip_is_named_below_rounding(tmp_path):
