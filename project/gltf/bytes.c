@@ -72,7 +72,8 @@ static bool open_binary_chunk(const ftex_gltf *gltf, uint32_t index, ftex_input 
     if (!gltf->is_glb || index != 0 ||
         !ftex_input_read(input, start - sizeof header, header, sizeof header, &refusal->error) ||
         memcmp(header + 4, "BIN", 4) != 0)
-        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it has no URI and no binary chunk");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
+                           "buffer %u has no URI and no binary chunk", (unsigned)index);
     return ftex_input_narrow(input, start, FTEX_MIN(ftex_load_le32(header), input->size - start),
                              &refusal->error);
 }
