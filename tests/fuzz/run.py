@@ -19,13 +19,10 @@ from PIL import Image
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 sys.path.insert(0, str(HERE.parent / "cli"))
-<<<<<<< ours
 import engines  # noqa: E402
-import projects as archives  # noqa: E402
-=======
 import models  # noqa: E402
+import projects as archives  # noqa: E402
 import test_gltf_meshes  # noqa: E402
->>>>>>> theirs
 import textures  # noqa: E402
 
 POLICY = {"role": "normal", "convention": "opengl", "rules": {"mip-drift": "off"}}
