@@ -44,7 +44,7 @@ __all__ = ["faults"]  # a fixture
 SAMPLES = CORPUS.parent / "samples"
 UNSAFE = ("--fix", "--unsafe-fixes")
 STRICT = ("--fail-on", "warning")
-TEXTURES = (".ftex", ".dds", ".ktx2")
+TEXTURES = (".ftex", ".dds", ".ktx2", ".ktx", ".glb")
 
 
 @pytest.fixture(autouse=True)

@@ -291,6 +291,8 @@ def test_the_cmake_recipe(game):
 def test_the_pre_commit_hook(game, tmp_path):
     folder, shell = game
     put(tmp_path / "hooks/.pre-commit-hooks.yaml", ROOT / ".pre-commit-hooks.yaml")
+    (tmp_path / "hooks/scripts").mkdir()
+    shutil.copy(ROOT / "scripts/pre-commit-hook", tmp_path / "hooks/scripts")
     shutil.copy(folder / "assets/tex0.png", folder / "logo.png")
     commit = "git -c user.name=test -c user.email=test@example.com commit -qm hook"
     made = shell(f"git init -q; cd ../hooks; git init -q; git add .; {commit}; git rev-parse HEAD")
