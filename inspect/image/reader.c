@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/base/text.h"
+#include "support/os/large_pages.h"
 
 static bool check_memory(ftex_decoding *decoding, uint64_t bytes)
 {
@@ -59,7 +60,8 @@ ftex_decoding *ftex_decoding_start(ftex_image *image, unsigned reduction, ftex_e
 uint8_t *ftex_decoding_make_rows(ftex_decoding *decoding)
 {
     const ftex_image *image = decoding->image;
-    decoding->all_rows = malloc(ftex_surface_bytes(image->format, image->width, image->height));
+    decoding->all_rows =
+        ftex_malloc_to_fill(ftex_surface_bytes(image->format, image->width, image->height));
     if (!decoding->all_rows)
         ftex_decoding_lacks_memory(decoding);
     return decoding->all_rows;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "inspect/image/reader.h"
+#include "support/os/large_pages.h"
 
 /* A picture of up to 512x512 is held whatever the budget, and one of up to 4096x4096 within it. */
 enum { ALWAYS_HELD_BYTES = 1 << 20, MOST_HELD_BYTES = 64 << 20 };
@@ -133,11 +134,12 @@ static void hold_if_affordable(ftex_stream *stream)
     if (whole > MOST_HELD_BYTES || (charged && stream->larger && !stream->has_begun) ||
         (charged && !ftex_budget_try_take(stream->budget, charged)))
         return;
-    uint8_t *bytes = realloc(stream->recent.bytes, (size_t)whole);
+    uint8_t *bytes = ftex_malloc_to_fill((size_t)whole);
     if (!bytes) {
         ftex_budget_return(stream->budget, charged);
         return;
     }
+    free(stream->recent.bytes);
     stream->recent = (row_span){bytes, 0, 0, stream->shape.height};
     stream->taken_for_rows = charged;
     stream->holds_all = true;

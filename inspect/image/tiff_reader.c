@@ -90,7 +90,10 @@ static bool open_tiff(tiff_decoding *state)
 
 static bool has_known_samples(const tiff_decoding *state)
 {
+    enum { MOST_SAMPLES = 64 }; /* each is unpacked, wanted or not; Photoshop allows 56 */
     const unsigned bits = state->bits;
+    if (state->samples > MOST_SAMPLES)
+        return false;
     if (state->sample_format == SAMPLEFORMAT_IEEEFP)
         return (bits == 16 || bits == 32) && !state->palette[0];
     return state->sample_format == SAMPLEFORMAT_UINT && (bits & (bits - 1)) == 0 && bits > 0 &&

@@ -226,6 +226,7 @@ def test_a_valid_image_that_is_not_decoded_is_not_called_broken(tmp_path):
     translucent().convert("CMYK").save(tmp_path / "d.tif")
     translucent().save(tmp_path / "e.webp", save_all=True, append_images=[translucent().rotate(9)])
     kinds = {"a.jpg": "CMYK", "b.bmp": "compressed BMP", "d.tif": "not RGB", "e.webp": "animated"}
+    kinds[put(tmp_path / "f.tif", tiff(np.zeros((1, 1, 65), np.uint8), 1)).name] = "rare kind"
     files = lint(tmp_path, "c.ftex", *kinds)[1]
     for name, what in kinds.items():
         (finding,) = files[name]["findings"]
