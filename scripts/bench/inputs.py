@@ -190,7 +190,7 @@ def write_features(folder: Path, side: int) -> None:
     write_tiled(folder / "stale/wall_normal.ftex", other, side, "bc5_unorm")
     shutil.copy(image, folder / "stale")
     whole = tiled(tile[..., :3], side)
-    whole.save(repository(folder / "webp") / "wall_normal.webp", quality=95, method=0)
+    whole.save(repository(folder / "webp") / "wall_normal.webp", quality=80)
     whole.save(repository(folder / "tiff") / "wall_normal.tif", compression="tiff_lzw")
     flipped = tile ^ np.uint8([0, 255, 0, 0])
     write_tiled(folder / "flipped/wall_normal.ftex", flipped, side, "bc7_unorm")

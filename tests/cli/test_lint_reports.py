@@ -304,5 +304,5 @@ def test_the_pre_commit_hook(game, tmp_path):
         return shell(script, PRE_COMMIT_HOME=tmp_path / "cache")
 
     assert "Passed" in stage("logo.png").stdout
-    result = stage("assets/tex1.png")
+    result = stage("assets")
     assert (result.returncode, "error[missing-texture]" in result.stdout) == (1, True)

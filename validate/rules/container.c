@@ -227,7 +227,7 @@ static const ftex_rule rules[] = {
      .what = "The mip chain stops before 1x1.",
      .why = "Distant surfaces shimmer.",
      .detection = "From the mip count of a .ftex. In DDS and KTX, short chains are usual. A "
-                  "sidecar whose settings turn mips off is honoured.",
+                  "project setting that turns mips off is honoured.",
      .fix = "Encode it again with all mips.",
      DEFECT(FTEX_REMEDY_REBUILD_MIPS)},
     {.id = "header-quirk",
