@@ -36,7 +36,7 @@ typedef enum ftex_leeway {
     FTEX_ODD_MIPS,        /* a mip that a crude filter or an artist could have made */
     FTEX_BLURRED_MIPS,    /* as those of a lighting cube's face are */
     FTEX_PICTURE_MIPS,    /* a wrong mip, in what is no normal map */
-    FTEX_SMALL_MIP_SPOTS, /* the same, if it is a spot or an edge of a small mip, or its alpha */
+    FTEX_SMALL_MIP_SPOTS, /* a wrong mip that few would notice: faint, or a part of a small one */
     FTEX_LEEWAYS,
 } ftex_leeway;
 

@@ -20,15 +20,35 @@ static bool is_same_black_mip(const ftex_finding *cause, const ftex_finding *sym
     return has_detail(cause, "black") && cause->mip == symptom->mip;
 }
 
+/* In mip 0's texels, with a block to spare for what a filter spreads. */
+static bool overlap(uint32_t a, uint32_t a_length, int a_mip, uint32_t b, uint32_t b_length,
+                    int b_mip)
+{
+    return a << a_mip < (b + b_length + 4) << b_mip && b << b_mip < (a + a_length + 4) << a_mip;
+}
+
+/* A wrong mip explains the later ones, but one wrong place only the same place in another mip. */
 static bool comes_first(const ftex_finding *cause, const ftex_finding *symptom)
 {
-    return cause < symptom;
+    const ftex_rect a = cause->region, b = symptom->region;
+    if (cause >= symptom || !has_detail(cause, "spot") || !has_detail(symptom, "spot"))
+        return cause < symptom;
+    return cause->mip != symptom->mip &&
+           overlap(a.x, a.width, cause->mip, b.x, b.width, symptom->mip) &&
+           overlap(a.y, a.height, cause->mip, b.y, b.height, symptom->mip);
 }
 
 static bool is_in_wrong_slot(const ftex_finding *cause, const ftex_finding *symptom)
 {
     (void)symptom;
     return !cause->detail;
+}
+
+/* A format that lacks the image's channels cannot show it. */
+static bool needs_other_format(const ftex_finding *cause, const ftex_finding *symptom)
+{
+    (void)symptom;
+    return cause->remedy.kind == FTEX_REMEDY_ENCODE && cause->remedy.format;
 }
 
 /* The rules of CHANNELS exclude one another, but for normal-y-foreign, which an image can prove. */
@@ -62,10 +82,13 @@ static const struct {
          RULE(SOURCE_MISMATCH),
      RULE(MIP_MISMATCH), is_beside},
     {RULE(MIP_MISMATCH), RULE(MIP_MISMATCH), comes_first},
-    {RULE(MIP_MISMATCH), RULE(MIP_DRIFT) | RULE(ALPHA_COVERAGE), NULL},
+    {RULE(MIP_MISMATCH), RULE(MIP_DRIFT) | RULE(ALPHA_COVERAGE) | RULE(NORMAL_PARTLY_FLIPPED),
+     NULL},
     {RULE(MIP_MISMATCH), RULE(INVALID_BLOCK), is_same_black_mip},
     {RULE(ROLE_CONFLICT), RULE(LINEAR_COLOR) | RULE(SRGB_LINEAR_DATA) | RULE(MISSING_CHANNEL),
      is_in_wrong_slot},
+    {RULE(LINEAR_COLOR) | RULE(MISSING_CHANNEL), RULE(SOURCE_MISMATCH) | RULE(COMPRESSION_LOSS),
+     needs_other_format},
     {RULE(UNSUPPORTED_FORMAT), RULE(NOT_CHECKED), NULL},
 };
 

@@ -29,8 +29,10 @@ bool ftex_analyse_chain(const ftex_appearance *appearance, const ftex_identity *
         (layout &&
          !ftex_classify_vectors(appearance, survey, identity->plain_layout, vectors, error)))
         return false;
-    /* A background bleeds into the lower mips, and moves their means. */
-    if (!ftex_is_atlas(&vectors->cloud))
+    /* A background bleeds into the lower mips, and moves their means. So does renormalising vectors
+     * that point every way. */
+    if (!layout ||
+        !(ftex_is_atlas(&appearance->foreground) || vectors->kind == FTEX_VECTORS_OBJECT_SPACE))
         analysis->drift = ftex_classify_drift(survey, appearance, identity->role);
     return ftex_find_mip_faults(survey, vectors->has_background, identity->role,
                                 &analysis->mip_faults, error) &&

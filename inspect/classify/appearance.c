@@ -2,6 +2,28 @@
 
 #include "inspect/texture/reader.h"
 
+bool ftex_read_again(const ftex_appearance *appearance, const ftex_format *format,
+                     ftex_appearance *other, ftex_error *error)
+{
+    other->chain = appearance->chain;
+    other->sample = appearance->sample;
+    return ftex_read_sample(&other->sample, format, &other->reading, error);
+}
+
+void ftex_measure_appearance(ftex_appearance *appearance, unsigned channels)
+{
+    const ftex_reading *reading = &appearance->reading;
+    const ftex_sample *sample = &appearance->sample;
+    appearance->channels = channels;
+    appearance->texels = (double)ftex_mip_side(sample->texture->width, sample->level) *
+                         ftex_mip_side(sample->texture->height, sample->level);
+    ftex_find_foreground(reading, channels, &appearance->foreground);
+    appearance->usable_channels = appearance->foreground.mask.count ? channels : 0;
+    appearance->rgb = ftex_reading_statistics()->cloud(
+        &appearance->foreground.mask, reading->texels[FTEX_RED], reading->texels[FTEX_GREEN],
+        channels > FTEX_BLUE ? reading->texels[FTEX_BLUE] : NULL);
+}
+
 bool ftex_take_appearance(const ftex_texture *texture, uint32_t chain, ftex_appearance *appearance,
                           ftex_error *error)
 {
@@ -9,10 +31,8 @@ bool ftex_take_appearance(const ftex_texture *texture, uint32_t chain, ftex_appe
     if (!ftex_take_sample(texture, chain, &appearance->sample, error) ||
         !ftex_read_sample(&appearance->sample, texture->format, &appearance->reading, error))
         return false;
-    appearance->channels = appearance->reading.count ? ftex_live_channels(texture) : 0;
-    appearance->rgb = ftex_find_islands(
-        &appearance->reading,
-        ftex_layout_of(appearance->channels > 2 ? FTEX_LAYOUT_RGB : FTEX_LAYOUT_RG));
+    ftex_measure_appearance(appearance,
+                            appearance->reading.count ? ftex_live_channels(texture) : 0);
     return true;
 }
 
@@ -21,45 +41,38 @@ void ftex_appearance_free(ftex_appearance *appearance)
     free(appearance->sample.storage.data);
 }
 
-/* An icon's alpha: some of it clear, and little in between. */
-static bool is_cut_out(const ftex_reading *reading)
+bool ftex_is_cut_out(const ftex_appearance *appearance)
 {
-    const double least_clear = 0.05, least_on_or_off = 0.75;
-    return ftex_share_within(reading, FTEX_ALPHA, 0, FTEX_GREY_SLACK) > least_clear &&
-           ftex_share_at_extremes(reading, FTEX_ALPHA) > least_on_or_off;
+    const ftex_reading *reading = &appearance->reading;
+    return ftex_share_within(reading, FTEX_ALPHA, 0, FTEX_GREY_SLACK) > 1 - FTEX_NEARLY_ALL &&
+           ftex_share_at_extremes(reading, FTEX_ALPHA) > FTEX_MOST;
 }
 
 /* A packed texture nearly always has one mask that is fully on or off while another is far from
  * it, and is far from grey in most places. */
 static bool holds_separate_masks(const ftex_reading *reading)
 {
-    const double extremes_apart = 0.3;
     enum { NEAR_GREY = 64 };
     double least = 1, most = 0;
     for (unsigned c = 0; c < FTEX_ALPHA; c++) {
         least = fmin(least, ftex_share_at_extremes(reading, c));
         most = fmax(most, ftex_share_at_extremes(reading, c));
     }
-    return most - least >= extremes_apart && ftex_share_grey(reading, NEAR_GREY) <= FTEX_HALF;
+    return most - least >= 1 - FTEX_MOST && 2 * ftex_share_grey(reading, NEAR_GREY) <= 1;
 }
 
 bool ftex_looks_like_picture(const ftex_appearance *appearance, bool packed)
 {
     const double all_but_strays = 0.995;
-    enum { ROUNDING = 2 };
-    const ftex_reading *reading = &appearance->reading;
-    if (reading->count == 0)
-        return false;
-    if (ftex_share_grey(reading, ROUNDING) > all_but_strays)
-        return packed || is_cut_out(reading);
-    return !holds_separate_masks(reading);
+    if (ftex_share_grey(&appearance->reading, 2) > all_but_strays)
+        return packed || ftex_is_cut_out(appearance);
+    return !holds_separate_masks(&appearance->reading);
 }
 
 bool ftex_has_data_in_blue(const ftex_appearance *appearance)
 {
-    const double most_upward = 0.85; /* a Z leaves room for rims */
-    return appearance->channels > FTEX_BLUE && appearance->rgb.count > 0 &&
-           appearance->rgb.upward < most_upward &&
+    return appearance->usable_channels > FTEX_BLUE &&
+           appearance->rgb.upward < FTEX_WELL_OVER_MOST &&
            ftex_share_within(&appearance->reading, FTEX_BLUE, 0, FTEX_GREY_SLACK) < FTEX_NEARLY_ALL;
 }
 
@@ -71,6 +84,6 @@ bool ftex_may_hold_vectors(const ftex_appearance *appearance)
                                  ftex_share_at_extremes(&appearance->reading, FTEX_GREEN));
     const ftex_cloud *rgb = &appearance->rgb;
     return !appearance->sample.texture->format->srgb &&
-           (black_or_white > FTEX_HALF ||
-            fmin(rgb->unit, rgb->upward) * (1 - rgb->left_out) > fair_part);
+           (2 * black_or_white > 1 ||
+            fmin(rgb->unit, rgb->upward) * (1 - appearance->foreground.background) > fair_part);
 }

@@ -5,12 +5,6 @@
 /* A smaller mip is a few pixels on screen, where no cut-out keeps its shape. */
 enum { VISIBLE_SIDE = 16 };
 
-/* Ordinary foliage keeps three quarters of its coverage down to that size. */
-static const double least_kept = 0.5;
-
-/* Fewer texels than this in the small mip can go by rounding. */
-enum { FEW = 4 };
-
 bool ftex_find_fading(const ftex_survey *survey, double cutoff, ftex_fading *fading,
                       ftex_error *error)
 {
@@ -23,7 +17,8 @@ bool ftex_find_fading(const ftex_survey *survey, double cutoff, ftex_fading *fad
         const ftex_surface *mip = &survey->mips[level];
         if (!ftex_measure_coverage(survey->texture, mip, cutoff, &fading->low, error))
             return false;
-        if (fading->low < least_kept * fading->top && fading->top * mip->width * mip->height > FEW)
+        /* Ordinary foliage keeps three quarters, and four texels can go by rounding. */
+        if (2 * fading->low < fading->top && fading->top * mip->width * mip->height > 4)
             fading->level = level;
     }
     return true;

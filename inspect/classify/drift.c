@@ -87,7 +87,8 @@ static bool rises_slightly_as_srgb(const ftex_survey *survey, uint32_t last, uns
 static bool rises_plainly_as_srgb(const ftex_survey *survey, uint32_t last, unsigned axis)
 {
     double drift = drift_of(survey, last, axis), predicted = srgb_rise(survey, last, axis);
-    return last >= LEAST_LEVELS && drift >= FTEX_VISIBLE_DRIFT &&
+    return last >= LEAST_LEVELS &&
+           drift >= FTEX_VISIBLE_DRIFT + fmax(rounding_of(survey) - truncation, 0) &&
            drift > 2 * renormalising_reach(survey, axis, 1, 0) &&
            drift < 2 * predicted + truncation && predicted < 2 * drift &&
            drift_of(survey, last, 1 - axis) > -1;
@@ -139,7 +140,7 @@ static ftex_drift find_truncation(const ftex_survey *survey)
     ftex_drift least = {FTEX_DRIFT_TRUNCATION, last, .codes = -INFINITY};
     for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
         const ftex_fit_tally *top = &survey->levels[1].fit[c];
-        double mean = top->count ? ftex_fit_mean(top, false) : 0;
+        double mean = ftex_fit_mean(top, false);
         if (mean < MARGIN || mean > 255 - MARGIN) /* it has nothing to lose */
             continue;
         /* Near white, a sharp filter's overshoot is clipped, which loses as much. */
@@ -171,7 +172,9 @@ static ftex_drift find_vector_drift(const ftex_survey *survey)
             double spread = sqrt(ftex_vector_variance(&survey->levels[0].vectors, axis));
             /* A clamping filter weighs the edges more, the smaller the mip. */
             double edges = spread / FTEX_MIN(survey->mips[level].width, survey->mips[level].height);
-            double limit = FTEX_VISIBLE_DRIFT + coarse + rounding_of(survey) + edges +
+            /* A codec's error grows with the contrast, and in ribs is alike in every block. */
+            double bias = ftex_noise_of(survey->texture->format)->roughness * spread / 32;
+            double limit = FTEX_VISIBLE_DRIFT + coarse + rounding_of(survey) + edges + bias +
                            renormalising_reach(survey, axis, drift, most_skew);
             if (fabs(drift) > fmax(limit, fabs(worst.codes)))
                 worst =

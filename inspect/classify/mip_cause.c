@@ -7,11 +7,12 @@ static double distance(const ftex_mip_review *review, const ftex_thumbnail *pare
                        const ftex_thumbnail *child, ftex_mip_fault_kind mistake)
 {
     double sum = 0;
-    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-        bool is_exchanged = mistake == FTEX_MIP_RED_FOR_BLUE && (c == FTEX_RED || c == FTEX_BLUE);
-        for (uint32_t y = 0; y < child->height && review->colors >> c & 1; y++) {
+    for (unsigned i = 0; i < review->colors.count; i++) {
+        static const unsigned exchanged[] = {FTEX_BLUE, FTEX_GREEN, FTEX_RED, FTEX_ALPHA};
+        const unsigned c = review->colors.items[i];
+        for (uint32_t y = 0; y < child->height; y++) {
             const double *row =
-                parent->cells[is_exchanged ? FTEX_BLUE - c : c]
+                parent->cells[mistake == FTEX_MIP_RED_FOR_BLUE ? exchanged[c] : c]
                              [mistake == FTEX_MIP_UPSIDE_DOWN ? child->height - 1 - y : y];
             for (uint32_t x = 0; x < child->width; x++)
                 sum += (row[x] - child->cells[c][y][x]) * (row[x] - child->cells[c][y][x]);
@@ -20,53 +21,48 @@ static double distance(const ftex_mip_review *review, const ftex_thumbnail *pare
     return sum / (child->width * child->height);
 }
 
-/* Where mip 1 of the first face lies if every face's mip 0 comes first. False unless the container
- * stores whole chains one after another. */
-static bool find_interleaved_mip(const ftex_mip_review *review, ftex_surface *mip)
+/* Where mip 1 of the first face lies if every face's mip 0 comes first, in a container that stores
+ * whole chains one after another. Any other mip stays where it is. */
+static ftex_surface where_if_interleaved(const ftex_mip_review *review)
 {
     const ftex_texture *texture = review->survey->texture;
-    const ftex_surface *top = review->survey->mips;
-    if (texture->face_count == 1 || review->level != 1 || top != texture->surfaces)
-        return false;
-    uint64_t top_bytes = ftex_surface_bytes(texture->format, top->width, top->height);
-    *mip = top[1];
-    mip->start = top->start + texture->face_count * top_bytes;
-    return top[1].input == top->input && top[1].start == top->start + top_bytes &&
-           mip->start + ftex_surface_bytes(texture->format, mip->width, mip->height) <=
-               mip->input->size;
+    const ftex_surface *top = texture->surfaces, *mip = &review->survey->mips[review->level];
+    const uint64_t top_bytes = ftex_surface_bytes(texture->format, top->width, top->height);
+    ftex_surface moved = *mip;
+    moved.start = top->start + texture->face_count * top_bytes;
+    const bool follows_top = mip->input == top->input && mip->start == top->start + top_bytes;
+    const uint64_t end = moved.start + ftex_surface_bytes(texture->format, mip->width, mip->height);
+    return follows_top && end <= mip->input->size ? moved : *mip;
 }
 
 bool ftex_explain_mip(const ftex_mip_review *review, ftex_mip_fault *fault)
 {
-    /* A mistake explains it if it leaves a third of the distance. Fewer cells fit by chance. */
-    const double left_over = 1.0 / 9;
-    enum { ENOUGH_CELLS = 16 };
+    static const ftex_mip_fault_kind mistakes[] = {FTEX_MIP_RED_FOR_BLUE, FTEX_MIP_UPSIDE_DOWN,
+                                                   FTEX_MIP_FACES_INTERLEAVED};
     const ftex_texture *texture = review->survey->texture;
     const ftex_surface *mip = &review->survey->mips[review->level];
+    if (!fault->kind || fault->kind == FTEX_MIP_BLACK ||
+        !ftex_may_show_a_shape(ftex_review_texels(review)))
+        return true;
     ftex_thumbnail parent = {.width = FTEX_MIN(mip->width, FTEX_THUMBNAIL_SIDE),
                              .height = FTEX_MIN(mip->height, FTEX_THUMBNAIL_SIDE)};
-    ftex_thumbnail child = parent;
-    if (child.width * child.height < ENOUGH_CELLS)
-        return true;
+    ftex_thumbnail child = parent, moved = parent;
+    const ftex_surface interleaved = where_if_interleaved(review);
     if (!ftex_take_thumbnail(texture, mip - 1, &parent, review->error) ||
-        !ftex_take_thumbnail(texture, mip, &child, review->error))
+        !ftex_take_thumbnail(texture, mip, &child, review->error) ||
+        !ftex_take_thumbnail(texture, &interleaved, &moved, review->error))
         return false;
 
-    double limit = left_over * distance(review, &parent, &child, FTEX_MIP_SOUND);
-    ftex_mip_fault_kind found = FTEX_MIP_SOUND;
-    ftex_surface interleaved;
-    if (distance(review, &parent, &child, FTEX_MIP_RED_FOR_BLUE) < limit) {
-        found = FTEX_MIP_RED_FOR_BLUE;
-    } else if (distance(review, &parent, &child, FTEX_MIP_UPSIDE_DOWN) < limit) {
-        found = FTEX_MIP_UPSIDE_DOWN;
-    } else if (find_interleaved_mip(review, &interleaved)) {
-        if (!ftex_take_thumbnail(texture, &interleaved, &child, review->error))
-            return false;
-        if (distance(review, &parent, &child, FTEX_MIP_SOUND) < limit)
-            found = FTEX_MIP_FACES_INTERLEAVED;
+    /* The best mistake explains it if it leaves a third of the distance. */
+    double least = distance(review, &parent, &child, FTEX_MIP_SOUND) / 9;
+    for (size_t i = 0; i < FTEX_COUNT(mistakes); i++) {
+        const double left =
+            distance(review, &parent, mistakes[i] == FTEX_MIP_FACES_INTERLEAVED ? &moved : &child,
+                     mistakes[i]);
+        if (left < least)
+            *fault = (ftex_mip_fault){mistakes[i], fault->level, .error = fault->error,
+                                      .limit = fault->limit, .is_damage = true};
+        least = fmin(least, left);
     }
-    if (found)
-        *fault = (ftex_mip_fault){found, fault->level, .error = fault->error, .limit = fault->limit,
-                                  .is_damage = true};
     return true;
 }

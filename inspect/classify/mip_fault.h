@@ -22,6 +22,7 @@ typedef enum ftex_mip_fault_kind {
     FTEX_MIP_ALPHA,
     FTEX_MIP_EDGE,
     FTEX_MIP_SPOT,
+    FTEX_MIP_FAULT_KINDS,
 } ftex_mip_fault_kind;
 
 typedef struct ftex_mip_fault {
@@ -30,13 +31,17 @@ typedef struct ftex_mip_fault {
     ftex_rect region;    /* a width of 0 means the whole mip */
     double error, limit; /* the distance from the nearest correct filter, in codes */
     bool is_damage;      /* no crude filter and no artist would make it so */
+    bool is_transparent; /* the mip is throughout, and mip 0 is not */
+    uint32_t places;     /* for a spot: how many there are in this mip, listed or not */
 } ftex_mip_fault;
 
-/* One for each faulty mip. The weightiest comes first: the first of the kinds up to
- * FTEX_MIP_FACES_INTERLEAVED that is damage, or else the first of any kind. */
+enum { FTEX_MOST_PLACES = 8 }; /* that are listed for one mip */
+
+/* One for each faulty mip, or for each wrong place in it, the worst first. The weightiest mip comes
+ * first: the first that is damaged by a known mistake, or else the first of any kind. */
 typedef struct ftex_mip_faults {
     size_t count;
-    ftex_mip_fault items[FTEX_MAX_MIPS];
+    ftex_mip_fault items[FTEX_MAX_MIPS * FTEX_MOST_PLACES];
 } ftex_mip_faults;
 
 /* What bleeds from a normal map's background follows no rule, and is passed over. */

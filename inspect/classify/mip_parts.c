@@ -1,5 +1,6 @@
 /* Whether one edge or one spot of a mip could have been filtered from its parent. */
 #include "inspect/classify/mip_review.h"
+#include "inspect/measure/misfits.h"
 
 /* In codes, on top of the codec's error. The hull already spans the correct filters, so this is all
  * margin; a black line or block in a normal map lies 64 to 128 outside it. */
@@ -39,9 +40,9 @@ static void add_part(const ftex_mip_review *review, ftex_rect part, local_sums *
             sums->count++;
             sums->parent_range += texel->parent_range;
             sums->allowance += local_allowance(review, x, y);
-            for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-                sums->excess[c] += review->colors >> c & 1 ? fabs(ftex_hull_excess(texel, c)) : 0;
-                sums->brightness += review->colors >> c & 1 ? texel->actual[c] : 0;
+            for (unsigned i = 0; i < review->colors.count; i++) {
+                sums->excess[i] += fabs(ftex_hull_excess(texel, review->colors.items[i]));
+                sums->brightness += texel->actual[review->colors.items[i]];
             }
         }
 }
@@ -70,9 +71,10 @@ static ftex_mip_fault judge_part(const ftex_mip_review *review, const local_sums
 bool ftex_review_edge(ftex_mip_review *review, ftex_edge edge, ftex_mip_fault *fault)
 {
     bool misses = false;
-    for (unsigned c = 0; c < FTEX_CHANNELS; c++) {
-        const ftex_edge_tally *fit = &review->survey->levels[review->level].edges[edge][c];
-        misses |= review->colors >> c & 1 && fit->errors > 4 * EDGE_LIMIT * fit->count;
+    for (unsigned i = 0; i < review->colors.count; i++) {
+        const ftex_edge_tally *fit =
+            &review->survey->levels[review->level].edges[edge][review->colors.items[i]];
+        misses |= fit->errors > 4 * EDGE_LIMIT * fit->count;
     }
     if (!misses)
         return true;
@@ -144,5 +146,44 @@ bool ftex_review_spot(ftex_mip_review *review, ftex_spot spot, ftex_mip_fault *f
     local_sums sums = {0};
     add_part(review, (ftex_rect){spot.x, spot.y, 2, 2}, &sums);
     *fault = judge_part(review, &sums, review->hull.window, FTEX_MIP_SPOT, limit);
+    return true;
+}
+
+bool ftex_find_wrong_places(ftex_mip_review *review, ftex_mip_fault fault, ftex_mip_faults *faults)
+{
+    static const bool may_be_local[FTEX_MIP_FAULT_KINDS] = {
+        [FTEX_MIP_SHIFTED] = true,   [FTEX_MIP_BLURRED] = true, [FTEX_MIP_ALIASED] = true,
+        [FTEX_MIP_UNRELATED] = true, [FTEX_MIP_EDGE] = true,    [FTEX_MIP_SPOT] = true};
+    ftex_misfits misfits;
+    if (!may_be_local[fault.kind])
+        return true;
+    if (!ftex_find_misfits(review->survey, review->level, SPOT_LIMIT / 2, &misfits, review->error))
+        return false;
+
+    ftex_mip_fault *places = faults->items + faults->count;
+    size_t count = 0;
+    double area = 0, explained = 0;
+    uint32_t thickest = 0;
+    for (size_t i = 0; i < misfits.count; i++) {
+        const ftex_misfit *misfit = &misfits.items[i];
+        ftex_mip_fault place = {0};
+        if (!ftex_review_spot(review, misfit->worst, &place))
+            return false;
+        if (!place.kind)
+            continue;
+        place.region = misfit->box;
+        place.is_damage = fault.is_damage;
+        area += (double)misfit->box.width * misfit->box.height;
+        explained += misfit->share;
+        thickest = FTEX_MAX(thickest, FTEX_MIN(misfit->box.width, misfit->box.height));
+        if (count < FTEX_MOST_PLACES)
+            places[count] = place;
+        count++;
+    }
+    const bool is_local = 2 * area <= ftex_review_texels(review) && explained > FTEX_MOST &&
+                          (fault.kind != FTEX_MIP_EDGE || thickest > FTEX_MISFIT_SIDE);
+    for (size_t i = 0;
+         (is_local || fault.kind == FTEX_MIP_SPOT) && i < FTEX_MIN(count, FTEX_MOST_PLACES); i++)
+        faults->items[faults->count++].places = (uint32_t)count;
     return true;
 }

@@ -2,15 +2,20 @@
 #ifndef FTEX_INSPECT_CLASSIFY_MIP_REVIEW_H
 #define FTEX_INSPECT_CLASSIFY_MIP_REVIEW_H
 
+#include "inspect/classify/chance.h"
 #include "inspect/classify/mip_fault.h"
 #include "inspect/measure/filter_hull.h"
 
 enum { FTEX_WINDOWS_ALONG = 4 }; /* each side of a mip, at most */
 
+typedef struct ftex_channel_list {
+    unsigned count, items[FTEX_CHANNELS];
+} ftex_channel_list;
+
 typedef struct ftex_mip_review {
     const ftex_survey *survey;
     uint32_t level;
-    unsigned colors; /* a bit for each channel that is judged, alpha aside unless it is X or Y */
+    ftex_channel_list colors; /* that are judged: X and Y, or all but alpha */
     bool has_background;
     bool spares_clear; /* the colour of what stays transparent under every filter is not judged */
     const ftex_noise_model *noise;
@@ -26,21 +31,20 @@ bool ftex_review_whole(ftex_mip_review *review, ftex_mip_fault *fault);
 bool ftex_review_edge(ftex_mip_review *review, ftex_edge edge, ftex_mip_fault *fault);
 bool ftex_review_spot(ftex_mip_review *review, ftex_spot spot, ftex_mip_fault *fault);
 
+/* Adds a fault for each separate place where the mip is wrong, if those account for what is wrong
+ * with it, and are no mere line along an edge. */
+bool ftex_find_wrong_places(ftex_mip_review *review, ftex_mip_fault fault, ftex_mip_faults *faults);
+
 /* Renames a fault of the whole mip, if a known mistake explains it. */
 bool ftex_explain_mip(const ftex_mip_review *review, ftex_mip_fault *fault);
-
-/* Keeping coverage can send the alphas of a smaller mip anywhere. */
-enum { FTEX_STEADY_ALPHA_TEXELS = 256 };
 
 /* In codes: a mean under the first is black, whatever the codec; one over the second plainly is
  * not. */
 enum { FTEX_BLACK_CODE = 3, FTEX_LIT_CODE = 24 };
 
-/* An alpha of 6% hides any colour, and a coarse codec cannot keep it from 0. */
-enum { FTEX_CLEAR_CODE = 15 };
-
-/* Under this, chance can give a mip any shape. */
-enum { FTEX_FEW_TEXELS = 16 };
+/* In codes: 6% of the range. A smaller change hardly shows, and so small an alpha hides any colour.
+ */
+enum { FTEX_FAINT_CODES = 15 };
 
 static inline double ftex_review_texels(const ftex_mip_review *review)
 {
@@ -58,11 +62,11 @@ static inline double ftex_hull_excess(const ftex_hull_texel *texel, unsigned cha
 static inline bool ftex_review_judges(const ftex_mip_review *review, const ftex_hull_texel *texel)
 {
     /* BC1 has no colour where it is transparent. */
-    enum { SOLID = 250 };
-    bool is_clear = FTEX_MAX(texel->actual[FTEX_ALPHA], texel->high[FTEX_ALPHA]) <= FTEX_CLEAR_CODE;
+    bool is_clear =
+        FTEX_MAX(texel->actual[FTEX_ALPHA], texel->high[FTEX_ALPHA]) <= FTEX_FAINT_CODES;
     return !texel->near_corner && !(review->spares_clear && is_clear) &&
            (!review->noise->punch_through ||
-            FTEX_MIN(texel->actual[FTEX_ALPHA], texel->low[FTEX_ALPHA]) > SOLID);
+            FTEX_MIN(texel->actual[FTEX_ALPHA], texel->low[FTEX_ALPHA]) > 255 - FTEX_BLACK_CODE);
 }
 
 /* The start of window `index` of `count` along a side, on a block boundary. */

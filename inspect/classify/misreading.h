@@ -2,7 +2,7 @@
 #ifndef FTEX_INSPECT_CLASSIFY_MISREADING_H
 #define FTEX_INSPECT_CLASSIFY_MISREADING_H
 
-#include "inspect/classify/appearance.h"
+#include "inspect/classify/readings.h"
 
 typedef struct ftex_misreading {
     const ftex_format *format; /* NULL if there is none; the texture's own for wrapped bytes */
@@ -14,8 +14,8 @@ typedef struct ftex_misreading {
 bool ftex_find_other_codec(const ftex_appearance *appearance, bool is_normal_map,
                            ftex_misreading *found, ftex_error *error);
 
-/* Signed bytes for unsigned, and the reverse, in a normal map with this cloud. */
-bool ftex_find_other_sign(const ftex_appearance *appearance, const ftex_layout_info *layout,
-                          const ftex_cloud *cloud, ftex_misreading *found, ftex_error *error);
+/* Signed bytes for unsigned, and the reverse, in X and Y. */
+bool ftex_find_other_sign(const ftex_appearance *appearance, const ftex_layout_info *axes,
+                          ftex_misreading *found, ftex_error *error);
 
 #endif

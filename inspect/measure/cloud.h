@@ -1,36 +1,34 @@
-/* Statistics of a reading: of its channels, and of the cloud of points that two of them make when
- * taken as X and Y. Values are in codes, and shares from 0 to 1. */
+/* Statistics of a decoded sample: of its channels, and of the cloud of points that two of them make
+ * when taken as X and Y. Values are in codes, and shares from 0 to 1. */
 #ifndef FTEX_INSPECT_MEASURE_CLOUD_H
 #define FTEX_INSPECT_MEASURE_CLOUD_H
 
 #include "inspect/measure/sample.h"
 #include "inspect/measure/tally.h"
 
-/* Of the texels that are some direction. Left out are those in the corners, those of the fill
- * colour, and, if there is a Z, the grey ones. */
+/* Some of a sample's texels. */
+typedef struct ftex_mask {
+    size_t length, count;                    /* of the sample, and of those that are in the mask */
+    uint8_t chosen[FTEX_SAMPLE_TEXELS + 64]; /* 255 or 0 for each, and 0 up to a whole vector */
+} ftex_mask;
+
+/* Of one channel, under a mask. */
+typedef struct ftex_channel_summary {
+    double mean, median, spread;
+    double extreme; /* the share within 5 codes of 0 or 255 */
+    double fill;    /* its code in a plain colour that the caller has left out; or 0 */
+} ftex_channel_summary;
+
+/* Of vectors, under a mask. */
 typedef struct ftex_cloud {
-    size_t count;
-    double left_out; /* a share of the reading */
-    double mean[2], median[2], spread[2];
-    double offset[2]; /* from flat: the lesser of the mean's and the median's; negative is below */
-    double correlation;
-    double at_median[2];    /* the shares within 2 codes of it */
-    double low[2], high[2]; /* the shares within 5 codes of each extreme */
-    double outside;         /* the share outside the unit disc */
+    double covariance; /* of X and Y */
+    double flat;       /* the share within 2 codes of flat on both axes */
+    double outside;    /* the share outside the unit disc */
 
     /* With a channel for Z. */
-    double z_median;
     double upward; /* the share with Z not below the surface */
     double unit;   /* the share whose length is within 15% of 1 */
 } ftex_cloud;
-
-/* An X and a Y. */
-typedef struct ftex_fill {
-    uint8_t x, y;
-} ftex_fill;
-
-/* Black is a corner, and so leaves nothing more out. */
-#define FTEX_NO_FILL ((ftex_fill){0, 0})
 
 /* What blue may have been made from. */
 typedef enum ftex_z_formula {
@@ -53,8 +51,17 @@ typedef struct ftex_lengths {
 } ftex_lengths;
 
 typedef struct ftex_reading_kernels {
-    ftex_cloud (*cloud)(const ftex_reading *reading, const ftex_layout_info *layout,
-                        ftex_fill fill);
+    /* Leaves out what is no direction: red and green both at an extreme, and grey if `has_blue`.
+     * With `spares_translucent`, only where alpha is at an extreme too. */
+    void (*mask_directions)(const ftex_reading *reading, bool has_blue, bool spares_translucent,
+                            ftex_mask *mask);
+    /* Leaves out what is within a few codes of a colour, in its first so many channels. */
+    void (*mask_color)(const ftex_reading *reading, const uint8_t color[FTEX_CHANNELS],
+                       unsigned channels, ftex_mask *mask);
+    /* Zeros under an empty mask, and so is the next. `zs` may be NULL. */
+    ftex_channel_summary (*summarise)(const ftex_mask *mask, const uint8_t *codes);
+    ftex_cloud (*cloud)(const ftex_mask *mask, const uint8_t *xs, const uint8_t *ys,
+                        const uint8_t *zs);
     ftex_lengths (*lengths)(const ftex_reading *reading);
     /* The share in which a channel lies between two codes, both included. */
     double (*within)(const ftex_reading *reading, unsigned channel, uint8_t least, uint8_t most);
@@ -84,12 +91,6 @@ static inline double ftex_share_grey(const ftex_reading *reading, uint8_t slack)
 {
     return fmin(ftex_reading_statistics()->alike(reading, FTEX_RED, FTEX_GREEN, slack),
                 ftex_reading_statistics()->alike(reading, FTEX_GREEN, FTEX_BLUE, slack));
-}
-
-/* The larger of the two offsets, without its sign. */
-static inline double ftex_cloud_lean(const ftex_cloud *cloud)
-{
-    return fmax(fabs(cloud->offset[FTEX_X]), fabs(cloud->offset[FTEX_Y]));
 }
 
 #endif

@@ -4,7 +4,7 @@
 #include "inspect/texture/normal.h"
 #include "support/base/simd.h"
 
-enum { EXTREME_MARGIN = 5, MEDIAN_MARGIN = 2, FILL_REACH = 6, SURFACE_CODE = 120 };
+enum { EXTREME_MARGIN = 5, FLAT_MARGIN = 2, COLOR_REACH = 6, SURFACE_CODE = 120 };
 
 FTEX_INLINE uint8_t distance(uint8_t a, uint8_t b)
 {
@@ -32,112 +32,118 @@ static double share(size_t count, size_t total)
     return total ? (double)count / (double)total : 0;
 }
 
-/* The texels that make up a cloud: 255 for each, and 0 for the rest, up to a whole vector. */
-typedef struct selection {
-    size_t length, count;
-    uint8_t chosen[FTEX_SAMPLE_TEXELS + VEC_BYTES];
-} selection;
-
-static unsigned count_between(const selection *texels, const uint8_t *codes, int least, int most)
+static unsigned count_between(const ftex_mask *mask, const uint8_t *codes, int least, int most)
 {
-    least = FTEX_MAX(least, 0);
-    const vec first = vec_set8(least), span = vec_set8(FTEX_MIN(most, 255) - least);
+    const vec first = vec_set8(least), span = vec_set8(most - least);
     vec counts = vec_zero(); /* a lane sees 128 texels at most */
-    for (size_t i = 0; i < texels->length; i += VEC_BYTES) {
+    for (size_t i = 0; i < mask->length; i += VEC_BYTES) {
         vec beyond = vec_sub_clamped_u8(vec_sub8(vec_load(codes + i), first), span);
         counts =
-            vec_sub8(counts, vec_and(vec_equal8(beyond, vec_zero()), vec_load(texels->chosen + i)));
+            vec_sub8(counts, vec_and(vec_equal8(beyond, vec_zero()), vec_load(mask->chosen + i)));
     }
     return (unsigned)vec_total64(vec_distance_sum_u8(counts, vec_zero()));
 }
 
-static double share_between(const selection *texels, const uint8_t *codes, int least, int most)
+static double share_between(const ftex_mask *mask, const uint8_t *codes, int least, int most)
 {
-    return share(count_between(texels, codes, least, most), texels->count);
+    return share(count_between(mask, codes, least, most), mask->count);
 }
 
-static int median_of(const selection *texels, const uint8_t *codes)
+static int median_of(const ftex_mask *mask, const uint8_t *codes)
 {
     int median = 0;
     for (int bit = 128; bit > 0; bit /= 2)
-        median += 2 * count_between(texels, codes, 0, median + bit - 1) < texels->count ? bit : 0;
+        median += 2 * count_between(mask, codes, 0, median + bit - 1) < mask->count ? bit : 0;
     return median;
 }
 
-static void select_directions(const ftex_reading *reading, const ftex_layout_info *layout,
-                              ftex_fill fill, selection *restrict texels)
+static void count_chosen(ftex_mask *mask)
 {
-    const uint8_t *xs = reading->texels[layout->x], *ys = reading->texels[layout->y];
-    const uint8_t *zs = reading->texels[FTEX_MAX(layout->z, 0)], has_z = layout->z >= 0;
-    texels->length = reading->count;
-    for (size_t i = 0; i < reading->count; i++) {
-        uint8_t x = xs[i], y = ys[i];
-        uint8_t is_corner = is_extreme(x) & is_extreme(y);
-        uint8_t is_fill = FTEX_MAX(distance(x, fill.x), distance(y, fill.y)) <= FILL_REACH;
-        uint8_t is_grey =
-            has_z & (distance(x, y) <= FTEX_GREY_SLACK) & (distance(y, zs[i]) <= FTEX_GREY_SLACK);
-        texels->chosen[i] = (uint8_t)((is_corner | is_fill | is_grey) - 1);
-    }
-    vec_store(texels->chosen + reading->count, vec_zero());
-    texels->count = count_between(texels, xs, 0, 255);
+    vec_store(mask->chosen + mask->length, vec_zero());
+    mask->count = count_between(mask, mask->chosen, 255, 255);
 }
 
-static uint32_t sum_of_products(const selection *texels, const uint8_t *a, const uint8_t *b)
+static void mask_directions(const ftex_reading *reading, bool has_blue, bool spares_translucent,
+                            ftex_mask *restrict mask)
+{
+    const uint8_t greys = has_blue, any_alpha = !spares_translucent;
+    mask->length = reading->count;
+    for (size_t i = 0; i < reading->count; i++) {
+        const uint8_t red = reading->texels[FTEX_RED][i], green = reading->texels[FTEX_GREEN][i];
+        const uint8_t apart =
+            FTEX_MAX(distance(red, green), distance(green, reading->texels[FTEX_BLUE][i]));
+        const uint8_t is_blank =
+            (is_extreme(red) & is_extreme(green)) | (greys & (apart <= FTEX_GREY_SLACK));
+        mask->chosen[i] =
+            (uint8_t)((is_blank & (any_alpha | is_extreme(reading->texels[FTEX_ALPHA][i]))) - 1);
+    }
+    count_chosen(mask);
+}
+
+static void mask_color(const ftex_reading *reading, const uint8_t color[FTEX_CHANNELS],
+                       unsigned channels, ftex_mask *mask)
+{
+    for (size_t i = 0; i < mask->length; i += VEC_BYTES) {
+        vec furthest = vec_zero();
+        for (unsigned c = 0; c < channels; c++)
+            furthest = vec_max_u8(
+                furthest, vec_distance_u8(vec_load(reading->texels[c] + i), vec_set8(color[c])));
+        const vec is_near =
+            vec_equal8(vec_sub_clamped_u8(furthest, vec_set8(COLOR_REACH)), vec_zero());
+        vec_store(mask->chosen + i, vec_unless(is_near, vec_load(mask->chosen + i)));
+    }
+    count_chosen(mask);
+}
+
+static uint32_t sum_of_products(const ftex_mask *mask, const uint8_t *a, const uint8_t *b)
 {
     int32_t sum = 0;
-    for (size_t i = 0; i < texels->length; i++)
-        sum += (int16_t)(a[i] & texels->chosen[i]) * (int16_t)b[i];
+    for (size_t i = 0; i < mask->length; i++)
+        sum += (int16_t)(a[i] & mask->chosen[i]) * (int16_t)b[i];
     return (uint32_t)sum;
 }
 
-static void describe_axis(const selection *texels, const uint8_t *codes, unsigned axis,
-                          ftex_cloud *cloud)
+static double mean_of(const ftex_mask *mask, const uint8_t *codes)
 {
-    double count = (double)texels->count,
-           sum = sum_of_products(texels, codes, texels->chosen) / 255.0;
-    double mean = sum / count;
-    int median = median_of(texels, codes);
-    cloud->mean[axis] = mean;
-    cloud->median[axis] = median;
-    cloud->spread[axis] = sqrt(ftex_variance(sum, sum_of_products(texels, codes, codes), count));
-    cloud->offset[axis] = fmax(fmin(mean, median) - 127.5, 0) + fmin(fmax(mean, median) - 127.5, 0);
-    cloud->at_median[axis] =
-        share_between(texels, codes, median - MEDIAN_MARGIN, median + MEDIAN_MARGIN);
-    cloud->low[axis] = share_between(texels, codes, 0, EXTREME_MARGIN);
-    cloud->high[axis] = share_between(texels, codes, 255 - EXTREME_MARGIN, 255);
+    vec sums = vec_zero();
+    for (size_t i = 0; i < mask->length; i += VEC_BYTES)
+        sums = vec_add64(
+            sums, vec_distance_sum_u8(vec_and(vec_load(codes + i), vec_load(mask->chosen + i)),
+                                      vec_zero()));
+    return share(vec_total64(sums), mask->count);
 }
 
-static ftex_cloud cloud_of(const ftex_reading *reading, const ftex_layout_info *layout,
-                           ftex_fill fill)
+static ftex_channel_summary summarise(const ftex_mask *mask, const uint8_t *codes)
 {
-    selection texels;
-    select_directions(reading, layout, fill, &texels);
-    ftex_cloud cloud = {.count = texels.count, .left_out = 1 - share(texels.count, reading->count)};
-    if (texels.count == 0)
-        return cloud;
-    const uint8_t *xs = reading->texels[layout->x], *ys = reading->texels[layout->y];
-    const uint8_t *zs = reading->texels[FTEX_MAX(layout->z, 0)];
-    describe_axis(&texels, xs, FTEX_X, &cloud);
-    describe_axis(&texels, ys, FTEX_Y, &cloud);
-    double spreads = cloud.spread[FTEX_X] * cloud.spread[FTEX_Y];
-    double covariance = share(sum_of_products(&texels, xs, ys), texels.count) -
-                        cloud.mean[FTEX_X] * cloud.mean[FTEX_Y];
-    cloud.correlation = spreads > 0.01 ? covariance / spreads : 0;
+    const double mean = mean_of(mask, codes);
+    const double squares = share(sum_of_products(mask, codes, codes), mask->count);
+    const unsigned moderate = count_between(mask, codes, EXTREME_MARGIN + 1, 254 - EXTREME_MARGIN);
+    return (ftex_channel_summary){mean, median_of(mask, codes),
+                                  sqrt(ftex_variance(mean, squares, 1)),
+                                  share(mask->count - moderate, mask->count), 0};
+}
 
+static ftex_cloud cloud_of(const ftex_mask *mask, const uint8_t *xs, const uint8_t *ys,
+                           const uint8_t *zs)
+{
+    const uint8_t *thirds = zs ? zs : xs;
     uint32_t outside = 0, unit = 0;
-    for (size_t i = 0; i < texels.length; i++) {
-        float flat = centred(xs[i]) * centred(xs[i]) + centred(ys[i]) * centred(ys[i]);
-        float length = flat + centred(zs[i]) * centred(zs[i]);
-        outside += texels.chosen[i] & (flat > FTEX_OUTSIDE_DISC / 4.0F);
-        unit += texels.chosen[i] & is_about(length, FTEX_UNIT_SQUARED / 4.0F);
+    uint16_t flat = 0;
+    for (size_t i = 0; i < mask->length; i++) {
+        float radius = centred(xs[i]) * centred(xs[i]) + centred(ys[i]) * centred(ys[i]);
+        float length = radius + centred(thirds[i]) * centred(thirds[i]);
+        outside += mask->chosen[i] & (radius > FTEX_OUTSIDE_DISC / 4.0F);
+        unit += mask->chosen[i] & is_about(length, FTEX_UNIT_SQUARED / 4.0F);
     }
-    cloud.outside = share(outside, texels.count);
-    if (layout->z >= 0) {
-        cloud.z_median = median_of(&texels, zs);
-        cloud.upward = share_between(&texels, zs, SURFACE_CODE, 255);
-        cloud.unit = share(unit, texels.count);
-    }
-    return cloud;
+    for (size_t i = 0; i < mask->length; i++)
+        flat +=
+            mask->chosen[i] & (FTEX_MAX(distance(xs[i], 128), distance(ys[i], 128)) <= FLAT_MARGIN);
+    return (ftex_cloud){.covariance = share(sum_of_products(mask, xs, ys), mask->count) -
+                                      mean_of(mask, xs) * mean_of(mask, ys),
+                        .flat = share(flat, mask->count),
+                        .outside = share(outside, mask->count),
+                        .upward = zs ? share_between(mask, zs, SURFACE_CODE, 255) : 0,
+                        .unit = zs ? share(unit, mask->count) : 0};
 }
 
 FTEX_INLINE float z_of(float x, float y)
@@ -211,4 +217,5 @@ static double spread_of(const ftex_reading *reading, unsigned channel)
 }
 
 const ftex_reading_kernels FTEX_PER_ISA(ftex_reading_statistics) = {
-    cloud_of, lengths_of, share_within, share_alike, spread_of};
+    mask_directions, mask_color,   summarise,   cloud_of,
+    lengths_of,      share_within, share_alike, spread_of};

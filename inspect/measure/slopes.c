@@ -33,6 +33,7 @@ ftex_slopes ftex_slopes_of(const ftex_survey *survey, uint32_t first, uint32_t c
                           .cells = (double)sum.cells};
     for (unsigned i = 0; i < 2; i++) {
         slopes.diagonals[i] = agreement_of(sum.diagonal_twist[i], sign);
+        slopes.regions[i] = (double)sum.plain_regions[i != (sign < 0)];
         slopes.across[i] = (double)sum.across[i] / fmax(slopes.cells, 1);
         slopes.down[i] = (double)sum.down[i] / fmax(slopes.cells, 1);
     }

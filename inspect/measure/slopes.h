@@ -5,9 +5,6 @@
 
 #include "inspect/measure/survey.h"
 
-/* Compression blurs mip 0's derivatives, and filtering those of the mips after these. */
-enum { FTEX_SLOPE_LEVELS = 3 };
-
 /* How well two derivatives match. Positive is for OpenGL, with the picture upright. */
 typedef struct ftex_match {
     double score;     /* in standard deviations of what unrelated channels would give */
@@ -19,6 +16,7 @@ typedef struct ftex_slopes {
     ftex_match twist;          /* the pair that is equal on a surface */
     ftex_match bend;           /* the pair that is equal if X and Y are exchanged */
     double diagonals[2];       /* the twist's agreement in features along each */
+    double regions[2];         /* how many are plainly OpenGL, and plainly DirectX */
     double cells;              /* of 2x2 texels */
     double across[2], down[2]; /* the mean change of X and of Y, in half codes */
 } ftex_slopes;

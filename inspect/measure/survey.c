@@ -121,6 +121,16 @@ static ftex_rect rect_below(ftex_rect rect, uint32_t steps, const ftex_surface *
                        FTEX_MIN(ftex_mip_side(rect.height, steps), mip->height - y)};
 }
 
+/* Large shapes show only in the lower mips, which an image does not have. */
+static void tally_missing_mips(const ftex_survey *survey, ftex_planes last,
+                               ftex_level_survey *levels)
+{
+    for (uint32_t level = survey->texture->mip_count;
+         level < FTEX_SLOPE_LEVELS && FTEX_MIN(last.width, last.height) >= 2; level++)
+        ftex_tally()->slopes_of_half(&last, survey->layout->x, survey->layout->y,
+                                     &levels[level].vectors.slopes);
+}
+
 static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *rows, uint32_t left,
                         workspace *space, ftex_error *error)
 {
@@ -156,6 +166,8 @@ static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *
             ftex_tally()->vectors(&tile, survey->layout->x, survey->layout->y,
                                   &levels[level].vectors);
     }
+    if (survey->layout && run.first == 0)
+        tally_missing_mips(survey, parent, levels);
     return true;
 }
 
@@ -229,7 +241,7 @@ static void finish_workspaces(ftex_survey *survey, workspace *space)
         free(space->tiles[1].data);
         if (space->levels == survey->levels)
             continue;
-        for (uint32_t level = 0; level < survey->texture->mip_count; level++)
+        for (uint32_t level = 0; level < FTEX_MAX_MIPS; level++)
             merge_level(&survey->levels[level], &space->levels[level]);
         free(space->levels);
         free(space);

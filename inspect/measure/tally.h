@@ -24,14 +24,26 @@ static inline double ftex_variance(double sum, double squares, double count)
     return fmax(squares / count - (sum / count) * (sum / count), 0);
 }
 
+/* What follows is 0 for a tally of nothing. */
+static inline double ftex_fit_count(const ftex_fit_tally *fit)
+{
+    return fmax((double)fit->count, 1);
+}
+
 static inline double ftex_fit_mean(const ftex_fit_tally *fit, bool of_parent)
 {
-    return (of_parent ? (double)fit->parent_sum / 4 : (double)fit->sum) / (double)fit->count;
+    return (of_parent ? (double)fit->parent_sum / 4 : (double)fit->sum) / ftex_fit_count(fit);
 }
 
 static inline double ftex_fit_variance(const ftex_fit_tally *fit)
 {
-    return ftex_variance((double)fit->sum, (double)fit->squares, (double)fit->count);
+    return ftex_variance((double)fit->sum, (double)fit->squares, ftex_fit_count(fit));
+}
+
+/* The mean squared distance from the box filter, in codes. */
+static inline double ftex_fit_squared_error(const ftex_fit_tally *fit)
+{
+    return (double)fit->error_squares / 16 / ftex_fit_count(fit);
 }
 
 typedef enum ftex_edge { FTEX_RIGHT, FTEX_BOTTOM, FTEX_LEFT, FTEX_TOP, FTEX_EDGES } ftex_edge;
@@ -59,7 +71,7 @@ typedef struct ftex_votes {
     uint64_t weight; /* and of its magnitude */
 } ftex_votes;
 
-enum { FTEX_PATCH_SIDE = 8, FTEX_ROOT_SCALE = 16 };
+enum { FTEX_PATCH_SIDE = 8, FTEX_REGION_SIDE = 32, FTEX_ROOT_SCALE = 16 };
 
 typedef struct ftex_pair_tally {
     ftex_votes cells;
@@ -78,7 +90,18 @@ typedef struct ftex_slope_tally {
     uint64_t across[2], down[2]; /* sums of the derivatives' magnitudes */
     ftex_pair_tally pairs[2];
     ftex_votes diagonal_twist[2]; /* only where X changes along one diagonal, or the other */
+    uint64_t plain_regions[2];    /* whose twists are plainly opposite, and plainly equal */
 } ftex_slope_tally;
+
+/* Whether a region's votes along one diagonal lead by two fifths, after blank votes worth four sure
+ * cells. Of 418 real maps, three quarters have several regions that do so along both. */
+static inline bool ftex_lead_is_plain(int64_t lead, int64_t weight)
+{
+    return 5 * lead > 2 * (weight + 100);
+}
+
+/* Slopes are tallied in this many mips. Lower ones have too few cells to add anything. */
+enum { FTEX_SLOPE_LEVELS = 5 };
 
 typedef struct ftex_vector_tally {
     uint64_t count;
@@ -105,8 +128,14 @@ typedef struct ftex_tally_kernels {
      * twice its rows or only one. `edges` has a tally for each of the child's edges, or NULL. */
     ftex_spot (*fit)(const ftex_planes *parent, const ftex_planes *child, unsigned channel,
                      ftex_fit_tally *tally, ftex_edge_tally *const edges[FTEX_EDGES]);
+    /* The slopes of a whole tile are taken from its upper half: a mip so large has cells to spare.
+     */
     void (*vectors)(const ftex_planes *tile, unsigned x_channel, unsigned y_channel,
                     ftex_vector_tally *tally);
+    /* For a mip that is missing: shrinks X and Y with a box filter, in place, and tallies their
+     * slopes. The tile has two rows and columns at least. */
+    void (*slopes_of_half)(ftex_planes *tile, unsigned x_channel, unsigned y_channel,
+                           ftex_slope_tally *tally);
     bool (*is_opaque)(const ftex_planes *planes); /* all of alpha is 255 */
     uint64_t (*count_at_least)(const ftex_planes *planes, unsigned channel, uint8_t code);
     /* In each eight codes of a plane's row, the step from the fourth to the fifth. */

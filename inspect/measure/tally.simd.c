@@ -392,28 +392,67 @@ FTEX_INLINE void total_votes(ftex_votes *total, vote_bytes sums)
     total->weight += weight;
 }
 
+/* The four sums of the diagonals' votes in one column of regions, as 16 bits of each 64. */
+FTEX_INLINE vec pack_diagonals(const vote_bytes diagonals[2])
+{
+    return vec_or(vec_or(diagonals[0].opposite, vec_shift_left64(diagonals[0].weight, 16)),
+                  vec_or(vec_shift_left64(diagonals[1].opposite, 32),
+                         vec_shift_left64(diagonals[1].weight, 48)));
+}
+
+/* `packed` has one such value for every 8 columns. */
+static void count_regions(const uint64_t *packed, size_t count, ftex_slope_tally *tally)
+{
+    enum { PER_REGION = FTEX_REGION_SIDE / 8 };
+    for (size_t at = 0; at < count; at += PER_REGION) {
+        uint64_t sums = 0;
+        for (size_t i = at; i < FTEX_MIN(at + PER_REGION, count); i++)
+            sums += packed[i];
+        bool opposite = true, equal = true;
+        for (unsigned i = 0; i < 2; i++, sums >>= 32) {
+            const int64_t weight = (uint16_t)(sums >> 16), lead = 2 * (uint16_t)sums - weight;
+            tally->diagonal_twist[i].lead += lead;
+            tally->diagonal_twist[i].weight += (uint64_t)weight;
+            opposite &= ftex_lead_is_plain(lead, weight);
+            equal &= ftex_lead_is_plain(-lead, weight);
+        }
+        tally->plain_regions[0] += opposite;
+        tally->plain_regions[1] += equal;
+    }
+}
+
 static void tally_slopes(const uint8_t *const planes[2], const ftex_planes *tile,
                          ftex_slope_tally *tally)
 {
     slope_sums sums = {.misfit = {vec_zero()}};
-    int32_t leads[FTEX_TILE_WIDTH / 4], roots[VEC_WORDS] = {0}, weights[VEC_WORDS] = {0};
-    size_t width = tile->width / 2 * 2;
-    for (uint32_t y = 0; y + 4 <= tile->height; y += FTEX_PATCH_SIDE) {
-        uint32_t steps = FTEX_MIN(tile->height - y, FTEX_PATCH_SIDE) / 4;
-        size_t x = 0;
-        for (; x < width; x += VEC_BYTES)
-            vec_store(leads + x / 4, weigh_patches(planes, y * tile->stride + x, tile->stride,
-                                                   steps, vec_first_bytes(width - x), &sums));
-        add_roots(leads, x / 4, roots, weights);
+    int32_t leads[FTEX_TILE_WIDTH / 4 * (FTEX_REGION_SIDE / FTEX_PATCH_SIDE)];
+    int32_t roots[VEC_WORDS] = {0}, weights[VEC_WORDS] = {0};
+    uint64_t diagonals[FTEX_TILE_WIDTH / 8];
+    const size_t width = tile->width / 2 * 2;
+    const bool is_whole = tile->width == FTEX_TILE_WIDTH && tile->height == FTEX_TILE_HEIGHT;
+    const uint32_t height = is_whole ? FTEX_TILE_HEIGHT / 2 : tile->height / 4 * 4;
+    for (uint32_t top = 0; top < height; top += FTEX_REGION_SIDE) {
+        size_t x = 0, count = 0;
+        for (; x < width; x += VEC_BYTES) {
+            const vec mask = vec_first_bytes(width - x);
+            sums.diagonals[0] = sums.diagonals[1] = (vote_bytes){vec_zero(), vec_zero()};
+            for (uint32_t y = top; y < FTEX_MIN(top + FTEX_REGION_SIDE, height);
+                 y += FTEX_PATCH_SIDE, count += VEC_WORDS)
+                vec_store(leads + count,
+                          weigh_patches(planes, y * tile->stride + x, tile->stride,
+                                        FTEX_MIN(height - y, FTEX_PATCH_SIDE) / 4, mask, &sums));
+            vec_store(diagonals + x / 8, pack_diagonals(sums.diagonals));
+        }
+        add_roots(leads, count, roots, weights);
+        count_regions(diagonals, x / 8, tally);
     }
 
-    tally->cells += width * (tile->height / 4);
+    tally->cells += width * (height / 4);
     for (unsigned i = 0; i < 2; i++) {
         tally->across[i] += vec_total64(sums.across[i]);
         tally->down[i] += vec_total64(sums.down[i]);
         tally->pairs[i].misfit += vec_total64(sums.misfit[i]);
         total_votes(&tally->pairs[i].cells, sums.pairs[i]);
-        total_votes(&tally->diagonal_twist[i], sums.diagonals[i]);
     }
     for (size_t i = 0; i < VEC_WORDS; i++) {
         tally->pairs[i / 2 % 2].patch_roots += roots[i];
@@ -428,6 +467,32 @@ static void tally_vectors(const ftex_planes *tile, unsigned x_channel, unsigned 
     tally_codes(planes, tile, tally);
     if (tile->height >= 4)
         tally_slopes(planes, tile, &tally->slopes);
+}
+
+FTEX_INLINE vec box_of(const uint8_t *top, size_t stride)
+{
+    const vec sum = vec_add16(vec_dot_u8_s8(vec_load(top), vec_set8(1)),
+                              vec_dot_u8_s8(vec_load(top + stride), vec_set8(1)));
+    return vec_shift_right16(vec_add16(sum, vec_set16(2)), 2);
+}
+
+static void slopes_of_half(ftex_planes *tile, unsigned x_channel, unsigned y_channel,
+                           ftex_slope_tally *tally)
+{
+    uint8_t *const planes[2] = {tile->channel[x_channel], tile->channel[y_channel]};
+    const size_t stride = tile->stride;
+    tile->width /= 2;
+    tile->height /= 2;
+    for (unsigned axis = 0; axis < 2; axis++)
+        for (uint32_t y = 0; y < tile->height; y++)
+            for (size_t x = 0; x < tile->width; x += VEC_BYTES) {
+                const uint8_t *from = planes[axis] + 2 * (y * stride + x);
+                const vec halves =
+                    vec_pack_u8(box_of(from, stride), box_of(from + VEC_BYTES, stride));
+                vec_store(planes[axis] + y * stride + x, vec_order64(halves));
+            }
+    if (tile->height >= 4)
+        tally_slopes((const uint8_t *const[]){planes[FTEX_X], planes[FTEX_Y]}, tile, tally);
 }
 
 static bool is_opaque(const ftex_planes *planes)
@@ -471,5 +536,5 @@ static uint64_t sum_seams(const uint8_t *row, size_t width)
     return vec_total64(steps);
 }
 
-const ftex_tally_kernels FTEX_PER_ISA(ftex_tally) = {tally_fit, tally_vectors, is_opaque,
-                                                     count_at_least, sum_seams};
+const ftex_tally_kernels FTEX_PER_ISA(ftex_tally) = {tally_fit, tally_vectors,  slopes_of_half,
+                                                     is_opaque, count_at_least, sum_seams};

@@ -66,6 +66,8 @@ static const char everyday_words[] = " arm metallic height col diff nm bump ";
 static const char trailing_words[] = " map tex texture lod mip udim srgb linear unorm bc px ";
 
 static const char packed_words[] = " orm arm rma mra metallicroughness roughnessmetallic ";
+/* These speak only as a suffix: wall_n, and wall_ng with gloss or wall_nh with height in alpha. */
+static const char normal_suffixes[] = " n ng nh ";
 static const char tentative_words[] = " bump bumpmap ";
 
 static bool is_among(const char *words, const unsigned char *word, size_t length)
@@ -97,14 +99,15 @@ ftex_name_hint ftex_hint_of_name(const char *path)
     for (const unsigned char *at = name; at < end; at += length) {
         length = isalpha(*at) ? word_length(at) : 1;
         ftex_role spoken = role_of_word(at, length);
-        /* A lone letter speaks only as a suffix: wall_n. */
-        if (at > name && at + 1 == end && at[-1] == '_' && tolower(*at) == 'n')
-            spoken = FTEX_ROLE_NORMAL;
+        const bool is_suffix = at > name && at + length == end && at[-1] == '_' &&
+                               is_among(normal_suffixes, at, length);
+        spoken = is_suffix ? FTEX_ROLE_NORMAL : spoken;
         if (spoken) {
             hint = (ftex_name_hint){.role = spoken,
                                     .last_channel = is_among(packed_words, at, length) ? 2 : 0,
                                     .is_everyday = is_among(" arm ", at, length),
-                                    .is_tentative = is_among(tentative_words, at, length)};
+                                    .is_tentative = is_among(tentative_words, at, length),
+                                    .is_abbreviated = is_suffix};
             firm = is_among(everyday_words, at, length) ? firm : hint;
         } else if (hint.role == FTEX_ROLE_COLOR && is_among(not_color_words, at, length)) {
             hint = firm = (ftex_name_hint){0};

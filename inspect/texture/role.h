@@ -52,6 +52,7 @@ typedef enum ftex_layout {
     FTEX_LAYOUT_RXGB,   /* the same, and Z in blue */
     FTEX_LAYOUT_XXXY,   /* X in red, and perhaps in green and blue; Y in alpha */
     FTEX_LAYOUT_BGR,    /* Z, Y, X */
+    FTEX_LAYOUTS,
 } ftex_layout;
 
 typedef struct ftex_layout_info {
@@ -63,6 +64,17 @@ typedef struct ftex_layout_info {
 /* An unknown layout reads as RG. */
 const ftex_layout_info *ftex_layout_of(ftex_layout layout);
 
+static inline bool ftex_has_axis_in_alpha(ftex_layout layout)
+{
+    return layout == FTEX_LAYOUT_DXT5NM || layout == FTEX_LAYOUT_RXGB || layout == FTEX_LAYOUT_XXXY;
+}
+
+/* Whether two layouts have X in one channel, and Y too. */
+static inline bool ftex_have_same_axes(const ftex_layout_info *a, const ftex_layout_info *b)
+{
+    return a->x == b->x && a->y == b->y;
+}
+
 const char *ftex_role_name(ftex_role role);
 const char *ftex_role_source_name(ftex_role_source source);   /* NULL for nowhere */
 const char *ftex_convention_name(ftex_convention convention); /* "undecided" for none */
@@ -72,6 +84,7 @@ typedef struct ftex_name_hint {
     uint8_t last_channel; /* of red, green and blue, that such a texture fills */
     bool is_everyday;     /* it means data only if each channel holds a mask of its own */
     bool is_tentative;    /* it may as well mean a height map */
+    bool is_abbreviated;  /* a letter or two, which may stand for anything */
 } ftex_name_hint;
 
 /* What the words of a file's name suggest; the last word that speaks wins. */

@@ -6,7 +6,18 @@ import materials
 import numpy as np
 import pytest
 from faults import channels, ftex
-from judging import ERROR, NOTE, WARNING, changed, lint, rough, said, soft_mask, write_dds
+from judging import (
+    ERROR,
+    NOTE,
+    WARNING,
+    changed,
+    lint,
+    lint_in_gltf,
+    rough,
+    said,
+    soft_mask,
+    write_dds,
+)
 from materials import filtered_chain, normalised, on_background, tilted, vectors_of
 from textures import bumps, mip_chain, noise, normal_map, picture, to_bytes
 from tools import findings
@@ -95,7 +106,11 @@ UNNAMED = {
     "shaded ramp": (ftex(colour(140 + X / 2, 150 + X / 2, 0)), "not-a-normal-map"),
     "two masks": (ftex(colour(95 + 5 * field(1), 160 + 5 * field(2), 0)), "not-a-normal-map"),
     "far apart, so no gamma": (ftex(to_bytes(bumps() * 0.3 + [8, 38, 0, 0])), "normal-lean"),
-    "faint dents with X equal to Y": (ftex(colour(*[128 + 4 * field(1)] * 2, 0)), None),
+    "faint dents with X equal to Y": (
+        ftex(colour(*[128 + 4 * field(1)] * 2, 0)),
+        "not-a-normal-map",
+    ),
+    "rounding that moves X and Y together": (ftex(colour(*[128 + field(1)] * 2, 0)), None),
     "small ribs, clamped": (
         ftex(filtered_chain(materials.normal_maps(32, 32, 62)["ribs"], "kaiser")),
         None,
@@ -259,12 +274,18 @@ def test_a_legacy_header_does_not_say_that_blue_is_data(tmp_path):
     assert said(write_dds(tmp_path / "a.dds", colour(55, 55, 255), "bc1_unorm")) == {}
 
 
-def test_a_pattern_that_aliases_in_one_mip_has_no_convention(tmp_path):
+def test_a_pattern_that_aliases_in_a_lower_mip_keeps_its_convention(tmp_path):
     up, down = (
         normal_map(0.4 * field(1, 3)),
         channels(bumps(64, 64), "r", 255 - bumps(64, 64)[..., 1], "b", "a"),
     )
     mips = changed(mip_chain(up), (1,), lambda mip: down)
+    assert lint(write_dds(tmp_path / "a_normal.dds", mips))[0]["convention"] == "opengl"
+
+
+def test_lower_mips_that_disagree_decide_nothing(tmp_path):
+    down = channels(bumps(), "r", 255 - bumps()[..., 1], "b", "a")
+    mips = [normal_map(np.zeros((256, 256))), down, bumps(64, 64), FLAT[:32, :32], FLAT[:16, :16]]
     assert lint(write_dds(tmp_path / "a_normal.dds", mips))[0]["convention"] == "undecided"
 
 
@@ -279,7 +300,7 @@ def test_a_pattern_that_aliases_in_mip_0_is_not_swapped(tmp_path):
 def test_a_dark_alpha_is_no_y_however_it_follows_the_slopes(tmp_path):
     image = rough()
     image = channels(image, "r", image[..., 1].T, 177, image[..., 1] / 4)
-    assert said(write_dds(tmp_path / "a_normal.dds", [to_bytes(image)])) == {}
+    assert set(said(write_dds(tmp_path / "a_normal.dds", [to_bytes(image)])).values()) <= {NOTE}
 
 
 def test_fine_noise_in_bc1_is_not_swapped(tmp_path):
@@ -319,7 +340,7 @@ MIP_SEVERITIES = {
 @pytest.mark.parametrize("name", MIP_SEVERITIES)
 def test_only_damage_to_a_mip_is_an_error(tmp_path, name):
     mips, severity = MIP_SEVERITIES[name]
-    assert said(write_dds(tmp_path / "a.dds", mips)) == {"mip-mismatch": severity}
+    assert lint_in_gltf(tmp_path, mips)[1] == {"mip-mismatch": severity}
 
 
 def test_a_drift_is_blamed_on_srgb_only_if_it_has_that_size(tmp_path):

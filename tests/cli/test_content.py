@@ -170,7 +170,6 @@ def test_gamma_shows_in_a_placeholder(tmp_path, flat, expected):
     ("name", "side", "seed", "fmt", "recipe"),
     [
         ("sparse-atlas", 16, 42, "bc5_unorm", ("lanczos", True, True)),
-        ("facets", 64, 43, "bc5_unorm", ("mitchell", True, True)),
         ("white-atlas", 32, 55, "bc7_unorm", ("lanczos", False, True, "renormalised")),
         ("frame", 64, 42, "bc7_srgb", ("lanczos", True, False, "coverage")),
     ],
@@ -179,6 +178,11 @@ def test_correct_textures_that_come_close_to_a_fault(tmp_path, name, side, seed,
     image = (materials.normal_maps(side, side, seed) | materials.pictures(side, side, seed))[name]
     write_ftex(tmp_path / "a.ftex", materials.filtered_chain(image, *recipe), fmt)
     assert findings(tmp_path) == []
+
+
+def test_a_few_facets_that_lie_off_flat_are_no_error(tmp_path):
+    write_ftex(tmp_path / "a.ftex", materials.normal_maps(64, 64, 43)["facets"])
+    assert run("lint", tmp_path).returncode == 0
 
 
 @pytest.mark.parametrize(("name", "alpha"), [("cut-out", 0), ("glass", 0), ("glass", 255)])

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from containers import dds
 from faults import channels, ftex
-from judging import ERROR, NOTE, WARNING, changed, said, write_dds
+from judging import ERROR, NOTE, WARNING, as_dds, changed, said, write_dds
 from materials import normalised, tilted, to_srgb, vectors_of
-from oddities import as_dds
 from test_close_calls import FLAT, X, Y, bc7, colour, field, srgb, stuck_then_normalised
 from textures import bumps, encode, mip_chain, normal_map, to_bytes, wrap_ftex
 
@@ -117,7 +116,7 @@ CASES = {
     ),
     "unit vectors that lean, with unrelated axes": (
         "a_normal",
-        one_mip(unit(0.5 + 0.1 * field(1), 0.4 + 0.1 * field(2))),
+        one_mip(unit(0.35 + 0.1 * field(1), 0.25 + 0.1 * field(2))),
         {"normal-lean": WARNING},
     ),
     "unit vectors that lean along Y": (
@@ -128,7 +127,7 @@ CASES = {
     "an inverted mip of a dark picture": (
         "a",
         as_dds(changed(mip_chain(DARK), (1,), inverted), "rgba8_unorm"),
-        {"mip-mismatch": ERROR},
+        {"mip-mismatch": WARNING},
     ),
     "a cube of normal maps with a wrong mip": (
         "a_normal",

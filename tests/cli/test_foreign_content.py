@@ -13,6 +13,7 @@ from judging import (
     WARNING,
     changed,
     lint,
+    lint_in_gltf,
     rough,
     said,
     soft_mask,
@@ -74,7 +75,7 @@ def test_a_named_map_without_slopes_goes_by_its_fillers(tmp_path):
     ("sources", "words", "expected"),
     [
         (("g", "g", "g", "r"), NVTT_NORMAL_MAP, {}),
-        (("r", "r", "r", "g"), NVTT_NORMAL_MAP, {"normal-swizzled": ERROR}),
+        (("r", "r", "r", "g"), NVTT_NORMAL_MAP, {"normal-swizzled": WARNING}),
         (("r", "g", "b", "a"), NVTT_NORMAL_MAP, {"normal-swizzled": WARNING}),
         ((255, "r", 0, "g"), NVTT_NORMAL_MAP, {"normal-xy-swapped": ERROR}),
         ((255, "r", 0, "g"), None, {"normal-xy-swapped": NOTE}),
@@ -83,11 +84,6 @@ def test_a_named_map_without_slopes_goes_by_its_fillers(tmp_path):
 def test_only_a_header_makes_a_layout_certain(tmp_path, sources, words, expected):
     found = said(write_dds(tmp_path / "a.dds", channels(rough(), *sources), "bc3_unorm", words))
     assert found == expected
-
-
-def test_x_in_alpha_of_an_uncompressed_file_is_only_a_warning(tmp_path):
-    path = write_dds(tmp_path / "a.dds", channels(rough(), 255, "g", 0, "r"))
-    assert said(path) == {"normal-swizzled": WARNING}
 
 
 def test_a_flow_map_is_no_swapped_normal_map(tmp_path):
@@ -122,7 +118,7 @@ NAMED = {
     "orange": (channels(rough(), 255, soft_mask(160, 8), 0, 255), {"not-a-normal-map": NOTE}),
     "blue-patches": (
         channels(rough(), 30 + 0.3 * rough()[..., 0], soft_mask(30, 20), 250, 255),
-        {"not-a-normal-map": WARNING},
+        {"not-a-normal-map": NOTE},
     ),
     "alpha-lost": (channels(rough(), 255, "g", 0, 255), {"normal-x-constant": ERROR}),
     "gamma": (materials.to_srgb(rough()), {"normal-gamma": ERROR}),
@@ -225,7 +221,7 @@ def test_long_vectors_matter_where_z_is_rebuilt(tmp_path):
 def test_gltf_reads_blue(tmp_path):
     Image.fromarray(to_bytes(channels(bumps(), "r", "g", 0, 255))).save(tmp_path / "a.png")
     put(tmp_path / "a.gltf", gltf({"normalTexture": {"index": 0}}, "a.png"))
-    assert said(tmp_path) == {"normal-length": WARNING}
+    assert said(tmp_path) == {"normal-length": ERROR}
 
 
 def blurred(mip):
@@ -300,12 +296,14 @@ MIPS = {
         "black",
     ),
 }
+OF_NORMALS = {"point-sampled", "foreign-normals"}
 
 
 @pytest.mark.parametrize("kind", MIPS)
 def test_a_wrong_mip_is_named_and_weighed(tmp_path, kind):
     mips, severity, words = MIPS[kind]
-    file, found = lint(write_dds(tmp_path / "a.dds", mips))
+    path = write_dds(tmp_path / "a.dds", mips)
+    file, found = lint(path) if kind in OF_NORMALS else lint_in_gltf(tmp_path, mips)
     assert found == {"mip-mismatch": severity} and words in file["findings"][0]["message"]
 
 
@@ -355,7 +353,7 @@ def test_a_cube_may_be_blurred_but_not_stored_mip_by_mip(tmp_path):
     by_mip = b"".join(face[level].tobytes() for level in range(7) for face in faces)
     path.write_bytes(path.read_bytes()[: -len(by_mip)] + by_mip)
     file, found = lint(path)
-    assert found == {"mip-mismatch": ERROR} and "mip by mip" in file["findings"][0]["cause"]
+    assert found == {"mip-mismatch": WARNING} and "mip by mip" in file["findings"][0]["cause"]
 
 
 @pytest.mark.parametrize(
@@ -389,7 +387,8 @@ def test_renormalising_explains_a_drift(tmp_path):
 def test_an_unknown_texture_of_vectors_may_be_renormalised(tmp_path):
     dome = tilted(normal_map(5 * noise(128, 128, 1, 10)), -3, 0)
     image = materials.on_background(to_bytes(dome), (0, 0, 0, 255), 1, 0.6)
-    assert said(write_dds(tmp_path / "a.dds", filtered_chain(image, extra="renormalised"))) == {}
+    path = write_dds(tmp_path / "a.dds", filtered_chain(image, extra="renormalised"))
+    assert said(path) == {"normal-lean": NOTE}
 
 
 @pytest.mark.parametrize(

@@ -149,7 +149,9 @@ def test_exported_normal_maps_keep_their_findings(tmp_path):
 
 
 def test_a_note_says_what_could_not_be_checked(tmp_path):
-    (tmp_path / "a.ktx2").write_bytes(ktx2("astc_6x6", 12, 12, random_chains("astc_6x6", 12, 12)))
+    (tmp_path / "a.ktx2").write_bytes(
+        ktx2("astc_6x6_float", 12, 12, random_chains("astc_6x6_float", 12, 12))
+    )
     [file] = report("lint", tmp_path)[1]["files"]
     [note] = file["findings"]
     assert note["severity"] == "note" and "ASTC 6x6" in note["message"]

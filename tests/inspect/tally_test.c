@@ -147,6 +147,22 @@ static void add_patch(const ftex_planes *tile, uint32_t left, uint32_t top, ftex
     }
 }
 
+static void add_region(const ftex_planes *tile, uint32_t left, uint32_t top, ftex_slope_tally *want)
+{
+    const ftex_slope_tally before = *want;
+    for (uint32_t y = top; y < top + FTEX_REGION_SIDE; y += FTEX_PATCH_SIDE)
+        for (uint32_t x = left; x < left + FTEX_REGION_SIDE; x += FTEX_PATCH_SIDE)
+            add_patch(tile, x, y, want);
+    for (int way = 0; way < 2; way++) {
+        bool is_plain = true;
+        for (unsigned i = 0; i < 2; i++)
+            is_plain &= ftex_lead_is_plain(
+                (1 - 2 * way) * (want->diagonal_twist[i].lead - before.diagonal_twist[i].lead),
+                (int64_t)(want->diagonal_twist[i].weight - before.diagonal_twist[i].weight));
+        want->plain_regions[way] += is_plain;
+    }
+}
+
 static void check_vectors(uint32_t width, uint32_t height, uint64_t *seed)
 {
     ftex_buffer buffer = {0};
@@ -166,8 +182,9 @@ static void check_vectors(uint32_t width, uint32_t height, uint64_t *seed)
             want.corners += corner;
             want.outside += ftex_radius_squared((uint8_t)at(&tile, 0, x, y),
                                                 (uint8_t)at(&tile, 1, x, y)) > FTEX_OUTSIDE_DISC;
-            if (x % FTEX_PATCH_SIDE == 0 && y % FTEX_PATCH_SIDE == 0)
-                add_patch(&tile, x, y, &want.slopes);
+            const bool is_spared = width * height == FTEX_TILE_WIDTH * FTEX_TILE_HEIGHT && y > 0;
+            if (x % FTEX_REGION_SIDE == 0 && y % FTEX_REGION_SIDE == 0 && !is_spared)
+                add_region(&tile, x, y, &want.slopes);
         }
     for (size_t isa = 0; use_next_isa(&isa);) {
         ftex_vector_tally got = {.least = {255, 255}};
@@ -185,6 +202,45 @@ static void vectors_equal_plain_sums(void **state)
         check_vectors(width, 1 + next_random(&seed) % 12, &seed);
     for (int i = 0; i < 6; i++)
         check_vectors(FTEX_TILE_WIDTH, FTEX_TILE_HEIGHT, &seed);
+}
+
+/* Gives X and Y one twist, which is opposite on the left and equal on the right. */
+static void twist_in_two_ways(const ftex_planes *tile)
+{
+    for (uint32_t y = 0; y < tile->height; y++)
+        for (uint32_t x = 0; x < tile->width; x++) {
+            const double across = 100 * cos(x / 3.0) * sin(y / 4.0) / 3;
+            const double down = 100 * sin(x / 3.0) * cos(y / 4.0) / 4;
+            ftex_planes_row(tile, 0, y)[x] = (uint8_t)(128 - across);
+            ftex_planes_row(tile, 1, y)[x] = (uint8_t)(128 + (x < 128 ? down : -down));
+        }
+}
+
+static void a_halved_tile_is_a_box_filter_and_has_its_regions_counted(void **state)
+{
+    (void)state;
+    ftex_buffer whole = {0}, half = {0};
+    const ftex_planes want = ftex_planes_reserve(&half, 97, 32);
+    for (size_t isa = 0; use_next_isa(&isa);) {
+        ftex_planes tile = ftex_planes_reserve(&whole, 195, 64);
+        twist_in_two_ways(&tile);
+        for (uint32_t i = 0; i < 2 * want.width * want.height; i++) {
+            const uint32_t c = i % 2, x = i / 2 % want.width, y = i / 2 / want.width;
+            ftex_planes_row(&want, c, y)[x] =
+                (uint8_t)((at(&tile, c, 2 * x, 2 * y) + at(&tile, c, 2 * x + 1, 2 * y) + 2 +
+                           at(&tile, c, 2 * x, 2 * y + 1) + at(&tile, c, 2 * x + 1, 2 * y + 1)) /
+                          4);
+        }
+        ftex_slope_tally got = {0}, expected = {0};
+        for (uint32_t x = 0; x < want.width; x += FTEX_REGION_SIDE)
+            add_region(&want, x, 0, &expected);
+        ftex_tally()->slopes_of_half(&tile, 0, 1, &got);
+        assert_memory_equal(&got, &expected, sizeof got);
+        assert_int_equal(got.plain_regions[0], 2);
+        assert_int_equal(got.plain_regions[1], 1);
+    }
+    free(whole.data);
+    free(half.data);
 }
 
 /* Random tiles have strays in every row, so they would hide a row wrongly taken for clean. */
@@ -251,6 +307,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fit_equals_plain_sums),
         cmocka_unit_test(vectors_equal_plain_sums),
+        cmocka_unit_test(a_halved_tile_is_a_box_filter_and_has_its_regions_counted),
         cmocka_unit_test(one_stray_among_flat_texels_is_counted),
         cmocka_unit_test(seams_equal_plain_sums),
         cmocka_unit_test(one_translucent_texel_is_seen_anywhere),

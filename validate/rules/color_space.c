@@ -58,7 +58,7 @@ static void check_srgb_linear_data(const ftex_evidence *evidence, ftex_findings 
         return;
     /* Whatever calls it a normal map, retagging would ruin a picture. */
     bool normal = role == FTEX_ROLE_NORMAL;
-    if (normal && ftex_is_picture(evidence->analysis->vectors.kind))
+    if (normal && ftex_needs_its_tag(evidence->analysis->vectors.kind))
         return;
     ask_for_other_tag(
         evidence, FTEX_SRGB_DATA, "likely given the colour textures' format",

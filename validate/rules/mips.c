@@ -1,6 +1,7 @@
 /* Rules about the mip chain. */
 #include "support/base/text.h"
 #include "validate/rules/evidence.h"
+#include "validate/symptoms.h"
 
 static const struct {
     const char *detail, *what, *cause;
@@ -32,19 +33,73 @@ static const struct {
     [FTEX_MIP_EDGE] = {"edge", "is wrong along one edge",
                        "likely the encoder padded partial blocks with black, or the filter read "
                        "past the image"},
-    [FTEX_MIP_SPOT] = {"spot", "is wrong in one place",
+    [FTEX_MIP_SPOT] = {"spot", "is wrong",
                        "likely a block in one of the two levels was damaged or painted over"},
 };
 
-static void report_mismatch(const ftex_evidence *evidence, const ftex_mip_fault *fault,
-                            ftex_findings *findings)
+/* Of two leeways, the target's milder one counts. */
+static void grant(const ftex_evidence *evidence, ftex_leeway leeway, ftex_finding *finding)
+{
+    const ftex_severity *severities = evidence->target->severity;
+    if (leeway && (!finding->leeway || severities[leeway] < severities[finding->leeway]))
+        finding->leeway = leeway;
+}
+
+/* Whether few would notice it, in a picture or at all. */
+static bool is_slight(const ftex_evidence *evidence, const ftex_mip_fault *fault, bool of_normals)
+{
+    /* Such a mip is a thumbnail on screen, and such an error is 6% of the range. */
+    enum { SMALL_TEXELS = 64 * 64, FAINT_CODES = 15, FEW_BLOCKS = 8 * 8 };
+    const ftex_surface *mip = &evidence->analysis->survey.mips[fault->level];
+    const bool is_small = mip->width * mip->height <= SMALL_TEXELS;
+    if (!fault->is_damage && fault->error < FAINT_CODES)
+        return true;
+    if (of_normals)
+        return false;
+    if (fault->kind == FTEX_MIP_SPOT && fault->region.width * fault->region.height <= FEW_BLOCKS)
+        return true;
+    return fault->kind == FTEX_MIP_ALIASED ||
+           (is_small && (fault->region.width || fault->is_transparent));
+}
+
+static void weigh_mismatch(const ftex_evidence *evidence, const ftex_mip_fault *fault,
+                           ftex_finding *finding)
+{
+    const bool of_normals = evidence->analysis->survey.layout;
+    if (fault->kind == FTEX_MIP_HIDDEN)
+        ftex_doubt(finding, FTEX_POSSIBLE);
+    else if (fault->kind == FTEX_MIP_UNDER_LOW_ALPHA && !fault->is_damage)
+        ftex_doubt(finding, FTEX_LIKELY);
+    else if (!fault->is_damage)
+        grant(evidence, fault->kind == FTEX_MIP_BLURRED ? FTEX_BLURRED_MIPS : FTEX_ODD_MIPS,
+              finding);
+    if (!of_normals)
+        grant(evidence, FTEX_PICTURE_MIPS, finding);
+    if (is_slight(evidence, fault, of_normals))
+        grant(evidence, FTEX_SMALL_MIP_SPOTS, finding);
+}
+
+/* Owned. */
+static char *describe_place(const ftex_mip_fault *fault)
+{
+    ftex_text text = {0};
+    ftex_text_add(&text, mip_faults[fault->kind].what);
+    if (fault->kind == FTEX_MIP_SPOT && fault->places > 1)
+        ftex_text_printf(&text, " in one of %u places", fault->places);
+    else if (fault->kind == FTEX_MIP_SPOT)
+        ftex_text_add(&text, " in one place");
+    if (fault->region.width)
+        ftex_text_printf(&text, " (%ux%u at %u,%u)", fault->region.width, fault->region.height,
+                         fault->region.x, fault->region.y);
+    return text.data;
+}
+
+static ftex_finding *report_mismatch(const ftex_evidence *evidence, const ftex_mip_fault *fault,
+                                     ftex_findings *findings)
 {
     const ftex_surface *mip = &evidence->analysis->survey.mips[fault->level];
-    char *where = fault->region.width
-                      ? ftex_sprintf(" (%ux%u at %u,%u)", fault->region.width, fault->region.height,
-                                     fault->region.x, fault->region.y)
-                      : ftex_copy("");
-    bool is_fringe = fault->kind == FTEX_MIP_UNDER_LOW_ALPHA && !fault->is_damage;
+    char *what = describe_place(fault);
+    const bool is_fringe = fault->kind == FTEX_MIP_UNDER_LOW_ALPHA && !fault->is_damage;
     const char *effect = is_fringe ? "edges may gain a fringe"
                          : fault->kind == FTEX_MIP_HIDDEN
                              ? "if alpha is no opacity, the surface will change"
@@ -52,38 +107,39 @@ static void report_mismatch(const ftex_evidence *evidence, const ftex_mip_fault 
     ftex_finding *finding = ftex_blame_texels(
         evidence, fault->level, mip_faults[fault->kind].cause,
         ftex_add_finding(findings,
-                         "mip %u (%ux%u) %s%s, so %s with distance: it is %.1f codes from any "
-                         "filtering of mip %u, where %.1f is allowed",
-                         fault->level, mip->width, mip->height, mip_faults[fault->kind].what, where,
-                         effect, fault->error, fault->level - 1, fault->limit));
-    free(where);
+                         "mip %u (%ux%u) %s, so %s with distance: it is %.0f codes from any "
+                         "filtering of mip %u",
+                         fault->level, mip->width, mip->height, what, effect, fault->error,
+                         fault->level - 1));
+    free(what);
     finding->region = fault->region;
     finding->amount = fault->error;
     finding->detail = ftex_copy(mip_faults[fault->kind].detail);
-    if (is_fringe)
-        ftex_doubt(finding, FTEX_LIKELY);
-    else if (fault->kind == FTEX_MIP_HIDDEN)
-        ftex_doubt(finding, FTEX_POSSIBLE);
-    else if (!fault->is_damage)
-        finding->leeway = fault->kind == FTEX_MIP_BLURRED ? FTEX_BLURRED_MIPS : FTEX_ODD_MIPS;
+    weigh_mismatch(evidence, fault, finding);
     if (fault->kind == FTEX_MIP_UPSIDE_DOWN) /* mip 0 may be the one */
         finding->remedy.kind = FTEX_REMEDY_ENCODE;
     if (fault->kind == FTEX_MIP_FACES_INTERLEAVED)
         ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
                          "write it again with all the mips of one face before the next face");
+    return finding;
 }
 
-/* The later ones are symptoms of the first, and matter only once a baseline waives that. */
+/* What follows from an earlier fault matters only once a baseline waives that, and is no graver. */
 static void check_mismatch(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_mip_faults *faults = &evidence->analysis->mip_faults;
     const size_t start = findings->count;
+    uint32_t crowded = 0; /* a bit for each mip with more places than are listed */
     for (size_t i = 0; i < faults->count; i++) {
-        report_mismatch(evidence, &faults->items[i], findings);
-        const ftex_finding *first = &findings->items[start];
-        ftex_finding *later = &findings->items[start + i];
-        ftex_doubt(later, first->confidence);
-        later->leeway = later->leeway ? later->leeway : first->leeway;
+        crowded |= (uint32_t)(faults->items[i].places > FTEX_MOST_PLACES) << faults->items[i].level;
+        if (faults->items[i].places && crowded >> (faults->items[i].level - 1) & 1)
+            continue; /* it may be the echo of one of those */
+        ftex_finding *later = report_mismatch(evidence, &faults->items[i], findings);
+        for (const ftex_finding *earlier = &findings->items[start]; earlier < later; earlier++)
+            if (ftex_explains(earlier, later)) {
+                ftex_doubt(later, earlier->confidence);
+                grant(evidence, earlier->leeway, later);
+            }
     }
 }
 
@@ -114,7 +170,12 @@ static ftex_finding *describe_drift(const ftex_evidence *evidence, ftex_findings
 static void check_drift(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_drift *drift = &evidence->analysis->drift;
-    if (!drift->kind)
+    const ftex_mip_faults *faults = &evidence->analysis->mip_faults;
+    /* A picture's wrong mip may be a mere note, and would then not stand for what follows from it.
+     */
+    const bool follows_fault = !evidence->analysis->survey.layout && faults->count &&
+                               faults->items[0].level <= drift->level;
+    if (!drift->kind || follows_fault)
         return;
     const char *cause =
         drift->kind == FTEX_DRIFT_SRGB
@@ -159,13 +220,13 @@ static const ftex_rule rules[] = {
      .looks = "The surface pops to another picture, colour or brightness as the camera moves away.",
      .detection =
          "Every texel of every mip is compared with a box filter of its parent. Where that misses, "
-         "in the whole, along an edge or in one block, the texels are compared with the range that "
-         "box, tent and Lanczos filters give, wrapping or clamping, in linear or sRGB space, "
-         "weighted by alpha or not, renormalised or not. What lies outside must exceed the codec's "
-         "own error. A mip that is black, inverted, upside down, has red for blue or plainly shows "
-         "something else is an error. What a crude filter or an artist could have made is "
-         "a warning, or a note if it is only blurred, except for the forge target. Another colour "
-         "under a picture's low alpha is a warning, or a note if no filter can bring it into view.",
+         "the texels are compared with the range that box, tent and Lanczos filters give, wrapping "
+         "or clamping, in linear or sRGB space, weighted by alpha or not, renormalised or not. "
+         "What lies outside must exceed the codec's own error. Each separate place is a finding. A "
+         "mip that is black, inverted, upside down, has red for blue or plainly shows something "
+         "else is an error. What a crude filter or an artist could have made is a warning, or a "
+         "note if it is only blurred, except for the forge target. For the generic target, a wrong "
+         "mip in what is no normal map is at most a warning, and a faint or tiny fault is a note.",
      .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 40 "
               "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
               "the texture is opaque. A cube's mips may be blurred for lighting, so in a cube of "

@@ -12,6 +12,14 @@ static double percent_outside(const ftex_evidence *evidence)
     return 100.0 * (double)top_vectors(evidence)->outside / (double)top_vectors(evidence)->count;
 }
 
+/* A finding about the best reading of the top mip, as sure as that is. */
+static ftex_finding *blame_reading(const ftex_evidence *evidence, const char *cause,
+                                   ftex_finding *finding)
+{
+    ftex_doubt(finding, evidence->analysis->vectors.best.is_certain ? FTEX_CERTAIN : FTEX_LIKELY);
+    return ftex_blame_vectors(evidence, cause, finding);
+}
+
 static const char *swizzle_cause(const ftex_evidence *evidence, ftex_layout stored)
 {
     if (stored == FTEX_LAYOUT_XXXY)
@@ -20,8 +28,8 @@ static const char *swizzle_cause(const ftex_evidence *evidence, ftex_layout stor
             "likely packed for a two-channel format, and then written in another");
     if (stored == FTEX_LAYOUT_BGR)
         return "red and blue were exchanged, likely by taking BGR for RGB";
-    return stored <= FTEX_LAYOUT_RGB ? "the header says that it is swizzled, and it is not"
-                                     : "likely swizzled for a shader that reads DXT5nm";
+    return ftex_has_axis_in_alpha(stored) ? "likely swizzled for a shader that reads DXT5nm"
+                                          : "the header says that it is swizzled, and it is not";
 }
 
 static void check_swizzled(const ftex_evidence *evidence, ftex_findings *findings)
@@ -32,8 +40,7 @@ static void check_swizzled(const ftex_evidence *evidence, ftex_findings *finding
     const ftex_layout_info *stored = ftex_layout_of(layout);
     const ftex_layout_info *read = ftex_layout_of(
         may_choose || texture->traits.layout ? evidence->identity.layout : FTEX_LAYOUT_RG);
-    if (!ftex_is_judged_as_normals(evidence) || !layout ||
-        (read->x == stored->x && read->y == stored->y))
+    if (!ftex_is_judged_as_normals(evidence) || !layout || ftex_have_same_axes(read, stored))
         return;
     ftex_finding *finding = ftex_blame_vectors(
         evidence, swizzle_cause(evidence, layout),
@@ -47,10 +54,8 @@ static void check_swizzled(const ftex_evidence *evidence, ftex_findings *finding
                                     .format = evidence->target->format_for
                                                   ? evidence->target->format_for(FTEX_ROLE_NORMAL)
                                                   : NULL};
-    /* Few loaders read the flag, and an uncompressed texture may stand in for a swizzled one. */
-    bool uses_alpha = stored->x == FTEX_ALPHA || stored->y == FTEX_ALPHA;
-    if (may_choose &&
-        (layout <= FTEX_LAYOUT_RGB || (uses_alpha && !ftex_is_compressed(texture->format))))
+    /* Few loaders read a header's flag, and some shaders read alpha whatever the format. */
+    if (may_choose && layout != FTEX_LAYOUT_BGR)
         ftex_doubt(finding, FTEX_LIKELY);
 }
 
@@ -75,13 +80,13 @@ static void check_signed(const ftex_evidence *evidence, ftex_findings *findings)
 static const char *constant_cause(const ftex_evidence *evidence, unsigned axis)
 {
     const ftex_layout_info *layout = evidence->analysis->survey.layout;
-    bool is_opaque = evidence->analysis->vectors.cloud.high[axis] > FTEX_HALF;
+    const bool is_high = evidence->analysis->vectors.axes[axis].median > 128;
     if (ftex_matches_source(evidence))
         return "the image itself has a constant there";
-    if (axis == FTEX_Y && evidence->analysis->vectors.cloud.offset[axis] > 0 && layout->z < 0)
+    if (axis == FTEX_Y && is_high && layout->z < 0)
         return ftex_cause_of_mistake(evidence, FTEX_TOOK_Y_FROM_ALPHA,
                                      "likely Y was taken from the alpha of an opaque image");
-    return axis == FTEX_X && is_opaque && layout->z >= 0
+    return axis == FTEX_X && is_high && layout->z >= 0
                ? "likely X was moved to alpha (DXT5nm), and alpha was then lost"
                : NULL;
 }
@@ -90,14 +95,14 @@ static void report_constant(const ftex_evidence *evidence, unsigned axis, ftex_f
 {
     const ftex_vector_tally *top = top_vectors(evidence);
     char name = axis == FTEX_X ? 'X' : 'Y';
-    ftex_blame_vectors(
+    blame_reading(
         evidence, constant_cause(evidence, axis),
         top->least[axis] == top->most[axis]
             ? ftex_add_finding(findings, "%c is %u in all %s texels, so lighting will be wrong",
                                name, top->least[axis], ftex_grouped(top->count).text)
             : ftex_add_finding(findings,
                                "%c is about %.0f in nearly all texels, so lighting will be wrong",
-                               name, evidence->analysis->vectors.cloud.median[axis]));
+                               name, evidence->analysis->vectors.axes[axis].median));
 }
 
 static void check_y_constant(const ftex_evidence *evidence, ftex_findings *findings)
@@ -114,20 +119,22 @@ static void check_x_constant(const ftex_evidence *evidence, ftex_findings *findi
 
 static void check_gamma(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_cloud *cloud = &evidence->analysis->vectors.cloud;
+    const ftex_vectors *vectors = &evidence->analysis->vectors;
     if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_GAMMA)
         return;
-    ftex_blame_vectors(
+    const bool *is_curved = vectors->best.is_curved;
+    const bool is_darker = vectors->axes[is_curved[FTEX_X] ? FTEX_X : FTEX_Y].median < 128;
+    const char *where = !is_curved[FTEX_Y] ? "to X" : !is_curved[FTEX_X] ? "to Y" : "";
+    blame_reading(
         evidence,
-        ftex_gamma_centre(cloud) < 128
-            ? "likely the image was converted from sRGB to linear as if it were colour; export it "
-              "as raw (non-colour) data"
-            : "likely the image was converted from linear to sRGB as if it were colour; export it "
-              "as raw (non-colour) data",
+        is_darker ? "likely the image was converted from sRGB to linear as if it were colour; "
+                    "export it as raw (non-colour) data"
+                  : "likely the image was converted from linear to sRGB as if it were colour; "
+                    "export it as raw (non-colour) data",
         ftex_add_finding(findings,
-                         "flat lies at %.0f,%.0f, not at 128,128: a gamma curve is baked in, so "
+                         "flat lies at %.0f,%.0f, not at 128,128: a gamma curve is baked in%s, so "
                          "every surface leans",
-                         cloud->median[FTEX_X], cloud->median[FTEX_Y]));
+                         vectors->axes[FTEX_X].median, vectors->axes[FTEX_Y].median, where));
 }
 
 static void check_premultiplied(const ftex_evidence *evidence, ftex_findings *findings)
@@ -146,34 +153,29 @@ static void check_premultiplied(const ftex_evidence *evidence, ftex_findings *fi
 /* NULL if it is a normal map after all. */
 static ftex_finding *describe_picture(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_cloud *cloud = &evidence->analysis->vectors.cloud;
-    const ftex_vector_tally *top = top_vectors(evidence);
+    const ftex_channel_summary *axes = evidence->analysis->vectors.axes;
+    const ftex_vector_kind kind = ftex_kind_of_vectors(evidence);
     if (evidence->identity.role == FTEX_ROLE_NORMAL && evidence->analysis->survey.texture &&
         !evidence->analysis->survey.layout)
         return ftex_add_finding(findings, "%s has one channel, and a normal map needs two",
                                 evidence->texture->format->name);
-    switch (ftex_kind_of_vectors(evidence)) {
-    case FTEX_VECTORS_NO_DIRECTIONS:
+    if (kind == FTEX_VECTORS_X_TWICE)
+        return ftex_add_finding(findings, "X and Y hold the same picture, so every bump will lean "
+                                          "along one diagonal");
+    if (kind != FTEX_VECTORS_PICTURE)
+        return NULL;
+    if (2 * top_vectors(evidence)->outside > top_vectors(evidence)->count)
         return ftex_add_finding(findings,
                                 "%.0f%% of the texels are no direction at all: X and Y average "
                                 "%.0f,%.0f, outside the unit disc",
-                                percent_outside(evidence), ftex_vector_mean(top, FTEX_X),
-                                ftex_vector_mean(top, FTEX_Y));
-    case FTEX_VECTORS_GREY:
+                                percent_outside(evidence),
+                                ftex_vector_mean(top_vectors(evidence), FTEX_X),
+                                ftex_vector_mean(top_vectors(evidence), FTEX_Y));
+    if (evidence->analysis->vectors.is_all_background)
         return ftex_add_finding(findings, "it is grey, as a height map is, and no direction");
-    case FTEX_VECTORS_SHADING:
-        return ftex_add_finding(
-            findings,
-            "X and Y rise and fall together (correlation %.2f) around "
-            "%.0f,%.0f, as a picture's red and green do, and describe no surface",
-            cloud->correlation, cloud->median[FTEX_X], cloud->median[FTEX_Y]);
-    case FTEX_VECTORS_ADRIFT:
-        return ftex_add_finding(
-            findings, "X and Y centre on %.0f,%.0f, not on 128,128, and describe no surface",
-            cloud->median[FTEX_X], cloud->median[FTEX_Y]);
-    default:
-        return NULL;
-    }
+    return ftex_add_finding(findings,
+                            "X and Y centre on %.0f,%.0f, not on 128,128, and describe no surface",
+                            axes[FTEX_X].median, axes[FTEX_Y].median);
 }
 
 static void check_not_a_normal_map(const ftex_evidence *evidence, ftex_findings *findings)
@@ -183,13 +185,13 @@ static void check_not_a_normal_map(const ftex_evidence *evidence, ftex_findings 
     ftex_finding *finding = describe_picture(evidence, findings);
     if (!finding)
         return;
-    bool has_slopes = ftex_is_surface(&evidence->analysis->vectors.relief);
-    ftex_blame_vectors(evidence,
-                       has_slopes || ftex_holds_z(&evidence->analysis->vectors.cloud)
-                           ? NULL
-                           : "likely a colour or data image was taken for a normal map; use "
-                             "the right image, or the right role",
-                       finding);
+    const bool is_twice = ftex_kind_of_vectors(evidence) == FTEX_VECTORS_X_TWICE;
+    blame_reading(evidence,
+                  is_twice ? "likely one axis was copied over the other, or a height map was "
+                             "encoded as if it were a normal map"
+                           : "likely a colour or data image was taken for a normal map; use the "
+                             "right image, or the right role",
+                  finding);
     /* Encoding it again as a normal map would ruin a picture that is only in the wrong slot. */
     if (evidence->identity.role_from == FTEX_FROM_MATERIAL &&
         (!evidence->source || evidence->source->verdict != FTEX_SOURCE_DIFFERS))
@@ -197,7 +199,8 @@ static void check_not_a_normal_map(const ftex_evidence *evidence, ftex_findings 
                          "make the normal slot in %s name the normal map",
                          evidence->demands->role_file);
     /* Two channels of data, or something blue, may go by any name. */
-    if (evidence->identity.role_from == FTEX_FROM_NAME && !has_slopes)
+    if (evidence->identity.role_from == FTEX_FROM_NAME &&
+        !(is_twice && evidence->identity.plain_layout))
         ftex_doubt(finding, FTEX_LIKELY);
 }
 
@@ -232,7 +235,7 @@ static void check_y_foreign(const ftex_evidence *evidence, ftex_findings *findin
     }
     if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_Y_FOREIGN)
         return;
-    ftex_blame_vectors(
+    blame_reading(
         evidence,
         ftex_matches_source(evidence)
             ? "the image itself has something else in green"
@@ -241,7 +244,7 @@ static void check_y_foreign(const ftex_evidence *evidence, ftex_findings *findin
         ftex_add_finding(findings,
                          "Y is another picture, so lighting will be wrong: it centres on %.0f with "
                          "a spread of %.0f, and makes no surface with X",
-                         vectors->cloud.median[FTEX_Y], vectors->cloud.spread[FTEX_Y]));
+                         vectors->axes[FTEX_Y].median, vectors->axes[FTEX_Y].spread));
 }
 
 #define ENCODE_AS_NORMALS "Encode it again as a normal map, with X from red and Y from green."
@@ -254,11 +257,10 @@ static const ftex_rule rules[] = {
      .what = "X and Y are not in the channels that the shader reads.",
      .why = "It reads red and green, and gets X twice, or a constant, or Z.",
      .looks = "Bumps are lit from the wrong side, or along one diagonal only.",
-     .detection =
-         "The slopes make a surface as XXXY, DXT5nm, RXGB or BGR, and neither the header nor a "
-         "KTXswizzle says so. For the generic target, X or Y in alpha is legitimate in BC3, UASTC "
-         "and ETC1S, and a warning if the texture is uncompressed; so is a plain map under a "
-         "header's DXT5nm flag.",
+     .detection = "The texels make a better normal map as XXXY, DXT5nm, RXGB or BGR, and neither "
+                  "the header nor a KTXswizzle says so. For the generic target, X in alpha is "
+                  "legitimate, and so is Y in alpha unless alpha shares a palette with colour, as "
+                  "in BC7. There, and against a header's DXT5nm flag, it is a warning.",
      .blind = "A map that nothing names as a normal map and whose slopes show no surface: flat, or "
               "level ribs.",
      .fix = ENCODE_AS_NORMALS,
@@ -271,7 +273,7 @@ static const ftex_rule rules[] = {
      .why = "Flat reads as an extreme, and gentle slopes as the opposite one.",
      .looks = "The surface is speckled with harsh light and dark patches.",
      .detection = "A twentieth or more of the vectors leave the unit disc, and read the other way "
-                  "they centre near flat, stay inside it and are twice as smooth.",
+                  "they make a normal map and are far smoother.",
      .blind = "A wholly flat signed map, which is all zeros: that is not-a-normal-map.",
      .fix =
          "Encode it as UNORM, the only kind that a .ftex holds. In DDS and KTX2, change the tag.",
@@ -296,10 +298,9 @@ static const ftex_rule rules[] = {
      .what = "A normal map's Y is stuck at one value.",
      .why = "Every surface leans the same way, so lighting is wrong everywhere.",
      .looks = LEANS,
-     .detection = "Y is within 5 codes of 0 or 255 in 95% of the texels; or it is any other "
-                  "constant over 16 codes off flat while X changes in both directions, which no "
-                  "surface allows; or it lies just past 45 degrees, where normalising leaves it. "
-                  "Flat maps and ribs are correct.",
+     .detection = "X centres near flat, and Y stays at 0 or 255, at any one value far from flat, "
+                  "or just past 45 degrees, where normalising leaves it. Flat maps and ribs are "
+                  "correct, even if they are tilted.",
      .blind = "Y stuck near 128, which is what ribs and flat maps have.",
      .fix = ENCODE_AS_NORMALS,
      .remedy = FTEX_REMEDY_ENCODE,
@@ -319,12 +320,12 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_NORMAL_GAMMA,
      .severity = FTEX_ERROR,
      .what = "A gamma curve is baked into a normal map.",
-     .why = "Flat moves from 128 to 55 or 188 on both axes, so every surface leans diagonally.",
+     .why = "Flat moves from 128 to 55 or 188, so every surface leans.",
      .looks = LEANS,
-     .detection = "The medians of X and Y both lie near one of those values, or where normalising "
-                  "moves them (71 and 178), and X and Y do not move together as a picture's "
-                  "channels do.",
-     .blind = "Maps under 48x48 texels, unless they are of one value.",
+     .detection = "The texels make a far better normal map once the sRGB curve, or its inverse, is "
+                  "taken off X, Y or both. A curve that the format's sRGB tag undoes is no fault.",
+     .blind = "Tiny maps, unless they are of one value. A curve on one axis of a map that leans is "
+              "normal-lean.",
      .fix = "Export the image as raw (non-colour) data, and encode it again.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_gamma}},
@@ -334,12 +335,13 @@ static const ftex_rule rules[] = {
      .what = "A colour or data image is used or named as a normal map.",
      .why = "Its brightness is read as a slope.",
      .looks = "The surface is lit in blotches that follow a picture, not its bumps.",
-     .detection = "Most texels are grey, or lie outside the unit disc; or X and Y describe no "
-                  "surface, and either move together or both centre more than 16 codes off flat. "
-                  "If only its name or a header's flag says normal map, a picture gets a note, and "
-                  "a two-channel or detailed blue texture a warning.",
-     .blind = "Pictures under 48x48 texels, pictures of one flat colour inside the disc, and "
-              "mid-grey pictures whose red and green differ.",
+     .detection = "No layout and no known mistake makes a normal map of it: it is grey, or X and Y "
+                  "centre far from flat, move together as a picture's channels do, or describe no "
+                  "surface. Or X and Y are one picture. If only its name or a header's flag says "
+                  "normal map, a picture gets a note, and a texture with two channels a warning. A "
+                  "suffix as short as _n gets nothing.",
+     .blind = "Tiny pictures, plain colours near flat, and mid-grey pictures whose red and green "
+              "differ.",
      .fix = "Use the right image, or give the texture its real role.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check =
@@ -351,11 +353,10 @@ static const ftex_rule rules[] = {
      .why = "Surfaces lean up or down by their opacity or height.",
      .looks = "Light from above makes blotches that have nothing to do with the bumps.",
      .detection = "With the source image at hand, Y is compared with its alpha. Without: X is "
-                  "sound, X and Y describe no surface, and Y centres over 10 codes further off "
-                  "flat than X, or keeps broad shapes in the small mips, or lies at the extremes "
-                  "as a cut-out does.",
-     .blind =
-         "Without the image, an alpha that is fine noise around 128, and maps under 48x48 texels.",
+                  "sound, X and Y describe no surface, and Y centres off flat, or has broad shapes "
+                  "that X does not match.",
+     .blind = "Without the image: an alpha that is fine noise around 128, tiny maps, and vectors "
+              "that were normalised afterwards.",
      .fix = ENCODE_AS_NORMALS,
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_y_foreign}},

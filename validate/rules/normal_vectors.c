@@ -8,13 +8,10 @@ static void check_object_space(const ftex_evidence *evidence, ftex_findings *fin
 {
     if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_OBJECT_SPACE)
         return;
-    ftex_finding *finding =
-        ftex_blame_vectors(evidence, "likely it was baked in object or world space",
-                           ftex_add_finding(findings,
-                                            "its unit vectors do not gather around flat (the "
-                                            "median Z is %.0f, not about 255), so a shader that "
-                                            "expects tangent space will light it wrongly",
-                                            evidence->analysis->vectors.cloud.z_median));
+    ftex_finding *finding = ftex_blame_vectors(
+        evidence, "likely it was baked in object or world space",
+        ftex_add_finding(findings, "its unit vectors do not gather around flat, so a shader that "
+                                   "expects tangent space will light it wrongly"));
     bool in_slot = evidence->identity.role_from == FTEX_FROM_MATERIAL;
     finding->leeway = in_slot ? FTEX_NO_LEEWAY : FTEX_OBJECT_SPACE;
     ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
@@ -23,18 +20,22 @@ static void check_object_space(const ftex_evidence *evidence, ftex_findings *fin
 
 static void check_lean(const ftex_evidence *evidence, ftex_findings *findings)
 {
-    const ftex_cloud *cloud = &evidence->analysis->vectors.cloud;
+    const ftex_channel_summary *axes = evidence->analysis->vectors.axes;
     if (ftex_kind_of_vectors(evidence) != FTEX_VECTORS_LEANING)
         return;
-    double sine = hypot(cloud->offset[FTEX_X], cloud->offset[FTEX_Y]) / 127.5;
+    double sine = hypot(ftex_offset_from_flat(axes[FTEX_X].mean, axes[FTEX_X].median),
+                        ftex_offset_from_flat(axes[FTEX_Y].mean, axes[FTEX_Y].median)) /
+                  127.5;
     double degrees = FTEX_DEGREES_PER_RADIAN * asin(fmin(sine, 1));
     ftex_finding *finding = ftex_blame_vectors(
         evidence, NULL,
         ftex_add_finding(findings,
                          "flat lies at %.0f,%.0f, not at 128,128, so the whole surface leans by "
                          "%.0f degrees",
-                         cloud->median[FTEX_X], cloud->median[FTEX_Y], degrees));
+                         axes[FTEX_X].median, axes[FTEX_Y].median, degrees));
     finding->amount = degrees;
+    if (evidence->identity.role_from == FTEX_FROM_CONTENT) /* it may hold other directions */
+        ftex_doubt(finding, FTEX_POSSIBLE);
     if (!evidence->source || ftex_matches_source(evidence))
         ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
                          "unless the surface is meant to slope, make the image again with flat at "
@@ -47,38 +48,58 @@ static bool has_directions(const ftex_evidence *evidence)
     return ftex_is_judged_as_normals(evidence) && ftex_are_slopes(evidence->analysis->vectors.kind);
 }
 
-/* No light shows which way a slope of under 3 degrees runs. */
+/* No light shows which way a slope of under 3 degrees runs, and little shows of a few steeper ones.
+ */
 static void excuse_if_faint(const ftex_evidence *evidence, ftex_finding *finding)
 {
-    enum { FAINT_RANGE = 12 };
+    enum { FAINT_RANGE = 12, FAINT_VARIANCE = 5 };
     const ftex_analysis *analysis = evidence->analysis;
     const ftex_vector_tally *top = &analysis->survey.levels[analysis->top_level].vectors;
     if (FTEX_MAX(top->most[FTEX_X] - top->least[FTEX_X], top->most[FTEX_Y] - top->least[FTEX_Y]) <=
         FAINT_RANGE)
         ftex_doubt(finding, FTEX_POSSIBLE);
+    if (ftex_vector_variance(top, FTEX_X) + ftex_vector_variance(top, FTEX_Y) < FAINT_VARIANCE)
+        ftex_doubt(finding, FTEX_LIKELY);
+}
+
+/* Turning a picture by a quarter exchanges its axes, and inverts one. Which one, only the eye can
+ * tell: bumps and dents are both surfaces. */
+static ftex_finding *report_turned(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    return ftex_blame_vectors(
+        evidence,
+        "likely the image was turned without turning its vectors; exchanged channels in a map of "
+        "the other convention measure the same",
+        ftex_add_finding(findings, "X and Y fit a surface only when exchanged and one is inverted, "
+                                   "so light will come from the wrong side"));
 }
 
 static void check_xy_swapped(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_relief *relief = &evidence->analysis->vectors.relief;
-    if (!has_directions(evidence) || !relief->swapped)
+    if (!has_directions(evidence) || relief->kind != FTEX_RELIEF_SWAPPED)
         return;
-    double score = relief->slopes.bend.score;
-    ftex_finding *finding = ftex_blame_vectors(
-        evidence,
-        "likely the channels were exchanged, or the image was turned without turning its vectors",
-        ftex_add_finding(findings,
-                         "X and Y fit a surface only when exchanged (a score of %.0f against "
-                         "%.0f), so light will come from the wrong side",
-                         fabs(score), fabs(relief->slopes.twist.score)));
-    finding->remedy.inverts_green =
-        evidence->wanted && (score > 0) != (evidence->wanted == FTEX_OPENGL);
+    const bool is_turned =
+        evidence->wanted && (relief->slopes.bend.score > 0) != (evidence->wanted == FTEX_OPENGL);
+    ftex_finding *finding =
+        is_turned ? report_turned(evidence, findings)
+                  : ftex_blame_vectors(
+                        evidence,
+                        evidence->wanted ? "likely the channels were exchanged"
+                                         : "likely the channels were exchanged, or the image was "
+                                           "turned without turning its vectors",
+                        ftex_add_finding(findings, "X and Y fit a surface only when exchanged, so "
+                                                   "light will come from the wrong side"));
+    finding->remedy.inverts_green = is_turned;
+    /* 98 swapped maps in 100 fit better than this. In the rest, it may be one turned island. */
+    if (relief->slopes.bend.misfit > FTEX_WELL_OVER_MOST * relief->slopes.twist.misfit)
+        ftex_doubt(finding, FTEX_LIKELY);
     excuse_if_faint(evidence, finding);
     if (evidence->texture->traits
             .may_hold_y_first) /* as ATI's 3Dc files do, for loaders that know */
         ftex_doubt(finding, FTEX_POSSIBLE);
     /* Where a shader reads alpha, only a header can say which axis it takes that for. */
-    if (evidence->identity.layout > FTEX_LAYOUT_RGB && !evidence->texture->traits.layout)
+    if (ftex_has_axis_in_alpha(evidence->identity.layout) && !evidence->texture->traits.layout)
         ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
@@ -90,6 +111,41 @@ static void check_green_flipped(const ftex_evidence *evidence, ftex_findings *fi
         return;
     ftex_finding *finding = ftex_report_wrong_green(evidence, relief->convention, findings);
     excuse_if_faint(evidence, finding);
+}
+
+static ftex_finding *describe_mixture(const ftex_relief *relief, ftex_findings *findings)
+{
+    const bool is_detail_up = relief->sign > 0;
+    if (relief->kind == FTEX_RELIEF_MIXED_SCALES)
+        return ftex_add_finding(findings,
+                                "green points %s in its large shapes and %s in its fine detail, so "
+                                "one of the two will light as dents",
+                                is_detail_up ? "down (DirectX)" : "up (OpenGL)",
+                                is_detail_up ? "up (OpenGL)" : "down (DirectX)");
+    return ftex_add_finding(
+        findings,
+        "green points up (OpenGL) in %.0f%% of its relief and down (DirectX) in "
+        "the rest, so some parts will light as dents",
+        100 * relief->opengl_share);
+}
+
+static void check_partly_flipped(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_relief *relief = &evidence->analysis->vectors.relief;
+    const bool by_scale = relief->kind == FTEX_RELIEF_MIXED_SCALES;
+    if (!has_directions(evidence) || !(by_scale || relief->kind == FTEX_RELIEF_MIXED_PARTS))
+        return;
+    ftex_finding *finding = ftex_blame_vectors(
+        evidence,
+        by_scale ? "likely detail in one convention was laid over a bake in the other"
+                 : "likely parts were taken from maps of both conventions, or mirrored without "
+                   "their vectors",
+        describe_mixture(relief, findings));
+    finding->detail = ftex_copy(by_scale ? "scale" : "place");
+    excuse_if_faint(evidence, finding);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_CHANGE_MASTER,
+                     "put the image together again from %s of one convention",
+                     by_scale ? "layers" : "parts");
 }
 
 /* A shader that normalises all three components gets sound directions from long vectors. */
@@ -148,7 +204,7 @@ static void report_missing_z(const ftex_evidence *evidence, ftex_findings *findi
             findings,
             "blue holds no Z, but it is read as Z, so %.0f%% of the vectors will point "
             "into the surface",
-            100 * (1 - evidence->analysis->vectors.cloud.upward)));
+            100 * (1 - evidence->analysis->vectors.best.cloud.upward)));
     finding->detail = ftex_copy("no-z");
     finding->leeway = FTEX_MISSING_Z;
 }
@@ -169,8 +225,10 @@ static void check_length(const ftex_evidence *evidence, ftex_findings *findings)
 static void check_prefer_bc5(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_format *format = evidence->texture->format;
-    if (has_directions(evidence) && evidence->chain == 0 && ftex_is_compressed(format) &&
-        format->channels > 2 && !format->srgb && !ftex_is_basis(evidence->texture))
+    const bool is_desktop_color = format->codec == FTEX_BC1 || format->codec == FTEX_BC2 ||
+                                  format->codec == FTEX_BC3 || format->codec == FTEX_BC7;
+    if (has_directions(evidence) && evidence->chain == 0 && is_desktop_color && !format->srgb &&
+        !evidence->analysis->vectors.holds_other_data)
         ftex_add_finding(findings, "this normal map is %s; BC5 would keep X and Y more exactly%s",
                          format->name, format->block_bytes == 16 ? " in the same space" : "");
 }
@@ -200,8 +258,9 @@ static const ftex_rule rules[] = {
      .looks =
          "The surface is lighter or darker than its neighbours, depending on the light's side.",
      .detection = "The mean and the median both lie over 25 codes (11 degrees) from flat, beyond "
-                  "what a few broad shapes would give by chance. A background is left out.",
-     .blind = "Maps under 48x48 texels, unless they are of one value.",
+                  "what a few texels or broad shapes would give by chance. A background is left "
+                  "out. It is a note if only the content says that it is a normal map.",
+     .blind = "Tiny maps, unless they are of one value.",
      .fix = "Make the image again with flat at 128,128.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_lean}},
@@ -212,10 +271,10 @@ static const ftex_rule rules[] = {
      .why = "Light from the side looks as if it came from above.",
      .looks = "Bumps are lit from above when the light is at the side.",
      .detection = "On a surface, X changes down a column just as Y changes along a row. Here that "
-                  "holds with the two exchanged, by a score of 6 standard deviations or more, and "
-                  "better than as they stand. With X or Y in alpha and no header to say which, in "
-                  "an ATI2 file without the A2XY tag, or with no slope over 3 degrees, it "
-                  "is a note.",
+                  "holds decisively with the two exchanged, and better than as they stand. It is a "
+                  "warning if it is only a little better, or the map is nearly flat. With X or Y "
+                  "in alpha and no header to say which, in an ATI2 file without the A2XY tag, or "
+                  "with no slope over 3 degrees, it is a note.",
      .blind = "Ribs, domes, flat maps, and maps under 16 texels across.",
      .fix = "Exchange red and green in the image, and encode it again.",
      .remedy = FTEX_REMEDY_SWAP_XY,
@@ -228,7 +287,7 @@ static const ftex_rule rules[] = {
      .looks = "Bumps look like dents when the light is above them.",
      .detection =
          "On a surface, X changes down a column just as Y changes along a row, and the sign "
-         "between the two gives the convention. The evidence of mips 0 to 2 must score 5 standard "
+         "between the two gives the convention. The evidence of three mips must score 5 standard "
          "deviations, and come from both diagonals or be ample. The forge and gltf targets want "
          "OpenGL; --convention says otherwise.",
      .blind = "Ribs, flat and small maps: their convention is undecided. A flipped X looks the "
@@ -236,6 +295,20 @@ static const ftex_rule rules[] = {
      .fix = "Invert green in the image, and encode it again.",
      .remedy = FTEX_REMEDY_INVERT_GREEN,
      .check = {[FTEX_EACH_CHAIN] = check_green_flipped}},
+    {.id = "normal-partly-flipped",
+     .number = FTEX_RULE_NORMAL_PARTLY_FLIPPED,
+     .severity = FTEX_WARNING,
+     .what = "One normal map has green in both conventions.",
+     .why = "Whichever way the shader takes it, some bumps light as dents, and inverting green "
+            "only exchanges the right ones for the wrong.",
+     .looks = "Some parts, or the fine grain, look dented where the rest looks raised.",
+     .detection = "Each convention holds in a quarter or more of the regions that plainly have "
+                  "one, or the large shapes have one and the fine detail the other.",
+     .blind = "Parts that make up less than a twelfth of the image, ribs, and shapes that are "
+              "fainter than the detail.",
+     .fix = "Put the image together again from parts and layers of one convention.",
+     .remedy = FTEX_REMEDY_CHANGE_MASTER,
+     .check = {[FTEX_EACH_CHAIN] = check_partly_flipped}},
     {.id = "normal-length",
      .number = FTEX_RULE_NORMAL_LENGTH,
      .severity = FTEX_WARNING,
@@ -257,8 +330,8 @@ static const ftex_rule rules[] = {
      .what = "A normal map is stored as BC1, BC3 or BC7.",
      .why = "It renders correctly, but BC5 gives X and Y a palette each.",
      .looks = "Smooth highlights may show faint blocks.",
-     .detection = "From the role and the format.",
-     .fix = "Encode it as BC5, unless blue or alpha holds other data.",
+     .detection = "From the role and the format. Nothing is said if another channel holds data.",
+     .fix = "Encode it as BC5.",
      .check = {[FTEX_EACH_CHAIN] = check_prefer_bc5}},
 };
 
