@@ -197,7 +197,8 @@ def test_colour_that_a_setting_took_for_a_normal_map_is_not_retagged(tmp_path, c
     cook(f"{stem}.png", picture(), picture()[..., [0, 0, 0, 1]], "bc7_srgb")
     set_flag(tmp_path, stem, True, "normal_map = true")
     found = lint(tmp_path, ".")[1][f"out/{stem}.ftex"]["findings"]
-    assert found and all("normal_map = true" in finding["fix"] for finding in found)
+    assert [finding["rule"] for finding in found] == ["source-mismatch", "encoder-flags"]
+    assert all("normal_map = true" in finding["fix"] for finding in found)
     run("lint", ".", "--fix", cwd=tmp_path)
     assert lint(tmp_path, ".")[1][f"out/{stem}.ftex"]["format"] == "bc7_srgb"
 
