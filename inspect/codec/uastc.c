@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "inspect/codec/astc.h"
 #include "inspect/codec/bits.h"
 
 const char ftex_uastc_subsets[FTEX_UASTC_PATTERN_SETS][30][17] = {
@@ -76,9 +77,8 @@ static uint8_t endpoint_value(const uint8_t *block, const ftex_uastc_mode *mode,
         return ftex_widen(low, mode->endpoint_bits);
     ftex_uastc_digit place = ftex_uastc_digit_of(mode, value);
     unsigned digit = field_at(block, place.start, place.bits) / place.divisor % mode->radix;
-    ftex_uastc_scale scale = ftex_uastc_scales[mode->endpoint_bits];
-    unsigned from_edge = (digit * scale.digit + low / 2 * scale.bits / 16) / 4;
-    return (uint8_t)(low % 2 ? 255 - from_edge : from_edge);
+    return ftex_astc_color_value((ftex_astc_range){mode->radix, mode->endpoint_bits},
+                                 digit << mode->endpoint_bits | low);
 }
 
 static void unpack_lines(const uint8_t *block, const ftex_uastc_mode *mode,

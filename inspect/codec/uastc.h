@@ -127,16 +127,6 @@ FTEX_INLINE unsigned ftex_uastc_value_start(const ftex_uastc_mode *mode, unsigne
     return ftex_uastc_digits_end(mode, ftex_uastc_value_count(mode)) + value * mode->endpoint_bits;
 }
 
-/* ASTC turns a digit and low bits into a byte through nine bits: the digit times `digit`, plus
- * sixteenths of the low bits but the last times `bits`, which spreads them as its table does. */
-typedef struct ftex_uastc_scale {
-    uint16_t digit, bits;
-} ftex_uastc_scale;
-
-/* By endpoint bits, which happen to tell trits from quints. */
-static const ftex_uastc_scale ftex_uastc_scales[7] = {
-    [2] = {93, 0x1160}, [3] = {26, 0x828}, [4] = {22, 0x410}, [5] = {6, 0x202}, [6] = {5, 0x101}};
-
 /* The mode that a block's first byte names, or FTEX_UASTC_INVALID. */
 unsigned ftex_uastc_named_mode(uint8_t first_byte);
 

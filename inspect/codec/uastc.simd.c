@@ -7,6 +7,16 @@
 
 #include "inspect/codec/lines.h"
 
+/* ASTC turns a digit and low bits into a byte through nine bits: the digit times `digit`, plus
+ * sixteenths of the low bits but the last times `bits`, which spreads them as its table does. */
+typedef struct digit_scale {
+    uint16_t digit, bits;
+} digit_scale;
+
+/* By endpoint bits, which happen to tell trits from quints. */
+static const digit_scale digit_scales[7] = {
+    [2] = {93, 0x1160}, [3] = {26, 0x828}, [4] = {22, 0x410}, [5] = {6, 0x202}, [6] = {5, 0x101}};
+
 static uint8_t mode_of_byte[256];
 static partition_plan plans[FTEX_UASTC_MODES][32]; /* zeros for a pattern that does not exist */
 
@@ -89,7 +99,7 @@ FTEX_INLINE vec unpack_endpoints(vec block, unsigned m, unsigned component)
     vec digit = vec_sub16(digits, vec_mul16(higher, vec_set16(mode->radix)));
 
     /* In 64ths of the nine bits, whose top seven then fill the high byte. */
-    const ftex_uastc_scale scale = ftex_uastc_scales[width];
+    const digit_scale scale = digit_scales[width];
     vec from_edge =
         vec_add16(vec_mul16(digit, vec_set16(64 * scale.digit)),
                   vec_mul16(vec_shift_right16(top, 17 - width), vec_set16(4 * scale.bits)));
