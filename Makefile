@@ -21,7 +21,8 @@ PROJECT_CFLAGS = -std=c11 -I. -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_
                  -D_FILE_OFFSET_BITS=64 -pthread $(SHAREABLE) \
                  -ffp-contract=off -fno-math-errno -fno-trapping-math $(DEFINES) $(WARNINGS) $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK    = $(CC) $(CFLAGS) $(LDFLAGS) $(PROGRAM_LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+link    = $(CC) $(CFLAGS) $(LDFLAGS) $(PROGRAM_LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
+LINK    = $(call link,$(LIBRARIES))
 
 # Each NAME.simd.c is compiled once per instruction set; see support/base/simd.h.
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
@@ -52,10 +53,12 @@ TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/helpers/*.c))
 .SECONDARY:
 all:
 
+TOOL_FOLDER := $(BUILD)$(if $(SHARED_LINK),/shared-link)
 define tool
-TOOLS += $(BUILD)/$(1)$(EXE)
-$(BUILD)/$(1)$(EXE): $(BUILD)/$(2)/main.o $(ARCHIVE)
-	$$(LINK)
+TOOLS += $(TOOL_FOLDER)/$(1)$(EXE)
+$(TOOL_FOLDER)/$(1)$(EXE): $(BUILD)/$(2)/main.o $(ARCHIVE)
+	@mkdir -p $$(@D)
+	$$(call link,$$(TOOL_LIBRARIES))
 endef
 $(eval $(call tool,ftex-lint,validate/lint))
 $(eval $(call tool,ftex-dump,inspect/dump))
