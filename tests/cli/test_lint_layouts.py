@@ -246,7 +246,7 @@ def test_a_star_passes_over_what_is_no_texture(tmp_path):
     put(tmp_path / "notes", "text")
     put(tmp_path / "c.bin", TRUNCATED)
     status, result = report("lint", "a.ftex", "b.psd", "notes", cwd=tmp_path)
-    assert (status, result["summary"]["not_checked"], result["summary"]["skipped"]) == (0, 1, 1)
+    assert (status, result["summary"]["files"], result["summary"]["skipped"]) == (0, 1, 2)
     assert verdict(tmp_path, "c.bin") == (1, [("c.bin", "truncated")])
     assert run("lint", "b.psd", cwd=tmp_path).returncode == 2
 
