@@ -358,7 +358,7 @@ function start(drawable) {
     w: goToNextMark,
   };
   ftex.onKeys((key) => keys[key]);
-  addEventListener("hashchange", () => followAddress(drawable));
+  address.onChange(() => followAddress(drawable));
   followAddress(drawable);
 }
 

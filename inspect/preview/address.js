@@ -1,5 +1,5 @@
 /* The address, #NAME?KEY=VALUE, holds what is shown, so that a reload, a link and Back all bring it
- * back. A page writes to it as the user acts, and follows it on the window's "hashchange". */
+ * back. A page writes to it as the user acts, and follows it when it changes. */
 {
   // Browsers ignore a page that rewrites its address at every frame of a drag.
   const PAUSE_MS = 300;
@@ -41,6 +41,12 @@
     numbers(key, count) {
       const parts = this.settings[key]?.split(",").map((part) => parseFloat(part));
       return parts?.length === count && parts.every(Number.isFinite) ? parts : null;
+    },
+
+    /** Calls back when a link, Back or the user changes it. "hashchange" would come too late: a
+     *  picture that finished loading meanwhile would write over the new address. */
+    onChange(follow) {
+      addEventListener("popstate", follow);
     },
 
     /** For another way to look at the same picture. */

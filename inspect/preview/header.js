@@ -18,7 +18,7 @@
   }
 
   prefersDark.addEventListener("change", applyTheme);
-  addEventListener("hashchange", applyTheme);
+  address.onChange(applyTheme);
   applyTheme();
 
   /** Adds the theme's button, and one that lists [keys, meaning] rows. */

@@ -134,7 +134,7 @@
       fill(nav, this.#filter.input, this.#noMatch, this.list);
       nav.after(this.#stepBar());
       this.#applyFilter();
-      addEventListener("hashchange", () => this.followAddress());
+      address.onChange(() => this.followAddress());
       new ResizeObserver(() => this.#reveal()).observe(nav);
       ftex.onKeys(
         (key) => nav.offsetParent && { j: () => this.#step(1), k: () => this.#step(-1) }[key],

@@ -35,6 +35,10 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # A new renderer for each page costs more than the page.
+    "--process-per-site",
+    "--disable-site-isolation-trials",
+    "--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess",
     "--force-color-profile=srgb",
 ]
 
@@ -44,6 +48,17 @@ SETTLE = """const done = arguments[0];
 const check = () => requestAnimationFrame(
     document.querySelector("[aria-busy=true]") ? check : () => setTimeout(done));
 check();"""
+
+START_OVER = """const filters = [...document.querySelectorAll("[type=search]")];
+if (filters.some((filter) => filter.value)) return false;
+document.activeElement.blur();
+scrollTo(0, 0);
+return dispatchEvent(new PopStateEvent("popstate"));"""
+
+# What an element shows; neither a closed list's option nor #badges has a box of its own.
+TEXT = """const e = document.querySelector(arguments[0]);
+if (e.matches("option, #badges")) return e.textContent;
+return e.checkVisibility({visibilityProperty: true}) ? e.innerText : "";"""
 
 
 def url_of(page):
@@ -70,14 +85,20 @@ class Browser:
     def __init__(self, driver):
         self.driver = driver
 
-    def open(self, page, dark=False, address="", width=1280, height=800):
-        """Loads a page afresh, and waits until its script has cleared or never set aria-busy."""
+    def open(self, page, dark=False, address="", width=1280, height=800, reuse=False):
+        """Loads a page, and waits until its script has cleared or never set aria-busy.
+
+        With `reuse`, a page that is open already is only given the address, unless it was typed in.
+        """
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})
         self.set_size(width, height)
-        if self.driver.current_url.partition("#")[0] == url_of(page):
-            self.driver.get("about:blank")
-        self.driver.get(url_of(page) + address)
+        if self.driver.current_url.partition("#")[0] != url_of(page):
+            self.driver.get(url_of(page) + address)
+        else:
+            self.evaluate("history.pushState(null, '', arguments[0])", address or "#")
+            if not (reuse and self.driver.execute_script(START_OVER)):
+                self.driver.refresh()
         self.settle()
 
     def set_size(self, width, height):
@@ -120,7 +141,7 @@ class Browser:
 
     def text(self, selector):
         """What an element shows, with single spaces."""
-        return " ".join(self.find(selector).text.split())
+        return " ".join(self.driver.execute_script(TEXT, selector).split())
 
     def texts(self, selector):
         """The text of each element that matches and is not hidden, on screen or not."""
@@ -184,9 +205,9 @@ class Browser:
 
     def go_to(self, x, y):
         """Pins a texel, and returns the readout."""
-        self.find("#go-to").clear()
-        self.find("#go-to").send_keys(f"{x},{y}{ENTER}")
-        self.settle()
+        field = "Object.assign(document.querySelector('#go-to'), {value: arguments[0]})"
+        self.evaluate(f"{field}.focus()", f"{x},{y}")
+        self.press(ENTER)
         return self.text("#readout")
 
     def drawn(self, figure="#first"):

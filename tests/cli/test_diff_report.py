@@ -107,7 +107,7 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def visit(browser, folder):
     def opened(name="", **options):
-        browser.open(folder / "index.html", address=f"#{name}", **options)
+        browser.open(folder / "index.html", address=f"#{name}", reuse=True, **options)
 
     return opened
 
@@ -226,7 +226,15 @@ def test_an_edit_that_a_real_encoder_made_opens_on_the_first_mip(browser, tmp_pa
             Image.fromarray(made[..., :3]).save(tmp_path / "in.png", compress_level=0)
             (tmp_path / side).mkdir(exist_ok=True)
             codec = ["-bc1", "-bc5"][number % 2]
-            encoder = ["nvcompress", "-silent", "-fast", "-normal", codec, tmp_path / "in.png"]
+            encoder = [
+                "nvcompress",
+                "-silent",
+                "-nocuda",
+                "-fast",
+                "-normal",
+                codec,
+                tmp_path / "in.png",
+            ]
             subprocess.run([*encoder, tmp_path / side / f"{number}_normal.dds"], check=True)
     run("diff", tmp_path / "golden", tmp_path / "new", "--report", tmp_path / "out")
     browser.open(tmp_path / "out/index.html")
@@ -385,6 +393,15 @@ def test_the_address_holds_what_is_shown_and_back_returns(browser, visit):
     browser.follow("#lost.ftex?view=x&zoom=x&at=1&pin=999,0&light=,&mode=constructor&edit=9&mip=99")
     assert browser.texts("[aria-pressed=true]") == ["Side by side", "X"]
     assert "pinned" not in browser.text("#readout")
+
+
+def test_a_picture_that_loads_as_the_address_changes_does_not_write_over_it(browser, visit):
+    """A load ends in promises, which run before the browser gets round to "hashchange"."""
+    visit("lost.ftex")
+    at_once = "(location.hash = 'paint.ftex?pin=3,4', [path.textContent, message.textContent])"
+    assert browser.evaluate(at_once) == ["paint.ftex", "Loading…"]
+    browser.settle()
+    assert "pinned texel 3,4" in browser.text("#readout")
 
 
 def test_a_phone_shows_the_pictures_with_all_their_controls_and_keeps_its_place(browser, visit):

@@ -38,9 +38,9 @@ def texel_read(browser):
     return [int(at) for at in re.search(r"texel (\d+),(\d+)", browser.text("#readout")).groups()]
 
 
-def shown_texels(browser, side):
+def shown_texels(browser, side, keys=""):
     """The picture at one pixel to a texel."""
-    browser.press("0")
+    browser.press(f"{keys}0")
     shown = browser.drawn()[..., :3]
     assert shown.shape == (side, side, 3)
     return shown
@@ -52,10 +52,9 @@ def count_of(color, pixels):
 
 def assert_views_equal_the_pngs(browser, folder, path, keys):
     for key, view in keys.items():
-        browser.press(key)
         run("dump", path, "--view", view, "--out", folder / "view.png")
         expected = np.array(Image.open(folder / "view.png").convert("RGB"))
-        assert np.abs(shown_texels(browser, 256) - expected).max() <= (view == "lit"), view
+        assert np.abs(shown_texels(browser, 256, key) - expected).max() <= (view == "lit"), view
 
 
 def test_normal_views_equal_the_pngs(browser, visit, tmp_path):
@@ -119,10 +118,8 @@ def test_the_keyboard_reaches_everything(browser, visit):
     browser.click("#view-lit")
     browser.press(RIGHT)
     assert texel_read(browser) == [19, 15], "arrow keys stop after a click on a button"
-    for _ in range(12):
-        if browser.evaluate("document.activeElement.id") != "light":
-            browser.press(TAB)
-    browser.press(LEFT, DOWN)
+    browser.evaluate("document.querySelector('#first .viewer').focus()")
+    browser.press(TAB, LEFT, DOWN)
     assert browser.find("#light").get_attribute("aria-valuetext") == "azimuth 125°, elevation 35°"
     assert texel_read(browser) == [19, 15]
     for modifiers, mip in (3, "mip-4"), (1, "mip-5"), (2, "mip-5"):  # AltGr, Option, Ctrl
@@ -207,17 +204,20 @@ def test_damage_and_shrinking_are_stated(browser, visit, tmp_path):
 
 
 def test_a_file_cut_inside_mip_0_shows_the_rows_that_survive(browser, visit, tmp_path):
-    visit(DEMO / "good/rivets_normal.ftex")
-    whole = shown_texels(browser, 256)
+    run("dump", DEMO / "good/rivets_normal.ftex", "--out", tmp_path / "whole.png")
+    whole = np.array(Image.open(tmp_path / "whole.png"))
     visit(DEMO / "broken/rivets_normal.ftex")
     cut = shown_texels(browser, 256)
     assert (cut[:232] == whole[:232]).all() and cut[232:, :, 2].max() < 64
     assert "truncated" in browser.text("#defects") and "24 rows" in browser.text("#caption")
     assert "cut off" in browser.go_to(5, 240)
-    for content, rule in (NORMAL.read_bytes()[:40], "truncated"), (b"hello", "wrong-file-type"):
-        (tmp_path / "stub.ftex").write_bytes(content)
-        visit(tmp_path / "stub.ftex")
-        assert browser.text("h1") == "stub.ftex" and rule in browser.text("#defects")
+    for name, content, options, words in [
+        ("stub.ftex", NORMAL.read_bytes()[:40], [], "error[truncated]"),
+        ("stub.glb", b"glTF", ["--image", "0"], "error:"),
+    ]:
+        run("dump", put(tmp_path / name, content), "--html", tmp_path / "page.html", *options)
+        browser.open(tmp_path / "page.html")
+        assert browser.text("h1") == name and words in browser.text("#defects")
         assert "Nothing" in browser.text("#message")
 
 
@@ -228,15 +228,14 @@ def write_model(folder, image, sign=1, place="glb"):
     return model.write(folder, place)
 
 
-def test_a_cut_model_replaces_its_earlier_page(browser, tmp_path):
+def test_a_cut_model_replaces_its_earlier_page(tmp_path):
     path = write_model(tmp_path, png(bumps()))
     whole = path.read_bytes()
     for size in len(whole), len(whole) // 2, 40:
         path.write_bytes(whole[:size])
         result = run("dump", path, "--image", "0", "--html", tmp_path / "a.html")
-        browser.open(tmp_path / "a.html")
-        is_cut = size < len(whole)
-        assert bool(result.returncode) == ("error" in browser.text("#defects")) == is_cut
+        names_damage = b'"severity":"error"' in (tmp_path / "a.html").read_bytes()
+        assert bool(result.returncode) == names_damage == (size < len(whole))
 
 
 def test_a_models_map_is_lit_by_the_green_that_its_mesh_wants(browser, visit, tmp_path):

@@ -54,7 +54,7 @@ def root(tmp_path_factory):
 @pytest.fixture
 def visit(browser, root):
     def opened(name="", **options):
-        browser.open(root / "out/index.html", address=f"#{name}", **options)
+        browser.open(root / "out/index.html", address=f"#{name}", reuse=True, **options)
 
     return opened
 
@@ -228,8 +228,8 @@ OPENING = """await (async () => {
 
 
 @pytest.fixture(scope="module")
-def openings(chromium, tmp_path_factory):
-    """By file and rule: the finding, and how it opens."""
+def every_fault(tmp_path_factory):
+    """A folder with art/, and its report in out/."""
     root = tmp_path_factory.mktemp("openings")
     write_hidden_faults(root / "art")
     write_other_faults(root / "art")
@@ -237,10 +237,39 @@ def openings(chromium, tmp_path_factory):
         put(root / f"art/{name}_normal.ftex", make(bumps()))
         if rule not in NEED_NO_SOURCE:
             Image.fromarray(bumps()[..., :3]).save(root / f"art/{name}_normal.png")
-    files = report("lint", ".", "--report", "../out", cwd=root / "art")[1]["files"]
+    assert run("lint", ".", "--report", "../out", cwd=root / "art").returncode == 1
+    return root
+
+
+def page_data(folder):
+    page = (folder / "index.html").read_text(encoding="utf-8")
+    return json.loads(page.partition('id="page-data">')[2].partition("</script>")[0])
+
+
+def test_every_finding_and_every_repair_of_a_texture_has_its_pictures(every_fault, tmp_path):
+    shutil.copytree(every_fault / "art", tmp_path / "art")
+    model = Model()
+    model.normal_map(png(bumps() ^ GREEN))
+    model.normal_map(png(bumps(seed=2) ^ GREEN))
+    model.write(tmp_path / "art")
+    run("lint", "art", "--fix", "--unsafe-fixes", "--report", "out", cwd=tmp_path)
+    for root, key in (every_fault, "findings"), (tmp_path, "fixed"):
+        textures = [file for file in page_data(root / "out")["files"] if "role" in file]
+        drawn = [f for file in textures for f in file.get(key, []) if f["severity"] != "note"]
+        assert len(drawn) > 20
+        for finding in drawn:
+            name, stamp = finding["bundle"].split("?")
+            assert (root / "out" / name).read_text().endswith(f", {stamp});\n")
+    assert [len(file["fixed"]) for file in textures if "image" in file] == [1, 1]
+
+
+@pytest.fixture(scope="module")
+def openings(chromium, every_fault):
+    """By file and rule: the finding, and how it opens."""
+    files = page_data(every_fault / "out")["files"]
     found = {(Path(file["path"]).stem, f["rule"]): f for file in files for f in file["findings"]}
     browser = Browser(chromium)
-    browser.open(root / "out/index.html", width=780, height=640)
+    browser.open(every_fault / "out/index.html", width=780, height=640)
     opened = {}
     for link, captions, view, urls in browser.step_through(OPENING):
         path, _, rule = link.partition("@")

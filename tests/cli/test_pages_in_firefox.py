@@ -13,7 +13,11 @@ NORMAL = DEMO / "good/bricks_normal.ftex"
 
 
 def drawn(firefox, figure):
-    return canvas_pixels(firefox.evaluate(f"document.querySelector('{figure} canvas').toDataURL()"))
+    """A page that a new process has loaded may have no size for its first frame."""
+    canvas = f"document.querySelector('{figure} canvas')"
+    return canvas_pixels(
+        wait_for(lambda: firefox.evaluate(f"{canvas}.width && {canvas}.toDataURL()"))
+    )
 
 
 def pin(firefox):
@@ -22,7 +26,7 @@ def pin(firefox):
     return firefox.text("#readout")
 
 
-@pytest.fixture(params=["disk", "host"])
+@pytest.fixture(scope="module", params=["disk", "host"])
 def served(request, host):
     return host if request.param == "host" else lambda path: path
 

@@ -273,7 +273,7 @@ const goToPlace = () => region && stage.scene && stage.goTo(closeUp());
 
 showHeader();
 showTab();
-addEventListener("hashchange", showTab);
+address.onChange(showTab);
 ftex.onKeys((key) => key === "w" && goToPlace);
 byId("next-place").addEventListener("click", goToPlace);
 const listing = new ftex.Listing(document.querySelector("nav"), groups, chooseItem);
