@@ -50,8 +50,10 @@ void ftex_find_foreground(const ftex_reading *sample, unsigned channels,
     *foreground = (ftex_foreground){0};
     ftex_reading_statistics()->mask_directions(sample, channels > 2, false, &foreground->mask);
     /* Grey throughout may be one axis, with the other in alpha. */
+    const size_t colored = foreground->mask.count;
     if (!is_enough(&foreground->mask))
         ftex_reading_statistics()->mask_directions(sample, channels > 2, true, &foreground->mask);
+    foreground->is_grey = foreground->mask.count > 2 * colored;
     summarise(sample, channels, foreground);
 
     /* What an encoder that normalises makes of black and of white, where no Z shows them to be

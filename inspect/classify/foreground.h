@@ -13,6 +13,7 @@ typedef struct ftex_foreground {
     ftex_mask mask;
     ftex_channel_summary channels[FTEX_CHANNELS];
     double background; /* the share that is left out, unless it is flat */
+    bool is_grey;      /* its colour is, and it is the foreground only for its alpha */
 } ftex_foreground;
 
 /* Leaves out black, white and grey, and any plain colour that stands apart from all the rest.

@@ -40,12 +40,15 @@ typedef struct content {
 } content;
 
 static bool read_content(const ftex_appearance *appearance, ftex_expectation expected,
-                         content *found, ftex_error *error)
+                         bool is_tentative, content *found, ftex_error *error)
 {
     ftex_best_reading best;
     ftex_misreading wrapped = {0};
     if (!ftex_find_best_reading(appearance, expected, &best, error))
         return false;
+    /* A bump map may hold all sorts of data, which only looks like an X beside a foreign Y. */
+    if (is_tentative && best.kind == FTEX_VECTORS_Y_FOREIGN)
+        best.layout = FTEX_LAYOUT_UNKNOWN;
     found->is_normal_map = best.layout;
     /* A spoiled map shows its layout only if that is an unusual one. */
     const bool is_unusual = ftex_has_axis_in_alpha(best.layout) || best.layout == FTEX_LAYOUT_BGR;
@@ -86,13 +89,21 @@ static ftex_layout layout_for_renderers(const ftex_texture *texture, ftex_layout
     return suits ? plain : FTEX_LAYOUT_RG;
 }
 
-static ftex_expectation expectation_of(ftex_role stated, ftex_role flagged, ftex_role named)
+static ftex_expectation expectation_of(const ftex_appearance *appearance, ftex_role stated,
+                                       ftex_name_hint named)
 {
+    static const ftex_expectation by_name[] = {[FTEX_ROLE_UNKNOWN] = FTEX_CALLED_NOTHING,
+                                               [FTEX_ROLE_NORMAL] = FTEX_CALLED_NORMALS,
+                                               [FTEX_ROLE_COLOR] = FTEX_CALLED_COLOR,
+                                               [FTEX_ROLE_DATA] = FTEX_CALLED_NOTHING};
     if (stated)
         return stated == FTEX_ROLE_NORMAL ? FTEX_USED_AS_NORMALS : FTEX_CALLED_NOTHING;
-    if (flagged || named == FTEX_ROLE_NORMAL)
+    if (appearance->sample.texture->traits.role)
         return FTEX_CALLED_NORMALS;
-    return named == FTEX_ROLE_COLOR ? FTEX_CALLED_COLOR : FTEX_CALLED_NOTHING;
+    /* At the size of an icon, _n is a button's normal state. */
+    enum { ICON_TEXELS = 64 * 64 };
+    return named.is_abbreviated && appearance->texels < ICON_TEXELS ? FTEX_CALLED_NOTHING
+                                                                    : by_name[named.role];
 }
 
 /* For a texture whose role nobody states. */
@@ -126,8 +137,8 @@ bool ftex_identify_appearance(const ftex_appearance *appearance, const char *pat
     const ftex_name_hint named = ftex_hint_of_name(path);
     content found;
     *identity = (ftex_identity){.layout = texture->traits.layout};
-    if (!read_content(appearance, expectation_of(stated.role, texture->traits.role, named.role),
-                      &found, error))
+    if (!read_content(appearance, expectation_of(appearance, stated.role, named),
+                      named.is_tentative && !stated.role, &found, error))
         return false;
     const ftex_role_claim claim =
         stated.role ? stated : infer_role(appearance, named, found, &identity->has_misleading_name);

@@ -139,6 +139,8 @@ static void enter_layout(contest *all, ftex_layout layout, double head_start)
 {
     const ftex_layout_info *info = ftex_layout_of(layout);
     const ftex_channel_summary *channels = all->appearance->foreground.channels;
+    if (all->appearance->foreground.is_grey && (info->z >= 0 || layout == FTEX_LAYOUT_RG))
+        return;
     ftex_candidate it = {all->appearance, layout, .axes = {&channels[info->x], &channels[info->y]}};
     const size_t rows =
         layout == FTEX_LAYOUT_RGB && all->expects_normals ? FTEX_COUNT(mistakes) : SCORED_MISTAKES;
@@ -295,9 +297,10 @@ bool ftex_find_best_reading(const ftex_appearance *appearance, ftex_expectation 
         if (!ftex_find_relief(appearance->sample.texture, appearance->chain, ftex_layout_of(layout),
                               &relief, error))
             return false;
-        const bool is_grey =
-            uses_alpha && ftex_share_grey(&appearance->reading, FTEX_GREY_SLACK) > FTEX_NEARLY_ALL;
-        known |= share_relief(&all, layout, is_grey, relief);
+        known |= share_relief(&all, layout,
+                              uses_alpha && ftex_share_grey(&appearance->reading, FTEX_GREY_SLACK) >
+                                                FTEX_NEARLY_ALL,
+                              relief);
     }
     return true;
 }

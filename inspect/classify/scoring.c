@@ -82,13 +82,15 @@ double ftex_score_centring(const ftex_candidate *it)
 
 /* Random colours are unit vectors four times in ten. A Z that is merely high says little, and in a
  * plain colour nothing: a placeholder keeps its Z at the top. */
-static double score_z(const ftex_candidate *it, const ftex_channel_summary *z, double unit)
+static double score_z(const ftex_candidate *it, const ftex_channel_summary *z, ftex_cloud undone)
 {
     enum { HIGH_Z = 200 }; /* 55 degrees off flat, or a much shortened vector */
     const bool varies = ftex_varies(it->axes[FTEX_X]) || ftex_varies(it->axes[FTEX_Y]);
-    const bool is_unit = unit > FTEX_MOST && (varies || z->median > 255 - FTEX_GREY_SLACK);
+    /* An encoder may have normalised them after the mistake. */
+    const bool is_unit = fmax(undone.unit, it->cloud.unit) > FTEX_MOST &&
+                         (varies || z->median > 255 - FTEX_GREY_SLACK);
     const bool is_filler = it->layout == FTEX_LAYOUT_RXGB && z->mean == 255; /* of DXT5nm */
-    if (it->cloud.upward < FTEX_MOST || is_filler || (!is_unit && z->median < HIGH_Z))
+    if (undone.upward < FTEX_MOST || is_filler || (!is_unit && z->median < HIGH_Z))
         return -INFINITY;
     return FTEX_STRONG * (is_unit && ftex_are_slopes(it->kind)) +
            FTEX_WEAK * (varies && (ftex_are_slopes(it->kind) || z->median >= HIGH_Z));
@@ -108,9 +110,8 @@ double ftex_score_cloud(const ftex_candidate *it)
     const int8_t z = ftex_layout_of(it->layout)->z;
     const ftex_cloud undone = it->kind == FTEX_VECTORS_GAMMA ? cloud_of(it, it->states) : it->cloud;
     double score = it->kind == FTEX_VECTORS_X_TWICE ? 0 : score_shading(it);
-    if (z >= 0) /* an encoder may have normalised them after the mistake */
-        score +=
-            score_z(it, &it->appearance->foreground.channels[z], fmax(undone.unit, it->cloud.unit));
+    if (z >= 0)
+        score += score_z(it, &it->appearance->foreground.channels[z], undone);
     if (ftex_are_slopes(it->kind))
         score -= FTEX_STRONG * undone.outside;
     /* A mesh bake is exactly flat between its details, as smoke and masks never are. */

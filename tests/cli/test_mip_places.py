@@ -58,6 +58,7 @@ PHOTO = mip_chain(picture(256, 256) // 2 + np.uint8([100, 100, 100, 128]))
 WEIGHTS = {  # under an unknown loader, and in a glTF material
     "a black mip": (changed(PHOTO, (2,), lambda mip: mip * [0, 0, 0, 1]), WARNING, ERROR),
     "a small mip left empty": (changed(PHOTO, range(4, 9), np.zeros_like), NOTE, ERROR),
+    "another colour in the last mip": (damaged(PHOTO, (8, (0, 0, 1, 1), 30)), NOTE, WARNING),
     "an area of a large mip": (damaged(PHOTO, (1, (16, 16, 32, 32), 0)), WARNING, WARNING),
     "one block of a large mip": (damaged(PHOTO, (1, (16, 16, 4, 4), 0)), NOTE, WARNING),
     "an area of a small mip": (damaged(PHOTO, (2, (16, 16, 12, 12), 0)), NOTE, WARNING),

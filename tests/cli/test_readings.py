@@ -88,6 +88,7 @@ NAMED = {
     "a salmon button": (colour(250, 120 + X / 8, 124 + Y / 16), {"not-a-normal-map": NOTE}),
     "a yellow gradient": (colour(64 + X, 64 + X, 0), {"not-a-normal-map": NOTE}),
     "a small grey icon": (icon(), {"not-a-normal-map": NOTE}),
+    "a pale grey under a soft alpha": (colour(204, 204, 204, 64 + X), {"not-a-normal-map": NOTE}),
     "a plain lavender": (colour(160, 100, 236), {"not-a-normal-map": NOTE}),
 }
 
@@ -100,6 +101,21 @@ def test_under_the_name_of_a_normal_map(tmp_path, name):
 
 def test_a_short_suffix_on_a_picture_gets_no_note(tmp_path):
     assert said(write_dds(tmp_path / "button_n.dds", picture())) == {}
+
+
+def test_a_short_suffix_says_nothing_of_an_icon(tmp_path):
+    lavender = colour(188, 188, 255)[:32, :32]
+    assert said(write_dds(tmp_path / "button_n.dds", lavender, "bc1_unorm")) == {}
+    assert said(write_dds(tmp_path / "a_normal.dds", lavender, "bc1_unorm")) == {
+        "normal-gamma": ERROR
+    }
+
+
+def test_a_bump_map_may_hold_other_data_beside_a_slope(tmp_path):
+    image = channels(MISTAKES["y foreign"][0], *LAYOUTS["dxt5nm"])
+    assert said(write_dds(tmp_path / "a_bump.dds", image, "bc3_unorm")) == {}
+    path = write_dds(tmp_path / "a_normal.dds", image, "bc3_unorm")
+    assert said(path) == {"normal-y-foreign": ERROR}
 
 
 def test_a_suffix_outweighs_an_earlier_word(tmp_path):

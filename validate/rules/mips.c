@@ -49,13 +49,16 @@ static void grant(const ftex_evidence *evidence, ftex_leeway leeway, ftex_findin
 static bool is_slight(const ftex_evidence *evidence, const ftex_mip_fault *fault, bool of_normals)
 {
     /* Such a mip is a thumbnail on screen, and such an error is 6% of the range. */
-    enum { SMALL_TEXELS = 64 * 64, FAINT_CODES = 15, FEW_BLOCKS = 8 * 8 };
+    enum { SMALL_TEXELS = 64 * 64, TINY_TEXELS = 16 * 16, FAINT_CODES = 15, FEW_BLOCKS = 8 * 8 };
     const ftex_surface *mip = &evidence->analysis->survey.mips[fault->level];
     const bool is_small = mip->width * mip->height <= SMALL_TEXELS;
     if (!fault->is_damage && fault->error < FAINT_CODES)
         return true;
     if (of_normals)
         return false;
+    if ((fault->kind != FTEX_MIP_BLACK || !fault->is_damage) &&
+        mip->width * mip->height <= TINY_TEXELS)
+        return true;
     if (fault->kind == FTEX_MIP_SPOT && fault->region.width * fault->region.height <= FEW_BLOCKS)
         return true;
     return fault->kind == FTEX_MIP_ALIASED ||
@@ -171,10 +174,11 @@ static void check_drift(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_drift *drift = &evidence->analysis->drift;
     const ftex_mip_faults *faults = &evidence->analysis->mip_faults;
-    /* A picture's wrong mip may be a mere note, and would then not stand for what follows from it.
-     */
-    const bool follows_fault = !evidence->analysis->survey.layout && faults->count &&
-                               faults->items[0].level <= drift->level;
+    /* A wrong mip may be a mere note, and would then not stand for what follows from it. */
+    const bool follows_fault =
+        drift->kind == FTEX_DRIFT_OTHER && faults->count &&
+        (!faults->items[0].is_damage || !evidence->analysis->survey.layout) &&
+        faults->items[0].level <= drift->level;
     if (!drift->kind || follows_fault)
         return;
     const char *cause =
