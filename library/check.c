@@ -21,13 +21,11 @@ static ftex_Status set_source(ftex_context *context, const ftex_CheckOptions *op
     const ftex_texture *image = options->source->texture;
     if (!image->traits.is_image)
         return ftex_api_fail(error, ftex_InvalidArgument, "the source is a texture, not an image");
-    if (!image->format)
-        return ftex_api_refuse(image, error);
     context->policy.settings.limits = (ftex_loss_limits){options->maxMeanDegrees, options->minPsnr};
     context->source =
         (ftex_given_source){.path = options->source->name[0] ? options->source->name : "the source",
                             .image = {.picture = ftex_source_image_of(image), .is_known = true},
-                            .is_declared = true};
+                            .is_declared = options->source->is_declared_source};
     return ftex_Ok;
 }
 
@@ -209,6 +207,11 @@ ftex_Status ftex_repairTexture(const ftex_Texture *texture, const ftex_CheckOpti
     }
     release(&context, &verdict);
     return status;
+}
+
+void ftex_declareSource(ftex_Texture *image)
+{
+    image->is_declared_source = true;
 }
 
 void ftex_freeBuffer(ftex_Buffer *buffer)

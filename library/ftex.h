@@ -20,14 +20,14 @@
 #include <stdint.h>
 
 #define FTEX_VERSION_MAJOR 0
-#define FTEX_VERSION_MINOR 2
+#define FTEX_VERSION_MINOR 3
 #define FTEX_VERSION_PATCH 0
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Of the library that was loaded: "0.2.0". */
+/* Of the library that was loaded: "0.3.0". */
 const char *ftex_getVersion(void);
 
 typedef enum ftex_Status {
@@ -163,10 +163,8 @@ typedef struct ftex_CheckOptions {
     ftex_Role role;
     ftex_Convention convention;
     ftex_Target target;
-    const ftex_Texture
-        *source; /* the image that it was made from, opened in any way; or NULL. Giving one declares
-                    it the source, so a safe repair may encode it over the texture */
-    double maxMeanDegrees; /* limits on the loss against that source; 0 for none */
+    const ftex_Texture *source; /* the image that it was made from, opened in any way; or NULL */
+    double maxMeanDegrees;      /* limits on the loss against that source; 0 for none */
     double minPsnr;
     const ftex_RuleSetting *settings; /* later ones win */
     size_t settingCount;
@@ -175,11 +173,12 @@ typedef struct ftex_CheckOptions {
 /* What ftex_repairTexture may do. */
 typedef enum ftex_RepairLevel {
     ftex_RepairNone,
-    /* Rewrap, retag, or encode a BC5 normal map from its source, unless that is smaller than the
-     * texture, is damaged, or has a fault of its own. */
+    /* Rewrap, retag, or encode a BC5 normal map from a source that is declared, or that the texture
+     * proves: it shows the same picture, but for a lost or misplaced channel. */
     ftex_RepairSafe,
-    /* Also drop bytes that are not zeros, and change texels on their own evidence, as by inverting
-     * green in BC1 to BC7 blocks, in an uncompressed texture or in a PNG. */
+    /* Also encode from any other source, drop bytes that are not zeros, and change texels on their
+     * own evidence, as by inverting green in BC1 to BC7 blocks, in an uncompressed texture or in a
+     * PNG. */
     ftex_RepairUnsafe,
 } ftex_RepairLevel;
 
@@ -233,6 +232,12 @@ typedef struct ftex_Buffer {
     void *bytes;
     size_t size;
 } ftex_Buffer;
+
+/* Says that this image is certainly what a texture is to show, whenever it is given as the source.
+ * A safe repair may then encode it over a texture that shows something else. No repair encodes from
+ * a source that is smaller than the texture, is damaged, or has a fault of its own. Call this
+ * before other threads use the image. */
+void ftex_declareSource(ftex_Texture *image);
 
 /* Mends the errors and warnings that ftex_checkTexture would report and `level` allows, and gives
  * the bytes of a new file in the same container. A repair is kept only if its finding goes and no

@@ -13,7 +13,8 @@
 
 struct ftex_Texture {
     ftex_texture *texture;
-    char *name;          /* "" if it has none */
+    char *name; /* "" if it has none */
+    bool is_declared_source;
     atomic_uint *layout; /* an ftex_layout, once normals have been decoded */
 };
 

@@ -17,8 +17,8 @@ static ftex_Status hand_over(ftex_Texture **texture, ftex_texture *opened, const
 {
     if (opened) {
         *texture = ftex_alloc(sizeof **texture);
-        **texture =
-            (ftex_Texture){opened, ftex_copy(name ? name : ""), ftex_alloc(sizeof(atomic_uint))};
+        **texture = (ftex_Texture){opened, ftex_copy(name ? name : ""), false,
+                                   ftex_alloc(sizeof(atomic_uint))};
         atomic_init((*texture)->layout, FTEX_LAYOUT_UNKNOWN);
     }
     return ftex_api_result(opened, cause, error);

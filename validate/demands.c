@@ -124,6 +124,7 @@ static ftex_wanted_green wanted_green(const ftex_context *context, const ftex_ta
         const ftex_use *use = &context->uses[i];
         const ftex_wanted_green green = green_of_use(context, target, use);
         const bool disagrees = green.convention && green.convention != wanted.convention;
+        wanted.has_custom_use |= use->slot && use->is_uncertain;
         if (!use->slot || use == wanted.use)
             continue;
         if (use->role != FTEX_ROLE_NORMAL) {

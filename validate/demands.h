@@ -11,8 +11,9 @@ typedef struct ftex_wanted_green {
     ftex_confidence confidence;
     const ftex_use *use;     /* the surest that wants one */
     const ftex_use *opposed; /* one that wants the other or may, or reads green as something else */
-    bool is_turned;          /* the mesh or the import inverts it on its way to the shader */
-    bool is_stated;          /* by the user */
+    bool has_custom_use; /* a shader that we cannot read uses it, and may count on it as it is */
+    bool is_turned;      /* the mesh or the import inverts it on its way to the shader */
+    bool is_stated;      /* by the user */
 } ftex_wanted_green;
 
 /* It points into the context. */

@@ -95,7 +95,9 @@ def print_findings(path: Path, report: Report) -> None:
 def main(path: Path, source: Path, output: Path) -> None:
     data = path.read_bytes()
     with ExitStack() as stack:
-        options = CheckOptions(source=open_bytes(stack, source.read_bytes(), source))
+        image = open_bytes(stack, source.read_bytes(), source)
+        ftex.ftex_declareSource(image)  # so a stale texture may be encoded again from it
+        options = CheckOptions(source=image)
         mended, report = Buffer(), POINTER(Report)()
         texture = open_bytes(stack, data, path)
         call("ftex_repairTexture", texture, byref(options), REPAIR_SAFE, byref(mended))

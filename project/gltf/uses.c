@@ -85,6 +85,14 @@ void ftex_add_uses_of_slot(const ftex_asset *file, const ftex_gltf *gltf,
     }
 }
 
+/* The two must show the same picture. But a fallback may be a placeholder or a coarse copy, so
+ * nothing says that its twin is made from it. */
+static void take_as_source(const ftex_asset *fallback, ftex_description *description)
+{
+    ftex_set_source(description, fallback, false, false);
+    description->context.source.image.is_known = true;
+}
+
 static void offer_embedded(const ftex_asset *file, const ftex_gltf *gltf, uint32_t index,
                            ftex_description *description)
 {
@@ -92,7 +100,7 @@ static void offer_embedded(const ftex_asset *file, const ftex_gltf *gltf, uint32
     if (!ftex_gltf_open_image(gltf, index, &description->source_bytes, &refusal))
         return;
     char *label = ftex_gltf_label("image", &gltf->images, index), *path = ftex_asset_path(file);
-    ftex_set_source(description, NULL, true, false);
+    take_as_source(NULL, description);
     description->context.source.path =
         ftex_keep(description, description->asset == file ? ftex_sprintf("the fallback %s", label)
                                                           : ftex_sprintf("%s of %s", label, path));
@@ -104,11 +112,11 @@ void ftex_offer_fallback(const ftex_asset *file, const ftex_gltf *gltf, const ft
                          ftex_description *description)
 {
     const ftex_parsed_model *parsed = file->parsed;
-    if (slot->fallback == FTEX_GLTF_NONE || description->context.source.is_declared ||
+    if (slot->fallback == FTEX_GLTF_NONE || description->context.source.image.is_known ||
         !ftex_model_image_is_plain(&parsed->model.images[slot->fallback]))
         return;
     if (parsed->images[slot->fallback].fallback_file)
-        ftex_set_source(description, parsed->images[slot->fallback].fallback_file, true, false);
+        take_as_source(parsed->images[slot->fallback].fallback_file, description);
     if (!parsed->model.images[slot->fallback].is_embedded)
         return;
     ftex_gltf own = {0};

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FTEX_VERSION "0.2.0"
+#define FTEX_VERSION "0.3.0"
 
 #define FTEX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define FTEX_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -61,7 +61,7 @@ void ftex_os_start(int *argc, char ***argv, void (*on_interrupt)(void))
 #ifdef __GLIBC__
     /* Else each freed strip buffer goes back to the system, and the next one faults in anew. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
 }
 

@@ -4,11 +4,12 @@ import io
 
 import numpy as np
 import pytest
+from containers import dds
 from PIL import Image
-from projects import lint, only_finding, put, sidecar
+from projects import gltf, lint, only_finding, put, sidecar
 from test_fix import UNSAFE, chain_of, fix, flipped, swapped
 from textures import bumps, noise, picture, read_levels, resize, to_bytes, wrap_ftex, write_ftex
-from tools import run
+from tools import needs_posix, run
 
 
 @pytest.fixture(autouse=True)
@@ -101,6 +102,70 @@ def test_a_cut_texture_cannot_prove_its_image(tmp_path):
     assert fix() == (0, ["truncated"])
 
 
+@pytest.mark.parametrize("ending", [".png", ".jpg"])
+def test_missing_mips_do_not_cost_a_mip_0_whose_source_is_not_declared(tmp_path, ending):
+    faintly_retouched = bumps()
+    faintly_retouched[40:60, 40:60, 0] += 2
+    path = write_ftex(tmp_path / "a_normal.ftex", [faintly_retouched])
+    before = read_levels(path)[1][0]
+    Image.fromarray(bumps()[..., :3]).save(path.with_suffix(ending), quality=75)
+    assert fix() == (0, ["mip-chain-incomplete"])
+    assert read_levels(path)[1][0] == before
+
+
+def test_a_preview_is_no_source_for_a_command(tmp_path):
+    write_ftex(tmp_path / "a_color.ftex", [picture()], "bc7_srgb")
+    Image.fromarray(picture()[..., :3]).save("a_color.jpg", quality=75)
+    assert "command" not in only_finding(tmp_path, ".")["remedy"]
+
+
+def test_another_fault_does_not_cost_a_waived_retouch(tmp_path):
+    path = write_ftex(tmp_path / "a_normal.ftex", flipped(retouched(bumps(), 1)))
+    before = path.read_bytes()
+    Image.fromarray(bumps()).save("a_normal.png")
+    put(tmp_path / "a_normal.meta.json", sidecar("a_normal.ktx2"))
+    assert fix("--fix", "--rule", "source-mismatch=off") == (1, [])
+    assert path.read_bytes() == before
+
+
+def test_no_command_drops_an_alpha_that_the_image_lacks(tmp_path):
+    Image.fromarray(picture()[..., :3]).save("a_color.png")
+    write_ftex(tmp_path / "a_color.ftex", [picture()], "bc7_srgb")
+    assert "command" in only_finding(tmp_path, ".")["remedy"]
+    masked = with_channel(picture(), 3, picture(seed=5)[..., 0])
+    write_ftex(tmp_path / "a_color.ftex", [masked], "bc7_srgb")
+    finding = only_finding(tmp_path, ".")
+    assert "command" not in finding["remedy"]
+
+
+def test_no_command_writes_a_read_only_texture(tmp_path):
+    Image.fromarray(picture()).save("a_color.png")
+    write_ftex(tmp_path / "a_color.ftex", [picture()], "bc7_srgb").chmod(0o444)
+    finding = only_finding(tmp_path, ".")
+    assert finding["remedy"]["by"] == "hand" and "read-only" in finding["fix"]
+
+
+def test_a_models_fallback_is_not_encoded_over_its_twin(tmp_path):
+    put(tmp_path / "t.dds", dds("bc5_unorm", 128, 128, [chain_of(bumps())]))
+    Image.fromarray(np.full_like(bumps(), [128, 128, 255, 255])).save("flat.png")
+    twins = [{"source": 0, "extensions": {"MSFT_texture_dds": {"source": 1}}}]
+    put(
+        tmp_path / "a.gltf",
+        gltf({"normalTexture": {"index": 0}}, "flat.png", "t.dds", textures=twins),
+    )
+    assert only_finding(tmp_path, ".")["rule"] == "source-mismatch"
+    assert fix() == (1, [])
+
+
+@needs_posix
+def test_a_texture_that_is_used_through_a_link_too_is_not_retagged(tmp_path):
+    put(tmp_path / "t.dds", dds("bc7_srgb", 128, 128, [chain_of(picture(), "bc7_srgb")]))
+    (tmp_path / "u.dds").symlink_to("t.dds")
+    slots = {"occlusionTexture": {"index": 0}, "emissiveTexture": {"index": 1}}
+    put(tmp_path / "a.gltf", gltf(slots, "t.dds", "u.dds"))
+    assert fix() == (1, [])
+
+
 def damaged_jpeg(image):
     file = io.BytesIO()
     Image.fromarray(image[..., :3]).save(file, "JPEG", quality=95)
@@ -122,8 +187,9 @@ def test_even_a_declared_source_may_be_unfit(tmp_path, unfit):
     assert read_levels(path) == before
 
 
-def test_a_picture_is_not_blamed_for_being_given_a_normal_maps_format(tmp_path):
-    write_ftex(tmp_path / "toy.ftex", with_channel(picture(), 1, 255))
+@pytest.mark.parametrize("stored", [picture(), with_channel(picture(), 1, 255)], ids=["rg", "r"])
+def test_a_picture_is_not_blamed_for_being_given_a_normal_maps_format(tmp_path, stored):
+    write_ftex(tmp_path / "toy.ftex", stored)
     Image.fromarray(picture()).save("toy.png")
     assert "toy.png as colour or data" in only_finding(tmp_path, ".")["fix"]
     assert fix(*UNSAFE) == (1, [])

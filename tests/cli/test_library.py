@@ -111,11 +111,6 @@ def test_its_findings_are_ftex_lints(examples, tmp_path, cases):
     assert_agrees_with_the_command(paths, paths, least=50)
 
 
-def is_small_and_sound(image):
-    """A damaged source is an error of the call, where the command has a finding."""
-    return image.exists() and image.stat().st_size < 1 << 20 and not run("dump", image).returncode
-
-
 def assert_agrees_with_the_command(paths, arguments, least):
     def line(path, finding):
         means = finding["remedy"]["by"]
@@ -133,13 +128,12 @@ def assert_agrees_with_the_command(paths, arguments, least):
 def test_its_findings_and_remedies_with_a_source_are_ftex_lints(examples, tmp_path, cases):
     textures = sorted(p for p in cases.glob("**/*") if p.suffix in (".ftex", ".dds", ".ktx2"))
     pairs = [(t, t.with_suffix(e)) for t in textures for e in (".png", ".jpg")]
-    pairs = [pair for pair in pairs if is_small_and_sound(pair[1])]
+    pairs = [pair for pair in pairs if pair[1].exists() and pair[1].stat().st_size < 1 << 20]
     if not pairs:
         pytest.skip("no ../shared")
     stale = write_ftex(tmp_path / "stale_normal.ftex", bumps())
     Image.fromarray(bumps(seed=2) ^ np.uint8([0, 255, 0, 0])).save(tmp_path / "flipped.png")
     pairs.append((stale, tmp_path / "flipped.png"))
-    # The config declares each source, as passing it to the library does.
     put(tmp_path / ".ftex-lint.json", {"sources": [{"source_dir": "art", "output_dir": "out"}]})
     arguments = {}
     for number, (texture, image) in enumerate(pairs):
@@ -148,4 +142,9 @@ def test_its_findings_and_remedies_with_a_source_are_ftex_lints(examples, tmp_pa
         put(tmp_path / path, texture)
         put(tmp_path / source, image)
         arguments[path] = f"{path}|{source}"
+        if texture.suffix == ".ftex":  # once more, with a source that is not declared
+            path, source = (f"beside/{number}/{texture.stem}{p.suffix}" for p in (texture, image))
+            put(tmp_path / path, texture)
+            put(tmp_path / source, image)
+            arguments[path] = f"{path}|{source}"
     assert_agrees_with_the_command(list(arguments), arguments.values(), least=10)

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -45,9 +46,12 @@ def steps_of(command):
 
 
 @pytest.mark.parametrize("folder", [CASES.parent, DEMO, SAMPLES], ids=lambda folder: folder.name)
-def test_every_command_runs_as_it_stands_and_changes_only_the_fault(folder):
+def test_every_command_runs_as_it_stands_and_changes_only_the_fault(folder, tmp_path):
     if not folder.is_dir():
         pytest.skip("no ../shared/samples")
+    folder = shutil.copytree(folder, tmp_path / "writable", copy_function=shutil.copyfile)
+    for inner in (folder, *(path for path in folder.rglob("*") if path.is_dir())):
+        inner.chmod(0o755)
     files = report("lint", ".", cwd=folder)[1]["files"]
     commands = [(f, x) for f in files for x in f["findings"] if encodes(x)]
     assert commands

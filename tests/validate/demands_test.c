@@ -53,6 +53,8 @@ static void a_surer_use_decides_and_the_other_forbids_inverting(void **state)
         assert_ptr_equal(green.opposed, &uses[0]);
     }
     assert_null(green_of(&(ftex_context){USES({NORMAL}, {.slot = "gloss"})}).opposed);
+    assert_true(
+        green_of(&(ftex_context){USES({NORMAL}, {NORMAL, .is_uncertain = true})}).has_custom_use);
 }
 
 static void outside_a_stock_slot_an_engine_leaves_doubt(void **state)

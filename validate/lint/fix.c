@@ -78,15 +78,25 @@ static bool has_another_name(const ftex_job *job, const char *path)
     return has;
 }
 
+static bool is_used_through_a_link(const ftex_plan *plan, const char *path)
+{
+    char *real = plan->linked_files.count ? ftex_os_real_path(path) : NULL;
+    const bool is_used = real && ftex_table_get(&plan->linked_files, real);
+    free(real);
+    return is_used;
+}
+
 static const char *obstacle_to_writing(const ftex_plan *plan, const ftex_job *job, const char *path)
 {
     char *within = permitting_folder(plan, job, path);
     if (!within)
         return "it lies outside the paths given, or behind a link that leaves them";
     free(within);
-    return job->kind != FTEX_JOB_PROJECT_FILE && has_another_name(job, path)
-               ? "a link leads there, and a file is mended only under its own name"
-               : ftex_obstacle_to_replacing(path);
+    if (job->kind != FTEX_JOB_PROJECT_FILE && has_another_name(job, path))
+        return "a link leads there, and a file is mended only under its own name";
+    if (!job->asset->is_link && is_used_through_a_link(plan, path))
+        return "a material uses it through a link too, and may need it as it is";
+    return ftex_obstacle_to_replacing(path);
 }
 
 static const char *file_to_write(const ftex_job *job, const ftex_context *context, bool is_import)
@@ -94,6 +104,17 @@ static const char *file_to_write(const ftex_job *job, const ftex_context *contex
     return is_import                           ? context->import.file
            : context->storage == FTEX_EMBEDDED ? job->path
                                                : context->name;
+}
+
+static void withhold_command(ftex_finding *finding, const char *obstacle)
+{
+    if (!obstacle)
+        return;
+    free(finding->advice.command);
+    finding->advice.command = NULL;
+    finding->remedy.by = FTEX_BY_HAND;
+    if (!finding->advice.obstacle)
+        finding->advice.obstacle = ftex_sprintf("No command is given: %s", obstacle);
 }
 
 void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const ftex_context *context,
@@ -107,6 +128,8 @@ void ftex_withhold_fixes(const ftex_plan *plan, const ftex_job *job, const ftex_
             ftex_is_mendable(finding, true) ? obstacle_to_writing(plan, job, path) : NULL;
         if (obstacle)
             ftex_withdraw_fix(finding, "cannot mend it", obstacle);
+        if (finding->advice.command && ftex_remedy_kind_of(finding->remedy.kind)->rewrites_texture)
+            withhold_command(finding, ftex_obstacle_to_replacing(path));
     }
 }
 

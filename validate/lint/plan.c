@@ -134,6 +134,16 @@ static const ftex_config_file *config_of_all(ftex_plan *plan)
     return common ? ftex_config_for(plan, common) : NULL;
 }
 
+static void list_linked_files(ftex_plan *plan)
+{
+    for (ftex_job *job = plan->jobs; job && job < plan->jobs + plan->job_count; job++)
+        if (job->asset->is_link && job->asset->linked_by.count) {
+            char *absolute = ftex_path_join(job->asset->folder->absolute, job->asset->name);
+            ftex_table_put(&plan->linked_files, ftex_tree_real_path(plan->tree, absolute), job);
+            free(absolute);
+        }
+}
+
 void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
 {
     *plan = (ftex_plan){.options = options,
@@ -157,6 +167,7 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
     if (!options->no_sources)
         require_mapped_folders(plan);
     plan->assumed_project = assumed_project(plan);
+    list_linked_files(plan);
     plan->run_config = config_of_all(plan);
     for (size_t i = 0; options->shard_count > 1 && i < plan->job_count; i++)
         plan->jobs[i].in_shard =
@@ -169,6 +180,7 @@ void ftex_plan_free(ftex_plan *plan)
         if (plan->jobs[i].path != plan->jobs[i].found->path)
             free(plan->jobs[i].path);
     free(plan->jobs);
+    ftex_table_free(&plan->linked_files);
     ftex_configs_free(plan);
     ftex_search_free(&plan->search);
     ftex_project_free(plan->tree);

@@ -44,7 +44,8 @@ typedef struct ftex_plan {
     /* Where no repository or engine says where the project ends: the absolute path of the
      * folder that was taken for it. Else NULL. */
     const char *assumed_project;
-    ftex_job *jobs; /* of all shards, each file once */
+    ftex_table linked_files; /* by real path: those that a material uses under a link's name */
+    ftex_job *jobs;          /* of all shards, each file once */
     size_t job_count;
 } ftex_plan;
 

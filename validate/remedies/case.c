@@ -1,5 +1,7 @@
 #include "validate/remedies/case.h"
 
+#include "inspect/texture/reader.h"
+
 static bool has_mips(const ftex_texture *texture)
 {
     return texture && texture->mip_count;
@@ -75,6 +77,49 @@ static bool is_too_small(const ftex_case *known)
     return size.width < known->remedy->width || size.height < known->remedy->height;
 }
 
+/* Whether mip 0 has an alpha that is neither opaque nor X or Y. One that cannot be read may. */
+static bool has_alpha_of_its_own(const ftex_case *known)
+{
+    enum { ROWS_PER_READ = 48, LEAST_OPAQUE = 240 }; /* encoders leave opaque a few codes short */
+    const ftex_texture *texture = known->texture;
+    const ftex_layout_info *layout = ftex_layout_of(known->remedy->layout);
+    if (ftex_live_channels(texture) <= FTEX_ALPHA || layout->x == FTEX_ALPHA ||
+        layout->y == FTEX_ALPHA)
+        return false;
+    ftex_reader reader = {0};
+    bool is_opaque = true;
+    for (uint32_t top = 0; is_opaque && top < texture->height; top += ROWS_PER_READ) {
+        const ftex_rect rows = {0, top, texture->width,
+                                FTEX_MIN(texture->height - top, ROWS_PER_READ)};
+        ftex_planes texels;
+        ftex_error ignored;
+        is_opaque = ftex_read_texels(&reader, texture, texture->surfaces, rows, &texels, &ignored);
+        for (uint32_t y = 0; is_opaque && y < rows.height; y++) {
+            const uint8_t *alpha = ftex_planes_row(&texels, FTEX_ALPHA, y);
+            for (uint32_t x = 0; x < rows.width; x++)
+                is_opaque &= alpha[x] >= LEAST_OPAQUE;
+        }
+    }
+    ftex_reader_free(&reader);
+    return !is_opaque;
+}
+
+/* Somebody may have retouched or flipped mip 0, and waived what that brings. */
+static bool may_differ_on_purpose(const ftex_verdict *verdict)
+{
+    if (ftex_source_is(verdict, FTEX_SOURCE_DIFFERS))
+        return !verdict->resolution.accuses_mip_0 ||
+               !(has_fault(verdict, FTEX_RULE_SOURCE_MISMATCH) || is_proved(verdict));
+    return !ftex_source_is(verdict, FTEX_SOURCE_MATCHES) && !verdict->resolution.accuses_mip_0;
+}
+
+/* A coarse copy of a texture matches it too. */
+static bool may_be_a_preview(const ftex_case *known)
+{
+    return !known->verdict->resolution.accuses_mip_0 &&
+           ftex_source_image_facts(known->context->source.image.picture)->is_lossy;
+}
+
 static ftex_source_fitness fitness_of(const ftex_case *known)
 {
     const ftex_texture *texture = known->texture;
@@ -87,8 +132,7 @@ static ftex_source_fitness fitness_of(const ftex_case *known)
     const bool differs = ftex_source_is(verdict, FTEX_SOURCE_DIFFERS);
     if (!matches && !differs && !source->image.is_known)
         return FTEX_NO_SOURCE;
-    /* Somebody may have retouched or flipped mip 0, and waived what that brings. */
-    if (has_mip_0 && !matches && !verdict->resolution.accuses_mip_0)
+    if (has_mip_0 && may_differ_on_purpose(verdict))
         return FTEX_NO_SOURCE;
     if (verdict->source.is_damaged)
         return FTEX_SOURCE_DAMAGED;
@@ -96,7 +140,10 @@ static ftex_source_fitness fitness_of(const ftex_case *known)
         return FTEX_SOURCE_TOO_SMALL;
     if (has_mip_0 && verdict->source.was_compared && !matches && !differs)
         return FTEX_NO_SOURCE;
-    const bool is_trusted = source->is_declared || is_proved(verdict);
+    if (has_mip_0 && !known->source_size.has_alpha && !source->image.is_only_input &&
+        has_alpha_of_its_own(known))
+        return FTEX_SOURCE_LACKS_ALPHA;
+    const bool is_trusted = source->is_declared || (is_proved(verdict) && !may_be_a_preview(known));
     return is_trusted && ftex_weigh_flip(verdict) != FTEX_FLIP_POSSIBLE ? FTEX_SOURCE_TRUSTED
                                                                         : FTEX_SOURCE_UNPROVED;
 }

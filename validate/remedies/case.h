@@ -9,8 +9,9 @@ typedef enum ftex_source_fitness {
     FTEX_NO_SOURCE,        /* none is at hand, or mip 0 may have been changed on purpose */
     FTEX_SOURCE_TOO_SMALL, /* encoding would enlarge it */
     FTEX_SOURCE_DAMAGED,
-    FTEX_SOURCE_UNPROVED, /* it only shares the stem, and the texture may be the only copy */
-    FTEX_SOURCE_TRUSTED,  /* it is declared, or proved by what mip 0 shows */
+    FTEX_SOURCE_LACKS_ALPHA, /* which was packed into the texture from elsewhere */
+    FTEX_SOURCE_UNPROVED,    /* it only shares the stem, and the texture may be the only copy */
+    FTEX_SOURCE_TRUSTED,     /* it is declared, or proved by what mip 0 shows */
 } ftex_source_fitness;
 
 typedef struct ftex_case {

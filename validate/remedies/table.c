@@ -30,13 +30,17 @@ static bool is_image(const ftex_case *known)
     return known->texture && known->texture->traits.is_image;
 }
 
-static bool can_apply(const ftex_case *known)
+static bool can_apply_remedy(const ftex_case *known, const ftex_remedy *remedy)
 {
     const ftex_storage storage = known->context->storage;
     ftex_error ignored;
     return (storage == FTEX_EMBEDDED || (storage == FTEX_OWN_FILE && !is_image(known))) &&
-           !known->finding->is_beyond_texture &&
-           ftex_can_repair(known->texture, known->remedy, &ignored);
+           !known->finding->is_beyond_texture && ftex_can_repair(known->texture, remedy, &ignored);
+}
+
+static bool can_apply(const ftex_case *known)
+{
+    return can_apply_remedy(known, known->remedy);
 }
 
 /*
@@ -59,12 +63,35 @@ static bool has_import_setting(const ftex_case *known)
     return asks_for(known, FTEX_REMEDY_INVERT_GREEN) && known->context->import.green_cure;
 }
 
+/* Where only the format says that a picture is a normal map, the format is the mistake. */
+static bool is_picture_in_wrong_format(const ftex_case *known)
+{
+    const ftex_verdict *verdict = known->verdict;
+    const ftex_rule *of_source =
+        ftex_source_is(verdict, FTEX_SOURCE_MATCHES) ? known->finding->rule : verdict->source.fault;
+    return changes_texels(known) && verdict->identity.role_from == FTEX_FROM_FORMAT && of_source &&
+           of_source->number == FTEX_RULE_NOT_A_NORMAL_MAP;
+}
+
 /* Changing the texture alone would part it from its image. */
 static bool is_in_the_image(const ftex_case *known)
 {
     return is_image(known) ? !can_apply(known)
                            : known->finding->is_inherited && known->context->source.path &&
                                  ftex_source_is(known->verdict, FTEX_SOURCE_MATCHES);
+}
+
+/* An image that nothing declares confirms mip 0, but may lack a retouch too faint to see. */
+static bool needs_only_new_mips(const ftex_case *known)
+{
+    const ftex_given_source *source = &known->context->source;
+    ftex_remedy rebuilding = *known->remedy;
+    rebuilding.kind = FTEX_REMEDY_REBUILD_MIPS;
+    return changes_texels(known) && source->image.is_known && !source->is_declared &&
+           ftex_source_is(known->verdict, FTEX_SOURCE_MATCHES) &&
+           !known->verdict->resolution.accuses_mip_0 && is_of_normals(known) &&
+           rebuilding.width == known->texture->width &&
+           rebuilding.height == known->texture->height && can_apply_remedy(known, &rebuilding);
 }
 
 /* Without an image that --fix may encode from, mip 0 serves as well. */
@@ -101,8 +128,8 @@ static bool is_source_faulty(const ftex_case *known)
 
 static bool is_source_unfit(const ftex_case *known)
 {
-    return asks_for(known, FTEX_REMEDY_ENCODE) &&
-           (known->fitness == FTEX_SOURCE_TOO_SMALL || known->fitness == FTEX_SOURCE_DAMAGED);
+    return asks_for(known, FTEX_REMEDY_ENCODE) && known->fitness != FTEX_NO_SOURCE &&
+           !ftex_has_fit_source(known);
 }
 
 /* A missing texture falls back to its image, and one of these sizes may not load at all. */
@@ -149,10 +176,16 @@ static bool would_change_other_layers(const ftex_case *known)
  * What --fix may do.
  */
 
+static ftex_remedy_means safe_means(const ftex_case *known)
+{
+    (void)known;
+    return FTEX_BY_FIX;
+}
+
 /* Vectors that only seem to point the wrong way may be right for a shader that we cannot read. */
 static bool is_in_doubt(const ftex_case *known)
 {
-    return known->verdict->demands.is_unconfirmed ||
+    return known->verdict->demands.is_unconfirmed || known->verdict->demands.green.has_custom_use ||
            known->verdict->demands.green.confidence != FTEX_CERTAIN;
 }
 
@@ -213,7 +246,9 @@ static const row table[] = {
     {is_up_to_a_person, FTEX_REMEDY_NONE, ftex_say_as_the_rule_does, NULL, NULL},
     {has_opposed_use, FTEX_REMEDY_EDIT_PROJECT, ftex_say_use_a_copy, NULL, NULL},
     {has_import_setting, FTEX_REMEDY_CHANGE_IMPORT, ftex_say_change_import, import_means, NULL},
+    {is_picture_in_wrong_format, FTEX_REMEDY_ENCODE, ftex_say_choose_format, NULL, NULL},
     {is_in_the_image, FTEX_REMEDY_CHANGE_MASTER, ftex_say_correct_image, NULL, ftex_copy_command},
+    {needs_only_new_mips, FTEX_REMEDY_REBUILD_MIPS, ftex_say_rebuild_mips, safe_means, NULL},
     {is_best_rebuilt, FTEX_REMEDY_NONE, ftex_say_change_in_place, in_place_means, NULL},
     {must_flip_in_the_build, FTEX_REMEDY_ENCODE, ftex_say_encode_flipped, NULL, NULL},
     {is_source_flipped, FTEX_REMEDY_CHANGE_MASTER, ftex_say_flip_source, NULL, ftex_copy_command},

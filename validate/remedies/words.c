@@ -41,6 +41,12 @@ char *ftex_say_correct_image(const ftex_case *known)
     }
 }
 
+char *ftex_say_rebuild_mips(const ftex_case *known)
+{
+    return ftex_sprintf("make its mips again from mip 0, which matches %s",
+                        known->context->source.path);
+}
+
 char *ftex_say_encode_flipped(const ftex_case *known)
 {
     return ftex_sprintf("encode it again from %s with green inverted, since that image has the "
@@ -54,13 +60,14 @@ char *ftex_say_flip_source(const ftex_case *known)
                         known->context->source.path);
 }
 
+char *ftex_say_choose_format(const ftex_case *known)
+{
+    return ftex_sprintf("encode %s as colour or data, since it is no normal map",
+                        known->context->source.path);
+}
+
 char *ftex_say_correct_source(const ftex_case *known)
 {
-    /* Where only the format says that it is a normal map, the format is the mistake. */
-    if (known->verdict->source.fault->number == FTEX_RULE_NOT_A_NORMAL_MAP &&
-        known->verdict->identity.role_from == FTEX_FROM_FORMAT)
-        return ftex_sprintf("encode %s as colour or data, since it is no normal map",
-                            known->context->source.path);
     return ftex_sprintf("%s has a fault of its own (%s): correct it, then make the texture again",
                         known->context->source.path, known->verdict->source.fault->id);
 }
@@ -70,6 +77,9 @@ char *ftex_say_restore_source(const ftex_case *known)
     const char *path = known->context->source.path;
     if (known->fitness == FTEX_SOURCE_DAMAGED)
         return ftex_sprintf("restore %s, which is damaged, before you make the texture again",
+                            path);
+    if (known->fitness == FTEX_SOURCE_LACKS_ALPHA)
+        return ftex_sprintf("make the texture again from an image with its alpha; %s has none",
                             path);
     return ftex_sprintf("make the texture again from its full-size image; %s is only %ux%u", path,
                         (unsigned)known->source_size.width, (unsigned)known->source_size.height);
