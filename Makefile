@@ -35,7 +35,7 @@ ISA_FLAGS_avx2   := -mavx2
 ISA_FLAGS_avx512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq
 KERNEL_CFLAGS    ?= -O3
 
-FOLDERS := support inspect validate project golden library
+FOLDERS := support inspect validate project lint dump golden library
 SOURCES := $(sort $(filter-out library/examples/%,$(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c))))
 KERNELS := $(filter %.simd.c,$(SOURCES))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c %/main.c,$(SOURCES))) \
@@ -60,8 +60,8 @@ $(TOOL_FOLDER)/$(1)$(EXE): $(BUILD)/$(2)/main.o $(ARCHIVE)
 	@mkdir -p $$(@D)
 	$$(call link,$$(TOOL_LIBRARIES))
 endef
-$(eval $(call tool,ftex-lint,validate/lint))
-$(eval $(call tool,ftex-dump,inspect/dump))
+$(eval $(call tool,ftex-lint,lint))
+$(eval $(call tool,ftex-dump,dump))
 $(eval $(call tool,ftex-diff,golden))
 
 -include $(wildcard scripts/*.mk)

@@ -1,4 +1,4 @@
-/* The role that a project's materials and sidecars give a pair, as they do in ftex-lint. */
+/* The role that a project's files give a pair, as they do in ftex-lint. */
 #ifndef FTEX_GOLDEN_ROLES_H
 #define FTEX_GOLDEN_ROLES_H
 

@@ -1,6 +1,6 @@
 /* All that the judge is given beside a texture's bytes, as values. Zeroed but for its name, a
  * context says nothing. Everything is borrowed, and any pointer but the name may be NULL.
- * Whatever is added here, or to a use, needs a place in the key of validate/cache/key.c. */
+ * Whatever is added here, or to a use, needs a place in the key of lint/cache/key.c. */
 #ifndef FTEX_VALIDATE_CONTEXT_H
 #define FTEX_VALIDATE_CONTEXT_H
 

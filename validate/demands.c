@@ -66,7 +66,7 @@ static void choose_role(const ftex_context *context, const ftex_format *format,
         demands->role_file = demands->role.from == FTEX_FROM_CONFIG ? context->policy.config : NULL;
     } else if (use) {
         demands->role.role = use->role;
-        demands->role.from = use->slot ? FTEX_FROM_MATERIAL : FTEX_FROM_SIDECAR;
+        demands->role.from = use->slot ? FTEX_FROM_MATERIAL : FTEX_FROM_SETTINGS;
         demands->role_file = use->file;
     }
     if (demands->role.role == FTEX_ROLE_DATA)

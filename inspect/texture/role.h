@@ -17,7 +17,7 @@ typedef enum ftex_role_source {
     FTEX_FROM_CONTENT,
     FTEX_FROM_NAME,
     FTEX_FROM_FORMAT,
-    FTEX_FROM_SIDECAR,
+    FTEX_FROM_SETTINGS, /* a file of them beside the image, which reports call a "sidecar" */
     FTEX_FROM_MATERIAL,
     FTEX_FROM_CONFIG,
     FTEX_FROM_OPTION,

@@ -244,7 +244,7 @@ char *ftex_forge_lasting_cure(const ftex_case *known)
     const ftex_forge_facts *facts = ftex_forge_facts_of(known->context);
     const ftex_remedy *remedy = known->remedy;
     if (known->finding->rule->number == FTEX_RULE_NOT_A_NORMAL_MAP &&
-        known->verdict->identity.role_from == FTEX_FROM_SIDECAR)
+        known->verdict->identity.role_from == FTEX_FROM_SETTINGS)
         return cure_for_misleading_name(known->context);
     if (remedy->needs_a_person)
         return NULL;

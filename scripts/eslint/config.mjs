@@ -9,7 +9,7 @@ export default [
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error", "no-eval": "error" },
   },
   {
-    files: ["inspect/preview/*.js", "inspect/dump/{charts,invalid,panel,parent}.js", "validate/page/{sides,table}.js"],
+    files: ["inspect/preview/*.js", "dump/{charts,invalid,panel,parent}.js", "lint/page/{sides,table}.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },

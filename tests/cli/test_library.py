@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from installing import make, output_of
 from PIL import Image
 from projects import put
 from textures import bumps, write_ftex
-from tools import CASES, DEMO, ROOT, plain_build_only, report, run
+from tools import BUILD, CASES, DEMO, ROOT, plain_build_only, report, run
 
 pytestmark = plain_build_only
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
@@ -80,6 +81,13 @@ def test_the_pipeline_step_prints_what_it_cannot_mend(examples, tmp_path):
 def symbols(library, *options):
     listing = output_of("nm", "--format=just-symbols", *options, library)
     return {name.split("@")[0] for name in listing.split()}
+
+
+def test_no_two_files_define_one_name():
+    """A linker takes the first from an archive, and says nothing."""
+    listing = output_of("nm", "--extern-only", "--defined-only", "-j", BUILD / "everything.a")
+    names = Counter(name for name in listing.split() if name.startswith("ftex_"))
+    assert names and [name for name, count in names.items() if count > 1] == []
 
 
 def test_only_the_headers_functions_are_exported(prefix):

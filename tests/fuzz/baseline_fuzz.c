@@ -1,5 +1,5 @@
+#include "lint/baseline.h"
 #include "tests/fuzz/fuzzing.h"
-#include "validate/lint/baseline.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,5 +1,5 @@
+#include "lint/config.h"
 #include "tests/fuzz/fuzzing.h"
-#include "validate/lint/config.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzzing.h"
 
 #define main tool_main
-#include "inspect/dump/main.c" /* NOLINT(bugprone-suspicious-include) */
+#include "dump/main.c" /* NOLINT(bugprone-suspicious-include) */
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzzing.h"
 
 #define main tool_main
-#include "validate/lint/main.c" /* NOLINT(bugprone-suspicious-include) */
+#include "lint/main.c" /* NOLINT(bugprone-suspicious-include) */
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -7,7 +7,7 @@ static const char *evidence_of(ftex_role_source source)
 {
     static const char *const evidence[] = {
         [FTEX_FROM_CONTENT] = "its content",   [FTEX_FROM_NAME] = "its name",
-        [FTEX_FROM_FORMAT] = "its header",     [FTEX_FROM_SIDECAR] = "its settings",
+        [FTEX_FROM_FORMAT] = "its header",     [FTEX_FROM_SETTINGS] = "its settings",
         [FTEX_FROM_MATERIAL] = "its material", [FTEX_FROM_CONFIG] = "the config",
         [FTEX_FROM_OPTION] = "--role"};
     return evidence[source];
