@@ -63,7 +63,9 @@ static bool open_file(const ftex_gltf *gltf, const cJSON *object, ftex_input *in
 static bool open_binary_chunk(const ftex_gltf *gltf, uint32_t index, ftex_input *input,
                               ftex_refusal *refusal)
 {
-    if (!ftex_input_open_unread(input, gltf->path, &refusal->error)) {
+    *input = ftex_input_alias(&gltf->file);
+    if (!input->size && !(ftex_input_open_unread(input, gltf->path, &refusal->error) &&
+                          ftex_gltf_is_as_read(gltf, &refusal->error))) {
         refusal->kind = FTEX_REFUSED_UNREADABLE;
         return false;
     }

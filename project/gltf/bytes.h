@@ -17,8 +17,8 @@ bool ftex_gltf_range_of(const ftex_gltf *gltf, const cJSON *object, ftex_gltf_ra
 const cJSON *ftex_gltf_meshopt_of(const cJSON *view);
 
 /* A refusal from the rest is FTEX_REFUSED_UNREADABLE for a file that is absent, and
- * FTEX_REFUSED_PAST_LIMIT for one on a server. The input does not borrow from the document, and
- * is left empty on failure. */
+ * FTEX_REFUSED_PAST_LIMIT for one on a server. The input borrows the document's file, unless that
+ * has been let go of. It is left empty on failure. */
 
 /* All that a buffer holds, whatever length it states. Only a data URI is read at once. */
 bool ftex_gltf_open_buffer(const ftex_gltf *gltf, uint32_t index, ftex_input *input,

@@ -154,9 +154,8 @@ static bool take_json(ftex_gltf *gltf, cJSON *json, ftex_refusal *refusal)
     return true;
 }
 
-static bool parse_document(const ftex_input *input, void *result, ftex_refusal *refusal)
+static bool parse_document(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal)
 {
-    ftex_gltf *gltf = result;
     return find_json(gltf, input, refusal) &&
            take_json(gltf, ftex_json_read(input, gltf->json_start, gltf->json_size, refusal),
                      refusal);
@@ -173,7 +172,7 @@ bool ftex_gltf_skim(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refu
     if (!ftex_gltf_lists_unknown_extension(json, "extensionsUsed"))
         return take_json(gltf, json, refusal);
     cJSON_Delete(json);
-    return parse_document(input, gltf, refusal);
+    return parse_document(gltf, input, refusal);
 }
 
 bool ftex_gltf_open(ftex_gltf *gltf, const char *path, ftex_refusal *refusal)
@@ -181,8 +180,14 @@ bool ftex_gltf_open(ftex_gltf *gltf, const char *path, ftex_refusal *refusal)
     ftex_error ignored;
     *gltf = (ftex_gltf){.path = ftex_copy(path)};
     ftex_os_stat(path, &gltf->as_read, &ignored);
-    if (!ftex_parse_file(path, parse_document, gltf, refusal))
+    if (!ftex_input_open_unread(&gltf->file, path, &refusal->error)) {
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
         return false;
+    }
+    if (!parse_document(gltf, &gltf->file, refusal))
+        return false;
+    if (!gltf->is_glb)
+        ftex_gltf_let_go(gltf);
     gltf->buffer_files = ftex_alloc_zeroed(gltf->buffers.count, sizeof *gltf->buffer_files);
     for (size_t i = 0; i < gltf->buffers.count; i++) {
         char *file = ftex_gltf_path_of(gltf, gltf->buffers.items[i]);
@@ -193,8 +198,22 @@ bool ftex_gltf_open(ftex_gltf *gltf, const char *path, ftex_refusal *refusal)
     return true;
 }
 
+void ftex_gltf_let_go(ftex_gltf *gltf)
+{
+    ftex_input_close(&gltf->file);
+}
+
+bool ftex_gltf_is_as_read(const ftex_gltf *gltf, ftex_error *error)
+{
+    ftex_file_info now;
+    return gltf->as_read.kind != FTEX_FILE_REGULAR ||
+           (ftex_os_stat(gltf->path, &now, error) && ftex_is_unchanged(&now, &gltf->as_read)) ||
+           FTEX_FAIL(error, "something else changed the file meanwhile");
+}
+
 void ftex_gltf_free(ftex_gltf *gltf)
 {
+    ftex_gltf_let_go(gltf);
     for (size_t i = 0; i < gltf->buffers.count; i++)
         ftex_data_uri_close(&gltf->buffer_data[i]);
     free(gltf->buffer_data);

@@ -19,6 +19,7 @@ typedef struct ftex_gltf_array {
 typedef struct ftex_gltf {
     char *path;
     ftex_file_info as_read;
+    ftex_input file; /* a GLB, until it is let go of: its chunks must come from one file */
     bool is_glb;
     bool is_version_1;              /* which is refused, though it may be valid */
     uint64_t json_start, json_size; /* in the file */
@@ -33,6 +34,13 @@ bool ftex_gltf_open(ftex_gltf *gltf, const char *path, ftex_refusal *refusal);
 
 /* Reads only enough to find the slots, and the files that the model names. */
 bool ftex_gltf_skim(ftex_gltf *gltf, const ftex_input *input, ftex_refusal *refusal);
+
+/* Closes the file, for a caller that keeps many documents, or that will replace it, which Windows
+ * refuses while it is open. From then on its binary chunk can be read only if it is unchanged. */
+void ftex_gltf_let_go(ftex_gltf *gltf);
+
+/* Fails unless its path still leads to the file that was read. Nothing in an archive changes. */
+bool ftex_gltf_is_as_read(const ftex_gltf *gltf, ftex_error *error);
 
 void ftex_gltf_free(ftex_gltf *gltf); /* and zeroes it */
 

@@ -79,8 +79,10 @@ static bool has_one_model(const ftex_asset *buffer)
 static bool replace_images(void *opened, const ftex_replacement *images, size_t count,
                            const char *within, ftex_error *error)
 {
-    const opened_model *it = opened;
-    const ftex_gltf *gltf = &it->model.gltf;
+    opened_model *it = opened;
+    ftex_gltf *gltf = &it->model.gltf;
+    if (within)
+        ftex_gltf_let_go(gltf);
     bool *is_shared = ftex_alloc_zeroed(gltf->buffers.count, sizeof *is_shared);
     for (size_t i = 0; i < gltf->buffers.count; i++)
         is_shared[i] =

@@ -106,6 +106,7 @@ bool ftex_model_open(ftex_model *model, const char *path, ftex_refusal *refusal)
     *model = (ftex_model){0};
     if (!ftex_gltf_open(&model->gltf, path, refusal))
         return false;
+    ftex_gltf_let_go(&model->gltf);
     ftex_model_list_images(model);
     return true;
 }

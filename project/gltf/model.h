@@ -30,7 +30,7 @@ bool ftex_is_model_name(const char *name);
 
 bool ftex_holds_glb(const ftex_input *input);
 
-/* Free the model whatever the result. */
+/* It keeps no file open, and its images outlast it. Free the model whatever the result. */
 bool ftex_model_open(ftex_model *model, const char *path, ftex_refusal *refusal);
 void ftex_model_free(ftex_model *model);
 

@@ -121,7 +121,9 @@ void ftex_offer_fallback(const ftex_asset *file, const ftex_gltf *gltf, const ft
         return;
     ftex_gltf own = {0};
     ftex_refusal refusal = {0};
-    if (gltf || read_again(file, &own, &refusal))
+    const bool is_read = gltf || read_again(file, &own, &refusal);
+    ftex_gltf_let_go(&own); /* the source outlasts it */
+    if (is_read)
         offer_embedded(file, gltf ? gltf : &own, slot->fallback, description);
     ftex_gltf_free(&own);
 }

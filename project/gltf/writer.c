@@ -28,6 +28,7 @@ typedef struct rewrite {
     new_file model;
     new_file *files; /* the buffers' first, since the model's new JSON counts on them */
     size_t file_count;
+    bool is_overtaken; /* a buffer's file has changed since it was measured */
     ftex_error *error;
 } rewrite;
 
@@ -166,8 +167,9 @@ static bool change_file(rewrite *it, uint32_t index, ftex_input original)
     buffer->splices = (ftex_splices){0};
     const bool is_known = buffer->overwrites || ftex_os_stat(file.path, &file.as_read, it->error);
     FTEX_PUSH(it->files, it->file_count, file);
+    it->is_overtaken = file.as_read.size != buffer->size || original.size != buffer->size;
     return is_known && is_beside_model(it, file.path) &&
-           ((file.as_read.size == buffer->size && original.size == buffer->size) ||
+           (!it->is_overtaken ||
             FTEX_FAIL(it->error, "something else changed its buffer meanwhile"));
 }
 
@@ -214,12 +216,9 @@ static bool change_json(rewrite *it)
 
 static bool is_model_as_read(const rewrite *it)
 {
-    ftex_file_info now;
-    if (it->gltf->as_read.kind != FTEX_FILE_REGULAR)
-        return FTEX_FAIL(it->error, "it is no file of its own");
-    return (ftex_os_stat(it->gltf->path, &now, it->error) &&
-            ftex_is_unchanged(&now, &it->gltf->as_read)) ||
-           FTEX_FAIL(it->error, "something else changed the file meanwhile");
+    return it->gltf->as_read.kind == FTEX_FILE_REGULAR
+               ? ftex_gltf_is_as_read(it->gltf, it->error)
+               : FTEX_FAIL(it->error, "it is no file of its own");
 }
 
 static bool plan(rewrite *it, const ftex_gltf_replacement *images, size_t count,
@@ -316,8 +315,10 @@ bool ftex_gltf_replace_images(const ftex_gltf *gltf, const ftex_gltf_replacement
                   .error = error};
     if (takes_turn)
         pthread_mutex_lock(&turn);
-    const bool replaced = plan(&it, images, count, shares_buffer) && could_write(&it) &&
-                          (!within || write_all(&it, within));
+    const bool can = plan(&it, images, count, shares_buffer) && could_write(&it);
+    /* Being overtaken is nothing about the model, so it is for the real attempt to fail on. */
+    const bool replaced = within ? can && write_all(&it, within)
+                                 : can || it.is_overtaken || !ftex_gltf_is_as_read(gltf, error);
     if (takes_turn)
         pthread_mutex_unlock(&turn);
     for (size_t i = 0; i < it.file_count; i++)

@@ -61,7 +61,7 @@ def test_runs_at_once_invert_the_model_once(model, tmp_path):
     folder, _, after = model
     line = [*command("lint"), folder, *FIX]
     runs = [subprocess.Popen(line, stdout=subprocess.DEVNULL) for _ in range(6)]
-    assert 0 in [process.wait(120) for process in runs]
+    assert {process.wait(120) for process in runs} in ({0}, {0, 2})
     assert run("lint", folder).returncode == 0 and contents(folder).keys() == after.keys()
     [name] = after.keys() - {"m.bin"}
     assert take_apart(folder / name)[2] == take_apart(tmp_path / "mended" / name)[2]
