@@ -62,15 +62,7 @@ void ftex_claim_texture(ftex_description *description, const ftex_target *target
         description->uses[i].target = target;
 }
 
-void ftex_allow_either_green(ftex_description *description)
-{
-    for (size_t i = 0; i < description->use_count; i++) {
-        description->uses[i].tangents = FTEX_TANGENTS_UNKNOWN;
-        description->uses[i].mesh = NULL;
-    }
-}
-
-void ftex_suspect_import(const ftex_import *import, ftex_findings *findings)
+static void suspect_import(const ftex_import *import, ftex_findings *findings)
 {
     for (size_t i = 0; i < findings->count && (import->channels[0] || import->premultiplies); i++) {
         ftex_finding *finding = &findings->items[i];
@@ -84,6 +76,52 @@ void ftex_suspect_import(const ftex_import *import, ftex_findings *findings)
             ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
                              "correct that import setting, or else the image");
     }
+}
+
+static bool has_as_normal_map(const ftex_asset *holder, const ftex_asset *image)
+{
+    for (size_t i = 0; i < holder->links.count; i++)
+        if (holder->links.items[i]->file == image &&
+            holder->links.items[i]->use.role == FTEX_ROLE_NORMAL)
+            return true;
+    return false;
+}
+
+/* Whether all that uses it as anything but a normal map is a colour slot of the engine's own, in a
+ * file that has it in no normal slot. */
+static bool has_only_strays(const ftex_asset *image, const ftex_target *engine)
+{
+    for (size_t i = 0; i < image->linked_by.count; i++) {
+        const ftex_link *link = image->linked_by.items[i];
+        if (link->use.role == FTEX_ROLE_DATA ||
+            (link->use.role == FTEX_ROLE_COLOR &&
+             (link->use.target != engine || has_as_normal_map(link->holder, image))))
+            return false;
+    }
+    return true;
+}
+
+/* Both editors make such a material when an image is dropped on an object. Nobody can overlook a
+ * violet object, so most often nothing shows it any more. */
+static void doubt_stray_material(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    const ftex_context *context = evidence->context;
+    const ftex_asset *image = ((const ftex_description *)context->facts)->asset;
+    for (size_t i = 0; i < findings->count; i++) {
+        ftex_finding *finding = &findings->items[i];
+        if (finding->rule->number != FTEX_RULE_ROLE_CONFLICT || !finding->detail ||
+            strcmp(finding->detail, "several") != 0 || !has_only_strays(image, context->target))
+            continue;
+        ftex_doubt(finding, FTEX_LIKELY);
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "correct the colour slot, or delete its material if nothing uses it");
+    }
+}
+
+void ftex_qualify_findings(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    suspect_import(&evidence->context->import, findings);
+    doubt_stray_material(evidence, findings);
 }
 
 void ftex_report_no_mips(const ftex_evidence *evidence, const char *cure, const char *line,

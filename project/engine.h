@@ -43,11 +43,9 @@ void ftex_link_hint(ftex_tree *tree, ftex_asset *holder, ftex_asset *texture,
 void ftex_claim_texture(ftex_description *description, const ftex_target *target,
                         const ftex_project_hooks *hooks);
 
-/* For a texture whose green something may or may not invert, such as settings that are broken. */
-void ftex_allow_either_green(ftex_description *description);
-
-/* If the import changes the texels, makes their findings say that it may be the cause. */
-void ftex_suspect_import(const ftex_import *import, ftex_findings *findings);
+/* Makes the rules' findings say what an engine's project adds: that an import which changes the
+ * texels may be their cause, and that a material may be a leftover. */
+void ftex_qualify_findings(const ftex_evidence *evidence, ftex_findings *findings);
 
 /* `cure` names the setting in the editor, and `line` is what the file should say. */
 void ftex_report_no_mips(const ftex_evidence *evidence, const char *cure, const char *line,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "project/triangles.h"
 #include "support/base/text.h"
 
 enum {
@@ -102,20 +103,12 @@ static bool select_run(ftex_view_reader *reader, const ftex_element_run *run, ft
                                   ftex_grouped(end).text, ftex_grouped(size).text);
 }
 
-static double read_float(const uint8_t *bytes)
-{
-    const uint32_t bits = ftex_load_le32(bytes);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static double read_component(const ftex_element_run *run, const uint8_t *element, size_t index)
 {
     double value, largest;
     switch (run->component_type) {
     case FLOAT:
-        return read_float(element + 4 * index);
+        return ftex_load_float(element + 4 * index);
     case UNSIGNED_INT:
         return ftex_load_le32(element + 4 * index);
     case UNSIGNED_SHORT:

@@ -1,7 +1,6 @@
 #include "project/gltf/bitangents.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "project/gltf/accessor.h"
@@ -16,13 +15,8 @@ typedef struct effort {
 } effort;
 static const effort first_look = {4096, 16}, second_look = {8192, 256};
 
-enum {
-    RUN = 4,                 /* neighbouring triangles, whose bytes one read brings */
-    BATCH_TRIANGLES = 16384, /* held at once; no fewer than one primitive can get */
-};
+enum { BATCH_TRIANGLES = 16384 }; /* held at once; no fewer than one primitive can get */
 
-/* Smoothing turns a sound bitangent by some tens of degrees; beyond 60 it says nothing of green. */
-#define LEAST_COSINE 0.5
 /* A first look with less of its area in one direction gets a second. */
 #define AGREEMENT 0.98
 
@@ -110,22 +104,11 @@ static bool describe(const ftex_gltf *gltf, subject *it)
     return true;
 }
 
-/* One run from each of equal stretches, at a place that no grid's period can keep in step with. */
-static uint32_t choose_triangle(const subject *it, uint32_t sample)
-{
-    if (it->sample_count == it->triangle_count)
-        return sample;
-    const uint64_t run = sample / RUN, runs = it->sample_count / RUN;
-    const uint64_t start = run * it->triangle_count / runs;
-    const uint64_t room = (run + 1) * it->triangle_count / runs - start - RUN + 1;
-    const uint32_t golden_fraction = (uint32_t)((run + 1) * 0x9E3779B9U);
-    return (uint32_t)(start + (golden_fraction * room >> 32)) + sample % RUN;
-}
-
 static void choose_corners(const subject *it, uint32_t *corners)
 {
     for (uint32_t sample = 0; sample < it->sample_count; sample++, corners += 3) {
-        const uint32_t triangle = choose_triangle(it, sample);
+        const uint32_t triangle =
+            ftex_choose_triangle(it->triangle_count, it->sample_count, sample);
         const uint32_t first = it->mode == TRIANGLES ? 3 * triangle : triangle;
         corners[0] = it->mode == TRIANGLE_FAN ? 0 : first;
         corners[1] = first + 1;
@@ -133,71 +116,14 @@ static void choose_corners(const subject *it, uint32_t *corners)
     }
 }
 
-typedef struct vector {
-    double x, y, z;
-} vector;
-
-static vector vector_at(const double *values)
-{
-    return (vector){values[0], values[1], values[2]};
-}
-
-static vector add_scaled(vector a, vector b, double scale)
-{
-    return (vector){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
-}
-
-static vector cross(vector a, vector b)
-{
-    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static double dot(vector a, vector b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-/* Each argument has three corners. The winding makes no difference. */
-static void add_triangle(ftex_bitangents *areas, const double *positions, const double *normals,
-                         const double *tangents, const double *uvs)
-{
-    const vector origin = vector_at(positions);
-    const vector first = add_scaled(vector_at(positions + 3), origin, -1);
-    const vector second = add_scaled(vector_at(positions + 6), origin, -1);
-    const vector face = cross(first, second);
-    const double area = sqrt(dot(face, face));
-    const double du1 = uvs[2] - uvs[0], dv1 = uvs[3] - uvs[1];
-    const double du2 = uvs[4] - uvs[0], dv2 = uvs[5] - uvs[1];
-    if (!isnormal(area) || !isnormal(du1 * dv2 - du2 * dv1))
-        return;
-
-    /* V grows down the image. Its gradient is square to the tangent, however U shears. */
-    const vector up = cross(face, add_scaled(add_scaled((vector){0}, second, dv1), first, -dv2));
-    vector bitangent = {0};
-    for (size_t i = 0; i < 3; i++)
-        bitangent =
-            add_scaled(bitangent, cross(vector_at(normals + 3 * i), vector_at(tangents + 4 * i)),
-                       tangents[4 * i + 3]);
-    const double cosine = dot(bitangent, up) / sqrt(dot(bitangent, bitangent) * dot(up, up));
-    *(cosine >= LEAST_COSINE    ? &areas->up
-      : cosine <= -LEAST_COSINE ? &areas->down
-                                : &areas->sideways) += area;
-}
-
 static void add_up(const subject *it, double *const values[STREAMS])
 {
-    ftex_bitangents *result = it->result;
-    result->up = result->down = result->sideways = 0;
+    ftex_areas areas = {0};
     for (size_t sample = 0, at = it->first_corner; sample < it->sample_count; sample++, at += 3)
-        add_triangle(result, values[POSITION] + at * widths[POSITION],
-                     values[NORMAL] + at * widths[NORMAL], values[TANGENT] + at * widths[TANGENT],
-                     values[TEXCOORD] + at * widths[TEXCOORD]);
-    const double total = result->up + result->down + result->sideways;
-    if (total > 0) {
-        result->up /= total;
-        result->down /= total;
-        result->sideways /= total;
-    }
+        ftex_add_triangle(
+            &areas, values[POSITION] + at * widths[POSITION], values[NORMAL] + at * widths[NORMAL],
+            values[TANGENT] + at * widths[TANGENT], values[TEXCOORD] + at * widths[TEXCOORD]);
+    it->result->shares = ftex_shares_of(areas);
 }
 
 static int by_view(const void *a, const void *b)
@@ -252,7 +178,8 @@ static void measure_batch(ftex_view_reader *reader, subject **batch, size_t coun
 static void look(ftex_view_reader *reader, subject **list, size_t count, effort spent)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
-        const uint32_t each = FTEX_MAX((uint32_t)(spent.total / count) / RUN * RUN, spent.least);
+        const uint32_t runs = (uint32_t)(spent.total / count) / FTEX_TRIANGLE_RUN;
+        const uint32_t each = FTEX_MAX(runs * FTEX_TRIANGLE_RUN, spent.least);
         size_t triangles = 0;
         for (; end < count && triangles + each <= BATCH_TRIANGLES; end++) {
             list[end]->sample_count = FTEX_MIN(list[end]->triangle_count, each);
@@ -266,7 +193,7 @@ static void look(ftex_view_reader *reader, subject **list, size_t count, effort 
 static bool is_in_doubt(const subject *it)
 {
     return !it->result->refusal && it->sample_count < it->triangle_count &&
-           FTEX_MAX(it->result->up, it->result->down) < AGREEMENT;
+           FTEX_MAX(it->result->shares.up, it->result->shares.down) < AGREEMENT;
 }
 
 void ftex_measure_bitangents(const ftex_gltf *gltf, ftex_bitangents *all, size_t count)

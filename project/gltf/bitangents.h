@@ -1,19 +1,18 @@
-/* Which way the bitangents of a model's primitives point in the image, by area. A bitangent is
- * cross(normal, tangent.xyz) * tangent.w: where a normal map's green pushes the normal. */
+/* Which way the bitangents of a model's primitives point in the image. */
 #ifndef FTEX_PROJECT_GLTF_BITANGENTS_H
 #define FTEX_PROJECT_GLTF_BITANGENTS_H
 
 #include "project/gltf/document.h"
+#include "project/triangles.h"
 
 /* One primitive that has normals and tangents, under one set of texture coordinates. */
 typedef struct ftex_bitangents {
     const cJSON *primitive;
     uint32_t texcoord;
 
-    /* The rest starts zeroed. The shares are of the area of the triangles that show some area of
-     * the image, and add up to 1 if there are any. */
-    double up, down, sideways; /* the last includes vectors of no length */
-    ftex_refusal *refusal;     /* owned; why it cannot be read. Invalid if the model is at fault */
+    /* The rest starts zeroed. */
+    ftex_areas shares;
+    ftex_refusal *refusal; /* owned; why it cannot be read. Invalid if the model is at fault */
 } ftex_bitangents;
 
 /* Measures them all. Large primitives are sampled: the same triangles on every run, and more of

@@ -3,10 +3,6 @@
 #include "project/gltf/bitangents.h"
 #include "project/gltf/extensions.h"
 
-/* The share of a primitive's area that must point each way for it to be wrong with any map. Seams
- * and slivers of sound meshes stay below 0.01, and a mirrored half is 0.5. */
-#define MIXED_SHARE 0.1
-
 #define NOT_MEASURED SIZE_MAX
 
 /* A normal slot, on a primitive. */
@@ -100,18 +96,19 @@ static void add_mixed(ftex_gltf_meshes *meshes, const ftex_gltf_slot *slot,
                       const ftex_bitangents *measure, const char *mesh)
 {
     meshes->is_mixed_custom = slot->is_custom && (meshes->is_mixed_custom || !meshes->mixed_mesh);
-    if (FTEX_MIN(measure->up, measure->down) > FTEX_MIN(meshes->mixed_up, meshes->mixed_down)) {
+    if (FTEX_MIN(measure->shares.up, measure->shares.down) >
+        FTEX_MIN(meshes->mixed_up, meshes->mixed_down)) {
         free(meshes->mixed_mesh);
         meshes->mixed_mesh = ftex_copy(mesh);
-        meshes->mixed_up = measure->up;
-        meshes->mixed_down = measure->down;
+        meshes->mixed_up = measure->shares.up;
+        meshes->mixed_down = measure->shares.down;
     }
     add_kind(meshes, slot, FTEX_TANGENTS_UNKNOWN, NULL);
 }
 
 static bool is_mixed(const ftex_bitangents *measure)
 {
-    return !measure->refusal && FTEX_MIN(measure->up, measure->down) >= MIXED_SHARE;
+    return !measure->refusal && ftex_way_of(measure->shares) == FTEX_BOTH_WAYS;
 }
 
 static void add_unread(ftex_gltf_meshes *meshes, const ftex_gltf_slot *slot,
@@ -129,10 +126,11 @@ static void add_unread(ftex_gltf_meshes *meshes, const ftex_gltf_slot *slot,
 static void add_pairing(ftex_gltf_meshes *meshes, const survey *all, const pairing *pair,
                         bool is_understood)
 {
-    static const ftex_bitangents made_by_loader = {.up = 1};
+    static const ftex_bitangents made_by_loader = {.shares.up = 1};
     const ftex_bitangents *measure =
         pair->measure == NOT_MEASURED ? &made_by_loader : &all->measures[pair->measure];
     const ftex_gltf_slot *slot = pair->slot;
+    const ftex_way way = ftex_way_of(measure->shares);
     char *mesh = ftex_gltf_label("mesh", &all->gltf->meshes, pair->mesh);
     if (measure->refusal)
         add_unread(meshes, slot, measure->refusal, mesh, is_understood);
@@ -145,12 +143,11 @@ static void add_pairing(ftex_gltf_meshes *meshes, const survey *all, const pairi
                  ftex_sprintf("KHR_texture_transform mirrors it on %s, which loaders treat "
                               "differently",
                               mesh));
-    else if (measure->sideways > FTEX_MAX(measure->up, measure->down))
+    else if (way == FTEX_SIDEWAYS)
         add_kind(meshes, slot, FTEX_TANGENTS_UNKNOWN,
                  ftex_sprintf("the tangents of %s do not follow its texture coordinates", mesh));
-    else if (measure->up || measure->down)
-        add_kind(meshes, slot,
-                 measure->up > measure->down ? FTEX_TANGENTS_USUAL : FTEX_TANGENTS_REVERSED,
+    else if (way)
+        add_kind(meshes, slot, way == FTEX_WAY_UP ? FTEX_TANGENTS_USUAL : FTEX_TANGENTS_REVERSED,
                  ftex_copy(mesh));
     free(mesh);
 }

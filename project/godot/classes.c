@@ -65,10 +65,16 @@ static bool is_on(const ftex_godot_object *object, const char *key)
            (!strncmp(value, "true", 4) || isdigit((unsigned char)value[strspn(value, "0.")]));
 }
 
+/* For a property whose default is not 0. */
+static bool is_set_to_zero(const ftex_godot_object *object, const char *key)
+{
+    const char *value = ftex_godot_value(object, key);
+    return value && strtod(value, NULL) == 0;
+}
+
 static bool is_unshaded(const ftex_godot_object *object)
 {
-    return is_on(object, "flags_unshaded") ||
-           (ftex_godot_value(object, "shading_mode") && !is_on(object, "shading_mode"));
+    return is_on(object, "flags_unshaded") || is_set_to_zero(object, "shading_mode");
 }
 
 static uint8_t chosen_channels(const ftex_godot_object *object, const char *key)
@@ -91,7 +97,8 @@ static ftex_godot_slot_kind use_slot(const ftex_godot_object *object, const slot
                                      ftex_use *use)
 {
     if ((row->needs && !is_on(object, row->needs)) ||
-        (row->role != FTEX_ROLE_COLOR && is_unshaded(object)))
+        (row->role != FTEX_ROLE_COLOR && is_unshaded(object)) ||
+        (row->role == FTEX_ROLE_NORMAL && is_set_to_zero(object, "normal_scale")))
         return FTEX_GODOT_DEAD_SLOT;
     const uint8_t reads = row->channel ? chosen_channels(object, row->channel) : row->reads;
     *use = (ftex_use){.role = reads == FTEX_READS_ALPHA ? FTEX_ROLE_UNKNOWN : row->role,

@@ -87,6 +87,14 @@ void ftex_godot_import_model(ftex_asset *model, ftex_model_part *materials, size
             images[i].is_embedded && import->embedded_images == FTEX_GODOT_DISCARDS_IMAGES;
 }
 
+static bool has_reversed_use(const ftex_description *description)
+{
+    for (size_t i = 0; i < description->use_count; i++)
+        if (description->uses[i].tangents == FTEX_TANGENTS_REVERSED)
+            return true;
+    return false;
+}
+
 void ftex_godot_inherit_tangents(const ftex_asset *image, ftex_description *description)
 {
     ftex_description replaced = {0};
@@ -95,8 +103,11 @@ void ftex_godot_inherit_tangents(const ftex_asset *image, ftex_description *desc
         if (link->is_no_texture && link->detail && link->holder->reader->add_uses)
             link->holder->reader->add_uses(link, &replaced);
     }
-    for (size_t i = 0; i < replaced.use_count; i++)
-        if (replaced.uses[i].tangents == FTEX_TANGENTS_REVERSED)
-            ftex_allow_either_green(description);
+    const bool is_reversed = has_reversed_use(&replaced) || has_reversed_use(description);
+    for (size_t i = 0; is_reversed && i < description->use_count; i++) {
+        ftex_use *use = &description->uses[i];
+        if (!use->mesh && !use->shader_green)
+            use->tangents = FTEX_TANGENTS_UNKNOWN;
+    }
     ftex_description_free(&replaced);
 }

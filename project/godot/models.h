@@ -8,8 +8,9 @@
 void ftex_godot_import_model(ftex_asset *model, ftex_model_part *materials, size_t material_count,
                              ftex_model_part *images, size_t image_count);
 
-/* A material that replaces one of a model's is drawn on that model's meshes. If those have reversed
- * tangents under this image, its slots do not say which green is right. */
+/* A material that replaces or overrides one of a model's is drawn on that model's meshes. So if any
+ * mesh has reversed tangents under this image, a slot whose mesh is not known does not say which
+ * green is right. */
 void ftex_godot_inherit_tangents(const ftex_asset *image, ftex_description *description);
 
 #endif

@@ -11,7 +11,7 @@
 #include "support/base/path.h"
 
 #define PROJECT_FILE "project.godot"
-#define INNER_MESH "those of the mesh that is stored in its scene are not read"
+#define INNER_MESH "those of the mesh in its scene are mixed or cannot be read"
 
 const ftex_target ftex_godot_target = FTEX_ENGINE_TARGET("godot");
 
@@ -122,6 +122,19 @@ static bool is_hinted_as_normal(ftex_tree *tree, const ftex_table *uids, ftex_as
     return shader && ftex_godot_hints_normal(shader, binding->uniform);
 }
 
+/* A surface whose tangents go sideways is no better with either green, so the others decide. */
+static void take_tangents(const bool *is_on, ftex_use *use)
+{
+    const bool is_up = is_on[FTEX_WAY_UP], is_down = is_on[FTEX_WAY_DOWN];
+    if (is_up != is_down && !is_on[FTEX_BOTH_WAYS]) {
+        use->tangents = is_up ? FTEX_TANGENTS_USUAL : FTEX_TANGENTS_REVERSED;
+        use->mesh = "a mesh";
+    } else if (is_up || is_on[FTEX_BOTH_WAYS] || is_on[FTEX_SIDEWAYS]) {
+        use->tangents = FTEX_TANGENTS_UNKNOWN;
+        use->mesh = INNER_MESH;
+    }
+}
+
 static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
                          const ftex_godot_binding *binding)
 {
@@ -141,10 +154,8 @@ static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *ho
             ftex_link_hint(tree, holder, link.file, &ftex_godot_target);
         return;
     }
-    if (link.use.role == FTEX_ROLE_NORMAL && binding->texture->is_on_inner_mesh) {
-        link.use.tangents = FTEX_TANGENTS_UNKNOWN;
-        link.use.mesh = INNER_MESH;
-    }
+    if (link.use.role == FTEX_ROLE_NORMAL && link.use.tangents == FTEX_TANGENTS_USUAL)
+        take_tangents(binding->texture->is_on, &link.use);
     link.use.target = &ftex_godot_target;
     link.use.slot = binding->slot;
     link.line = binding->line;
@@ -206,8 +217,8 @@ static bool is_normal_map_in_3d(const ftex_asset *image)
     return false;
 }
 
-/* Such a mesh comes from a model, whose tangents are often usual and often, as Sketchfab's are,
- * reversed. So it is worth a warning, but only a look can tell. */
+/* A mesh that could not be read comes from a model, whose tangents are often usual and often, as
+ * Sketchfab's are, reversed. So it is worth a warning, but only a look can tell. */
 static void warn_of_green_on_inner_mesh(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_use *use = evidence->demands->green.use;
@@ -227,7 +238,7 @@ static void check_image(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_asset *image = ((const ftex_description *)evidence->context->facts)->asset;
     const ftex_godot_import *import = ftex_parsed(settings_of(image));
-    ftex_suspect_import(&evidence->context->import, findings);
+    ftex_qualify_findings(evidence, findings);
     warn_of_green_on_inner_mesh(evidence, findings);
     if (import && import->mips_line && is_normal_map_in_3d(image))
         ftex_report_no_mips(evidence, "turn on mipmaps in the Import dock", import->mips_line,
@@ -267,7 +278,11 @@ static void describe(const ftex_asset *asset, ftex_description *description)
         settings ? settings : ftex_folder_file(asset->folder->engine_root, PROJECT_FILE);
     const ftex_godot_import *own = ftex_parsed(file);
     if (!own) {
-        ftex_allow_either_green(description);
+        /* Settings that are broken may or may not invert green. */
+        for (size_t i = 0; i < description->use_count; i++) {
+            description->uses[i].tangents = FTEX_TANGENTS_UNKNOWN;
+            description->uses[i].mesh = NULL;
+        }
         return;
     }
     ftex_import *import = &description->context.import;
@@ -278,6 +293,27 @@ static void describe(const ftex_asset *asset, ftex_description *description)
                       .set_green = settings && own->invert_y.length ? ftex_godot_set_green : NULL};
     memcpy(import->channels, own->channels, sizeof import->channels);
     import->green_cure = ftex_keep(description, green_cure(settings, import->file, own->invert_y));
+}
+
+/* A scene spells a path in a line of its own, and from the project's root. */
+static void check_links(const ftex_asset *file, ftex_findings *findings)
+{
+    ftex_check_links(file, findings);
+    ftex_table paths = {0};
+    for (size_t i = 0; i < file->links.count; i++)
+        if (file->links.items[i]->path)
+            ftex_table_put(&paths, file->links.items[i]->path, file->links.items[i]);
+    for (size_t i = 0; i < findings->count; i++) {
+        ftex_finding *finding = &findings->items[i];
+        if (finding->rule != ftex_path_case)
+            continue;
+        const ftex_link *link = ftex_table_get(&paths, finding->detail);
+        char *path = ftex_asset_path_from(file->folder->engine_root->absolute, link->file);
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "write path=\"res://%s\" in its ext_resource line", path);
+        free(path);
+    }
+    ftex_table_free(&paths);
 }
 
 static void check_file(const ftex_asset *file, ftex_description *description,
@@ -292,7 +328,7 @@ static void check_file(const ftex_asset *file, ftex_description *description,
     else if (binary && binary->is_scene)
         ftex_report_binary("scene", "save it as a .tscn file", findings);
     else
-        ftex_check_links(file, findings);
+        check_links(file, findings);
 }
 
 const ftex_project_reader ftex_godot_reader = {

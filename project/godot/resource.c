@@ -3,11 +3,23 @@
 #include <string.h>
 
 #include "project/godot/classes.h"
-#include "project/godot/syntax.h"
+#include "project/godot/surface.h"
 #include "project/slots.h"
 
 /* No class of Godot's has a tenth as many, and each slot looks through them all. */
 enum { MOST_SWITCHES = 2000 };
+
+enum { MOST_SURFACES = 256 }; /* of one mesh: Godot's own limit */
+
+/* Of one file's meshes, no more text than this is decoded. The rest have unknown tangents. */
+enum { MOST_MESH_BYTES = 32 << 20 };
+
+typedef struct surface {
+    ftex_godot_surface stored;
+    const ftex_godot_reference *material; /* its own, if that is in this file */
+    bool is_measured;
+    ftex_way way;
+} surface;
 
 typedef struct parser {
     ftex_godot_text text;
@@ -17,12 +29,15 @@ typedef struct parser {
     ftex_table textures, shaders, inner; /* references, by id */
     ftex_table seen;                     /* the keys in `seen_keys` */
     ftex_strings seen_keys;
+    surface *surfaces, unfinished;
+    size_t surface_count;
+    uint64_t mesh_bytes_left;
 
     /* The section that is being read. */
     char *type;
     bool is_3d_material;       /* whose switches are kept, beside the properties that name a file */
     ftex_godot_shader *shader; /* that its code is for, or NULL */
-    ftex_godot_reference *material; /* if it is a sub_resource of that kind */
+    ftex_godot_reference *material, *mesh; /* if it is a sub_resource of that kind */
     ftex_godot_property *properties;
     size_t property_count;
 } parser;
@@ -84,6 +99,39 @@ static void bind(parser *p, const ftex_godot_object *object, const ftex_godot_re
     FTEX_PUSH(p->resource->bindings, p->resource->binding_count, binding);
 }
 
+static void put_material_on(parser *p, surface *it, const ftex_godot_reference *material)
+{
+    if (!material || !material->normal_map)
+        return;
+    ftex_areas areas = {0};
+    if (!it->is_measured)
+        it->way = ftex_godot_measure_surface(&it->stored, p->text.lines.input, &p->mesh_bytes_left,
+                                             &areas)
+                      ? ftex_way_of(areas)
+                      : FTEX_BOTH_WAYS;
+    it->is_measured = true;
+    material->normal_map->is_on[it->way] = true;
+}
+
+/* A node puts a material on all surfaces of its mesh, or on one: "surface_material_override/2", or
+ * in Godot 3 "material/2". */
+static bool is_override(const char *key)
+{
+    return !strcmp(key, "material_override") || !strncmp(key, "surface_material_override/", 26) ||
+           !strncmp(key, "material/", 9);
+}
+
+static void override(parser *p, const ftex_godot_reference *mesh,
+                     const ftex_godot_property *property)
+{
+    const ftex_godot_reference *material = look_up(&p->inner, "SubResource", property->value);
+    const char *slash = strchr(property->key, '/');
+    const size_t only = slash ? strtoul(slash + 1, NULL, 10) : 0;
+    for (size_t i = 0; i < mesh->surface_count; i++)
+        if (!slash || i == only)
+            put_material_on(p, &p->surfaces[mesh->first_surface + i], material);
+}
+
 static void end_section(parser *p)
 {
     if (p->property_count) {
@@ -91,8 +139,13 @@ static void end_section(parser *p)
         const char *value = ftex_godot_value(&object, "shader");
         const ftex_godot_reference *shader = look_up(&p->shaders, "ExtResource", value);
         shader = shader ? shader : look_up(&p->inner, "SubResource", value);
+        const ftex_godot_reference *mesh =
+            look_up(&p->inner, "SubResource", ftex_godot_value(&object, "mesh"));
         for (size_t i = 0; i < p->property_count; i++)
-            bind(p, &object, shader, &p->properties[i]);
+            if (mesh && is_override(p->properties[i].key))
+                override(p, mesh, &p->properties[i]);
+            else
+                bind(p, &object, shader, &p->properties[i]);
     }
     for (size_t i = 0; i < p->property_count; i++) {
         free(p->properties[i].key);
@@ -101,7 +154,7 @@ static void end_section(parser *p)
     free(p->type);
     p->type = NULL;
     p->shader = NULL;
-    p->material = NULL;
+    p->material = p->mesh = NULL;
     p->property_count = 0;
 }
 
@@ -136,6 +189,12 @@ static void read_external(parser *p, const char *type)
         ftex_refuse_line(&p->text.lines, "the ext_resource has no path");
 }
 
+/* The mesh may also be the whole file. */
+static bool is_in_mesh(const parser *p)
+{
+    return p->type && !strcmp(p->type, "ArrayMesh");
+}
+
 /* False if nothing that follows can matter: Godot names all other files first. */
 static bool begin_section(parser *p)
 {
@@ -154,6 +213,8 @@ static bool begin_section(parser *p)
         p->shader = &add_reference(p, &p->inner)->shader;
     else if (!strcmp(name, "sub_resource") && p->is_3d_material)
         p->material = add_reference(p, &p->inner);
+    else if (!strcmp(name, "sub_resource") && is_in_mesh(p))
+        p->mesh = add_reference(p, &p->inner);
     return p->file_type || p->textures.count;
 }
 
@@ -167,19 +228,30 @@ static void read_property(parser *p)
     } else if (p->is_3d_material && p->property_count == MOST_SWITCHES) {
         ftex_refuse_line(&p->text.lines, "a material has over %d properties", MOST_SWITCHES);
     } else if (p->type && (p->is_3d_material || !strcmp(key, "shader") ||
+                           (p->surface_count && (!strcmp(key, "mesh") || is_override(key))) ||
                            look_up(&p->textures, "ExtResource", value))) {
         FTEX_PUSH(p->properties, p->property_count,
                   (ftex_godot_property){ftex_copy(key), ftex_copy(value), p->text.lines.number});
     }
 }
 
-/* A surface of an ArrayMesh is a dictionary. */
-static void read_entry(const parser *p)
+/* Each of a mesh's surfaces is a dictionary. */
+static void read_entry(parser *p)
 {
-    const ftex_godot_reference *material =
-        strcmp(p->text.key, "material") ? NULL : look_up(&p->inner, "SubResource", p->text.value);
-    if (material && material->normal_map)
-        material->normal_map->is_on_inner_mesh = true;
+    if (!strcmp(p->text.key, "material"))
+        p->unfinished.material = look_up(&p->inner, "SubResource", p->text.value);
+    else
+        ftex_godot_note_entry(&p->unfinished.stored, &p->text);
+}
+
+static void end_surface(parser *p)
+{
+    put_material_on(p, &p->unfinished, p->unfinished.material);
+    if (p->mesh && p->mesh->surface_count < MOST_SURFACES) {
+        p->mesh->first_surface = p->surface_count - p->mesh->surface_count++;
+        FTEX_PUSH(p->surfaces, p->surface_count, p->unfinished);
+    }
+    p->unfinished = (surface){0};
 }
 
 static bool read_heading(parser *p)
@@ -199,13 +271,16 @@ static bool read_heading(parser *p)
 bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refusal *refusal)
 {
     parser p = {.text.lines = ftex_lines_open(input, FTEX_LARGEST_SCENE, refusal),
-                .resource = result};
+                .resource = result,
+                .mesh_bytes_left = MOST_MESH_BYTES};
     bool goes_on = read_heading(&p), has_body = !p.file_type;
     for (ftex_godot_statement statement; goes_on && (statement = ftex_godot_next(&p.text));) {
         if (statement == FTEX_GODOT_PROPERTY) {
             read_property(&p);
-        } else if (statement == FTEX_GODOT_ENTRY) {
+        } else if (statement == FTEX_GODOT_ENTRY && is_in_mesh(&p)) {
             read_entry(&p);
+        } else if (statement == FTEX_GODOT_CLOSING && is_in_mesh(&p)) {
+            end_surface(&p);
         } else if (statement == FTEX_GODOT_SECTION) {
             has_body = has_body || !strcmp(p.text.key, "resource");
             end_section(&p);
@@ -216,6 +291,7 @@ bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refus
         ftex_refuse_line(&p.text.lines, "it ends before its [resource] section");
     end_section(&p);
     free(p.properties);
+    free(p.surfaces);
     free(p.file_type);
     ftex_table_free(&p.textures);
     ftex_table_free(&p.shaders);

@@ -3,15 +3,19 @@
 #define FTEX_PROJECT_GODOT_RESOURCE_H
 
 #include "project/godot/shader.h"
+#include "project/triangles.h"
 #include "validate/use.h"
 
-/* Another file, or a shader or material in this one. */
+/* Another file, or a shader, material or mesh in this one. */
 typedef struct ftex_godot_reference {
     char *id;
     char *uid, *path;         /* either may be NULL; both are for what is in this file */
     ftex_godot_shader shader; /* if it is that */
     struct ftex_godot_reference *normal_map; /* of a material, or NULL */
-    bool is_on_inner_mesh; /* of a normal map: a mesh that is stored in this file has it */
+    /* Of a normal map: the ways of the meshes that have it and are stored in this file. One that
+     * cannot be read counts as going both ways. */
+    bool is_on[FTEX_SIDEWAYS + 1];
+    size_t first_surface, surface_count; /* of a mesh, among the parser's */
 } ftex_godot_reference;
 
 typedef struct ftex_godot_binding {

@@ -4,12 +4,31 @@
 
 #define SET_NORMAL_TYPE "set Texture Type to Normal map in the Inspector"
 
-static bool has_finding(const ftex_findings *findings, ftex_rule_number number)
+static ftex_finding *finding_of(const ftex_findings *findings, ftex_rule_number number)
 {
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].rule->number == number)
-            return true;
-    return false;
+            return &findings->items[i];
+    return NULL;
+}
+
+static void advise_on_height_map(const ftex_evidence *evidence, ftex_findings *findings)
+{
+    ftex_finding *finding = finding_of(findings, FTEX_RULE_NOT_A_NORMAL_MAP);
+    if (finding)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
+                         "use a normal map, or for a height map turn on Create from Grayscale "
+                         "(convertToNormalMap: 1 in %s)",
+                         evidence->context->import.file);
+}
+
+/* An image of another type reaches its shader as it is, and Unity's own shaders, such as those of
+ * the Tree Creator, take X from alpha there. */
+static void doubt_swizzle(ftex_findings *findings)
+{
+    ftex_finding *finding = finding_of(findings, FTEX_RULE_NORMAL_SWIZZLED);
+    if (finding)
+        ftex_doubt(finding, FTEX_POSSIBLE);
 }
 
 static void check_srgb_normals(const ftex_evidence *evidence, ftex_unity_color_space space,
@@ -17,7 +36,7 @@ static void check_srgb_normals(const ftex_evidence *evidence, ftex_unity_color_s
 {
     const ftex_context *context = evidence->context;
     const ftex_use *slot = ftex_slot_with_role(context, FTEX_ROLE_NORMAL);
-    if (has_finding(findings, FTEX_RULE_NOT_A_NORMAL_MAP)) /* no type would make it one */
+    if (finding_of(findings, FTEX_RULE_NOT_A_NORMAL_MAP)) /* no type would make it one */
         return;
     ftex_finding *finding = ftex_add_finding_of(
         findings, ftex_rule_of(FTEX_RULE_SRGB_LINEAR_DATA),
@@ -65,13 +84,17 @@ void ftex_unity_check_import(const ftex_evidence *evidence, const ftex_unity_met
     const ftex_use *data = ftex_slot_with_role(context, FTEX_ROLE_DATA);
     const bool is_normal_map = evidence->identity.role == FTEX_ROLE_NORMAL;
 
-    ftex_suspect_import(&context->import, findings);
+    ftex_qualify_findings(evidence, findings);
+    if (meta->type == FTEX_UNITY_NORMAL_MAP)
+        advise_on_height_map(evidence, findings);
+    else if (!normal)
+        doubt_swizzle(findings);
     if (meta->linear_line && space != FTEX_UNITY_GAMMA && is_normal_map)
         check_srgb_normals(evidence, space, findings);
     else if (meta->linear_line && space == FTEX_UNITY_LINEAR && data && !color)
         report_srgb_data(data, meta, context->import.file, findings);
     if (meta->type == FTEX_UNITY_NORMAL_MAP && !normal && (color || data) &&
-        !has_finding(findings, FTEX_RULE_ROLE_CONFLICT))
+        !finding_of(findings, FTEX_RULE_ROLE_CONFLICT))
         report_wrong_type(color ? color : data, context->import.file, findings);
     if (meta->has_no_mips && normal && !normal->is_uncertain)
         ftex_report_no_mips(evidence, "turn on Generate Mipmaps in the Inspector",

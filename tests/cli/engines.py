@@ -1,8 +1,11 @@
 """Small Godot and Unity projects, written as the editors write them."""
 
+import base64
 import functools
 import io
 
+import numpy as np
+from models import sheet
 from PIL import Image
 from projects import lint, put
 from textures import bumps, picture
@@ -15,7 +18,7 @@ COMPRESSED_MATERIAL = ROOT / "tests/data/godot/compressed.material"
 
 @functools.cache
 def image(kind, form="png", side=64):
-    """`kind` is opengl, directx, picture, grey or no-blue."""
+    """`kind` is opengl, directx, picture, grey, no-blue or x-in-alpha."""
     texels = (picture if kind in ("picture", "grey") else bumps)(side, side)[..., :3].copy()
     if kind == "directx":
         texels[..., 1] = 255 - texels[..., 1]
@@ -23,6 +26,8 @@ def image(kind, form="png", side=64):
         texels[...] = texels[..., :1]
     elif kind == "no-blue":
         texels[..., 2] = 0
+    elif kind == "x-in-alpha":
+        texels = np.dstack([0 * texels[..., 0], texels[..., 1], 0 * texels[..., 0], texels[..., 0]])
     stream = io.BytesIO()
     Image.fromarray(texels).save(stream, form)
     return stream.getvalue()
@@ -67,6 +72,72 @@ def godot_scene(*lines, version=4):
 
 
 NORMAL_SLOT = ["normal_enabled = true", "normal_texture = @"]
+
+
+def octahedral(vectors):
+    x, y, z = (vectors / np.abs(vectors).sum(1, keepdims=True)).T
+    folded = np.copysign(1 - np.abs([y, x]), [x, y])
+    return np.where(z >= 0, [x, y], folded).T / 2 + 0.5
+
+
+def godot_surface(sign, form="4.3", material='SubResource("m")'):
+    """A tilted sheet of an ArrayMesh. `sign` is its tangents' W, or a list with each vertex's;
+    0 turns them sideways. `form` is the version that wrote it, or "compressed"."""
+    sheet_attributes, corners = sheet()
+    axis, angle = np.array([2, -1, -2]) / 3, 2.0
+    cross = np.cross(axis, np.eye(3))
+    turn = np.cos(angle) * np.eye(3) - np.sin(angle) * cross
+    turn += (1 - np.cos(angle)) * np.outer(axis, axis)  # its rows are the sheet's X, Y and Z
+    positions, uvs = sheet_attributes["POSITION"] @ turn, sheet_attributes["TEXCOORD_0"]
+    count, low, extent = len(uvs), positions.min(0), np.ptp(positions, axis=0)
+    signs = np.broadcast_to(sign, count)[:, None]
+
+    def rows(values, kind="u2"):
+        values = np.round(values * 65535) if kind == "u2" else values
+        return np.broadcast_to(values, (count, values.shape[1])).astype(kind, "C").view("u1")
+
+    flags = 0x101F | (form != "4.0") << 35 | (form == "compressed") << 29
+    if form == "compressed":
+        places = np.hstack([(positions - low) / extent, signs * angle / np.pi / 2 + 0.5])
+        parts = rows(places), rows(octahedral(axis[None]))
+    else:
+        tangent, normal = octahedral(turn[[0 if np.any(sign) else 1, 2]])
+        signs = np.where(signs, signs, 1)
+        pairs = np.hstack(
+            [np.tile([*normal, tangent[0]], (count, 1)), signs * tangent[1] / 2 + 0.5]
+        )
+        parts = rows(positions, "f4"), rows(pairs)
+    vertices = np.hstack(parts) if form == "4.0" else np.hstack([part.ravel() for part in parts])
+    colors = np.full((count, 4), 255, "u1")
+    attributes = np.hstack([colors, rows(uvs, "u2" if form == "compressed" else "f4")])
+
+    def packed(array):
+        data = array.tobytes()
+        in_base64 = f'"{base64.b64encode(data).decode()}"'
+        return f"PackedByteArray({str(list(data))[1:-1] if form < '4.3' else in_base64})"
+
+    entries = {
+        "aabb": f"AABB({', '.join(f'{number:g}' for number in [*low, *extent])})",
+        "attribute_data": packed(attributes),
+        "format": flags,
+        "index_count": len(corners),
+        "index_data": packed(corners.astype("u2")),
+        **({"material": material} if material else {}),
+        "primitive": 3,
+        "vertex_count": count,
+        "vertex_data": packed(vertices),
+    }
+    return "{\n" + ",\n".join(f'"{key}": {value}' for key, value in entries.items()) + "\n}"
+
+
+def godot_mesh(*surfaces):
+    """Lines of a scene: a material with a normal map, and a mesh."""
+    material = '[sub_resource type="StandardMaterial3D" id="m"]', *NORMAL_SLOT
+    return (
+        *material,
+        '[sub_resource type="ArrayMesh" id="a"]',
+        f"_surfaces = [{', '.join(surfaces)}]",
+    )
 
 
 def godot_project(folder, kind="directx", settings=(), files=None):
@@ -153,7 +224,10 @@ def flat_projects():
 
 
 def godot_seeds():
-    return [*flat_projects()[0].values(), COMPRESSED_MATERIAL.read_bytes()]
+    node = '[node name="a"]', 'mesh = SubResource("a")', 'material_override = SubResource("m")'
+    meshes = [godot_mesh(godot_surface(1, form)) for form in ("4.0", "4.2", "compressed")]
+    scenes = [godot_scene(*mesh, *node).encode() for mesh in meshes]
+    return [*flat_projects()[0].values(), *scenes, COMPRESSED_MATERIAL.read_bytes()]
 
 
 def unity_seeds():

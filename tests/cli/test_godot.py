@@ -9,9 +9,11 @@ from engines import (
     NORMAL_SLOT,
     contents,
     godot_import,
+    godot_mesh,
     godot_project,
     godot_resource,
     godot_scene,
+    godot_surface,
     image,
     told,
 )
@@ -156,15 +158,79 @@ def test_what_a_slot_makes_of_a_directx_map(tmp_path, case):
     assert told(godot_project(tmp_path, files=files), ".") == wanted
 
 
-def test_on_a_mesh_in_the_scene_green_is_a_warning_and_is_not_mended(tmp_path):
-    mesh = (
-        '[sub_resource type="ArrayMesh" id="a"]',
-        "_surfaces = [{",
-        '"material": SubResource("m"),',
-    )
-    godot_project(tmp_path, files=scene(SUB_MATERIAL, *NORMAL_SLOT, *mesh, "}]"))
+@pytest.mark.parametrize("form", ["4.0", "4.2", "4.3", "compressed"])
+@pytest.mark.parametrize(
+    ("sign", "right", "wrong"), [(1, "opengl", "directx"), (-1, "directx", "opengl")]
+)
+def test_the_tangents_of_a_mesh_in_the_scene_decide_green(tmp_path, form, sign, right, wrong):
+    files = scene(*godot_mesh(godot_surface(sign, form)))
+    assert told(godot_project(tmp_path, right, files=files), ".") == []
+    assert told(godot_project(tmp_path, wrong, files=files), ".") == ERROR
+
+
+@pytest.mark.parametrize(
+    ("key", "wanted"),
+    [
+        ("surface_material_override/0", ERROR),
+        ("surface_material_override/1", []),
+        ("material_override", WARNING),
+    ],
+)
+def test_a_node_may_put_the_material_on_the_mesh(tmp_path, key, wanted):
+    mesh = godot_mesh(godot_surface(1, material=None), godot_surface(-1, material=None))
+    node = '[node name="a" type="MeshInstance3D"]', 'mesh = SubResource("a")'
+    files = scene(*mesh, *node, f'{key} = SubResource("m")')
+    assert told(godot_project(tmp_path, files=files), ".") == wanted
+
+
+@pytest.mark.parametrize(
+    "other",
+    ['{\n"format": 4097,\n"material": SubResource("m")\n}', godot_surface(0)],
+    ids=["for shadows", "sideways"],
+)
+def test_a_surface_that_no_green_helps_has_no_say(tmp_path, other):
+    files = scene(*godot_mesh(other, godot_surface(-1)))
+    assert told(godot_project(tmp_path, files=files), ".") == []
+
+
+@pytest.mark.parametrize(
+    "surface",
+    [
+        '{\n"array_data": PoolByteArray( 0 ),\n"format": 97559,\n"material": SubResource("m"),\n}',
+        godot_surface([1, 1, 1, -1, -1] * 2),
+        godot_surface(1).replace('"vertex_count": 10', '"vertex_count": 11'),
+    ],
+    ids=["Godot 3", "mixed", "damaged"],
+)
+def test_on_a_mesh_that_does_not_say_green_is_a_warning_and_is_not_mended(tmp_path, surface):
+    godot_project(tmp_path, files=scene(*godot_mesh(surface)))
     assert told(tmp_path, "--fix", "--unsafe-fixes", ".") == WARNING
     assert INVERTED in only_finding(tmp_path, ".")["fix"]
+
+
+def test_a_material_may_be_for_a_model_with_reversed_tangents(tmp_path):
+    """As an override is, in a scene that holds the model."""
+    model = Model()
+    model.normal_map("art/t.png")
+    model.mesh(*sheet(sign=-1))
+    model.write(tmp_path)
+    assert told(godot_project(tmp_path), ".") == []
+    assert told(godot_project(tmp_path, "opengl"), ".") == ERROR
+
+
+def test_a_normal_scale_of_zero_turns_the_slot_off(tmp_path):
+    for scale, wanted in ("0.0", WARNING), ("-0.5", ERROR):
+        files = material(*NORMAL_SLOT, f"normal_scale = {scale}")
+        assert (
+            told(godot_project(tmp_path, "directx", ["compress/normal_map=1"], files), ".")
+            == wanted
+        )
+
+
+def test_a_misspelled_path_is_corrected_as_godot_writes_it(tmp_path):
+    files = material(*NORMAL_SLOT, uid="uid://stale", path="res://Art/T.png")
+    finding = only_finding(godot_project(tmp_path, "opengl", files=files), ".")
+    assert finding["rule"] == "path-case" and 'path="res://art/t.png"' in finding["fix"]
 
 
 def test_a_sprite_of_godot_3_wants_directx(tmp_path):

@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from models import DIRECTX, Model, sheet, take_apart
+from models import DIRECTX, OPENGL, Model, sheet, take_apart
 from test_failures import faults, limit_file_size
 from tools import command, needs_posix, plain_build_only, run
 
@@ -65,3 +65,22 @@ def test_runs_at_once_invert_the_model_once(model, tmp_path):
     assert run("lint", folder).returncode == 0 and contents(folder).keys() == after.keys()
     [name] = after.keys() - {"m.bin"}
     assert take_apart(folder / name)[2] == take_apart(tmp_path / "mended" / name)[2]
+
+
+def test_a_model_that_is_replaced_meanwhile_is_not_called_invalid(tmp_path):
+    versions = []
+    for padding in 0, 1000:
+        sound = Model()
+        sound.json["extras"] = " " * padding
+        for _ in range(8):
+            sound.mesh(*sheet(), material=sound.normal_map(OPENGL))
+        versions.append(sound.write(tmp_path / str(padding)))
+    path = sound.write(tmp_path / "assets")
+    for _ in range(10):
+        line = [*command("lint"), path, "--no-cache"]
+        process = subprocess.Popen(line, stdout=subprocess.DEVNULL)
+        while process.poll() is None:
+            versions.reverse()
+            os.link(versions[0], tmp_path / "next")
+            os.replace(tmp_path / "next", path)
+        assert process.returncode == 0

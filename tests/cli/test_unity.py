@@ -270,3 +270,26 @@ def test_the_demo():
         f"Assets/bricks_normal.png error {GREEN}",
         "Assets/rivets_normal.png error srgb-linear-data",
     ]
+
+
+def test_a_leftover_material_that_shows_a_normal_map_as_colour_is_a_warning(tmp_path):
+    files = {"Assets/Wall.mat": unity_material(), "Assets/t.mat": unity_material("_MainTex")}
+    assert told(unity_project(tmp_path, "opengl", files), ".") == [
+        "Assets/t.png warning role-conflict"
+    ]
+    both = unity_material("_MainTex", rest=f"    - _BumpMap:\n        m_Texture: {TEXTURE}\n")
+    put(tmp_path / "Assets/t.mat", both)
+    assert told(tmp_path, ".") == ["Assets/t.png error role-conflict"]
+
+
+def test_a_height_map_of_the_normal_type_is_pointed_to_create_from_grayscale(tmp_path):
+    assert "convertToNormalMap: 1" in only_finding(unity_project(tmp_path, "grey"), ".")["fix"]
+
+
+def test_x_in_alpha_is_a_note_where_the_image_reaches_a_trees_shader_as_it_is(tmp_path):
+    files = {"Assets/Tree.mat": unity_material("_BumpSpecMap", CUSTOM)}
+    unity_project(tmp_path, "x-in-alpha", files, textureType=0)
+    assert told(tmp_path, ".") == ["Assets/t.png note normal-swizzled"]
+    assert told(unity_project(tmp_path, "x-in-alpha"), ".") == [
+        "Assets/t.png error normal-swizzled"
+    ]
