@@ -145,13 +145,17 @@ static void enter_layout(contest *all, ftex_layout layout, double head_start)
     const size_t rows =
         layout == FTEX_LAYOUT_RGB && all->expects_normals ? FTEX_COUNT(mistakes) : SCORED_MISTAKES;
     bool has_cloud = false;
+    double uncurved = -INFINITY;
     for (size_t row = 0; row < rows; row++) {
         const bool is_scored = row < SCORED_MISTAKES;
         it.kind = mistakes[row].kind;
         it.states = mistakes[row].states;
         it.score = is_scored ? head_start - mistakes[row].rarity + ftex_score_centring(&it)
                              : 4 * FTEX_DECISIVE;
-        if (it.score + ftex_most_to_gain(&it) < all->picture)
+        /* A curve leaves the relief as it is. */
+        const double to_beat = fmax(all->picture - ftex_best_relief(&it),
+                                    it.kind == FTEX_VECTORS_GAMMA ? uncurved : -INFINITY);
+        if (it.score + FTEX_BEST_CLOUD < to_beat)
             continue;
         if (!has_cloud)
             ftex_take_cloud(&it);
@@ -159,6 +163,7 @@ static void enter_layout(contest *all, ftex_layout layout, double head_start)
         if (mistakes[row].has_trace(&it)) {
             it.score += is_scored ? ftex_score_cloud(&it) : 0;
             all->candidates[all->count++] = it;
+            uncurved = row ? uncurved : it.score;
         }
     }
 }
@@ -295,7 +300,7 @@ bool ftex_find_best_reading(const ftex_appearance *appearance, ftex_expectation 
             continue;
         }
         if (!ftex_find_relief(appearance->sample.texture, appearance->chain, ftex_layout_of(layout),
-                              &relief, error))
+                              all.expects_normals, &relief, error))
             return false;
         known |= share_relief(&all, layout,
                               uses_alpha && ftex_share_grey(&appearance->reading, FTEX_GREY_SLACK) >

@@ -200,7 +200,7 @@ static ftex_texture part_of(const ftex_texture *texture, uint32_t chain, ftex_su
 }
 
 bool ftex_find_relief(const ftex_texture *texture, uint32_t chain, const ftex_layout_info *axes,
-                      ftex_relief *relief, ftex_error *error)
+                      bool is_expected, ftex_relief *relief, ftex_error *error)
 {
     ftex_surface band;
     ftex_survey survey;
@@ -208,7 +208,8 @@ bool ftex_find_relief(const ftex_texture *texture, uint32_t chain, const ftex_la
     if (!ftex_survey_chain(&part, 0, axes, &survey, error))
         return false;
     *relief = ftex_classify_relief(&survey);
-    if (relief->convention || part.height == texture->height)
+    const bool is_picture = !is_expected && relief->kind == FTEX_RELIEF_UNRELATED;
+    if (relief->convention || is_picture || part.height == texture->height)
         return true;
     if (!ftex_survey_chain(texture, chain, axes, &survey, error))
         return false;

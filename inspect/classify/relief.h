@@ -30,8 +30,9 @@ typedef struct ftex_relief {
 /* For the survey of a normal map. */
 ftex_relief ftex_classify_relief(const ftex_survey *survey);
 
-/* Surveys as much of a chain as it takes. A part may stand for the whole. */
+/* Surveys as much of a chain as it takes. A part stands for the whole if it shows a surface, or
+ * shows none where none is expected. */
 bool ftex_find_relief(const ftex_texture *texture, uint32_t chain, const ftex_layout_info *axes,
-                      ftex_relief *relief, ftex_error *error);
+                      bool is_expected, ftex_relief *relief, ftex_error *error);
 
 #endif

@@ -1,10 +1,25 @@
 #include "inspect/classify/scoring.h"
 
-/* Undoes the sRGB curve, or its inverse: whichever takes a channel's median towards flat. */
-static double straightened(double code, const ftex_channel_summary *channel)
+#include <pthread.h>
+
+/* For each code: what it was before the inverse of the sRGB curve, and before that curve. */
+static uint8_t uncurved[2][256];
+
+static void fill_uncurved(void)
 {
     const double gamma = 2.24; /* which moves 128 to 55 and to 188, as the true curve does */
-    return 255 * pow(code / 255, channel->median > 127.5 ? gamma : 1 / gamma);
+    for (unsigned code = 0; code < 256; code++) {
+        uncurved[0][code] = (uint8_t)lround(255 * pow(code / 255.0, 1 / gamma));
+        uncurved[1][code] = (uint8_t)lround(255 * pow(code / 255.0, gamma));
+    }
+}
+
+/* The table that takes a channel's median towards flat. */
+static const uint8_t *straightener_of(const ftex_channel_summary *channel)
+{
+    static pthread_once_t filled = PTHREAD_ONCE_INIT;
+    pthread_once(&filled, fill_uncurved);
+    return uncurved[channel->median > 127.5];
 }
 
 /* A curve on both X and Y is on Z too. */
@@ -14,13 +29,13 @@ static ftex_cloud cloud_of(const ftex_candidate *it, const ftex_axis_state state
     const ftex_reading *reading = &it->appearance->reading;
     const uint8_t *codes[3] = {reading->texels[layout->x], reading->texels[layout->y],
                                reading->texels[FTEX_MAX(layout->z, 0)]};
-    uint8_t undone[3][FTEX_SAMPLE_TEXELS], table[256];
+    const size_t count = reading->count;
+    uint8_t undone[3][FTEX_SAMPLE_TEXELS];
     for (unsigned i = 0; i < 2U + (states[FTEX_X] == states[FTEX_Y]); i++)
         if (states[i % 2] == FTEX_CURVED) {
-            for (unsigned code = 0; code < 256; code++)
-                table[code] = (uint8_t)lround(straightened(code, it->axes[i % 2]));
-            for (size_t at = 0; at < reading->count; at++)
-                undone[i][at] = table[codes[i][at]];
+            const uint8_t *table = straightener_of(it->axes[i % 2]), *curved = codes[i];
+            for (size_t at = 0; at < count; at++)
+                undone[i][at] = table[curved[at]];
             codes[i] = undone[i];
         }
     return ftex_reading_statistics()->cloud(&it->appearance->foreground.mask, codes[FTEX_X],
@@ -63,8 +78,8 @@ static double score_axis(const ftex_candidate *it, unsigned axis)
     if (it->states[axis] == FTEX_LOST)
         return -FTEX_DECISIVE * has_flat_fill;
     if (it->states[axis] == FTEX_CURVED) {
-        mean = straightened(mean, channel);
-        median = straightened(median, channel);
+        mean = straightener_of(channel)[(uint8_t)(mean + 0.5)];
+        median = straightener_of(channel)[(uint8_t)median];
     } else if (has_flat_fill) {
         least = FTEX_WEAK;
     }
@@ -87,7 +102,7 @@ static double score_z(const ftex_candidate *it, const ftex_channel_summary *z, f
     enum { HIGH_Z = 200 }; /* 55 degrees off flat, or a much shortened vector */
     const bool varies = ftex_varies(it->axes[FTEX_X]) || ftex_varies(it->axes[FTEX_Y]);
     /* An encoder may have normalised them after the mistake. */
-    const bool is_unit = fmax(undone.unit, it->cloud.unit) > FTEX_MOST &&
+    const bool is_unit = fmax(undone.unit, fmin(it->cloud.unit, it->cloud.upward)) > FTEX_MOST &&
                          (varies || z->median > 255 - FTEX_GREY_SLACK);
     const bool is_filler = it->layout == FTEX_LAYOUT_RXGB && z->mean == 255; /* of DXT5nm */
     if (undone.upward < FTEX_MOST || is_filler || (!is_unit && z->median < HIGH_Z))
@@ -115,7 +130,8 @@ double ftex_score_cloud(const ftex_candidate *it)
     if (ftex_are_slopes(it->kind))
         score -= FTEX_STRONG * undone.outside;
     /* A mesh bake is exactly flat between its details, as smoke and masks never are. */
-    if (ftex_has_axis_in_alpha(it->layout) && it->axes[FTEX_X]->spread > 0)
+    if (ftex_has_axis_in_alpha(it->layout) &&
+        it->axes[FTEX_X]->spread + it->axes[FTEX_Y]->spread > 0)
         score += FTEX_FAIR * undone.flat;
     return score;
 }

@@ -33,10 +33,13 @@ double ftex_score_centring(const ftex_candidate *it);
 double ftex_score_cloud(const ftex_candidate *it);
 double ftex_score_relief(const ftex_candidate *it, const ftex_relief *relief);
 
-/* The most that the last two can add. */
-static inline double ftex_most_to_gain(const ftex_candidate *it)
+/* The most that the second can add. */
+#define FTEX_BEST_CLOUD (FTEX_STRONG + FTEX_WEAK)
+
+/* And the third. */
+static inline double ftex_best_relief(const ftex_candidate *it)
 {
-    return 2 * FTEX_WEAK + (FTEX_STRONG + FTEX_DECISIVE) * ftex_are_slopes(it->kind);
+    return ftex_are_slopes(it->kind) ? FTEX_DECISIVE : FTEX_WEAK;
 }
 
 #endif

@@ -22,7 +22,7 @@ def write_dds(path, image_or_mips, fmt="rgba8_unorm", words=None):
 
 
 def lint_in_gltf(folder, mips):
-    """Lints a picture as the colour of a glTF material, which is stricter than an unknown loader."""
+    """Lints a picture as the colour of a glTF material, where more is an error."""
     height, width = mips[0].shape[:2]
     levels = [to_bytes(mip).tobytes() for mip in mips]
     (folder / "used.ktx2").write_bytes(ktx2("rgba8_unorm", width, height, [levels]))

@@ -118,6 +118,17 @@ def test_a_bump_map_may_hold_other_data_beside_a_slope(tmp_path):
     assert said(path) == {"normal-y-foreign": ERROR}
 
 
+def test_a_dark_slate_is_no_unit_vector_under_gamma(tmp_path):
+    slate = colour(40 + 3 * field(1), 54 + 3 * field(2), 62)
+    assert said(write_dds(tmp_path / "a.dds", slate, "bc7_unorm")) == {}
+
+
+def test_a_flip_that_only_rounding_shows_is_no_error(tmp_path):
+    brushed = flipped(normal_map(np.sin(Y / 2) * (0.8 + 0.03 * field(1, 30))))
+    path = write_dds(tmp_path / "a_normal.dds", brushed)
+    assert said(path, "--convention", "opengl") == {"normal-green-flipped": WARNING}
+
+
 def test_a_suffix_outweighs_an_earlier_word(tmp_path):
     path = write_dds(
         tmp_path / "colour_ng.dds", normal_map(0.1 * materials.wave(X, 16)), "bc7_srgb"

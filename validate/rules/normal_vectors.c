@@ -49,6 +49,7 @@ static bool has_directions(const ftex_evidence *evidence)
 }
 
 /* No light shows which way a slope of under 3 degrees runs, and little shows of a few steeper ones.
+ * An axis that only rounding moves proves little.
  */
 static void excuse_if_faint(const ftex_evidence *evidence, ftex_finding *finding)
 {
@@ -58,7 +59,8 @@ static void excuse_if_faint(const ftex_evidence *evidence, ftex_finding *finding
     if (FTEX_MAX(top->most[FTEX_X] - top->least[FTEX_X], top->most[FTEX_Y] - top->least[FTEX_Y]) <=
         FAINT_RANGE)
         ftex_doubt(finding, FTEX_POSSIBLE);
-    if (ftex_vector_variance(top, FTEX_X) + ftex_vector_variance(top, FTEX_Y) < FAINT_VARIANCE)
+    const double x = ftex_vector_variance(top, FTEX_X), y = ftex_vector_variance(top, FTEX_Y);
+    if (x + y < FAINT_VARIANCE || fmin(x, y) < 1)
         ftex_doubt(finding, FTEX_LIKELY);
 }
 
@@ -110,6 +112,9 @@ static void check_green_flipped(const ftex_evidence *evidence, ftex_findings *fi
         relief->convention == evidence->wanted)
         return;
     ftex_finding *finding = ftex_report_wrong_green(evidence, relief->convention, findings);
+    const double usual_agreement = 0.1; /* 98 maps in 100 have more; the rest are often mixtures */
+    if (fabs(relief->slopes.twist.agreement) < usual_agreement)
+        ftex_doubt(finding, FTEX_LIKELY);
     excuse_if_faint(evidence, finding);
 }
 
