@@ -77,7 +77,17 @@ static void report_lost_images(const model_check *it, const char *name, const ft
         ftex_fix_by_hand(finding, FTEX_REMEDY_RESTORE, "restore the file, or correct its URI");
 }
 
-/* A buffer of meshes alone may be shipped apart from the model, so its absence is no fault. */
+/* A buffer of meshes alone may be shipped apart from the model, so its absence is only a note. */
+static void note_absent_buffer(const model_check *it, const char *name, const ftex_refusal *refusal)
+{
+    ftex_finding *finding =
+        ftex_add_finding_of(it->findings, ftex_rule_of(FTEX_RULE_NOT_CHECKED),
+                            "a buffer cannot be read (%s), so the meshes in it were not checked",
+                            refusal->error.message);
+    finding->detail = ftex_copy(name);
+    ftex_fix_by_hand(finding, FTEX_REMEDY_NONE, "restore the file, unless it is shipped apart");
+}
+
 static void check_buffer(model_check *it, uint32_t index, const ftex_buffer_state *state,
                          size_t lost_images)
 {
@@ -91,7 +101,10 @@ static void check_buffer(model_check *it, uint32_t index, const ftex_buffer_stat
         report_lost_images(it, name, &state->refusal, lost_images);
     else if (!state->refusal.kind && state->needed > state->size)
         report_cut_buffer(it, name, state);
-    it->has_broken_buffer |= it->findings->count > before;
+    if (it->findings->count > before)
+        it->has_broken_buffer = true;
+    else if (state->refusal.kind)
+        note_absent_buffer(it, name, &state->refusal);
     free(name);
 }
 

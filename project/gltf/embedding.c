@@ -63,8 +63,7 @@ static void describe_image(void *opened, size_t index, ftex_description *descrip
     const ftex_model_image *image = &it->model.images[index];
     for (size_t i = 0; i < image->slot_count; i++) {
         ftex_add_uses_of_slot(it->file, &it->model.gltf, &image->slots[i], description);
-        if (!ftex_model_image_is_plain(image))
-            ftex_offer_fallback(it->file, &it->model.gltf, &image->slots[i], description);
+        ftex_offer_fallback(it->file, &it->model.gltf, &image->slots[i], description);
         if (image->slots[i].is_fallback)
             description->context.storage = FTEX_UNWRITABLE;
     }

@@ -152,6 +152,11 @@ static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *ho
     } else {
         if (link.file && ftex_sounds_like_normal(binding->slot))
             ftex_link_hint(tree, holder, link.file, &ftex_godot_target);
+        if (link.file) /* for add_custom_uses */
+            ftex_add_link(tree, (ftex_link){.holder = holder,
+                                            .file = link.file,
+                                            .is_no_texture = true,
+                                            .detail = binding});
         return;
     }
     if (link.use.role == FTEX_ROLE_NORMAL && link.use.tangents == FTEX_TANGENTS_USUAL)
@@ -264,6 +269,25 @@ static char *green_cure(const ftex_asset *settings, const char *path, ftex_switc
         turn, invert_y.is_on ? "false" : "true", path);
 }
 
+/* A slot that says nothing gives no role. But once another has made it a normal map, this one takes
+ * it for that too, and its shader may count on green as it is. */
+static void add_custom_uses(const ftex_asset *image, ftex_description *description)
+{
+    bool is_normal_map = false;
+    for (size_t i = 0; i < description->use_count; i++)
+        is_normal_map |= description->uses[i].role == FTEX_ROLE_NORMAL;
+    for (size_t i = 0; is_normal_map && i < image->linked_by.count; i++) {
+        const ftex_link *link = image->linked_by.items[i];
+        if (link->is_no_texture && link->detail && link->holder->reader == &ftex_godot_reader)
+            ftex_add_use(description,
+                         (ftex_use){.target = &ftex_godot_target,
+                                    .file = ftex_keep_path(description, link->holder),
+                                    .slot = ((const ftex_godot_binding *)link->detail)->slot,
+                                    .role = FTEX_ROLE_NORMAL,
+                                    .is_uncertain = true});
+    }
+}
+
 static void describe(const ftex_asset *asset, ftex_description *description)
 {
     static const ftex_project_hooks hooks = {.check = check_image};
@@ -272,6 +296,7 @@ static void describe(const ftex_asset *asset, ftex_description *description)
     ftex_claim_texture(description, &ftex_godot_target, description->is_embedded ? NULL : &hooks);
     if (description->is_embedded)
         return;
+    add_custom_uses(asset, description);
     ftex_godot_inherit_tangents(asset, description);
     const ftex_asset *settings = settings_of(asset);
     const ftex_asset *file =

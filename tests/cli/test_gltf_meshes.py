@@ -1,8 +1,11 @@
 """A model's normal maps are judged with its meshes."""
 
+import io
+
 import numpy as np
 import pytest
 from models import DIRECTX, MESHOPT, OPENGL, PLACES, Model, faults, found, outcome, sheet
+from PIL import Image
 from projects import lint, put
 
 FLIPPED = (1, ["normal-green-flipped"])
@@ -246,6 +249,9 @@ def test_a_buffer_of_meshes_may_be_absent_but_not_cut_or_left_in_lfs(tmp_path):
     (tmp_path / "m.bin").unlink()
     assert outcome(tmp_path) == SOUND
     assert "m.bin" in found(tmp_path)[1][0]["message"]
+    put(tmp_path / "a.png", OPENGL)
+    (note,) = found(tmp_path)[1]
+    assert (note["path"], note["rule"]) == ("m.gltf", "not-checked") and "m.bin" in note["message"]
 
 
 @pytest.mark.parametrize(
@@ -284,3 +290,16 @@ def test_only_the_meshes_that_need_it_are_read(tmp_path):
         model.mesh(broken, mode=1)
 
     assert judged(tmp_path, OPENGL, add_meshes) == SOUND
+
+
+@pytest.mark.parametrize(("turn", "wanted"), [(0, SOUND), (2, (1, ["source-mismatch"]))])
+def test_a_webp_normal_map_must_show_what_its_fallback_does(tmp_path, turn, wanted):
+    stream = io.BytesIO()
+    Image.open(io.BytesIO(OPENGL)).rotate(90 * turn).save(stream, "WEBP", lossless=True)
+    model = Model()
+    model.normal_map(OPENGL)
+    twin = model.image(stream.getvalue(), "webp")
+    model.json["textures"][0]["extensions"] = {"EXT_texture_webp": {"source": twin}}
+    model.uses("EXT_texture_webp")
+    model.write(tmp_path)
+    assert outcome(tmp_path) == wanted

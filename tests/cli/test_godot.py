@@ -218,6 +218,16 @@ def test_a_material_may_be_for_a_model_with_reversed_tangents(tmp_path):
     assert told(godot_project(tmp_path, "opengl"), ".") == ERROR
 
 
+@pytest.mark.parametrize(
+    ("code", "uniform"), [(HINTED, "bumps"), ("", "bumps"), ("", "second_texture")]
+)
+def test_the_import_of_a_map_that_a_shader_reads_too_is_not_changed(tmp_path, code, uniform):
+    files = shaded(code, uniform) | scene(SUB_MATERIAL, *NORMAL_SLOT)
+    before = contents(godot_project(tmp_path, files=files))
+    assert told(tmp_path, "--fix", "--unsafe-fixes", ".") == ERROR
+    assert contents(tmp_path) == before
+
+
 def test_a_normal_scale_of_zero_turns_the_slot_off(tmp_path):
     for scale, wanted in ("0.0", WARNING), ("-0.5", ERROR):
         files = material(*NORMAL_SLOT, f"normal_scale = {scale}")

@@ -293,3 +293,10 @@ def test_x_in_alpha_is_a_note_where_the_image_reaches_a_trees_shader_as_it_is(tm
     assert told(unity_project(tmp_path, "x-in-alpha"), ".") == [
         "Assets/t.png error normal-swizzled"
     ]
+
+
+def test_the_import_of_a_map_that_another_shader_reads_too_is_not_changed(tmp_path):
+    files = {"Assets/a.mat": unity_material(), "Assets/b.mat": unity_material("_BumpMap", CUSTOM)}
+    before = contents(unity_project(tmp_path, files=files))
+    assert told(tmp_path, "--fix", "--unsafe-fixes", ".") == ERROR
+    assert contents(tmp_path) == before
