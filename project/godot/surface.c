@@ -16,7 +16,7 @@ enum {
     TRIANGLES = 3,
 };
 
-enum { MOST_SAMPLES = 4096, READ_AT_ONCE = 1 << 14 };
+enum { MOST_SAMPLES = 4096, READ_AT_ONCE = 4096 };
 
 #define PI 3.14159265358979323846
 
@@ -54,9 +54,10 @@ static bool read_text(const ftex_input *file, uint64_t at, uint64_t *allowance, 
         const size_t size = at < file->size ? (size_t)FTEX_MIN(sizeof piece, file->size - at) : 0;
         if (!size || size > *allowance || !ftex_input_read(file, at, piece, size, &ignored))
             return false;
-        *allowance -= size;
         end = memchr(piece, ')', size);
-        ftex_text_add_bytes(text, piece, end ? (size_t)(end - piece) : size);
+        const size_t length = end ? (size_t)(end - piece) : size;
+        *allowance -= length;
+        ftex_text_add_bytes(text, piece, length);
     }
     return text->length;
 }

@@ -168,6 +168,11 @@ def test_the_tangents_of_a_mesh_in_the_scene_decide_green(tmp_path, form, sign, 
     assert told(godot_project(tmp_path, wrong, files=files), ".") == ERROR
 
 
+def test_a_scene_of_many_small_surfaces_is_read_whole(tmp_path):
+    files = scene(*godot_mesh(*[godot_surface(-1)] * 4000))
+    assert told(godot_project(tmp_path, files=files), ".") == []
+
+
 @pytest.mark.parametrize(
     ("key", "wanted"),
     [
