@@ -53,12 +53,20 @@ static uint64_t layer_bytes(const ftex_texture *texture)
     return ftex_total_bytes(texture) / texture->layer_count;
 }
 
+/* Less than a row of blocks shows nothing of a picture, and is more likely a writer's signature. */
+static uint64_t row_bytes(const ftex_texture *texture, uint32_t level)
+{
+    const uint64_t rows =
+        ftex_divide_up(ftex_mip_side(texture->height, level), texture->block.height);
+    return ftex_level_bytes(texture, level) / rows;
+}
+
 bool ftex_may_be_surfaces(const ftex_texture *texture, ftex_unused unused)
 {
-    if (texture->mip_count == full_mip_count(texture))
-        return unused.has_data && !texture->supercompression && unused.size >= layer_bytes(texture);
-    return unused.has_data && (texture->supercompression ||
-                               unused.size >= ftex_level_bytes(texture, texture->mip_count));
+    const bool lacks_mips = texture->mip_count < full_mip_count(texture);
+    if (!unused.has_data || texture->supercompression)
+        return unused.has_data && lacks_mips;
+    return unused.size >= row_bytes(texture, lacks_mips ? texture->mip_count : 0);
 }
 
 /* Whether the file makes sense with a higher count. Other bytes may follow only a whole chain,

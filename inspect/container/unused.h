@@ -15,7 +15,7 @@ uint64_t ftex_end_of_blocks(const ftex_texture *texture);
 /* Those before `end`, in a file that is not damaged, or is only cut short. */
 ftex_unused ftex_unused_bytes(const ftex_texture *texture, uint64_t end);
 
-/* Whether they are enough for a mip or a layer that the header might have left out. */
+/* Whether they are enough for the start of a mip or a layer that the header might have left out. */
 bool ftex_may_be_surfaces(const ftex_texture *texture, ftex_unused unused);
 
 /* If a higher mip count or layer count accounts for them, sets `uncounted`, and makes the

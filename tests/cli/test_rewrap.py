@@ -77,6 +77,9 @@ UNPROVEN = {
     + b"!",
     "mips-with-no-entries.ftex": wrap_ftex(CHAIN[:1], 64, 64, "bc5_unorm") + b"".join(CHAIN[1:]),
     "layers-in-a-legacy-header.dds": LEGACY + b"".join(CHAIN),
+    "cut-layer.dds": patch(bc5(dds, 2), {140: 1})[:-30],
+    "start-of-a-layer.dds": bc5(dds) + CHAIN[0][:256],
+    "start-of-a-mip.dds": dds(b"BC5U", 64, 64, [CHAIN[:1]]) + CHAIN[1][:128],
     "faces-or-layers.dds": patch(bc5(dds, 6), {140: 1}),
     "faces-or-layers.ktx2": patch(bc5(ktx2, 6), {32: 0}),
 }
