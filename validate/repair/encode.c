@@ -49,10 +49,12 @@ static bool read_band(const level_job *job, ftex_rect rect, ftex_reader *reader,
     return true;
 }
 
-/* Repeats the last column and row, which asks nothing more of a partial block's endpoints. */
+/* Repeats the last column and row, which asks nothing more of a partial block's endpoints. The
+ * kernel takes its branches by all the blocks of a vector, so the columns reach to the end of one.
+ */
 static void fill_out_blocks(const ftex_planes *band)
 {
-    size_t width = (size_t)ftex_round_up(band->width, 4);
+    size_t width = (size_t)ftex_round_up(band->width, ROW_PADDING);
     for (unsigned c = FTEX_RED; c <= FTEX_GREEN; c++) {
         for (uint32_t y = 0; width > band->width && y < band->height; y++) {
             uint8_t *end = ftex_planes_row(band, c, y) + band->width;
