@@ -9,14 +9,16 @@
 #include "project/gltf/model.h"
 #include "support/cli/standard_input.h"
 
-/* Reads an image's two ends. If they are as they should be, that is all that is done with it. */
+/* Reads an image's two ends. If they are as they should be, that is all that is done with it.
+ * One that cannot be decoded is listed if a material uses it, and not if it is only an icon. */
 static bool passes_at_a_glance(const ftex_item *item, const ftex_input *input, const char *name,
                                bool is_weighed)
 {
     ftex_image image;
     ftex_error ignored;
+    const bool is_used = item->job->asset->type || item->job->asset->linked_by.count;
     if (!ftex_image_check(&image, input, name, item->linter->plan.image_memory, &ignored) &&
-        !image.undecodable)
+        (!image.undecodable || is_used))
         return false;
     if (is_weighed)
         item->report->weight = ftex_weigh_image(image.width, image.height);

@@ -1,6 +1,7 @@
 #include "inspect/image/image.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "inspect/container/container.h"
 #include "inspect/image/reader.h"
@@ -20,15 +21,20 @@ bool ftex_is_image_name(const char *name)
 /* Kinds that engines import and we do not decode. */
 typedef struct undecoded_kind {
     const char *extension, *what;
+    const char *magic; /* NULL for XML, which has none */
+    size_t magic_at;
 } undecoded_kind;
 
 static const undecoded_kind *undecoded_kind_of(const char *name)
 {
     static const undecoded_kind kinds[] = {
-        {".psd", "a Photoshop document"}, {".psb", "a Photoshop document"},
-        {".exr", "an OpenEXR image"},     {".hdr", "a Radiance image"},
-        {".svg", "an SVG drawing"},       {".gif", "a GIF image"},
-        {".avif", "an AVIF image"},
+        {".psd", "a Photoshop document", "8BPS", 0},
+        {".psb", "a Photoshop document", "8BPS", 0},
+        {".exr", "an OpenEXR image", "\x76\x2F\x31\x01", 0},
+        {".hdr", "a Radiance image", "#?", 0},
+        {".svg", "an SVG drawing", NULL, 0},
+        {".gif", "a GIF image", "GIF8", 0},
+        {".avif", "an AVIF image", "ftyp", 4},
     };
     for (size_t i = 0; name && i < FTEX_COUNT(kinds); i++)
         if (ftex_path_ends_with(name, kinds[i].extension))
@@ -39,6 +45,32 @@ static const undecoded_kind *undecoded_kind_of(const char *name)
 bool ftex_is_undecoded_image_name(const char *name)
 {
     return undecoded_kind_of(name);
+}
+
+/* In UTF-8 or UTF-16, and not the web page that a failed download leaves. */
+static bool starts_as_xml(const ftex_input *input)
+{
+    char head[256] = {0};
+    const size_t size = (size_t)FTEX_MIN(input->size, sizeof head - 1);
+    ftex_error ignored;
+    if (!ftex_input_read(input, 0, head, size, &ignored))
+        return false;
+    const char *start = head + strspn(head, "\xEF\xBB\xBF\xFE\xFF \t\r\n");
+    const bool is_utf_16 = !memcmp(head, "\xFF\xFE", 2) || !memcmp(head, "\xFE\xFF", 2);
+    return is_utf_16 || start == head + sizeof head - 1 ||
+           (*start == '<' && strncasecmp(start, "<!doctype html", 14) != 0 &&
+            strncasecmp(start, "<html", 5) != 0);
+}
+
+static bool starts_as(const undecoded_kind *kind, const ftex_input *input)
+{
+    char head[4];
+    ftex_error ignored;
+    if (!kind->magic)
+        return starts_as_xml(input);
+    const size_t size = strlen(kind->magic);
+    return ftex_input_read(input, kind->magic_at, head, size, &ignored) &&
+           !memcmp(head, kind->magic, size);
 }
 
 /* Of those, only this one may lie in a model, with no name. */
@@ -94,7 +126,9 @@ bool ftex_image_describe(ftex_image *image, const ftex_input *input, const char 
         image->reader = &ftex_tga_reader;
     if (!image->reader) {
         const undecoded_kind *other = undecoded_kind_of(holds_avif(input) ? ".avif" : name);
-        if (other) {
+        if (other && !starts_as(other, input)) {
+            ftex_error_set(error, "it does not start as %s does", other->what);
+        } else if (other) {
             image->kind = other->extension + 1;
             image->undecodable = other->what;
             ftex_error_set(error, "it is %s, which we do not decode", other->what);

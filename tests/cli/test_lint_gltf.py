@@ -232,7 +232,7 @@ def test_an_avif_is_not_called_broken(tmp_path, slot, name):
     model.write(tmp_path)
     status, findings = found(tmp_path)
     assert status == 0
-    assert [f["rule"] for f in findings] == ["not-checked"] * (slot == "normalTexture")
+    assert [f["rule"] for f in findings] == ["not-checked"]
 
 
 def test_a_model_is_neither_read_from_a_pipe_nor_written_over(tmp_path):
