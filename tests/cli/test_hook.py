@@ -105,3 +105,16 @@ def test_a_changed_buffer_leads_to_its_model(hook, tmp_path):
     put(folder / "m.gltf", model)
     result = hook(f"{COMMIT}; head -c {size} /dev/zero >m.bin; git add m.bin")
     assert (result.returncode, "m.gltf" in result.stdout) == (1, True), result.stdout
+
+
+@pytest.mark.parametrize(
+    "since",
+    ["echo {} >m.gltf", "rm m.gltf", """echo '{"exclude": ["t.png"]}' >.ftex-lint.json"""],
+    ids=["edited", "deleted", "excluded"],
+)
+def test_a_staged_image_is_judged_by_the_staged_project(hook, tmp_path, since):
+    folder = tmp_path / "game/my assets"
+    put(folder / "m.gltf", gltf({"normalTexture": {"index": 0}}, "t.png"))
+    stage = f"{COMMIT}; head -c 999 tex1.png >t.png; git add t.png"
+    result = hook(f"{stage}; {since}", "--files t.png" if "json" in since else "--all-files")
+    assert (result.returncode, "about the staged files" in result.stdout) == (1, True)
