@@ -3,6 +3,7 @@
 
 #include "project/forge/forge.h"
 #include "support/base/path.h"
+#include "support/os/output.h"
 #include "validate/remedies/commands.h"
 
 #define NORMAL_MAP_FLAGS " -normal_map -separate_rg_to_color_alpha"
@@ -51,6 +52,14 @@ static bool basisu_takes(const ftex_case *known, const char *image, ftex_image_s
     return false;
 }
 
+/* A .ktx2 that no sidecar names may be other art under the same stem. */
+static bool may_write_intermediate(const ftex_forge_facts *facts)
+{
+    const ftex_asset *ktx2 = facts->ktx2;
+    return !ktx2 || (!ktx2->is_link && !ftex_obstacle_to_replacing(facts->intermediate_path) &&
+                     (ktx2->described_by || ftex_intermediate_shows_source(facts->description)));
+}
+
 static char *basisu_command(const ftex_case *known)
 {
     const ftex_forge_facts *facts = ftex_forge_facts_of(known->context);
@@ -64,7 +73,8 @@ static char *basisu_command(const ftex_case *known)
     const bool has_all_mips =
         remedy->mip_count == ftex_full_mip_count(remedy->width, remedy->height);
     const char *flags = flags_for(known), *ktx2 = facts->intermediate_path;
-    if (!image || !flags || (!has_all_mips && remedy->mip_count > 1))
+    if (!image || !flags || (!has_all_mips && remedy->mip_count > 1) ||
+        !may_write_intermediate(facts))
         return NULL;
     /* basisu names its output after its input, and puts it in the working folder. */
     char *usual = ftex_path_with_extension(ftex_path_name(image), ".ktx2");
@@ -148,10 +158,12 @@ char *ftex_cure_for_flags(const ftex_context *context, ftex_role role)
                          facts->pipeline ? facts->pipeline_path : "pipeline.toml",
                          flags.by_name ? ", and " : "; then ");
     if (flags.by_name)
-        ftex_text_printf(&cure, "rename %s so that %s; then delete its old outputs, and " RUN_AGAIN,
-                         context->source.path ? context->source.path : "its master",
-                         role == FTEX_ROLE_NORMAL ? "its stem ends in _normal"
-                                                  : "it has no _norm, _nrm or normal_map in it");
+        ftex_text_printf(
+            &cure, "rename %s%s so that %s; then delete its old outputs, and " RUN_AGAIN,
+            context->source.path ? context->source.path : "its master",
+            facts->description->asset->linked_by.count ? ", in its materials too," : "",
+            role == FTEX_ROLE_NORMAL ? "its stem ends in _normal"
+                                     : "it has no _norm, _nrm or normal_map in it");
     else
         ftex_text_add(&cure, RUN_AGAIN);
     return cure.data;

@@ -79,6 +79,14 @@ static bool is_jpeg_name(const char *name)
     return name && (ftex_path_ends_with(name, ".jpg") || ftex_path_ends_with(name, ".jpeg"));
 }
 
+/* Where there is no texture yet, none can be lost to a wrong guess at its image. */
+static bool is_image_declared(const ftex_forge_facts *facts)
+{
+    const ftex_sidecar *stated = facts->stated;
+    return stated->declares_image ||
+           (facts->description->missing && !stated->source && !stated->output);
+}
+
 static void add_source(const ftex_asset *asset, ftex_forge_facts *facts)
 {
     ftex_description *description = facts->description;
@@ -89,7 +97,7 @@ static void add_source(const ftex_asset *asset, ftex_forge_facts *facts)
     if (has_master)
         ftex_set_source(description, master->image, true, master->is_ambiguous);
     else
-        ftex_set_source(description, beside, facts->stated->declares_image, is_ambiguous);
+        ftex_set_source(description, beside, is_image_declared(facts), is_ambiguous);
     facts->copy = ftex_keep_path(description, has_master ? beside : NULL);
     facts->pipeline = master->settings ? master->settings->parsed : NULL;
     facts->pipeline_path = ftex_keep_path(description, master->settings);
@@ -109,6 +117,7 @@ static void add_source(const ftex_asset *asset, ftex_forge_facts *facts)
 static void add_intermediate(const ftex_asset *ktx2, ftex_forge_facts *facts)
 {
     ftex_description *description = facts->description;
+    facts->ktx2 = ktx2;
     facts->intermediate = ftex_intermediate_in(ktx2);
     facts->intermediate_path =
         ktx2 ? ftex_keep_path(description, facts->intermediate ? ktx2 : NULL)

@@ -100,22 +100,45 @@ static void report_never_compressed(bool is_astc, const char *fallback, ftex_fin
                      is_astc ? "set compression to \"basisu\"" : "install basisu");
 }
 
+/* With the uses and the source of the .ftex that is made from it. Free the verdict in any case. */
+static bool judge_intermediate(const ftex_description *made, ftex_import import,
+                               ftex_verdict *verdict)
+{
+    const ftex_forge_facts *facts = ftex_forge_facts_of(&made->context);
+    ftex_context context = {.name = facts->intermediate_path,
+                            .storage = FTEX_BUILD_STEP,
+                            .target = &ftex_forge_intermediate_target,
+                            .uses = made->uses,
+                            .use_count = made->use_count,
+                            .import = import,
+                            .source = made->context.source,
+                            .policy = {.settings = made->suspect_settings,
+                                       .ignores_sources = made->context.policy.ignores_sources}};
+    ftex_texture *ktx2 = open_texture(facts->ktx2);
+    ftex_error ignored;
+    const bool is_judged = ktx2 && ftex_judge_texture(ktx2, &context, verdict, &ignored);
+    ftex_texture_close(ktx2);
+    return is_judged;
+}
+
+bool ftex_intermediate_shows_source(const ftex_description *description)
+{
+    bool matches = false;
+    for (int y_from_alpha = 0; y_from_alpha < 2 && !matches; y_from_alpha++) {
+        const ftex_import import = {.takes_y_from_alpha = y_from_alpha, .ignores_srgb_tag = true};
+        ftex_verdict verdict = {0};
+        matches = judge_intermediate(description, import, &verdict) &&
+                  ftex_source_is(&verdict, FTEX_SOURCE_MATCHES);
+        ftex_verdict_free(&verdict);
+    }
+    return matches;
+}
+
 /* Judges the intermediate in the place of the missing .ftex. */
 static ftex_intermediate_state state_of_intermediate(const ftex_description *missing)
 {
-    ftex_context context = {.name = ftex_forge_facts_of(&missing->context)->intermediate_path,
-                            .storage = FTEX_BUILD_STEP,
-                            .target = &ftex_forge_intermediate_target,
-                            .uses = missing->uses,
-                            .use_count = missing->use_count,
-                            .import = ftex_forge_transcoding(missing->asset),
-                            .source = missing->context.source,
-                            .policy = {.settings = missing->suspect_settings,
-                                       .ignores_sources = missing->context.policy.ignores_sources}};
-    ftex_texture *ktx2 = open_texture(missing->suspect);
     ftex_verdict verdict = {0};
-    ftex_error ignored;
-    bool is_faulty = !ktx2 || !ftex_judge_texture(ktx2, &context, &verdict, &ignored);
+    bool is_faulty = !judge_intermediate(missing, ftex_forge_transcoding(missing->asset), &verdict);
     bool is_stale = false;
     for (size_t i = 0; i < verdict.findings.count; i++) {
         const ftex_finding *finding = &verdict.findings.items[i];
@@ -124,7 +147,6 @@ static ftex_intermediate_state state_of_intermediate(const ftex_description *mis
         is_faulty |= finding->severity == FTEX_ERROR && !is_mismatch;
     }
     ftex_verdict_free(&verdict);
-    ftex_texture_close(ktx2);
     return is_faulty  ? FTEX_INTERMEDIATE_FAULTY
            : is_stale ? FTEX_INTERMEDIATE_STALE
                       : FTEX_INTERMEDIATE_SOUND;
@@ -162,9 +184,11 @@ static void report_missing(const ftex_evidence *evidence, const char *fallback,
                          namesake->name);
     } else if (facts->stated->is_astc) {
         finding->cause = ftex_copy("it was compressed as ASTC, which cannot become a .ftex");
-        ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT,
-                         "set compression to \"basisu\" under [texture] in pipeline.toml, and run "
-                         "the pipeline and forge_texture_tool");
+        ftex_fix_by_hand(
+            finding, FTEX_REMEDY_EDIT_PROJECT,
+            "set compression to \"basisu\" under [texture] in pipeline.toml, delete %s, "
+            "and run the pipeline and forge_texture_tool",
+            facts->stated->compressed_file);
     } else {
         finding->cause = cause_of_missing(facts, evidence->identity.role);
     }

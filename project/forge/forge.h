@@ -59,6 +59,7 @@ typedef struct ftex_forge_facts {
     const char *pipeline_path, *copy;
     /* The .ktx2 that a .ftex is transcoded from, if it exists; and where it may be written, unless
      * another texture has that name. */
+    const ftex_asset *ktx2;
     const ftex_intermediate *intermediate;
     const char *intermediate_path;
     ftex_intermediate_state intermediate_state; /* once a missing .ftex has been checked */
@@ -97,6 +98,9 @@ void ftex_check_fmat(const ftex_asset *file, ftex_description *description,
                      ftex_findings *findings);
 /* For a .fmat or a model: the slots that go by way of a sidecar. */
 void ftex_check_slots_via_sidecars(const ftex_description *description, ftex_findings *findings);
+
+/* Whether the .ktx2 is seen to hold the source's picture, whichever flags it was encoded with. */
+bool ftex_intermediate_shows_source(const ftex_description *description);
 
 /* advice.c: commands and cures. Each string is owned, or NULL. */
 

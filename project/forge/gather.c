@@ -98,7 +98,7 @@ static void follow_sidecar(ftex_tree *tree, const ftex_asset *file)
         own = own ? own : ftex_asset_sibling(file, ".png");
     }
     sidecar->image = own ? own : named;
-    sidecar->declares_image = named ? !own : !sidecar->output && !sidecar->source;
+    sidecar->declares_image = named && !own;
     const char *path = sidecar->compressed_file;
     if (!path || sidecar->refusal)
         return;

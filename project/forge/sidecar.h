@@ -22,9 +22,8 @@ typedef struct ftex_sidecar {
     struct ftex_asset *texture; /* the .ftex that it leads to */
     struct ftex_asset *encoded; /* the .ktx2 that it names */
     struct ftex_asset *image;   /* its output or else its source */
-    /* It names that image; or it names none, and so stands for the one that it is named after. */
-    bool declares_image;
-    bool is_inexact; /* it gets to the .ftex only with other letter case or slashes */
+    bool declares_image;        /* it names that image, and was not copied from another's */
+    bool is_inexact;            /* it gets to the .ftex only with other letter case or slashes */
 } ftex_sidecar;
 
 /* Fills in a zeroed ftex_sidecar. Release it whatever the result. */

@@ -174,7 +174,7 @@ def test_a_stale_mip_0_counts_though_another_finding_hides_it(tmp_path):
     levels[2] = bytes(16) + levels[2][16:]
     put(tmp_path / "a_color.ftex", wrap_ftex(levels, 128, 128, "bc7_srgb"))
     Image.fromarray(picture(seed=2)).save("a_color.png")
-    put(tmp_path / "a_color.meta.json", sidecar("a_color.ktx2"))
+    put(tmp_path / "a_color.meta.json", {"source": "a_color.png"} | sidecar("a_color.ktx2"))
     findings = lint(tmp_path, ".")[1]["a_color.ftex"]["findings"]
     assert findings[0]["rule"] == "invalid-block"
     assert all("command" in finding["remedy"] for finding in findings)
@@ -184,5 +184,5 @@ def test_a_retag_that_shows_a_stale_map_is_followed_by_encoding(tmp_path):
     put(tmp_path / "a_normal.ftex", wrap_ftex(chain_of(bumps()), 128, 128, "bc7_unorm"))
     Image.fromarray(bumps(seed=2)).save("a_normal.png")
     assert fix() == (1, [])
-    put(tmp_path / "a_normal.meta.json", sidecar("a_normal.ktx2"))
+    put(tmp_path / "a_normal.meta.json", {"source": "a_normal.png"} | sidecar("a_normal.ktx2"))
     assert fix() == (0, ["format-mismatch", "source-mismatch"])

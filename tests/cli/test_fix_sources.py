@@ -98,7 +98,7 @@ def test_a_cut_texture_cannot_prove_its_image(tmp_path):
     put(tmp_path / "a_normal.ftex", wrap_ftex(chain_of(bumps()), 128, 128, "bc5_unorm")[:9000])
     Image.fromarray(bumps(seed=2)).save("a_normal.png")
     assert fix() == (1, [])
-    put(tmp_path / "a_normal.meta.json", sidecar("a_normal.ktx2"))
+    put(tmp_path / "a_normal.meta.json", {"source": "a_normal.png"} | sidecar("a_normal.ktx2"))
     assert fix() == (0, ["truncated"])
 
 
@@ -123,7 +123,7 @@ def test_another_fault_does_not_cost_a_waived_retouch(tmp_path):
     path = write_ftex(tmp_path / "a_normal.ftex", flipped(retouched(bumps(), 1)))
     before = path.read_bytes()
     Image.fromarray(bumps()).save("a_normal.png")
-    put(tmp_path / "a_normal.meta.json", sidecar("a_normal.ktx2"))
+    put(tmp_path / "a_normal.meta.json", {"source": "a_normal.png"} | sidecar("a_normal.ktx2"))
     assert fix("--fix", "--rule", "source-mismatch=off") == (1, [])
     assert path.read_bytes() == before
 
@@ -176,7 +176,7 @@ def damaged_jpeg(image):
 @pytest.mark.parametrize("unfit", ["smaller", "damaged"])
 def test_even_a_declared_source_may_be_unfit(tmp_path, unfit):
     path = write_ftex(tmp_path / "a_normal.ftex", bumps())
-    put(tmp_path / "a_normal.meta.json", sidecar("a_normal.ktx2"))
+    put(tmp_path / "a_normal.meta.json", {"source": "a_normal.png"} | sidecar("a_normal.ktx2"))
     if unfit == "smaller":
         Image.fromarray(bumps(64, 64, seed=2)).save("a_normal.png")
     else:

@@ -153,7 +153,7 @@ def test_a_larger_image_is_not_encoded_at_its_own_size(tmp_path):
 def test_a_shipped_ktx2_is_not_overwritten_by_an_intermediate(tmp_path):
     put(tmp_path / "a.ftex", STALE / "tex1.ftex")
     put(tmp_path / "a.png", STALE / "tex1.png")
-    put(tmp_path / "a.meta.json", sidecar("a.ftex"))
+    put(tmp_path / "a.meta.json", {"source": "a.png"} | sidecar("a.ftex"))
     assert "a.ktx2" in only_finding(tmp_path, "a.ftex")["remedy"]["command"]
     put(tmp_path / "a.ktx2", ktx2("bc7_unorm", 8, 8, random_chains("bc7_unorm", 8, 8)))
     assert only_finding(tmp_path, "a.ftex")["remedy"] == {"kind": "encode", "by": "fix"}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from judging import write_dds
 from PIL import Image
-from projects import fmat, gltf, lint, only_finding, put, sidecar, verdict
+from projects import FIELD, fmat, gltf, lint, only_finding, put, sidecar, verdict
 from textures import bumps, noise, picture, to_bytes, write_ftex
 from tools import ROOT, report, run
 
@@ -274,3 +274,63 @@ def test_the_sidecar_says_what_noise_to_expect(tmp_path, codec, found):
 def test_colour_stored_as_bc5_has_one_cure(tmp_path, cook):
     cook("a_albedo.png", picture(), with_channel(picture(), 1, 255))
     assert "as bc7_srgb" in only_finding(tmp_path, ".")["fix"]
+
+
+def test_a_sidecar_that_names_no_image_declares_none(tmp_path):
+    save(tmp_path / "a_normal.png", bumps())
+    put(tmp_path / "a_normal.meta.json", sidecar("a_normal.ktx2", normal_map=True))
+    before = write_ftex(tmp_path / "a_normal.ftex", bumps(seed=2)).read_bytes()
+    assert only_finding(tmp_path, ".", "--fix")["remedy"] == {"kind": "encode", "by": "unsafe-fix"}
+    assert (tmp_path / "a_normal.ftex").read_bytes() == before
+    (tmp_path / "a_normal.ftex").unlink()
+    assert verdict(tmp_path, ".", "--fix") == (0, [])
+
+
+def test_basisu_is_not_told_to_write_over_other_art(tmp_path):
+    def has_command():
+        return "command" in only_finding(tmp_path, "a_albedo.ftex")["remedy"]
+
+    def make_without_mips(image):
+        save(tmp_path / "a_albedo.png", image)
+        write_ftex(tmp_path / "a_albedo.ftex", [image], "bc7_srgb")
+
+    ktx2 = put(tmp_path / "a_albedo.ktx2", FIELD / "formats/web-model/t0.ktx2")
+    run("dump", ktx2, "--out", tmp_path / "shown.png")
+    shown = np.array(Image.open(tmp_path / "shown.png").convert("RGBA"))
+    make_without_mips(shown)
+    assert has_command()
+    make_without_mips(picture(*shown.shape[:2]))
+    assert not has_command()
+    put(tmp_path / "a_albedo.meta.json", sidecar("a_albedo.ktx2"))
+    assert has_command()
+    ktx2.chmod(0o444)
+    assert not has_command()
+
+
+def test_each_of_many_mappings_finds_its_own_masters(tmp_path):
+    """The config's mapping comes before a pipeline's, and an inner pipeline before an outer one."""
+    (tmp_path / ".git").mkdir()
+    put(tmp_path / "pipeline.toml", '[pipeline]\nsource_dir = "art"\noutput_dir = "."')
+    stated = [{"source_dir": f"p{n}/own", "output_dir": f"P{n}/out"} for n in (1, 10)]
+    put(tmp_path / ".ftex-lint.json", {"sources": stated})
+    for n in range(12):
+        put(tmp_path / f"p{n}/pipeline.toml", '[pipeline]\nsource_dir = "raw"\noutput_dir = "out"')
+        write_ftex(tmp_path / f"p{n}/out/x/a_normal.ftex", bumps(32, 32))
+        for folder in f"p{n}/raw", f"p{n}/own", f"art/p{n}/out":
+            save(tmp_path / folder / "x/a_normal.png", bumps(32, 32))
+    files = lint(tmp_path, ".")[1]
+    for n in range(12):
+        source = files[f"p{n}/out/x/a_normal.ftex"]["source"]["path"]
+        assert source.endswith(f"p{n}/{'own' if n in (1, 10) else 'raw'}/x/a_normal.png")
+
+
+def test_the_cure_for_astc_leaves_no_old_output_behind(tmp_path):
+    put(tmp_path / "a.meta.json", sidecar("a.astc", codec="astc"))
+    assert "delete a.astc" in only_finding(tmp_path, ".")["fix"]
+
+
+def test_a_renamed_master_is_renamed_in_its_material_too(tmp_path, cook):
+    cook("a_norm_albedo.png", picture(), picture(), "bc7_srgb")
+    put(tmp_path / "out/a_norm_albedo.meta.json", sidecar("a_norm_albedo.ktx2", normal_map=True))
+    put(tmp_path / "out/a.fmat", fmat(base_color="a_norm_albedo.png"))
+    assert "in its materials too" in only_finding(tmp_path, "out")["fix"]
