@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lint/configs.h"
+#include "lint/copies.h"
 #include "lint/selection.h"
 #include "project/names.h"
 #include "support/base/path.h"
@@ -119,8 +120,8 @@ static const char *assumed_project(const ftex_plan *plan)
 /* For an entry of an archive, the folder that holds the archive. */
 static const ftex_folder *folder_on_disk(const ftex_plan *plan, const ftex_job *job)
 {
-    ftex_folder *archive = job->listed->folder->archive;
-    return archive ? ftex_tree_follow_to_folder(plan->tree, archive, "../") : job->listed->folder;
+    const ftex_folder *folder = job->listed->folder;
+    return folder->archive ? ftex_tree_folder_of_archive(plan->tree, folder) : folder;
 }
 
 static const ftex_config_file *config_of_all(ftex_plan *plan)
@@ -164,6 +165,7 @@ void ftex_plan_make(ftex_plan *plan, const ftex_lint_options *options)
     for (size_t i = 0; i < arguments->paths.count; i++)
         search_path(plan, arguments->paths.items[i]);
     ftex_select_jobs(plan);
+    ftex_mark_second_copies(plan);
     if (!options->no_sources)
         require_mapped_folders(plan);
     plan->assumed_project = assumed_project(plan);

@@ -184,8 +184,9 @@ static void choose_other(ftex_plan *plan, const candidate *file)
     bool is_cut_short;
     if (asset->type && asset->parsed)
         add_job(plan, file, FTEX_JOB_PROJECT_FILE);
-    else if (!asset->kind && (is_named || ftex_is_bundle_name(asset->name)) &&
-             ftex_archive_refusal(file->found->path, &is_cut_short))
+    else if (!asset->kind && ((asset->folder->archive && ftex_is_zip_name(asset->name)) ||
+                              ((is_named || ftex_is_bundle_name(asset->name)) &&
+                               ftex_archive_refusal(file->found->path, &is_cut_short))))
         add_job(plan, file, FTEX_JOB_ARCHIVE);
     else if (asset->kind == FTEX_ASSET_TEXTURE
                  ? asset->interest != FTEX_LINT_NEVER &&
@@ -289,24 +290,9 @@ static void add_causes(ftex_plan *plan)
     free(files.items);
 }
 
-static bool is_second_copy(ftex_tree *tree, const ftex_asset *asset)
-{
-    ftex_folder *archive = asset->folder->archive;
-    if (!archive)
-        return false;
-    char *inside = ftex_asset_path_from(archive->absolute, asset);
-    char *beside = ftex_path_join("..", inside);
-    const ftex_asset *loose = ftex_tree_follow(tree, archive, beside, NULL, NULL);
-    free(inside);
-    free(beside);
-    return loose && ftex_has_job(loose);
-}
-
 void ftex_select_jobs(ftex_plan *plan)
 {
     for (wave files = found_files(plan); files.count;)
         files = choose(plan, files);
     add_causes(plan);
-    for (size_t i = 0; i < plan->job_count; i++)
-        plan->jobs[i].is_second_copy = is_second_copy(plan->tree, plan->jobs[i].asset);
 }

@@ -74,12 +74,24 @@ void ftex_read_files(const ftex_assets *files)
     free(ftex_read_new_files(files).items);
 }
 
+/* A bundle is a build's folder of outputs, packed. A zip file may be a mod, with other art under
+ * the same names. */
+static bool is_in_bundle(const ftex_folder *folder)
+{
+    return folder->archive && ftex_is_bundle_name(folder->archive->absolute);
+}
+
 static void link_new_files(ftex_tree *tree, const ftex_assets *asked)
 {
     ftex_assets found = {0};
-    for (size_t i = 0; i < asked->count; i++)
-        if (i == 0 || asked->items[i]->folder != asked->items[i - 1]->folder)
-            ftex_scan_project(tree, asked->items[i]->folder, &found);
+    for (size_t i = 0; i < asked->count; i++) {
+        ftex_folder *folder = asked->items[i]->folder;
+        if (i > 0 && folder == asked->items[i - 1]->folder)
+            continue;
+        ftex_scan_project(tree, folder, &found);
+        if (is_in_bundle(folder))
+            ftex_scan_project(tree, ftex_tree_folder_of_archive(tree, folder), &found);
+    }
     for (size_t i = 0; i < ftex_reader_count; i++) {
         ftex_assets own = {0};
         for (size_t j = 0; j < found.count; j++)
@@ -101,7 +113,18 @@ static void link_new_files(ftex_tree *tree, const ftex_assets *asked)
     }
 }
 
-void ftex_project_gather(ftex_tree *tree, const ftex_assets *assets)
+static ftex_asset *find_loose_file(ftex_tree *tree, const ftex_asset *entry)
+{
+    ftex_asset *loose = ftex_tree_beside_archive(tree, entry);
+    if (loose)
+        return loose;
+    char *inside = ftex_asset_path_from(entry->folder->archive->absolute, entry);
+    loose = ftex_find_only_output(tree, ftex_tree_folder_of_archive(tree, entry->folder), inside);
+    free(inside);
+    return loose;
+}
+
+static void gather(ftex_tree *tree, const ftex_assets *assets)
 {
     link_new_files(tree, assets);
     for (size_t i = 0; i < assets->count; i++) {
@@ -118,6 +141,20 @@ void ftex_project_gather(ftex_tree *tree, const ftex_assets *assets)
         free(followed.items);
         assets = &none;
     } while (tree->due.count);
+}
+
+void ftex_project_gather(ftex_tree *tree, const ftex_assets *assets)
+{
+    gather(tree, assets);
+    ftex_assets loose = {0};
+    for (size_t i = 0; i < assets->count; i++) {
+        ftex_asset *asset = assets->items[i];
+        if (asset->kind == FTEX_ASSET_TEXTURE && is_in_bundle(asset->folder))
+            ftex_assets_add(&loose, asset->loose = find_loose_file(tree, asset));
+    }
+    if (loose.count)
+        gather(tree, &loose);
+    free(loose.items);
 }
 
 static void check_project_file(const ftex_evidence *evidence, ftex_findings *findings)
@@ -152,7 +189,7 @@ static void let_readers_speak(ftex_description *description)
         description->context.storage = FTEX_UNWRITABLE;
 }
 
-void ftex_describe(const ftex_asset *asset, ftex_description *description)
+static void describe(const ftex_asset *asset, ftex_description *description)
 {
     static const ftex_project_hooks project_file_hooks = {.check = check_project_file};
     static const ftex_project_hooks copy_hooks = {.lasting_cure = cure_for_copy};
@@ -173,6 +210,29 @@ void ftex_describe(const ftex_asset *asset, ftex_description *description)
         ftex_set_source(description, image, is_mapped, is_ambiguous);
     }
     let_readers_speak(description);
+}
+
+/* An image that was packed with a texture is as old as that, and cannot show it to be stale. */
+static void take_source_of(const ftex_asset *loose, ftex_description *description)
+{
+    ftex_description other = {0};
+    describe(loose, &other);
+    const ftex_given_source *its = &other.context.source;
+    ftex_source *own = &description->context.source.image;
+    if (other.source && its->image.is_known) {
+        ftex_set_source(description, other.source, its->is_declared, false);
+        own->is_known = true;
+        own->is_via_jpeg |= its->image.is_via_jpeg;
+        own->earlier_codec = own->earlier_codec ? own->earlier_codec : its->image.earlier_codec;
+    }
+    ftex_description_free(&other);
+}
+
+void ftex_describe(const ftex_asset *asset, ftex_description *description)
+{
+    describe(asset, description);
+    if (asset->loose)
+        take_source_of(asset->loose, description);
 }
 
 void ftex_describe_embedded(const ftex_asset *file, void *opened, size_t index,

@@ -163,8 +163,13 @@ static void check_refused_archive(const ftex_evidence *evidence, ftex_findings *
 {
     bool is_cut_short;
     const ftex_refusal *refusal = ftex_archive_refusal(evidence->context->name, &is_cut_short);
-    if (!refusal)
+    if (!refusal) {
+        ftex_fix_by_hand(
+            ftex_add_finding_of(findings, ftex_rule_of(FTEX_RULE_NOT_CHECKED),
+                                "its files were not checked, since it lies in another archive"),
+            FTEX_REMEDY_NONE, "lint it before it is packed");
         return;
+    }
     const bool is_pointer = refusal->kind == FTEX_REFUSED_LFS_POINTER;
     ftex_finding *finding =
         ftex_add_finding_of(findings,

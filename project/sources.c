@@ -10,9 +10,23 @@
 typedef struct route {
     const char *folder; /* absolute */
     const ftex_mapping *mapping;
-    const ftex_asset *settings; /* or NULL */
+    const ftex_asset *settings; /* or NULL, if the user states it */
+    char *source, *output;      /* absolute */
+    size_t number;
     bool lacks_sources;
 } route;
+
+typedef struct route_list {
+    route **items;
+    size_t count;
+} route_list;
+
+/* One of the routes that have a side at a folder. */
+typedef struct stop {
+    route *along;
+    struct stop *next, *made_before;
+    char *key;
+} stop;
 
 /* The folders that one is mapped to, in one direction. Assets come folder by folder, so the latest
  * is worth keeping. */
@@ -28,8 +42,10 @@ typedef struct counterparts {
 typedef struct ftex_mappings {
     ftex_mapping_finder *find_stated;
     void *context;
-    route *routes;
-    size_t route_count;
+    route_list routes;
+    ftex_table stated; /* the folders whose stated mappings are among the routes */
+    ftex_table stops; /* by the folded path of a route's side, as it is named and as it really is */
+    stop *last_stop;
     counterparts sources, outputs;
 } ftex_mappings;
 
@@ -52,22 +68,60 @@ void ftex_use_stated_mappings(ftex_tree *tree, ftex_mapping_finder *find, void *
     tree->mappings->context = context;
 }
 
-void ftex_add_mapping(ftex_tree *tree, const ftex_asset *settings, const ftex_mapping *mapping)
+static void add_stop(ftex_mappings *all, route *along, const char *absolute)
+{
+    stop *added = ftex_alloc(sizeof *added);
+    *added = (stop){along, NULL, all->last_stop, ftex_fold_case(absolute, strlen(absolute))};
+    added->next = ftex_table_put(&all->stops, added->key, added);
+    all->last_stop = added;
+}
+
+static void add_route(ftex_tree *tree, const char *folder, const ftex_mapping *mapping,
+                      const ftex_asset *settings)
 {
     ftex_mappings *all = mappings_of(tree);
-    FTEX_PUSH(all->routes, all->route_count,
-              (route){settings->folder->absolute, mapping, settings, false});
-    all->sources.of = all->outputs.of = NULL;
+    route *along = ftex_alloc(sizeof *along);
+    *along = (route){.folder = folder,
+                     .mapping = mapping,
+                     .settings = settings,
+                     .source = ftex_path_resolve(folder, mapping->source_dir),
+                     .output = ftex_path_resolve(folder, mapping->output_dir),
+                     .number = all->routes.count};
+    FTEX_PUSH(all->routes.items, all->routes.count, along);
+    const char *sides[] = {along->source, along->output};
+    for (size_t i = 0; i < FTEX_COUNT(sides); i++) {
+        add_stop(all, along, sides[i]);
+        add_stop(all, along, ftex_tree_real_path(tree, sides[i]));
+    }
+}
+
+void ftex_add_mapping(ftex_tree *tree, const ftex_asset *settings, const ftex_mapping *mapping)
+{
+    add_route(tree, settings->folder->absolute, mapping, settings);
+    tree->mappings->sources.of = tree->mappings->outputs.of = NULL;
 }
 
 void ftex_free_mappings(ftex_tree *tree)
 {
-    if (!tree->mappings)
+    ftex_mappings *all = tree->mappings;
+    if (!all)
         return;
-    free(tree->mappings->routes);
-    free(tree->mappings->sources.items);
-    free(tree->mappings->outputs.items);
-    free(tree->mappings);
+    for (stop *last = all->last_stop, *before; last; last = before) {
+        before = last->made_before;
+        free(last->key);
+        free(last);
+    }
+    for (size_t i = 0; i < all->routes.count; i++) {
+        free(all->routes.items[i]->source);
+        free(all->routes.items[i]->output);
+        free(all->routes.items[i]);
+    }
+    free(all->routes.items);
+    ftex_table_free(&all->stated);
+    ftex_table_free(&all->stops);
+    free(all->sources.items);
+    free(all->outputs.items);
+    free(all);
 }
 
 /* The way down from one absolute folder to another, or NULL. Letter case is ignored, as it is where
@@ -91,17 +145,13 @@ static const char *way_down_one_side(const char *here, const char *there, const 
  */
 static char *across(ftex_tree *tree, const route *along, const ftex_folder *folder, bool to_output)
 {
-    char *source = ftex_path_resolve(along->folder, along->mapping->source_dir);
-    char *output = ftex_path_resolve(along->folder, along->mapping->output_dir);
-    const char *here = to_output ? source : output, *there = to_output ? output : source;
+    const char *here = to_output ? along->source : along->output;
+    const char *there = to_output ? along->output : along->source;
     const char *below = way_down_one_side(here, there, folder->absolute);
     if (!below)
         below = way_down_one_side(ftex_tree_real_path(tree, here), ftex_tree_real_path(tree, there),
                                   ftex_tree_real_path(tree, folder->absolute));
-    char *counterpart = below ? ftex_path_resolve(there, below) : NULL;
-    free(source);
-    free(output);
-    return counterpart;
+    return below ? ftex_path_resolve(there, below) : NULL;
 }
 
 static ftex_folder *go_to(ftex_tree *tree, ftex_folder *from, const char *absolute)
@@ -139,6 +189,41 @@ static void add_counterpart(ftex_tree *tree, route *along, ftex_folder *folder, 
     free(absolute);
 }
 
+/* The folder of the user's mappings that count for another, or NULL. They are routes afterwards. */
+static const char *take_stated_mappings(ftex_tree *tree, const ftex_folder *folder)
+{
+    ftex_mappings *all = tree->mappings;
+    const ftex_stated_mappings stated =
+        all->find_stated ? all->find_stated(all->context, folder) : (ftex_stated_mappings){0};
+    if (!stated.count ||
+        (folder->archive && !ftex_path_below(folder->archive->absolute, stated.folder)))
+        return NULL;
+    if (!ftex_table_put(&all->stated, stated.folder, all))
+        for (size_t i = 0; i < stated.count; i++)
+            add_route(tree, stated.folder, &stated.items[i], NULL);
+    return stated.folder;
+}
+
+/* Adds the routes that have a side at an absolute folder, or above it. */
+static void add_routes_over(const ftex_mappings *all, const char *absolute, route_list *found)
+{
+    char *key = ftex_fold_case(absolute, strlen(absolute));
+    for (char *end = key + strlen(key); end; end = strrchr(key, '/')) {
+        *end = '\0';
+        for (const stop *at = ftex_table_get(&all->stops, key); at; at = at->next)
+            FTEX_PUSH(found->items, found->count, at->along);
+    }
+    free(key);
+}
+
+static int by_precedence(const void *left, const void *right)
+{
+    const route *a = *(route *const *)left, *b = *(route *const *)right;
+    if (!a->settings != !b->settings)
+        return a->settings ? 1 : -1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
 static const counterparts *counterparts_of(ftex_tree *tree, ftex_folder *folder, bool to_output)
 {
     ftex_mappings *all = mappings_of(tree);
@@ -147,17 +232,22 @@ static const counterparts *counterparts_of(ftex_tree *tree, ftex_folder *folder,
         return list;
     free(list->items);
     *list = (counterparts){.of = folder};
-    const ftex_stated_mappings stated =
-        all->find_stated ? all->find_stated(all->context, folder) : (ftex_stated_mappings){0};
-    const bool is_near =
-        stated.count &&
-        (!folder->archive || ftex_path_below(folder->archive->absolute, stated.folder));
-    for (size_t i = 0; is_near && i < stated.count; i++)
-        add_counterpart(tree, &(route){.folder = stated.folder, .mapping = &stated.items[i]},
-                        folder, to_output, list);
-    for (size_t i = 0; i < all->route_count; i++)
-        if (all->routes[i].settings->folder->archive == folder->archive)
-            add_counterpart(tree, &all->routes[i], folder, to_output, list);
+    const char *stated_in = take_stated_mappings(tree, folder);
+    route_list near = {0};
+    if (all->routes.count) {
+        add_routes_over(all, folder->absolute, &near);
+        add_routes_over(all, ftex_tree_real_path(tree, folder->absolute), &near);
+    }
+    if (near.count)
+        qsort(near.items, near.count, sizeof(route *), by_precedence);
+    for (size_t i = 0; i < near.count; i++) {
+        route *along = near.items[i];
+        const bool counts = along->settings ? along->settings->folder->archive == folder->archive
+                                            : along->folder == stated_in;
+        if (counts && (i == 0 || along != near.items[i - 1]))
+            add_counterpart(tree, along, folder, to_output, list);
+    }
+    free(near.items);
     return list;
 }
 
@@ -223,11 +313,30 @@ void ftex_add_made_from(ftex_tree *tree, const ftex_asset *image, ftex_assets *m
     }
 }
 
+ftex_asset *ftex_find_only_output(ftex_tree *tree, ftex_folder *near, const char *path)
+{
+    const route_list *routes = &mappings_of(tree)->routes;
+    ftex_asset *only = NULL;
+    for (size_t i = 0; i < routes->count; i++) {
+        const route *along = routes->items[i];
+        if (!along->settings || along->settings->folder->top != near->top)
+            continue;
+        ftex_folder *outputs = ftex_table_get(&tree->by_absolute, along->output);
+        outputs = outputs ? outputs : go_to(tree, near, along->output);
+        ftex_asset *output = outputs ? ftex_tree_follow(tree, outputs, path, NULL, NULL) : NULL;
+        if (output && only && output != only)
+            return NULL;
+        only = output ? output : only;
+    }
+    return only;
+}
+
 void ftex_list_absent_sources(const ftex_tree *tree, ftex_strings *problems)
 {
-    for (size_t i = 0; tree->mappings && i < tree->mappings->route_count; i++) {
-        const route *along = &tree->mappings->routes[i];
-        char *path = along->lacks_sources ? ftex_asset_path(along->settings) : NULL;
+    for (size_t i = 0; tree->mappings && i < tree->mappings->routes.count; i++) {
+        const route *along = tree->mappings->routes.items[i];
+        char *path =
+            along->lacks_sources && along->settings ? ftex_asset_path(along->settings) : NULL;
         if (path)
             ftex_strings_adopt(
                 problems, ftex_sprintf("%s: source_dir \"%s\" does not exist, though its outputs "

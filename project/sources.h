@@ -37,6 +37,10 @@ ftex_mapped_source ftex_find_mapped_source(ftex_tree *tree, const ftex_asset *ou
  * where its folder is mapped to. */
 void ftex_add_made_from(ftex_tree *tree, const ftex_asset *image, ftex_assets *made);
 
+/* The file at this path in a folder of outputs that a file of settings in `near`'s project states.
+ * NULL if no such folder has it, or several do. */
+ftex_asset *ftex_find_only_output(ftex_tree *tree, ftex_folder *near, const char *path);
+
 /* Adds "PATH: cause" for each file of settings whose folder of sources was looked for, on behalf of
  * an output, and does not exist. */
 void ftex_list_absent_sources(const ftex_tree *tree, ftex_strings *problems);

@@ -474,6 +474,20 @@ ftex_folder *ftex_tree_follow_to_folder(ftex_tree *tree, ftex_folder *from, cons
     return enter_all(tree, from, &path, &inexact);
 }
 
+ftex_folder *ftex_tree_folder_of_archive(ftex_tree *tree, const ftex_folder *inside)
+{
+    return open_parent(tree, inside->archive);
+}
+
+ftex_asset *ftex_tree_beside_archive(ftex_tree *tree, const ftex_asset *entry)
+{
+    char *inside = ftex_asset_path_from(entry->folder->archive->absolute, entry);
+    ftex_asset *loose = ftex_tree_follow(tree, ftex_tree_folder_of_archive(tree, entry->folder),
+                                         inside, NULL, NULL);
+    free(inside);
+    return loose;
+}
+
 ftex_asset *ftex_tree_follow(ftex_tree *tree, ftex_folder *from, const char *path,
                              const char *suffix, bool *inexact)
 {

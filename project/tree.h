@@ -67,6 +67,7 @@ typedef struct ftex_asset {
     ftex_links linked_by;
     struct ftex_asset *described_by; /* a file that leads an engine to it, or NULL */
     ftex_mapped_source mapped;
+    struct ftex_asset *loose; /* of a texture in a bundle: the file that it was packed from */
 
     /* Of a project file. */
     const struct ftex_project_reader *reader;
@@ -169,6 +170,12 @@ ftex_asset *ftex_tree_follow_to_unlisted(ftex_tree *tree, ftex_folder *from, con
 
 /* The folder that such a path's last part lies in, or NULL. */
 ftex_folder *ftex_tree_follow_to_folder(ftex_tree *tree, ftex_folder *from, const char *path);
+
+/* The folder on the disk that holds the archive in which another lies. */
+ftex_folder *ftex_tree_folder_of_archive(ftex_tree *tree, const ftex_folder *inside);
+
+/* The file that has an entry's path from that folder, or NULL. */
+ftex_asset *ftex_tree_beside_archive(ftex_tree *tree, const ftex_asset *entry);
 
 /* Lists, on all threads, the folders that assets of kind FTEX_ASSET_FOLDER are. Owned. */
 ftex_folder **ftex_tree_enter(ftex_tree *tree, const ftex_assets *children);

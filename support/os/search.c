@@ -62,9 +62,11 @@ static void note_entry(void *context, const char *name, ftex_file_kind kind, boo
     candidates *list = context;
     list->is_build_tree |= strcmp(name, "CMakeCache.txt") == 0;
     list->is_source_tree |= strcmp(name, "CMakeLists.txt") == 0;
-    bool is_wanted = kind != FTEX_FILE_FOLDER && list->walk->wanted(name);
-    bool is_bundle = list->walk->search->enters_bundles && !list->listed.is_in_archive &&
-                     ftex_is_bundle_name(name);
+    const ftex_search *search = list->walk->search;
+    bool is_nested_zip =
+        search->lists_refused_archives && list->listed.is_in_archive && ftex_is_zip_name(name);
+    bool is_wanted = kind != FTEX_FILE_FOLDER && (is_nested_zip || list->walk->wanted(name));
+    bool is_bundle = search->enters_bundles && ftex_is_bundle_name(name);
     bool may_be_folder = kind == FTEX_FILE_FOLDER || is_bundle ||
                          (kind == FTEX_FILE_MISSING && !is_wanted && !is_named_like_a_file(name));
     if (is_wanted || may_be_folder)

@@ -31,7 +31,9 @@ typedef struct ftex_search {
                                           even if excluded */
     bool takes_standard_input;         /* may be set first: "-" is then listed as a named file */
     bool enters_bundles;               /* may be set first: else only a named archive is entered */
-    bool lists_refused_archives;       /* may be set first: as files, and not as problems */
+    /* May be set first: as files, and not as problems. A zip file in an archive is then listed too.
+     */
+    bool lists_refused_archives;
 } ftex_search;
 
 /* Adds `path` to a search that started zeroed: the wanted files below it, sorted, if it is a

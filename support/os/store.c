@@ -21,6 +21,20 @@ bool ftex_is_bundle_name(const char *name)
     return ftex_path_ends_with(name, ".forgepak");
 }
 
+bool ftex_is_zip_name(const char *name)
+{
+    static const char *const extensions[] = {".zip", ".pk3", ".pk4", ".apk", ".obb"};
+    for (size_t i = 0; i < FTEX_COUNT(extensions); i++)
+        if (ftex_path_ends_with(name, extensions[i]))
+            return true;
+    return false;
+}
+
+static const ftex_refusal nested_bundle = {
+    .kind = FTEX_REFUSED_PAST_LIMIT,
+    .error = {"it is a bundle inside an archive, and is not entered; check it before it is packed, "
+              "and exclude it here"}};
+
 static known_archive *read_archive(const char *path, const ftex_file_info *info)
 {
     ftex_input file;
@@ -115,6 +129,11 @@ bool ftex_store_stat(const char *path, ftex_file_info *info, ftex_error *error)
     return entry;
 }
 
+static bool is_nested_bundle(const ftex_entry *entry)
+{
+    return entry && !entry->is_folder && ftex_is_bundle_name(entry->path);
+}
+
 static const known_archive *archive_named(const char *path)
 {
     ftex_file_info info;
@@ -136,7 +155,9 @@ const ftex_refusal *ftex_archive_refusal(const char *path, bool *is_cut_short)
 {
     const known_archive *found = archive_named(path);
     *is_cut_short = found && found->archive.is_cut_short;
-    return found && found->refusal.kind ? &found->refusal : NULL;
+    if (!found)
+        return is_nested_bundle(find(path, strlen(path)).entry) ? &nested_bundle : NULL;
+    return found->refusal.kind ? &found->refusal : NULL;
 }
 
 /* An entry of a listing is these two bytes, then its name and a NUL. */
@@ -160,6 +181,8 @@ ftex_listing ftex_list_folder(const char *folder)
     listing.is_complete = found.entry && found.entry->is_folder;
     if (found.in->refusal.kind)
         listing.error = found.in->refusal.error;
+    else if (is_nested_bundle(found.entry))
+        listing.error = nested_bundle.error;
     for (const ftex_entry *entry = found.entry ? found.entry->first_child : NULL; entry;
          entry = entry->next)
         keep_entry(&listing.entries, ftex_path_name(entry->path),

@@ -17,13 +17,17 @@ bool ftex_store_stat(const char *path, ftex_file_info *info, ftex_error *error);
 /* Whether it has the name of an archive that counts wherever it is found: a .forgepak. */
 bool ftex_is_bundle_name(const char *name);
 
-/* Whether a file on the disk has such a name, or starts as a zip file or a bundle does. */
+/* Whether it has one of the names that games give to zip files. */
+bool ftex_is_zip_name(const char *name);
+
+/* Whether a file on the disk has a bundle's name, or starts as a zip file or a bundle does. */
 bool ftex_is_archive(const char *path);
 
 /* The length of the start of a path that names the archive in which it lies; 0 if there is none. */
 size_t ftex_archive_path_length(const char *path);
 
-/* Why an archive's entries cannot be listed, or NULL if they can. */
+/* Why an archive's entries cannot be listed, or NULL if they can. Those of a bundle inside
+ * another archive never can. */
 const ftex_refusal *ftex_archive_refusal(const char *path, bool *is_cut_short);
 
 /* What a folder holds, kept so that it can be gone through more than once. */

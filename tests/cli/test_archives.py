@@ -1,12 +1,15 @@
 """Bundles and zip files, which ftex-lint reads in place as folders."""
 
+import shutil
 import struct
 import zipfile
 from functools import partial
 
 import pytest
 from containers import dds
+from PIL import Image
 from projects import BRICKS, NORMAL, SMALL, bundle, copy_case, fmat, lint, put, verdict, zipped
+from textures import bumps, write_ftex
 from tools import CASES, report, run
 
 ARCHIVES = {
@@ -34,7 +37,7 @@ def test_an_archive_gets_the_verdict_of_its_folder(tmp_path, name, case):
 
 
 def test_a_bundle_is_entered_where_it_is_found_and_a_zip_only_if_named(tmp_path):
-    put(tmp_path / "out/a.forgepak", bundle({"a.ftex": Y_LOST, "b.forgepak": bundle(ONE)}))
+    put(tmp_path / "out/a.forgepak", bundle({"a.ftex": Y_LOST}))
     put(tmp_path / "out/a.zip", zipped({"a.ftex": Y_LOST}))
     put(tmp_path / "out/a.ftex", NORMAL)
     assert verdict(tmp_path, ".") == (1, [("out/a.forgepak/a.ftex", "normal-y-constant")])
@@ -48,6 +51,52 @@ def test_a_bundle_and_the_files_around_it_have_no_say_about_each_other(tmp_path)
     put(tmp_path / "m.fmat", fmat(normal="b.forgepak/tex0.png"))
     wrong = put(tmp_path / "wrong", fmat(normal="../tex0.png")).read_bytes()
     put(tmp_path / "b.forgepak", bundle(files_of(BRICKS) | {"m.fmat": wrong}))
+    assert verdict(tmp_path, ".") == (0, [])
+
+
+def test_an_archive_inside_an_archive_does_not_pass_in_silence(tmp_path):
+    put(tmp_path / "a.apk", zipped(ONE | {"assets/b.forgepak": bundle({"a.ftex": Y_LOST})}))
+    for named in ["a.apk", "a.apk/assets/b.forgepak"]:
+        result = run("lint", named, cwd=tmp_path)
+        assert result.returncode == 2 and "b.forgepak: it is a bundle inside" in result.stderr
+    assert verdict(tmp_path, "a.apk", "--exclude", "*.forgepak") == (0, [])
+    put(tmp_path / "a.apk", zipped(ONE | {"b.PK3": zipped({"a.ftex": Y_LOST})}))
+    assert verdict(tmp_path, "a.apk", notes=True) == (0, [("a.apk/b.PK3", "not-checked")])
+    assert report("lint", "a.apk", cwd=tmp_path)[1]["summary"]["not_checked"] == 1
+
+
+def build(folder, seed):
+    """A project whose output is up to date. Returns that folder's files."""
+    put(folder / ".git/HEAD", "")
+    put(folder / "pipeline.toml", '[pipeline]\nsource_dir = "raw"\noutput_dir = "out"\n')
+    for side in ["raw", "out"]:
+        (folder / side / "props").mkdir(parents=True, exist_ok=True)
+        Image.fromarray(bumps(seed=seed)).save(folder / side / "props/a_normal.png")
+    write_ftex(folder / "out/props/a_normal.ftex", bumps(seed=seed))
+    return files_of(folder / "out/props", "props/")
+
+
+@pytest.mark.parametrize("name", ["out/a.forgepak", "dist/a.forgepak"])
+def test_a_bundle_is_stale_if_the_source_of_its_loose_file_says_so(tmp_path, name):
+    put(tmp_path / name, bundle(build(tmp_path, seed=1)))
+    write_ftex(tmp_path / "out/props/a_normal.ftex", bumps(seed=1), "bc7_unorm")
+    assert verdict(tmp_path, name) == (0, [])
+    fresh = build(tmp_path, seed=2)
+    stale = 1, [(f"{name}/props/a_normal.ftex", "source-mismatch")]
+    assert verdict(tmp_path, ".") == verdict(tmp_path, name) == stale
+    assert verdict(tmp_path, ".", "--no-sources") == (0, [])
+    put(tmp_path / name, bundle(fresh))
+    assert verdict(tmp_path, ".") == (0, [])
+
+
+def test_other_art_under_the_same_name_is_not_stale(tmp_path):
+    files = build(tmp_path, seed=1)
+    build(tmp_path, seed=2)
+    put(tmp_path / "out/mod.pk3", zipped(files))
+    assert verdict(tmp_path, "out/mod.pk3") == (0, [])
+    put(tmp_path / "dist/extra.forgepak", bundle(files))
+    build(tmp_path / "extra", seed=1)
+    shutil.rmtree(tmp_path / "extra/.git")
     assert verdict(tmp_path, ".") == (0, [])
 
 
@@ -70,6 +119,18 @@ def test_a_bundle_beside_its_files_takes_no_more_vram(tmp_path):
     assert vram(".", "--vram-budget", loose) == vram("a.forgepak") == (0, loose)
     put(tmp_path / "a.forgepak", bundle(files_of(BRICKS, "props/") | ONE))
     assert vram(".", "--vram-budget", loose)[0] == 1
+
+
+def test_a_bundle_elsewhere_takes_more_vram_only_for_other_bytes(tmp_path):
+    def vram():
+        return report("lint", ".", cwd=tmp_path)[1]["summary"]["vram_bytes"]
+
+    put(tmp_path / "out/a.ftex", NORMAL)
+    loose = vram()
+    put(tmp_path / "dist/a.forgepak", bundle({"a.ftex": NORMAL.read_bytes()}))
+    assert vram() == loose
+    put(tmp_path / "dist/a.forgepak", bundle({"a.ftex": (BRICKS / "tex0.ftex").read_bytes()}))
+    assert vram() == 2 * loose
 
 
 def test_the_run_has_the_config_of_the_folder_that_holds_the_bundle(tmp_path):
