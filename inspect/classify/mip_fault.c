@@ -137,6 +137,8 @@ static bool review_what_shows(ftex_mip_review *review, ftex_role role, ftex_mip_
     ftex_mip_fault visible = {0};
     review->spares_clear = true;
     const bool read = review_level(review, &visible);
+    if (visible.kind == FTEX_MIP_UNDER_LOW_ALPHA)
+        *fault = visible;
     if (!visible.kind)
         *fault = (ftex_mip_fault){FTEX_MIP_HIDDEN, fault->level, .error = fault->error,
                                   .limit = fault->limit};

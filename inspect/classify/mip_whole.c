@@ -61,7 +61,8 @@ static void add_texel(const ftex_mip_review *review, ftex_hull_texel texel, unsi
         channel->excess += beyond;
         channel->excess_squares += beyond * beyond;
     }
-    if (texel.actual[FTEX_ALPHA] >= 128)
+    const bool is_an_axis = review->survey->layout && review->survey->channels >> FTEX_ALPHA;
+    if (is_an_axis || texel.actual[FTEX_ALPHA] >= 128)
         return;
 
     /* Bilinear filtering shows a quarter of this at an outline, which is about visible. */

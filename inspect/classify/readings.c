@@ -52,16 +52,18 @@ static bool are_alike(const ftex_candidate *it)
            it->appearance->foreground.background < 1 - FTEX_NEARLY_ALL;
 }
 
-/* Unit vectors that do not gather around +Z: a model's point every way, and a terrain's along Y. */
+/* Unit vectors that do not gather around +Z: a model's point every way, and a terrain's or a hull's
+ * mostly along Y. */
 static bool point_elsewhere(const ftex_candidate *it)
 {
     const ftex_channel_summary *x = it->axes[FTEX_X], *y = it->axes[FTEX_Y];
     const ftex_channel_summary *z = &it->appearance->foreground.channels[FTEX_BLUE];
     const bool is_model = fmax(it->cloud.upward, 1 - it->cloud.upward) < FTEX_WELL_OVER_MOST &&
                           fmin(fmin(x->spread, y->spread), 255 - z->median) > FTEX_APART;
-    const bool is_terrain =
-        255 - y->median < FTEX_APART && fmin(x->spread, z->spread) > fmax(x->spread / 2, 1);
-    return it->cloud.unit > (is_model ? FTEX_MOST : is_terrain ? FTEX_NEARLY_ALL : 1);
+    const bool is_terrain = 255 - y->median < 2 * FTEX_APART &&
+                            fmin(x->spread, z->spread) > fmax(x->spread / 2, 1) &&
+                            fabs(z->median - 127.5) < FTEX_APART;
+    return it->cloud.unit > FTEX_MOST && (is_model || is_terrain);
 }
 
 /* The soft edge of a cut-out is less, and smaller than what is cut away. An alpha near 224 fits
@@ -199,7 +201,10 @@ ftex_best_reading ftex_read_axes(const ftex_appearance *appearance, const ftex_l
     for (size_t row = 0; row < FTEX_COUNT(layouts); row++)
         if (ftex_have_same_axes(ftex_layout_of(layouts[row].layout), axes) &&
             layouts[row].channels <= appearance->usable_channels)
-            enter_layout(&all, layouts[row].layout, 0);
+            enter_layout(
+                &all, layouts[row].layout,
+                -FTEX_FAIR *
+                    fmin(ftex_count_other_data(appearance, layouts[row].layout, FTEX_ALPHA), 1));
     return winner_of(&all);
 }
 

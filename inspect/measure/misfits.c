@@ -76,10 +76,14 @@ static double summarise(const grid *map, unsigned *median)
     return squares;
 }
 
-static void add_cell(const grid *map, uint32_t index, ftex_misfit *place)
+typedef struct position {
+    uint16_t column, row;
+} position;
+
+static void add_cell(const grid *map, position at, ftex_misfit *place)
 {
-    cell *it = &map->cells[index];
-    const uint32_t x = index % map->columns * SIDE, y = index / map->columns * SIDE;
+    cell *it = &map->cells[at.row * map->columns + at.column];
+    const uint32_t x = at.column * SIDE, y = at.row * SIDE;
     ftex_rect_include(&place->box, (ftex_rect){x, y, FTEX_MIN(map->mip->width - x, SIDE),
                                                FTEX_MIN(map->mip->height - y, SIDE)});
     if (it->error > place->worst.error)
@@ -89,18 +93,18 @@ static void add_cell(const grid *map, uint32_t index, ftex_misfit *place)
 }
 
 /* Takes a cell, and all that it leads to. `queue` has room for every cell. */
-static ftex_misfit take_place(const grid *map, uint32_t first, unsigned least, uint32_t *queue)
+static ftex_misfit take_place(const grid *map, position first, unsigned least, position *queue)
 {
     ftex_misfit place = {0};
     size_t count = 0;
     add_cell(map, queue[count++] = first, &place);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t column = queue[i] % map->columns, row = queue[i] / map->columns;
+        const uint32_t column = queue[i].column, row = queue[i].row;
         for (uint32_t y = row - FTEX_MIN(row, REACH); y <= row + REACH && y < map->rows; y++)
             for (uint32_t x = column - FTEX_MIN(column, REACH);
                  x <= column + REACH && x < map->columns; x++)
                 if (map->cells[y * map->columns + x].error > least)
-                    add_cell(map, queue[count++] = y * map->columns + x, &place);
+                    add_cell(map, queue[count++] = (position){(uint16_t)x, (uint16_t)y}, &place);
     }
     return place;
 }
@@ -125,16 +129,18 @@ bool ftex_find_misfits(const ftex_survey *survey, uint32_t level, unsigned least
                 (uint32_t)ftex_divide_up(mip->height, SIDE), NULL};
     const uint32_t count = map.columns * map.rows;
     map.cells = ftex_try_alloc_zeroed(count, sizeof *map.cells, error);
-    uint32_t *queue = map.cells ? ftex_try_alloc(count * sizeof *queue, error) : NULL;
+    position *queue = map.cells ? ftex_try_alloc(count * sizeof *queue, error) : NULL;
     const bool read = queue && measure_cells(survey, &map, error);
     misfits->count = 0;
     if (read) {
         unsigned median;
         const double squares = summarise(&map, &median);
         least = FTEX_MAX(least, FAR_MORE * median);
-        for (uint32_t i = 0; i < count; i++)
-            if (map.cells[i].error > least) {
-                ftex_misfit place = take_place(&map, i, least, queue);
+        for (position at = {0}; at.row < map.rows; at.row++)
+            for (at.column = 0; at.column < map.columns; at.column++) {
+                if (map.cells[at.row * map.columns + at.column].error <= least)
+                    continue;
+                ftex_misfit place = take_place(&map, at, least, queue);
                 place.share /= squares;
                 keep_if_among_worst(misfits, place);
             }

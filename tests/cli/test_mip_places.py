@@ -74,6 +74,13 @@ def test_a_picture_s_wrong_mip_fails_only_where_its_use_is_known(tmp_path, name)
     assert lint_in_gltf(tmp_path, mips)[1] == {"mip-mismatch": in_material}
 
 
+def test_an_x_in_alpha_is_no_opacity(tmp_path):
+    mips = mip_chain(bumps()[..., [1, 1, 1, 0]])
+    mips[2][..., :3] //= 1 + (mips[2][..., 3:] < 128).astype(np.uint8) * 7
+    [finding] = findings(write_dds(tmp_path / "a.dds", mips))
+    assert finding["rule"] == "mip-mismatch" and "alpha" not in finding["message"]
+
+
 def test_a_normal_map_s_wrong_mip_is_no_less_for_being_small(tmp_path):
     mips = damaged(mip_chain(bumps()), (2, (8, 8, 4, 4), 0))
     assert said(write_dds(tmp_path / "a.dds", mips)) == {"mip-mismatch": WARNING}

@@ -89,6 +89,12 @@ NAMED = {
     "a yellow gradient": (colour(64 + X, 64 + X, 0), {"not-a-normal-map": NOTE}),
     "a small grey icon": (icon(), {"not-a-normal-map": NOTE}),
     "a pale grey under a soft alpha": (colour(204, 204, 204, 64 + X), {"not-a-normal-map": NOTE}),
+    "a hull in object space": (
+        materials.normalised(
+            np.dstack([0.3 * field(1), np.sign(field(2, 30) + 0.7), 0.3 * field(3) + 0.2])
+        ),
+        {"normal-object-space": NOTE},
+    ),
     "a plain lavender": (colour(160, 100, 236), {"not-a-normal-map": NOTE}),
 }
 
@@ -127,6 +133,12 @@ def test_a_flip_that_only_rounding_shows_is_no_error(tmp_path):
     brushed = flipped(normal_map(np.sin(Y / 2) * (0.8 + 0.03 * field(1, 30))))
     path = write_dds(tmp_path / "a_normal.dds", brushed)
     assert said(path, "--convention", "opengl") == {"normal-green-flipped": WARNING}
+
+
+def test_a_third_channel_tells_a_picture_from_a_foreign_y(tmp_path):
+    wood = colour(151 + 12 * field(1), 90 + 12 * field(2, 30) + 12 * field(1), 50 + 9 * field(1))
+    path = write_dds(tmp_path / "a.dds", wood)
+    assert said(path, "--role", "normal") == {"not-a-normal-map": ERROR}
 
 
 def test_a_suffix_outweighs_an_earlier_word(tmp_path):

@@ -127,10 +127,8 @@ static void check_gamma(const ftex_evidence *evidence, ftex_findings *findings)
     const char *where = !is_curved[FTEX_Y] ? "to X" : !is_curved[FTEX_X] ? "to Y" : "";
     blame_reading(
         evidence,
-        is_darker ? "likely the image was converted from sRGB to linear as if it were colour; "
-                    "export it as raw (non-colour) data"
-                  : "likely the image was converted from linear to sRGB as if it were colour; "
-                    "export it as raw (non-colour) data",
+        is_darker ? "likely it was converted from sRGB to linear, as if it were colour"
+                  : "likely it was converted from linear to sRGB, as if it were colour",
         ftex_add_finding(findings,
                          "flat lies at %.0f,%.0f, not at 128,128: a gamma curve is baked in%s, so "
                          "every surface leans",
@@ -189,9 +187,11 @@ static void check_not_a_normal_map(const ftex_evidence *evidence, ftex_findings 
     blame_reading(evidence,
                   is_twice ? "likely one axis was copied over the other, or a height map was "
                              "encoded as if it were a normal map"
-                           : "likely a colour or data image was taken for a normal map; use the "
-                             "right image, or the right role",
+                           : "likely a colour or data image was taken for a normal map",
                   finding);
+    if (is_twice && !evidence->source)
+        ftex_fix_by_hand(finding, FTEX_REMEDY_ENCODE,
+                         "encode it again from a normal map that has X in red and Y in green");
     /* Encoding it again as a normal map would ruin a picture that is only in the wrong slot. */
     if (evidence->identity.role_from == FTEX_FROM_MATERIAL &&
         (!evidence->source || evidence->source->verdict != FTEX_SOURCE_DIFFERS))
@@ -326,7 +326,7 @@ static const ftex_rule rules[] = {
                   "taken off X, Y or both. A curve that the format's sRGB tag undoes is no fault.",
      .blind = "Tiny maps, unless they are of one value. A curve on one axis of a map that leans is "
               "normal-lean.",
-     .fix = "Export the image as raw (non-colour) data, and encode it again.",
+     .fix = "Export the image as raw (non-colour) data, and encode it with no colour conversion.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_gamma}},
     {.id = "not-a-normal-map",
