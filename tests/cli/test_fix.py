@@ -462,7 +462,7 @@ def test_a_namesake_is_no_source_for_a_dds(tmp_path):
 
 def test_colour_is_not_encoded(tmp_path):
     write_ftex(normal_project(tmp_path, picture()), picture(seed=5), "bc7_srgb")
-    put(tmp_path / "wall.meta.json", sidecar("wall.ktx2"))
+    put(tmp_path / "wall.meta.json", {"source": "wall.png"} | sidecar("wall.ktx2"))
     put(tmp_path / "model.fmat", fmat(base_color="wall.png"))
     assert_nothing_changes(tmp_path, 1)
 
