@@ -4,6 +4,7 @@ import faults
 import materials
 import numpy as np
 import pytest
+from containers import dds, patch
 from faults import channels, ftex
 from judging import ERROR, NOTE, NVTT_NORMAL_MAP, WARNING, lint, rough, said, write_dds
 from materials import filtered_chain, on_background, tilted, to_linear, to_srgb
@@ -139,6 +140,16 @@ def test_a_third_channel_tells_a_picture_from_a_foreign_y(tmp_path):
     wood = colour(151 + 12 * field(1), 90 + 12 * field(2, 30) + 12 * field(1), 50 + 9 * field(1))
     path = write_dds(tmp_path / "a.dds", wood)
     assert said(path, "--role", "normal") == {"not-a-normal-map": ERROR}
+
+
+def test_grey_and_alpha_may_be_y_and_x(tmp_path):
+    path = tmp_path / "a_normal.dds"
+    levels = [[rough()[..., [1, 0]].tobytes()]]
+    path.write_bytes(dds("rg8_unorm", 128, 128, levels))
+    assert said(path) == {"normal-xy-swapped": ERROR}
+    grey_and_alpha = {80: 0x20001, 84: 0, 88: 16, 92: 0xFF, 104: 0xFF00}
+    path.write_bytes(patch(dds(b"none", 128, 128, levels), grey_and_alpha))
+    assert said(path) == {"normal-xy-swapped": NOTE}
 
 
 def test_a_suffix_outweighs_an_earlier_word(tmp_path):

@@ -76,6 +76,14 @@ static ftex_finding *report_turned(const ftex_evidence *evidence, ftex_findings 
                                    "so light will come from the wrong side"));
 }
 
+/* As ATI's 3Dc files do, for loaders that know. And under a legacy header, two bytes are often
+ * grey and alpha: an uncompressed DXT5nm. */
+static bool may_hold_y_first(const ftex_texture *texture)
+{
+    return texture->traits.may_hold_y_first ||
+           (texture->format->codec == FTEX_RG8 && !texture->traits.states_color_space);
+}
+
 static void check_xy_swapped(const ftex_evidence *evidence, ftex_findings *findings)
 {
     const ftex_relief *relief = &evidence->analysis->vectors.relief;
@@ -97,8 +105,7 @@ static void check_xy_swapped(const ftex_evidence *evidence, ftex_findings *findi
     if (relief->slopes.bend.misfit > FTEX_WELL_OVER_MOST * relief->slopes.twist.misfit)
         ftex_doubt(finding, FTEX_LIKELY);
     excuse_if_faint(evidence, finding);
-    if (evidence->texture->traits
-            .may_hold_y_first) /* as ATI's 3Dc files do, for loaders that know */
+    if (may_hold_y_first(evidence->texture))
         ftex_doubt(finding, FTEX_POSSIBLE);
     /* Where a shader reads alpha, only a header can say which axis it takes that for. */
     if (ftex_has_axis_in_alpha(evidence->identity.layout) && !evidence->texture->traits.layout)
@@ -278,7 +285,8 @@ static const ftex_rule rules[] = {
      .detection = "On a surface, X changes down a column just as Y changes along a row. Here that "
                   "holds decisively with the two exchanged, and better than as they stand. It is a "
                   "warning if it is only a little better, or the map is nearly flat. With X or Y "
-                  "in alpha and no header to say which, in an ATI2 file without the A2XY tag, or "
+                  "in alpha and no header to say which, in an ATI2 file without the A2XY tag, in a "
+                  "legacy DDS of grey and alpha, or "
                   "with no slope over 3 degrees, it is a note.",
      .blind = "Ribs, domes, flat maps, and maps under 16 texels across.",
      .fix = "Exchange red and green in the image, and encode it again.",
