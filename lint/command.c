@@ -178,6 +178,15 @@ static int end_reports(lint_run *run, int status)
     return status;
 }
 
+/* Finding nothing fails a run in case its path is wrong, which it then is not. */
+static bool has_read_an_engines_project(const ftex_plan *plan)
+{
+    for (size_t i = 0; i < plan->job_count; i++)
+        if (plan->jobs[i].asset->folder->engine)
+            return true;
+    return false;
+}
+
 static int exit_status(const lint_run *run)
 {
     const ftex_lint_options *options = run->options;
@@ -187,10 +196,12 @@ static int exit_status(const lint_run *run)
     if (summary->findings[FTEX_ERROR] || summary->findings[options->fail_on])
         return FTEX_EXIT_FINDINGS;
     if (summary->textures > summary->not_checked || summary->baselined || options->allow_empty ||
+        has_read_an_engines_project(&run->linter.plan) ||
         (options->shard_count > 1 && ftex_has_checkable_texture(&run->linter.plan)))
         return FTEX_EXIT_PASSED;
     ftex_complain("%s", summary->textures ? "no texture is in a format that can be checked"
-                                          : "no texture found; --allow-empty lets that pass");
+                                          : "no texture found that is compressed or is a normal "
+                                            "map; --allow-empty lets that pass");
     return FTEX_EXIT_TROUBLE;
 }
 

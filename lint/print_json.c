@@ -32,7 +32,8 @@ static cJSON *finding_json(const ftex_file_report *report, size_t index)
     add_if_set(remedy, "command", finding->advice.command);
     if (finding->mip != FTEX_NO_MIP)
         ftex_json_add_count(json, "mip", (uint64_t)finding->mip);
-    if (finding->in_texels && report->texture->layer_count * report->texture->face_count > 1) {
+    if (finding->in_texels && report->texture &&
+        report->texture->layer_count * report->texture->face_count > 1) {
         ftex_json_add_count(json, "layer", finding->chain / report->texture->face_count);
         ftex_json_add_count(json, "face", finding->chain % report->texture->face_count);
     }

@@ -79,8 +79,7 @@ static ftex_resolution apply_policy(ftex_findings *findings, const ftex_target *
                                     const ftex_policy *policy)
 {
     ftex_resolution resolution = {0};
-    bool *is_used =
-        policy->waiver_count ? ftex_alloc_zeroed(policy->waiver_count, sizeof(bool)) : NULL;
+    bool *is_used = ftex_alloc_zeroed(policy->waiver_count, sizeof *is_used);
     for (size_t i = 0; i < findings->count; i++) {
         ftex_finding *finding = &findings->items[i];
         finding->severity = rate(finding, target, &policy->settings);

@@ -142,7 +142,7 @@ static bool survey_tile(const ftex_survey *survey, band run, const ftex_blocks *
         const ftex_surface *mip = &survey->mips[level];
         ftex_rect whole = {left, run.top, FTEX_TILE_WIDTH, FTEX_TILE_HEIGHT};
         ftex_rect place = rect_below(whole, level - run.first, mip);
-        if (!mip->sound || !place.width || !place.height) {
+        if (!rows[level].format || !place.width || !place.height) {
             parent.width = 0;
             continue;
         }

@@ -133,6 +133,20 @@ void ftex_text_add_shell_path(ftex_text *text, const char *path)
     free(word);
 }
 
+char *ftex_shell_command(const char *pattern, const char *const *words)
+{
+    ftex_text command = {0};
+    for (size_t length; pattern[length = strcspn(pattern, "@#")]; pattern += length + 1) {
+        ftex_text_add_bytes(&command, pattern, length);
+        if (pattern[length] == '@')
+            ftex_text_add_shell_path(&command, *words++);
+        else
+            ftex_text_add(&command, *words++);
+    }
+    ftex_text_add(&command, pattern);
+    return command.data;
+}
+
 char *ftex_text_take(ftex_text *text)
 {
     ftex_text_add(text, "");

@@ -29,6 +29,11 @@ void ftex_text_add_leading_path(ftex_text *text, const char *path);
 /* Adds one word for a POSIX shell, quoted if need be. A path that starts with '-' gains "./". */
 void ftex_text_add_shell_path(ftex_text *text, const char *path);
 
+/* In the pattern, each @ stands for the next word as a quoted path, and each # for the next as it
+ * is. */
+char *ftex_shell_command(const char *pattern, const char *const *words);
+#define FTEX_COMMAND(pattern, ...) ftex_shell_command(pattern, (const char *const[]){__VA_ARGS__})
+
 /* Hands over the string, never NULL, and leaves `text` empty. */
 char *ftex_text_take(ftex_text *text);
 

@@ -68,7 +68,8 @@ static text_scan scan_text(const char *text)
     return found;
 }
 
-static void explain(const char *text, const char *stop, const text_scan *found, ftex_refusal *fault)
+static void explain(const char *text, const char *stop, const text_scan *found,
+                    ftex_refusal *refusal)
 {
     const char *cause = "a comma, colon, quote or bracket is missing or out of place";
     /* cJSON stops at the start of a string that holds a mistake. */
@@ -79,103 +80,106 @@ static void explain(const char *text, const char *stop, const text_scan *found, 
     } else if (found->depth && !stop[strspn(stop, BLANKS)]) {
         cause = "the file ends too early";
     }
-    fault->line = 1;
+    refusal->line = 1;
     for (const char *at = text; at < stop; at++)
-        fault->line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    fault->kind = FTEX_REFUSED_INVALID;
-    ftex_error_set(&fault->error, "line %u is not valid JSON: %s", (unsigned)fault->line, cause);
+        refusal->line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    refusal->kind = FTEX_REFUSED_INVALID;
+    ftex_error_set(&refusal->error, "line %u is not valid JSON: %s", (unsigned)refusal->line,
+                   cause);
 }
 
-static bool is_plain_text(const char *text, size_t size, ftex_refusal *fault)
+static bool is_plain_text(const char *text, size_t size, ftex_refusal *refusal)
 {
     ftex_input bytes = ftex_input_borrow(text, size);
     if (ftex_is_lfs_pointer(&bytes))
-        return FTEX_REFUSE(fault, FTEX_REFUSED_LFS_POINTER, "it is a Git LFS pointer");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_LFS_POINTER, "it is a Git LFS pointer");
     if (size >= 2 && ((uint8_t)text[0] >= 0xFE || !text[0] != !text[1]))
-        return FTEX_REFUSE(fault, FTEX_REFUSED_INVALID, "it is UTF-16 or UTF-32; save it as UTF-8");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID,
+                           "it is UTF-16 or UTF-32; save it as UTF-8");
     if (!text[strspn(text, BLANKS)])
-        return FTEX_REFUSE(fault, FTEX_REFUSED_INVALID, "it is empty");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it is empty");
     return true;
 }
 
-static bool is_within_limits(const text_scan *found, ftex_refusal *fault)
+static bool is_within_limits(const text_scan *found, ftex_refusal *refusal)
 {
     if (found->deepest > FTEX_JSON_MAX_DEPTH)
-        return FTEX_REFUSE(fault, FTEX_REFUSED_PAST_LIMIT, "it nests deeper than the limit of %d",
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT, "it nests deeper than the limit of %d",
                            FTEX_JSON_MAX_DEPTH);
     if (found->values > FTEX_JSON_MAX_VALUES)
-        return FTEX_REFUSE(fault, FTEX_REFUSED_PAST_LIMIT,
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT,
                            "it has more values than the limit of %s",
                            ftex_grouped(FTEX_JSON_MAX_VALUES).text);
     return true;
 }
 
 /* The text ends in a NUL, after `size` bytes. */
-static cJSON *parse_text(const char *text, size_t size, bool whole, ftex_refusal *fault)
+static cJSON *parse_text(const char *text, size_t size, bool whole, ftex_refusal *refusal)
 {
-    if (!is_plain_text(text, size, fault))
+    if (!is_plain_text(text, size, refusal))
         return NULL;
     text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     text_scan found = scan_text(text);
-    if (!is_within_limits(&found, fault))
+    if (!is_within_limits(&found, refusal))
         return NULL;
     const char *stop = text;
     cJSON *json = cJSON_ParseWithOpts(text, &stop, whole);
     if (!json)
-        explain(text, stop, &found, fault);
+        explain(text, stop, &found, refusal);
     return json;
 }
 
 static cJSON *read_range(const ftex_input *input, uint64_t offset, uint64_t size, bool whole,
-                         ftex_refusal *fault)
+                         ftex_refusal *refusal)
 {
     if (size > FTEX_JSON_MAX_BYTES) {
-        fault->kind = FTEX_REFUSED_PAST_LIMIT;
-        ftex_error_set(&fault->error, "it is larger than the limit of %s",
+        refusal->kind = FTEX_REFUSED_PAST_LIMIT;
+        ftex_error_set(&refusal->error, "it is larger than the limit of %s",
                        ftex_byte_size(FTEX_JSON_MAX_BYTES).text);
         return NULL;
     }
     char *text = ftex_alloc((size_t)size + 1);
     text[size] = '\0';
     cJSON *json = NULL;
-    if (!size || ftex_input_read(input, offset, text, (size_t)size, &fault->error))
-        json = parse_text(text, (size_t)size, whole, fault);
+    if (!size || ftex_input_read(input, offset, text, (size_t)size, &refusal->error))
+        json = parse_text(text, (size_t)size, whole, refusal);
     else
-        fault->kind = FTEX_REFUSED_UNREADABLE;
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
     free(text);
     return json;
 }
 
-cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size, ftex_refusal *fault)
+cJSON *ftex_json_read(const ftex_input *input, uint64_t offset, uint64_t size,
+                      ftex_refusal *refusal)
 {
-    return read_range(input, offset, size, true, fault);
+    return read_range(input, offset, size, true, refusal);
 }
 
-cJSON *ftex_json_read_first(const ftex_input *input, ftex_refusal *fault)
+cJSON *ftex_json_read_first(const ftex_input *input, ftex_refusal *refusal)
 {
-    return read_range(input, 0, input->size, false, fault);
+    return read_range(input, 0, input->size, false, refusal);
 }
 
-bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_refusal *fault)
+bool ftex_parse_file(const char *path, ftex_parser *parse, void *result, ftex_refusal *refusal)
 {
     ftex_input input;
-    if (!ftex_input_open_unread(&input, path, &fault->error)) {
-        fault->kind = FTEX_REFUSED_UNREADABLE;
+    if (!ftex_input_open_unread(&input, path, &refusal->error)) {
+        refusal->kind = FTEX_REFUSED_UNREADABLE;
         return false;
     }
-    bool parsed = parse(&input, result, fault);
+    bool parsed = parse(&input, result, refusal);
     ftex_input_close(&input);
     return parsed;
 }
 
-static bool has_known_schema(const cJSON *json, int schema, ftex_refusal *fault)
+static bool has_known_schema(const cJSON *json, int schema, ftex_refusal *refusal)
 {
     uint32_t stated;
     if (!cJSON_IsObject(json))
-        return FTEX_REFUSE(fault, FTEX_REFUSED_INVALID, "it must hold an object");
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_INVALID, "it must hold an object");
     if (ftex_json_get(json, "schema") &&
         !ftex_json_get_count(json, "schema", (uint32_t)schema, &stated))
-        return FTEX_REFUSE(fault, FTEX_REFUSED_PAST_LIMIT,
+        return FTEX_REFUSE(refusal, FTEX_REFUSED_PAST_LIMIT,
                            "\"schema\" must be %d; a later one needs a later release", schema);
     return true;
 }

@@ -35,6 +35,13 @@ def scene(*lines, **options):
     return {"level.tscn": godot_scene(*lines, **options)}
 
 
+def test_a_project_with_no_normal_map_passes(tmp_path):
+    put(tmp_path / "project.godot", "config_version=5\n")
+    put(tmp_path / "wall.tres", godot_resource("StandardMaterial3D", "roughness = 0.5"))
+    put(tmp_path / "icon.png", image("picture"))
+    assert run("lint", ".", cwd=tmp_path).returncode == 0
+
+
 def shaded(code, uniform="bumps"):
     lines = 'shader = ExtResource("2_b")', f"shader_parameter/{uniform} = @"
     return {

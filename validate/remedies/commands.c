@@ -1,7 +1,5 @@
 #include "validate/remedies/commands.h"
 
-#include <string.h>
-
 #include "support/base/path.h"
 #include "support/base/text.h"
 
@@ -65,18 +63,4 @@ bool ftex_fits_remedy(const ftex_case *known, ftex_image_size size)
 {
     return known->fitness == FTEX_SOURCE_TRUSTED && size.width == known->remedy->width &&
            size.height == known->remedy->height;
-}
-
-char *ftex_shell_command(const char *pattern, const char *const *words)
-{
-    ftex_text command = {0};
-    for (size_t length; pattern[length = strcspn(pattern, "@#")]; pattern += length + 1) {
-        ftex_text_add_bytes(&command, pattern, length);
-        if (pattern[length] == '@')
-            ftex_text_add_shell_path(&command, *words++);
-        else
-            ftex_text_add(&command, *words++);
-    }
-    ftex_text_add(&command, pattern);
-    return command.data;
 }

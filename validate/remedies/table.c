@@ -70,7 +70,8 @@ static bool is_picture_in_wrong_format(const ftex_case *known)
     const ftex_rule *of_source =
         ftex_source_is(verdict, FTEX_SOURCE_MATCHES) ? known->finding->rule : verdict->source.fault;
     return changes_texels(known) && verdict->identity.role_from == FTEX_FROM_FORMAT && of_source &&
-           of_source->number == FTEX_RULE_NOT_A_NORMAL_MAP;
+           of_source->number == FTEX_RULE_NOT_A_NORMAL_MAP &&
+           ftex_hint_of_name(verdict->demands.name).role != FTEX_ROLE_NORMAL;
 }
 
 /* Changing the texture alone would part it from its image. */

@@ -162,7 +162,7 @@ char *ftex_say_check_layers(const ftex_case *known)
 static char *say_rewrap(const ftex_texture *texture, const ftex_remedy *remedy)
 {
     ftex_error why;
-    if (!ftex_can_repair(texture, remedy, &why))
+    if (!ftex_can_repair(texture, remedy, &why) || !texture)
         return ftex_sprintf("make the file again from its image, since %s", why.message);
     if (texture->uncounted.value)
         return ftex_sprintf(

@@ -79,7 +79,7 @@ void ftex_check_green_conflict(const ftex_evidence *evidence, ftex_findings *fin
         findings,
         "%s%s in %s and %s in %s want opposite greens, so on one of them bumps will light as dents",
         is_of_meshes ? "the reversed tangents of " : "", is_of_meshes ? odd->mesh : odd->slot,
-        odd->file, usual->slot, usual->file);
+        odd->file, usual->mesh ? usual->mesh : usual->slot, usual->file);
     finding->detail = ftex_copy("green");
     ftex_doubt(finding, green->confidence);
     ftex_fix_by_hand(finding, FTEX_REMEDY_EDIT_PROJECT, "%s",
