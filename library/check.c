@@ -147,10 +147,9 @@ static ftex_Status judge(ftex_context *context, const ftex_Texture *texture,
     if (status != ftex_Ok)
         return status;
     ftex_error cause;
-    if (!ftex_judge_texture(texture->texture, context, verdict, &cause))
-        return ftex_api_result(false, &cause, error);
-    ftex_choose_remedies(texture->texture, context, verdict);
-    return ftex_api_succeed(error);
+    const bool is_done = ftex_judge_texture(texture->texture, context, verdict, &cause) &&
+                         ftex_choose_remedies(texture->texture, context, verdict, &cause);
+    return ftex_api_result(is_done, &cause, error);
 }
 
 static void release(const ftex_context *context, ftex_verdict *verdict)

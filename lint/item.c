@@ -81,7 +81,6 @@ static void remedy(ftex_item *item)
     const ftex_linter *linter = item->linter;
     const ftex_context *context = &item->known.context;
     ftex_verdict *verdict = &item->report->verdict;
-    ftex_choose_remedies(item->texture, context, verdict);
     ftex_withhold_fixes(&linter->plan, item->job, context, &verdict->findings);
     if (item->job->asset->folder->archive)
         point_to_the_loose_file(&verdict->findings);
@@ -119,7 +118,8 @@ void ftex_item_judge(ftex_item *item)
         free(path);
     }
     ftex_error error;
-    if (!find_verdict(item, &error)) {
+    if (!find_verdict(item, &error) ||
+        !ftex_choose_remedies(item->texture, &item->known.context, &report->verdict, &error)) {
         ftex_verdict_free(&report->verdict);
         report->trouble = ftex_copy(error.message);
         return;

@@ -56,7 +56,7 @@ ftex_file_report *ftex_lint_totals(const ftex_linter *linter, ftex_run_totals *t
         ftex_add_waivers(linter, FTEX_WHOLE_RUN, report, &context.policy);
     ftex_error ignored; /* nothing is read */
     ftex_judge_texture(NULL, &context, &report->verdict, &ignored);
-    ftex_choose_remedies(NULL, &context, &report->verdict);
+    ftex_choose_remedies(NULL, &context, &report->verdict, &ignored);
     report->verdict.demands.target = NULL;
     free(context.policy.settings.rules);
     return report;

@@ -29,10 +29,13 @@ ftex_source_image *ftex_source_image_of(const ftex_texture *decoded)
     if (!decoded->format)
         return ftex_source_image_open(&decoded->file, name, NULL);
     ftex_source_image *source = ftex_source_image_open(&decoded->encoded, name, NULL);
-    ftex_error none;
+    ftex_error refusal;
     ftex_image *image = &source->image;
-    if (!ftex_source_image_describe(source, &none))
+    if (!ftex_source_image_describe(source, &refusal)) {
+        if (ftex_error_is_out_of_memory(&refusal))
+            return source; /* its first use reports that */
         *image = (ftex_image){.input = &decoded->file};
+    }
     image->format = decoded->format;
     image->width = decoded->width;
     image->height = decoded->height;

@@ -2,6 +2,7 @@
  */
 #include "library/ftex.h"
 
+#include <libdeflate.h>
 #include <string.h>
 
 #include "tests/helpers/testing.h"
@@ -50,7 +51,18 @@ static ftex_Status decode(const ftex_Texture *texture, ftex_Error *error)
     return status ? status : ftex_decodeNormals(texture, NULL, out, sizeof out, 0, error);
 }
 
-static ftex_Status use_everything(const scenario *files, ftex_Error *error)
+static uint32_t checksum_of(const ftex_Report *report, const ftex_Buffer *mended)
+{
+    uint32_t sum = libdeflate_crc32(0, mended->bytes, mended->size);
+    for (size_t i = 0; i < report->findingCount; i++) {
+        const ftex_Finding *finding = &report->findings[i];
+        sum = libdeflate_crc32(sum, finding->message, strlen(finding->message));
+        sum = libdeflate_crc32(sum, finding->fix, strlen(finding->fix));
+    }
+    return sum;
+}
+
+static ftex_Status use_everything(const scenario *files, uint32_t *outcome, ftex_Error *error)
 {
     ftex_Texture *texture = NULL, *other = NULL;
     ftex_Report *report = NULL;
@@ -64,6 +76,7 @@ static ftex_Status use_everything(const scenario *files, ftex_Error *error)
     status = status ? status : ftex_compareTextures(other, texture, NULL, &comparison, error);
     status =
         status ? status : ftex_repairTexture(texture, &options, ftex_RepairUnsafe, &mended, error);
+    *outcome = status ? 0 : checksum_of(report, &mended);
     ftex_freeBuffer(&mended);
     ftex_freeReport(report);
     ftex_closeTexture(other);
@@ -71,16 +84,19 @@ static ftex_Status use_everything(const scenario *files, ftex_Error *error)
     return status;
 }
 
+/* Some memory only saves time. Without it, the outcome has to be the same. */
 static void each_large_allocation_fails_as_an_error(void **state)
 {
     size_t doomed = 0;
+    uint32_t wanted, outcome;
+    ftex_Error error;
+    assert_int_equal(use_everything(*state, &wanted, &error), ftex_Ok);
     do {
-        ftex_Error error;
         countdown = ++doomed;
         struck = false;
-        ftex_Status status = use_everything(*state, &error);
+        ftex_Status status = use_everything(*state, &outcome, &error);
         countdown = 0;
-        if (status != (struck ? ftex_OutOfMemory : ftex_Ok))
+        if (status == ftex_Ok ? outcome != wanted : !struck || status != ftex_OutOfMemory)
             fail_msg("large allocation %zu gave status %d: %s", doomed, status, error.message);
     } while (struck);
     assert_true(doomed > 1);

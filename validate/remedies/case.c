@@ -78,7 +78,7 @@ static bool is_too_small(const ftex_case *known)
 }
 
 /* Whether mip 0 has an alpha that is neither opaque nor X or Y. One that cannot be read may. */
-static bool has_alpha_of_its_own(const ftex_case *known)
+static bool has_alpha_of_its_own(const ftex_case *known, ftex_error *trouble)
 {
     enum { ROWS_PER_READ = 48, LEAST_OPAQUE = 240 }; /* encoders leave opaque a few codes short */
     const ftex_texture *texture = known->texture;
@@ -92,8 +92,7 @@ static bool has_alpha_of_its_own(const ftex_case *known)
         const ftex_rect rows = {0, top, texture->width,
                                 FTEX_MIN(texture->height - top, ROWS_PER_READ)};
         ftex_planes texels;
-        ftex_error ignored;
-        is_opaque = ftex_read_texels(&reader, texture, texture->surfaces, rows, &texels, &ignored);
+        is_opaque = ftex_read_texels(&reader, texture, texture->surfaces, rows, &texels, trouble);
         for (uint32_t y = 0; is_opaque && y < rows.height; y++) {
             const uint8_t *alpha = ftex_planes_row(&texels, FTEX_ALPHA, y);
             for (uint32_t x = 0; x < rows.width; x++)
@@ -120,7 +119,7 @@ static bool may_be_a_preview(const ftex_case *known)
            ftex_source_image_facts(known->context->source.image.picture)->is_lossy;
 }
 
-static ftex_source_fitness fitness_of(const ftex_case *known)
+static ftex_source_fitness fitness_of(const ftex_case *known, ftex_error *trouble)
 {
     const ftex_texture *texture = known->texture;
     const ftex_verdict *verdict = known->verdict;
@@ -141,7 +140,7 @@ static ftex_source_fitness fitness_of(const ftex_case *known)
     if (has_mip_0 && verdict->source.was_compared && !matches && !differs)
         return FTEX_NO_SOURCE;
     if (has_mip_0 && !known->source_size.has_alpha && !source->image.is_only_input &&
-        has_alpha_of_its_own(known))
+        has_alpha_of_its_own(known, trouble))
         return FTEX_SOURCE_LACKS_ALPHA;
     const bool is_trusted = source->is_declared || (is_proved(verdict) && !may_be_a_preview(known));
     return is_trusted && ftex_weigh_flip(verdict) != FTEX_FLIP_POSSIBLE ? FTEX_SOURCE_TRUSTED
@@ -149,7 +148,7 @@ static ftex_source_fitness fitness_of(const ftex_case *known)
 }
 
 ftex_case ftex_case_of(const ftex_texture *texture, const ftex_context *context,
-                       const ftex_verdict *verdict, ftex_finding *finding)
+                       const ftex_verdict *verdict, ftex_finding *finding, ftex_error *trouble)
 {
     ftex_case known = {.texture = texture,
                        .context = context,
@@ -160,6 +159,6 @@ ftex_case ftex_case_of(const ftex_texture *texture, const ftex_context *context,
     if (ftex_remedy_kind_of(finding->remedy.kind)->rewrites_texture &&
         !finding->remedy.needs_a_person)
         keep_what_is_not_at_fault(&known, &finding->remedy);
-    known.fitness = fitness_of(&known);
+    known.fitness = fitness_of(&known, trouble);
     return known;
 }

@@ -24,9 +24,10 @@ typedef struct ftex_case {
     ftex_source_fitness fitness;
 } ftex_case;
 
-/* Fills in the finding's remedy. `texture` may be NULL. */
+/* Fills in the finding's remedy. `texture` may be NULL. Texels that cannot be read count against
+ * the source, and leave the reason in `trouble`. */
 ftex_case ftex_case_of(const ftex_texture *texture, const ftex_context *context,
-                       const ftex_verdict *verdict, ftex_finding *finding);
+                       const ftex_verdict *verdict, ftex_finding *finding, ftex_error *trouble);
 
 /* Whether the texture could be encoded from it, with or without proof. */
 static inline bool ftex_has_fit_source(const ftex_case *known)

@@ -284,14 +284,16 @@ static void choose(const ftex_case *known, ftex_finding *finding)
     advice->lasting_cure = hooks && hooks->lasting_cure ? hooks->lasting_cure(known) : NULL;
 }
 
-void ftex_choose_remedies(const ftex_texture *texture, const ftex_context *context,
-                          ftex_verdict *verdict)
+bool ftex_choose_remedies(const ftex_texture *texture, const ftex_context *context,
+                          ftex_verdict *verdict, ftex_error *error)
 {
+    *error = (ftex_error){0};
     for (size_t i = 0; i < verdict->findings.count; i++) {
         ftex_finding *finding = &verdict->findings.items[i];
-        const ftex_case known = ftex_case_of(texture, context, verdict, finding);
+        const ftex_case known = ftex_case_of(texture, context, verdict, finding, error);
         choose(&known, finding);
     }
+    return !ftex_error_is_out_of_memory(error);
 }
 
 void ftex_withdraw_fix(ftex_finding *finding, const char *how, const char *obstacle)

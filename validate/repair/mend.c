@@ -91,9 +91,9 @@ static result apply(const state *now, const ftex_finding *finding, state *next,
     const result made = repair(&finding->remedy, next, why);
     if (made != ACCEPTED)
         return made;
-    if (!ftex_judge_texture(next->texture, &next->context, &next->verdict, why))
+    if (!ftex_judge_texture(next->texture, &next->context, &next->verdict, why) ||
+        !ftex_choose_remedies(next->texture, &next->context, &next->verdict, why))
         return FAILED;
-    ftex_choose_remedies(next->texture, &next->context, &next->verdict);
     const ftex_rule *inherited = fault_of_source(&next->verdict.findings);
     if (inherited && finding->remedy.kind == FTEX_REMEDY_ENCODE) {
         ftex_error_set(why, "the source is not sound: a texture made from it has %s",
