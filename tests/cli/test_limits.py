@@ -27,7 +27,8 @@ def confine():
 
 
 def confined(tool, *args):
-    result = run(tool, *args, preexec_fn=confine)
+    # glibc reserves 64 MiB of addresses for each thread's heap, which is not memory that we use.
+    result = run(tool, *args, preexec_fn=confine, env={"MALLOC_ARENA_MAX": "1"})
     said = result.stdout + result.stderr
     assert "out of memory" not in said.lower()
     return result.returncode, said
