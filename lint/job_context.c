@@ -71,7 +71,8 @@ bool ftex_describe_job(const ftex_plan *plan, const ftex_job *job, const ftex_te
         context->storage = FTEX_UNWRITABLE;
     if (!context->target && !context->use_count)
         context->target = ftex_target_of_file(texture, job->path);
-    if (texture && texture->traits.is_image)
+    /* An image is made from nothing, but it has to show what its fallback does. */
+    if (texture && texture->traits.is_image && !description->source_is_fallback)
         ftex_set_source(description, NULL, false, false);
     if (description->missing)
         add_role_of_missing(job, description);

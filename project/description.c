@@ -89,6 +89,7 @@ void ftex_set_source(ftex_description *description, const ftex_asset *image, boo
     if (image != description->source)
         source->path = ftex_keep_path(description, image);
     description->source = image;
+    description->source_is_fallback = false;
     source->is_declared = source->image.is_known = is_declared;
     source->trouble = is_ambiguous ? "several images share its name" : NULL;
 }

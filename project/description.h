@@ -25,6 +25,7 @@ typedef struct ftex_description {
      * `source.path` to call them by. */
     const ftex_asset *source;
     ftex_input source_bytes;
+    bool source_is_fallback; /* a model loads it where it cannot load the texture */
 
     /* A texture whose faults would explain a project file's finding. If the run reports on it too,
      * whoever runs it says so, and under which settings; their `rules` are owned. */

@@ -90,7 +90,7 @@ void ftex_add_uses_of_slot(const ftex_asset *file, const ftex_gltf *gltf,
 static void take_as_source(const ftex_asset *fallback, ftex_description *description)
 {
     ftex_set_source(description, fallback, false, false);
-    description->context.source.image.is_known = true;
+    description->context.source.image.is_known = description->source_is_fallback = true;
 }
 
 static void offer_embedded(const ftex_asset *file, const ftex_gltf *gltf, uint32_t index,

@@ -293,12 +293,15 @@ def test_only_the_meshes_that_need_it_are_read(tmp_path):
 
 
 @pytest.mark.parametrize(("turn", "wanted"), [(0, SOUND), (2, (1, ["source-mismatch"]))])
-def test_a_webp_normal_map_must_show_what_its_fallback_does(tmp_path, turn, wanted):
+@pytest.mark.parametrize("is_loose", [False, True])
+def test_a_webp_normal_map_must_show_what_its_fallback_does(tmp_path, turn, wanted, is_loose):
     stream = io.BytesIO()
     Image.open(io.BytesIO(OPENGL)).rotate(90 * turn).save(stream, "WEBP", lossless=True)
     model = Model()
     model.normal_map(OPENGL)
-    twin = model.image(stream.getvalue(), "webp")
+    if is_loose:
+        (tmp_path / "twin.webp").write_bytes(stream.getvalue())
+    twin = model.image("twin.webp" if is_loose else stream.getvalue(), "webp")
     model.json["textures"][0]["extensions"] = {"EXT_texture_webp": {"source": twin}}
     model.uses("EXT_texture_webp")
     model.write(tmp_path)
