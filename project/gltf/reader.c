@@ -204,7 +204,6 @@ static void describe(const ftex_asset *asset, ftex_description *description)
     for (size_t i = 0; i < asset->linked_by.count; i++) {
         const ftex_link *link = asset->linked_by.items[i];
         if (slot_of(link) && slot_of(link)->fallback != FTEX_GLTF_NONE && link->file == asset &&
-            asset->kind != FTEX_ASSET_IMAGE &&
             (!first || ftex_compare_speakers(link->holder, first->holder) < 0))
             first = link;
     }

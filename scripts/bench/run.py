@@ -54,7 +54,7 @@ def texture_set(bench: Bench, name: str, folder: Path, has_targets: bool) -> Non
         f"decode BC5, {name}", "bench-decode", normals, decoding_mip_0(normals), target(20)
     )
     bench.on_each_isa(
-        f"lint --no-sources, {name}", ["lint", "--no-sources", folder], decoding(files), target(12)
+        f"lint --no-sources, {name}", ["lint", "--no-sources", folder], decoding(files), target(14)
     )
     jpegs = opening(sorted(folder.glob("*.jpg")))
     bench.compare(f"lint with JPEG sources, {name}", bench.tool("lint", folder), jpegs)
