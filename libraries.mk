@@ -19,9 +19,10 @@ static_or_shared = $(or $(filter /%,$(shell $(CC) -print-file-name=$(1:-l%=lib%.
 TOOL_LIBRARIES = $(LIBRARIES)
 ifeq ($(SHARED_LINK)$(BUNDLE)$(findstring -fsanitize,$(CFLAGS)),)
 # A static library must come before those that it needs. libpng and minizip need zlib, and libtiff
-# needs one for each compression, of which one is C++.
+# needs one for each compression, of which one is C++. Its runtime is named in full, since
+# -lstdc++ would need a C++ compiler to be installed.
 TIFF_LIBRARIES = $(if $(filter /%,$(call static_or_shared,-ltiff)),\
-                      $(shell $(PKG_CONFIG) --static --libs libtiff-4) -lstdc++)
+                      $(shell $(PKG_CONFIG) --static --libs libtiff-4) -l:libstdc++.so.6)
 TOOL_LIBRARIES = $(foreach word,$(TIFF_LIBRARIES) $(LIBRARIES) -lz,$(if \
-    $(filter-out -lm -lpthread -ldl -lstdc++,$(filter -l%,$(word))),$(call static_or_shared,$(word)),$(word)))
+    $(filter-out -lm -lpthread -ldl -l:%,$(filter -l%,$(word))),$(call static_or_shared,$(word)),$(word)))
 endif
