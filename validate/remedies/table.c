@@ -282,6 +282,8 @@ static void choose(const ftex_case *known, ftex_finding *finding)
         remedy->by = FTEX_BY_COMMAND;
     const ftex_project_hooks *hooks = known->context->hooks;
     advice->lasting_cure = hooks && hooks->lasting_cure ? hooks->lasting_cure(known) : NULL;
+    if (!advice->lasting_cure)
+        advice->lasting_cure = ftex_say_lasting_change(known);
 }
 
 bool ftex_choose_remedies(const ftex_texture *texture, const ftex_context *context,

@@ -108,8 +108,8 @@ static void say_how_to_encode(const ftex_case *known, ftex_text *words)
         ftex_text_printf(words, " as %s", remedy->format->name);
     if (verdict->identity.role == FTEX_ROLE_NORMAL && !verdict->demands.target->format_for) {
         const ftex_layout_info *layout = ftex_layout_of(verdict->identity.layout);
-        ftex_text_printf(words, ", in the encoder's mode for normal maps, with X in %s and Y in %s",
-                         ftex_channel_name(layout->x), ftex_channel_name(layout->y));
+        ftex_text_printf(words, ", with X in %s and Y in %s", ftex_channel_name(layout->x),
+                         ftex_channel_name(layout->y));
     }
     const ftex_image_size image = known->source_size;
     const bool has_mips = texture && texture->mip_count;
@@ -175,12 +175,19 @@ static char *say_rewrap(const ftex_texture *texture, const ftex_remedy *remedy)
             : "write the file again around the same blocks");
 }
 
+char *ftex_say_lasting_change(const ftex_case *known)
+{
+    const ftex_remedy_kind kind = known->remedy->kind;
+    const bool is_made_again = known->texture && !known->texture->traits.is_image &&
+                               known->context->storage != FTEX_UNWRITABLE;
+    return is_made_again && (kind == FTEX_REMEDY_INVERT_GREEN || kind == FTEX_REMEDY_SWAP_XY)
+               ? ftex_copy("make the same change in its image, if you have one")
+               : NULL;
+}
+
 char *ftex_say_change_in_place(const ftex_case *known)
 {
     const ftex_remedy *remedy = known->remedy;
-    const char *too = known->texture && known->texture->traits.is_image
-                          ? ""
-                          : ", in its image too if you have one";
     if (ftex_retag_drops_sign(known->texture, remedy))
         return ftex_copy("make the blocks' endpoints unsigned, since a .ftex has no signed format");
     switch (remedy->kind) {
@@ -189,10 +196,10 @@ char *ftex_say_change_in_place(const ftex_case *known)
     case FTEX_REMEDY_RETAG:
         return ftex_sprintf("tag the same blocks as %s", remedy->format->name);
     case FTEX_REMEDY_INVERT_GREEN:
-        return ftex_sprintf("invert green%s", too);
+        return ftex_copy("invert green");
     case FTEX_REMEDY_SWAP_XY:
-        return ftex_sprintf("exchange red and green%s%s",
-                            remedy->inverts_green ? " and invert the new green" : "", too);
+        return ftex_sprintf("exchange red and green%s",
+                            remedy->inverts_green ? " and invert the new green" : "");
     case FTEX_REMEDY_UNSWIZZLE:
         return ftex_copy("move X and Y to red and green, best by encoding it again from its image");
     default:
