@@ -7,7 +7,8 @@ ftex_role_claim ftex_roles_ask(ftex_roles *roles, const char *path, const ftex_f
     if (roles->stated.role)
         return roles->stated;
     pthread_mutex_lock(&roles->lock);
-    roles->tree = roles->tree ? roles->tree : ftex_project_new();
+    if (!roles->tree)
+        roles->tree = ftex_project_new();
     pthread_mutex_unlock(&roles->lock);
     ftex_description description = {0};
     ftex_describe_path(roles->tree, path, &description);

@@ -9,14 +9,14 @@ static const struct {
     [FTEX_RULE_NORMAL_PREMULTIPLIED] = {.alone = "normal"},
     [FTEX_RULE_NORMAL_Y_CONSTANT] = {.alone = "normal"},
     [FTEX_RULE_NORMAL_X_CONSTANT] = {.alone = "normal"},
-    [FTEX_RULE_NORMAL_GAMMA] = {"normal"},
-    [FTEX_RULE_NORMAL_LEAN] = {"normal"},
-    [FTEX_RULE_NORMAL_Y_FOREIGN] = {"y"},
+    [FTEX_RULE_NORMAL_GAMMA] = {.always = "normal"},
+    [FTEX_RULE_NORMAL_LEAN] = {.always = "normal"},
+    [FTEX_RULE_NORMAL_Y_FOREIGN] = {.always = "y"},
     [FTEX_RULE_NOT_A_NORMAL_MAP] = {.alone = "rgb"},
-    [FTEX_RULE_NORMAL_OBJECT_SPACE] = {"rgb"},
-    [FTEX_RULE_NORMAL_LENGTH] = {"z"},
-    [FTEX_RULE_MIP_DRIFT] = {"contrast"},
-    [FTEX_RULE_ALPHA_COVERAGE] = {"cutout"},
+    [FTEX_RULE_NORMAL_OBJECT_SPACE] = {.always = "rgb"},
+    [FTEX_RULE_NORMAL_LENGTH] = {.always = "z"},
+    [FTEX_RULE_MIP_DRIFT] = {.always = "contrast"},
+    [FTEX_RULE_ALPHA_COVERAGE] = {.always = "cutout"},
 };
 
 static bool is_of(const ftex_finding *finding, ftex_rule_set rules)
