@@ -57,23 +57,19 @@ const ftex_target *ftex_target_of_file(const ftex_texture *texture, const char *
                [FTEX_FILTERED_AS_SRGB] =                                                           \
                    "likely encoded without -normal_map, so the mips were filtered as sRGB",        \
                [FTEX_FLIPPED_ROWS] = "likely encoded with basisu's -y_flip"},                      \
+    .severity[FTEX_UNALIGNED] = FTEX_ERROR, .severity[FTEX_SLIGHT_DRIFT] = FTEX_WARNING,           \
+    .severity[FTEX_OBJECT_SPACE] = FTEX_ERROR, .severity[FTEX_LONG_VECTORS] = FTEX_WARNING,        \
+    .severity[FTEX_NAMED_CHANNELS] = FTEX_ERROR, .severity[FTEX_ODD_MIPS] = FTEX_ERROR,            \
+    .severity[FTEX_BLURRED_MIPS] = FTEX_ERROR, .severity[FTEX_PICTURE_MIPS] = FTEX_ERROR,          \
+    .severity[FTEX_SMALL_MIP_SPOTS] = FTEX_ERROR,                                                  \
     .if_unaligned = "it will be black or crash on Direct3D 12 and WebGPU"
 
 const ftex_target ftex_forge_target = {
     FORGE,
-    .severity = {[FTEX_LINEAR_COLOR] = FTEX_ERROR,
-                 [FTEX_SRGB_DATA] = FTEX_ERROR,
-                 [FTEX_UNALIGNED] = FTEX_ERROR,
-                 [FTEX_SLIGHT_DRIFT] = FTEX_WARNING,
-                 [FTEX_TRAILING_BYTES] = FTEX_WARNING,
-                 [FTEX_WRONG_Z] = FTEX_NOTE, /* the shader rebuilds Z */
-                 [FTEX_OBJECT_SPACE] = FTEX_ERROR,
-                 [FTEX_LONG_VECTORS] = FTEX_WARNING,
-                 [FTEX_NAMED_CHANNELS] = FTEX_ERROR,
-                 [FTEX_ODD_MIPS] = FTEX_ERROR,
-                 [FTEX_BLURRED_MIPS] = FTEX_ERROR,
-                 [FTEX_PICTURE_MIPS] = FTEX_ERROR,
-                 [FTEX_SMALL_MIP_SPOTS] = FTEX_ERROR},
+    .severity[FTEX_LINEAR_COLOR] = FTEX_ERROR,
+    .severity[FTEX_SRGB_DATA] = FTEX_ERROR,
+    .severity[FTEX_TRAILING_BYTES] = FTEX_WARNING,
+    .severity[FTEX_WRONG_Z] = FTEX_NOTE, /* the shader rebuilds Z */
     .refusal = refusal,
     .if_missing = if_missing,
     .format_for = format_for,
@@ -82,16 +78,7 @@ const ftex_target ftex_forge_target = {
 /* Its colour space is not passed on: forge_texture_tool is told the format. */
 const ftex_target ftex_forge_intermediate_target = {
     FORGE,
-    .severity = {[FTEX_UNALIGNED] = FTEX_ERROR,
-                 [FTEX_SLIGHT_DRIFT] = FTEX_WARNING,
-                 [FTEX_TRAILING_BYTES] = FTEX_NOTE,
-                 [FTEX_OBJECT_SPACE] = FTEX_ERROR,
-                 [FTEX_LONG_VECTORS] = FTEX_WARNING,
-                 [FTEX_NAMED_CHANNELS] = FTEX_ERROR,
-                 [FTEX_ODD_MIPS] = FTEX_ERROR,
-                 [FTEX_BLURRED_MIPS] = FTEX_ERROR,
-                 [FTEX_PICTURE_MIPS] = FTEX_ERROR,
-                 [FTEX_SMALL_MIP_SPOTS] = FTEX_ERROR},
+    .severity[FTEX_TRAILING_BYTES] = FTEX_NOTE,
     .allows_xy_in_alpha = true,
     .format_for = format_for,
 };
