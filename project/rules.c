@@ -9,49 +9,42 @@ static const ftex_rule rules[] = {
     [MATERIAL_INVALID] =
         {.id = "material-invalid",
          .severity = FTEX_ERROR,
-         .what = "A material, a model or a file of import settings cannot be read.",
-         .why = "Its materials are lost, and its textures are checked without the roles it gives.",
+         .what = "A material, model or file of import settings cannot be read.",
+         .why = "Its textures are checked without the roles that it gives.",
          .looks = "The model is missing, or has no materials.",
-         .detection = "It does not parse, is past a limit, or lacks a texture or image that it "
-                      "counts on. A .fmat must have version 1 and at most 256 materials; over 64 "
-                      "is a warning. It is reported wherever it lies in the project, since it may "
-                      "have had a say about any texture.",
-         .blind = "Only what leads to textures is read.",
+         .detection = "It does not parse, is past a limit, or refers to an entry that it lacks. A "
+                      ".fmat must have version 1 and at most 256 materials; over 64 is a warning.",
+         .blind = "Faults in parts that do not lead to textures.",
          .fix = "Mend the file, or export it again.",
          .remedy = FTEX_REMEDY_EDIT_PROJECT},
     [MISSING_TEXTURE] =
         {.id = "missing-texture",
          .severity = FTEX_ERROR,
-         .what = "A file of the project leads to a texture that does not exist.",
-         .why = "The texture is missing in the game, or its uncompressed image is loaded in its "
-                "place, at four times the VRAM.",
+         .what = "A project file names a texture that does not exist.",
+         .why = "The engine draws without it, or loads its uncompressed image instead.",
          .looks = "The texture is missing, or looks right but takes four times the video memory.",
-         .detection = "Each path is followed as the engine follows it. Where a program may choose "
-                      "another folder, as for a .fmat, a slot counts as missing only if other "
-                      "slots of the same file lead somewhere.",
+         .detection = "Each path is followed as the engine follows it. If no path in a .fmat leads "
+                      "anywhere, that is unresolved-slot instead.",
          .fix = "Make or restore the texture, or correct the path.",
          .remedy = FTEX_REMEDY_ENCODE},
     [UNRESOLVED_SLOT] =
         {.id = "unresolved-slot",
          .severity = FTEX_NOTE,
          .what = "A material's paths lead to no file.",
-         .why = "If the textures are elsewhere, they are checked without these slots' roles.",
-         .detection = "The files may be absent on purpose, as a fallback image may be, or the "
-                      "program may look for them in another folder. So this is one note for the "
-                      "file.",
+         .why = "If the textures are elsewhere, they are checked without their roles.",
+         .detection = "Each path is followed. It is only a note, because the program may look in "
+                      "another folder.",
          .fix = "Correct the paths, or give the textures their roles in .ftex-lint.json.",
          .remedy = FTEX_REMEDY_EDIT_PROJECT},
-    [PATH_CASE] =
-        {.id = "path-case",
-         .severity = FTEX_ERROR,
-         .what = "A path works only with other letter case, slashes or escapes.",
-         .why = "It may work on Windows, but on Linux the texture is not found.",
-         .looks = "On some systems the texture is missing, or takes four times the video memory.",
-         .detection = "Each part of a path is looked up in its folder's listing, so the result is "
-                      "the same on every system. Accents that are composed differently count too, "
-                      "and so does %20 in a .fmat, which is not decoded.",
-         .fix = "Spell the path as the file is named, with forward slashes.",
-         .remedy = FTEX_REMEDY_EDIT_PROJECT},
+    [PATH_CASE] = {.id = "path-case",
+                   .severity = FTEX_ERROR,
+                   .what = "A path works only with other letter case, slashes or escapes.",
+                   .why = "The path may work on Windows, but not on Linux.",
+                   .looks = "The texture is missing on some systems.",
+                   .detection = "The path is compared with the files' real names, accents "
+                                "included. A .fmat does not decode %20.",
+                   .fix = "Spell the path as the file is named, with forward slashes.",
+                   .remedy = FTEX_REMEDY_EDIT_PROJECT},
 };
 
 const ftex_rule_group ftex_link_rules = {"link", rules, FTEX_COUNT(rules)};

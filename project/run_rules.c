@@ -68,12 +68,10 @@ static void check_conventions(const ftex_evidence *evidence, ftex_findings *find
 static const ftex_rule rules[] = {
     {.id = "vram-budget",
      .severity = FTEX_ERROR,
-     .what = "The textures need more VRAM than --vram-budget allows.",
-     .why = "Past the GPU's memory, the game stutters or fails to load.",
-     .detection = "The bytes of every mip of every texture in the run are added up, over all "
-                  "shards. A model's images count as the RGBA8 with mips that a loader makes of "
-                  "them. The finding is about the whole run, so its severity comes from the config "
-                  "of the folder that holds all the textures.",
+     .what = "The textures need more video memory than --vram-budget allows.",
+     .why = "The game may stutter or fail to load.",
+     .detection = "All mips of all textures are added up, over all shards. A model's images count "
+                  "as RGBA8 with mips. The config above all the textures sets the severity.",
      .blind = "Other images, formats of unknown size, and the driver's padding.",
      .fix = "Shrink the largest textures, which --rankings lists.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
@@ -81,10 +79,9 @@ static const ftex_rule rules[] = {
     {.id = "mixed-conventions",
      .severity = FTEX_NOTE,
      .what = "Green points up in some normal maps and down in others.",
-     .why = "A shader reads it one way, so the other maps light as dents from above or below.",
+     .why = "A shader reads green only one way.",
      .looks = "Bumps look like dents in some of the materials.",
-     .detection = "Maps whose convention is measured decisively, and for which none is set, are "
-                  "counted. It is reported once for a run or shard.",
+     .detection = "Normal maps for which no convention is set are compared with each other.",
      .blind = "A project whose maps all point the wrong way.",
      .fix = "Set the convention, so that each map that differs is named.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,

@@ -4,9 +4,7 @@
 #include "project/forge/forge.h"
 #include "support/base/path.h"
 
-#define FALLS_BACK                                                                                 \
-    "The engine loads the uncompressed image without failing: the scene looks right, at four "     \
-    "times the VRAM."
+#define FALLS_BACK "The engine silently loads the uncompressed image instead."
 #define LOOKS_RIGHT "It looks right, but takes four times the video memory."
 
 bool ftex_states_other_size(const ftex_sidecar *sidecar, const ftex_texture *texture)
@@ -200,30 +198,24 @@ static bool flags_explain(const ftex_finding *cause, const ftex_finding *symptom
 enum { SIDECAR_INVALID, SIDECAR_MISMATCH, ENCODER_FLAGS, UNUSED_TEXTURE, UNCOMPRESSED_IMAGE };
 
 static const ftex_rule rules[] = {
-    [SIDECAR_INVALID] =
-        {.id = "sidecar-invalid",
-         .severity = FTEX_ERROR,
-         .what = "The engine cannot use a .meta.json sidecar.",
-         .why = FALLS_BACK,
-         .looks = LOOKS_RIGHT,
-         .detection =
-             "It does not start with JSON, or its `compression` object has no "
-             "`compressed_file`, or that path is absolute, has `..` before a slash or at its "
-             "end, or has 512 characters or more.",
-         .fix = "Mend the sidecar, or run the pipeline on its image again.",
-         .remedy = FTEX_REMEDY_EDIT_PROJECT},
+    [SIDECAR_INVALID] = {.id = "sidecar-invalid",
+                         .severity = FTEX_ERROR,
+                         .what = "The engine cannot use a .meta.json sidecar.",
+                         .why = FALLS_BACK,
+                         .looks = LOOKS_RIGHT,
+                         .detection =
+                             "It is not JSON, or its `compressed_file` is missing, is absolute, "
+                             "has `..` as a folder, or has 512 characters or more.",
+                         .fix = "Mend the sidecar, or run the pipeline on its image again.",
+                         .remedy = FTEX_REMEDY_EDIT_PROJECT},
     [SIDECAR_MISMATCH] =
         {.id = "sidecar-mismatch",
          .severity = FTEX_ERROR,
          .what = "A texture is not the one that its sidecar describes.",
          .why = "The texture is left over from an earlier image, or belongs to another.",
          .looks = "The game shows an old picture, or another texture's.",
-         .detection =
-             "`output_width` and `output_height` are compared with the header, and "
-             "`original_width` and `original_height` with the master. Or the sidecar "
-             "leads to another sidecar's texture, while its own lies beside it or its image "
-             "shows something else.",
-         .blind = "A sidecar need not state a size.",
+         .detection = "The sizes in the sidecar differ from those of the texture or its image, or "
+                      "the sidecar leads to another image's texture.",
          .fix = "Encode the image again, or correct the sidecar.",
          .remedy = FTEX_REMEDY_EDIT_PROJECT,
          .check = {[FTEX_EACH_TEXTURE] = check_size},
@@ -232,44 +224,35 @@ static const ftex_rule rules[] = {
         {.id = "encoder-flags",
          .severity = FTEX_WARNING,
          .what = "A texture was encoded with the wrong basisu flags.",
-         .why = "Without -normal_map, mips are filtered as sRGB and distant surfaces tilt.",
-         .looks =
-             "Surfaces tilt a little in the distance, and the next rebuild may break the texture.",
-         .detection =
-             "The .ktx2 beside a normal map is tagged sRGB or has no alpha; or, with no such "
-             "file, its sidecar says `\"normal_map\": false`. Also a sidecar that says `true` "
-             "of a colour or data texture.",
-         .blind = "With neither file, only the texels can tell: see mip-drift.",
-         .fix =
-             "Encode it again with the right flags, and name the image so that the pipeline picks "
-             "them.",
+         .why = "Without -normal_map, a normal map's mips are filtered as sRGB.",
+         .looks = "Surfaces tilt a little in the distance.",
+         .detection = "The .ktx2 beside a normal map is sRGB or has no alpha, or the sidecar's "
+                      "`normal_map` does not suit the texture's role.",
+         .blind = "Textures that have neither file.",
+         .fix = "Name the image so that the pipeline picks the right flags, and encode it again.",
          .remedy = FTEX_REMEDY_ENCODE,
          .check = {[FTEX_EACH_TEXTURE] = check_encoder_flags},
          .explains = flags_explain},
-    [UNUSED_TEXTURE] =
-        {.id = "unused-texture",
-         .severity = FTEX_ERROR,
-         .what = "A .fmat names an image whose .ftex no sidecar leads to.",
-         .why = FALLS_BACK,
-         .looks = LOOKS_RIGHT,
-         .detection =
-             "A .ftex has the stem of a slot's image, but `STEM.meta.json` is missing or "
-             "misnamed. It is only a note if none of the material's paths leads to a file, or "
-             "if the sidecar asks for an uncompressed texture.",
-         .fix = "Commit the image's sidecar, or run the pipeline on the image to write it.",
-         .remedy = FTEX_REMEDY_EDIT_PROJECT,
-         .check = {[FTEX_EACH_TEXTURE] = check_unused}},
-    [UNCOMPRESSED_IMAGE] =
-        {.id = "uncompressed-image",
-         .severity = FTEX_NOTE,
-         .what = "A .fmat with compressed textures also names an image that was never processed.",
-         .why = FALLS_BACK,
-         .looks = LOOKS_RIGHT,
-         .detection =
-             "The slot's image exists, and has neither a sidecar nor a .ftex, as when it is "
-             "new or was renamed. That may be meant, so this is one note for each file.",
-         .fix = "Run the pipeline on the image, and then forge_texture_tool.",
-         .remedy = FTEX_REMEDY_EDIT_PROJECT},
+    [UNUSED_TEXTURE] = {.id = "unused-texture",
+                        .severity = FTEX_ERROR,
+                        .what = "A .ftex is never loaded, because no sidecar leads to it.",
+                        .why = FALLS_BACK,
+                        .looks = LOOKS_RIGHT,
+                        .detection =
+                            "A .fmat names an image that has a .ftex, but `NAME.meta.json` is "
+                            "missing or misnamed. It is a note if that may be intended.",
+                        .fix = "Commit the image's sidecar, or run the pipeline to write it.",
+                        .remedy = FTEX_REMEDY_EDIT_PROJECT,
+                        .check = {[FTEX_EACH_TEXTURE] = check_unused}},
+    [UNCOMPRESSED_IMAGE] = {.id = "uncompressed-image",
+                            .severity = FTEX_NOTE,
+                            .what = "A .fmat names an image that was never compressed.",
+                            .why = FALLS_BACK,
+                            .looks = LOOKS_RIGHT,
+                            .detection = "The image has neither a sidecar nor a .ftex, though the "
+                                         "file's other textures are compressed.",
+                            .fix = "Run the pipeline on the image, and then forge_texture_tool.",
+                            .remedy = FTEX_REMEDY_EDIT_PROJECT},
 };
 
 const ftex_rule_group ftex_forge_rules = {"forge", rules, FTEX_COUNT(rules)};

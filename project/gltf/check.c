@@ -233,13 +233,10 @@ static void check_routes(const model_check *it)
 static const ftex_rule tangent_mismatch = {
     .id = "tangent-mismatch",
     .severity = FTEX_ERROR,
-    .what = "A mesh's bitangents point up the normal map in some places, and down it in others.",
-    .why = "No normal map can suit both parts. Most often the sign in the tangents' W was lost, so "
-           "that mirrored halves disagree.",
-    .looks = "Bumps light as dents on one part of the mesh, often on one side of a mirror line.",
-    .detection = "In each glTF primitive with a normal map and a TANGENT, cross(normal, "
-                 "tangent.xyz) * tangent.w is compared with the way up the image. At least a tenth "
-                 "of the area must point each way. Large meshes are sampled.",
+    .what = "A mesh's tangents want green up in some places and down in others.",
+    .why = "No normal map can suit both parts. Usually the sign in the tangents' W was lost.",
+    .looks = "Bumps look like dents on part of the mesh, often a mirrored half.",
+    .detection = "At least a tenth of a glTF primitive's area points each way.",
     .blind = "Meshes that are compressed with Draco, or whose buffer is absent.",
     .fix = "Export the mesh again with its tangents' signs, or without tangents.",
     .remedy = FTEX_REMEDY_EDIT_PROJECT,

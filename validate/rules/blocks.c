@@ -63,11 +63,10 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_FORMAT_MISMATCH,
      .severity = FTEX_ERROR,
      .what = "BC5 blocks are tagged BC7, or the reverse.",
-     .why = "Both have 16-byte blocks, so the file loads, and decodes as noise.",
-     .looks = "The surface is covered in coloured or sparkling noise.",
-     .detection = "A sample of blocks is decoded both ways. The other way must give a normal map, "
-                  "or an opaque picture that is three times as smooth from block to block.",
-     .blind = "BC5 that is no normal map, and BC7 that is mostly transparent.",
+     .why = "Both have 16-byte blocks, so the file still loads.",
+     .looks = "The surface is covered in coloured noise.",
+     .detection = "Sample blocks are decoded both ways, and only the other way gives a picture.",
+     .blind = "BC5 that is not a normal map, and BC7 that is mostly transparent.",
      .fix = "Tag the blocks as what they are.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_format_mismatch}},
@@ -75,11 +74,10 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_INVALID_BLOCK,
      .severity = FTEX_ERROR,
      .what = "A BC7, UASTC or ASTC block is reserved or illegal.",
-     .why = "No encoder writes one. BC7 decodes it as black and ASTC as magenta, and a UASTC "
-            "transcoder refuses it.",
+     .why = "GPUs show such a block as black or magenta, and a UASTC transcoder refuses it.",
      .looks = "The surface has black or magenta squares, or holes.",
-     .detection = "Every block of every mip is looked at. Signed BC4 or BC5 endpoints of -127 and "
-                  "-128, and ETC2's modes in ETC1, which Khronos leaves undefined, are a note.",
+     .detection = "Every block is read. Values that are merely undefined, in ETC1 or signed BC4 "
+                  "and BC5, are a note.",
      .fix = "Encode it again.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_invalid_block}},

@@ -161,11 +161,10 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_SRGB_LINEAR_DATA,
      .severity = FTEX_ERROR,
      .what = "A normal map or data texture is tagged sRGB.",
-     .why = "The GPU applies the sRGB curve when it samples, so 0.5 arrives as 0.21.",
+     .why = "The GPU applies the sRGB curve, so 0.5 arrives as 0.21.",
      .looks = "Flat surfaces are lit as if they sloped, or everything is too glossy.",
-     .detection = "The role comes from a setting, a material, the name, or content that is "
-                  "plainly a normal map. A name counts only if the content does not contradict it.",
-     .blind = "A data texture that nothing names as one: its content looks like any picture.",
+     .detection = "The tag is compared with the texture's role.",
+     .blind = "Data that no material, setting or name marks as data.",
      .fix = "Tag it as linear (UNORM).",
      .remedy = FTEX_REMEDY_ENCODE,
      .check =
@@ -174,26 +173,23 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_LINEAR_COLOR,
      .severity = FTEX_ERROR,
      .what = "A colour texture is not tagged sRGB, or is BC5.",
-     .why = "Without the curve it looks washed out; BC5 also drops blue.",
+     .why = "Colour needs the sRGB curve, and BC5 has no blue.",
      .looks = "Colours are pale and washed out, or have lost their blue.",
-     .detection = "The role comes from a setting or a material, or for a .ftex from the name. A "
-                  "legacy DDS states no colour space and is left alone.",
-     .blind = "A colour texture that nothing names as one.",
-     .fix = "Store it in an sRGB format that has three channels.",
+     .detection =
+         "The tag is compared with the role that a setting, a material or a .ftex's name gives.",
+     .blind = "Colour that nothing marks as colour, and old DDS headers, which have no tag.",
+     .fix = "Store it in an sRGB format with three channels.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_linear_color}},
     {.id = "missing-channel",
      .number = FTEX_RULE_MISSING_CHANNEL,
      .severity = FTEX_ERROR,
      .what = "A material reads a channel that the format lacks.",
-     .why = "The shader gets 0: metallic-roughness as BC5 has no metal.",
+     .why = "The shader reads 0 from that channel.",
      .looks = "Metal looks like plastic, or a mask has no effect.",
-     .detection =
-         "Each slot of a material reads known channels, and a name such as ORM implies "
-         "three; for the generic target a name gives only a note. It is no fault if the source "
-         "image is at hand and that channel is 0 there too.",
-     .blind = "Textures that neither a material nor their name describes.",
-     .fix = "Store it in a format that has that channel.",
+     .detection = "The material's slot, or a name such as ORM, says which channels are read. It "
+                  "passes if the channel is 0 in the source image too.",
+     .fix = "Use a format that has that channel.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check =
          {[FTEX_EACH_TEXTURE] = check_missing_alpha, [FTEX_EACH_CHAIN] = check_missing_channel}},

@@ -99,11 +99,9 @@ static void check_decodable(const ftex_evidence *evidence, ftex_findings *findin
                          evidence->texture->undecodable);
 }
 
-#define REFUSED                                                                                    \
-    "Loaders refuse the file. Some then load the uncompressed image without failing, at four "     \
-    "times the VRAM."
-#define MISSING "The texture does not load, so the surface shows a stand-in or nothing."
-#define WRITE_AGAIN "Write the file again; if it comes out the same, mend the tool that writes it."
+#define REFUSED "Loaders refuse the file."
+#define MISSING "The texture is missing in the game."
+#define WRITE_AGAIN "Write the file again, or mend the tool that writes it."
 #define DEFECT(kind) .remedy = (kind), .check = {[FTEX_EACH_TEXTURE] = check_defects}
 
 static const ftex_rule rules[] = {
@@ -113,8 +111,7 @@ static const ftex_rule rules[] = {
      .what = "The file is not what its extension says.",
      .why = REFUSED,
      .looks = MISSING,
-     .detection = "The magic number is compared with those of common images, archives and other "
-                  "engines' FTEX files, to name what it really is.",
+     .detection = "The first bytes are compared with those of common file types.",
      .fix = "Encode the image, rather than renaming it.",
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "lfs-pointer",
@@ -123,8 +120,7 @@ static const ftex_rule rules[] = {
      .what = "A Git LFS pointer stands in place of the texture.",
      .why = REFUSED,
      .looks = MISSING,
-     .detection =
-         "The file starts with the LFS version line. For a model or its buffer, it is a warning.",
+     .detection = "From the first line. For a model or its buffer, it is a warning.",
      .fix = "Fetch it with `git lfs pull`. In CI, check out with LFS enabled.",
      .remedy = FTEX_REMEDY_RESTORE,
      .check = {[FTEX_EACH_TEXTURE] = check_defects}},
@@ -133,11 +129,10 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "The file ends too early.",
      .why = REFUSED,
-     .looks = "The texture does not load, or a part of it is missing.",
-     .detection = "It is empty, or ends inside its header or table, or a contiguous table outruns "
-                  "it. The mips that are whole are still checked.",
-     .fix = "Copy or encode it again. If Git rewrote its line ends, mark textures as `binary` in "
-            ".gitattributes first.",
+     .looks = "All or part of the texture is missing.",
+     .detection = "The file is shorter than its header says.",
+     .fix = "Copy or encode it again. If Git rewrote its line ends, first mark textures as "
+            "`binary` in .gitattributes.",
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "bad-header",
      .number = FTEX_RULE_BAD_HEADER,
@@ -145,72 +140,67 @@ static const ftex_rule rules[] = {
      .what = "A header field has a value that loaders refuse.",
      .why = REFUSED,
      .looks = MISSING,
-     .detection = "The version, format, sides and mip count are checked, and in KTX2 the format "
-                  "descriptor too.",
+     .detection = "The version, format, size and mip count are checked.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-offset",
      .number = FTEX_RULE_MIP_OFFSET,
      .severity = FTEX_ERROR,
-     .what = "A mip does not lie where its offset says, or cannot lie there.",
-     .why = REFUSED " Shifted blocks load, and are noise.",
-     .detection = "The offset points into the header or table, or offset plus length passes the "
-                  "end of the file, or a text conversion has put a CR before every LF byte.",
+     .what = "A mip is not where the header says.",
+     .why = "Loaders refuse the file, or show noise.",
+     .detection =
+         "The mip lies in the header or past the end, or the file's line ends were converted.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-overlap",
      .number = FTEX_RULE_MIP_OVERLAP,
      .severity = FTEX_ERROR,
      .what = "Two mips share bytes.",
-     .why = "The file loads, but one of them shows the other's blocks.",
-     .detection = "The byte ranges that the GPU will read are compared in pairs.",
+     .why = "One of them shows the other's blocks.",
+     .detection = "From the header.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-size",
      .number = FTEX_RULE_MIP_SIZE,
      .severity = FTEX_ERROR,
-     .what = "A mip has too few bytes for its sides.",
+     .what = "A mip has too few bytes for its size.",
      .why = REFUSED,
      .looks = MISSING,
-     .detection =
-         "Its length is compared with that of the blocks that cover it, and with the common "
-         "wrong formulas to name the cause.",
+     .detection = "From the header.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "mip-dimensions",
      .number = FTEX_RULE_MIP_DIMENSIONS,
      .severity = FTEX_ERROR,
-     .what = "A mip's sides do not follow from level 0's.",
+     .what = "A mip has the wrong width or height.",
      .why = REFUSED,
      .looks = MISSING,
-     .detection = "Each side must be max(1, side >> level).",
+     .detection = "Each side must be half the one before, rounded down, and at least 1.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "block-alignment",
      .number = FTEX_RULE_BLOCK_ALIGNMENT,
      .severity = FTEX_ERROR,
-     .what = "Level 0 is not a multiple of 4 texels each way.",
+     .what = "The width or height is not a multiple of 4.",
      .why = "It works on OpenGL, Vulkan and Metal, and is black or crashes on Direct3D and WebGPU.",
-     .detection = "From the header. Lower mips may have any size. Where the loader is not known, "
-                  "it is a warning. ASTC is exempt.",
-     .fix = "Encode it again at a size that is a multiple of 4.",
+     .detection = "Only the largest mip counts, and ASTC is exempt. It is a warning if the loader "
+                  "is unknown.",
+     .fix = "Encode it at a size that is a multiple of 4.",
      DEFECT(FTEX_REMEDY_ENCODE)},
     {.id = "too-large",
      .number = FTEX_RULE_TOO_LARGE,
      .severity = FTEX_ERROR,
-     .what = "The texture passes a limit of the GPU or of these tools.",
-     .why = "Direct3D and most GPUs cannot create it.",
-     .detection = "A side is over 16,384 texels, or there are over 2,048 layers. The content is "
-                  "not read.",
-     .fix = "Encode it at a smaller size, or split it.",
+     .what = "The texture is too large for the GPU or these tools.",
+     .why = "Most GPUs cannot create it.",
+     .detection = "A side is over 16,384 texels, or there are over 2,048 layers.",
+     .fix = "Shrink it, or split it.",
      DEFECT(FTEX_REMEDY_CHANGE_MASTER)},
     {.id = "mip-layout",
      .number = FTEX_RULE_MIP_LAYOUT,
      .severity = FTEX_WARNING,
      .what = "The mips are not packed tightly and in order.",
-     .why = "It loads, but wastes space and suggests that the writer is miscounting.",
-     .detection = "There is a gap, an oversized mip, another order or trailing bytes. If a higher "
-                  "mip count or layer count accounts for them, the count is named as the fault.",
+     .why = "It wastes space, and the header may be miscounting.",
+     .detection = "There are gaps, oversized mips, mips out of order or bytes at the end.",
      .fix = WRITE_AGAIN,
      DEFECT(FTEX_REMEDY_REWRAP)},
     {.id = "reserved-field",
@@ -226,8 +216,8 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "The mip chain stops before 1x1.",
      .why = "Distant surfaces shimmer.",
-     .detection = "From the mip count of a .ftex. In DDS and KTX, short chains are usual. A "
-                  "project setting that turns mips off is honoured.",
+     .detection = "Only a .ftex is checked, unless its project turns mips off. Short chains are "
+                  "usual in DDS and KTX.",
      .fix = "Encode it again with all mips.",
      DEFECT(FTEX_REMEDY_REBUILD_MIPS)},
     {.id = "header-quirk",
@@ -235,8 +225,8 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "The header bends its specification.",
      .why = "Some loaders accept it and others refuse it.",
-     .detection = "Known habits of real writers are recognised, and the content is still checked.",
-     .fix = "Write the header again as the specification asks.",
+     .detection = "The header is compared with the known habits of real writers.",
+     .fix = "Write the header again.",
      .remedy = FTEX_REMEDY_REWRAP,
      .check = {[FTEX_EACH_TEXTURE] = check_quirks}},
     {.id = "not-checked",
@@ -244,9 +234,8 @@ static const ftex_rule rules[] = {
      .severity = FTEX_NOTE,
      .what = "A check could not run.",
      .why = "A fault there would go unseen.",
-     .detection = "The file holds a format that is not decoded, such as BC6H, HDR ASTC, PVRTC or a "
-                  "volume. The rules about its header still run.",
-     .fix = "Lint the image that it is made from, or encode it in a format that is decoded.",
+     .detection = "The format is not decoded, so only the header is checked.",
+     .fix = "Lint its source image, or use a format that is decoded.",
      .check = {[FTEX_EACH_TEXTURE] = check_decodable}},
 };
 

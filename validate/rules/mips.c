@@ -220,52 +220,39 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_MIP_MISMATCH,
      .severity = FTEX_ERROR,
      .what = "A mip is not a smaller copy of the one above.",
-     .why = "The surface changes with distance, or its edges go dark.",
-     .looks = "The surface pops to another picture, colour or brightness as the camera moves away.",
+     .why = "The GPU draws distant surfaces from the smaller mips.",
+     .looks = "The surface changes its picture, colour or brightness as the camera moves away.",
      .detection =
-         "Every texel of every mip is compared with a box filter of its parent. Where that misses, "
-         "the texels are compared with the range that box, tent and Lanczos filters give, wrapping "
-         "or clamping, in linear or sRGB space, weighted by alpha or not, renormalised or not. "
-         "What lies outside must exceed the codec's own error. Each separate place is a finding. A "
-         "mip that is black, inverted, upside down, has red for blue or plainly shows something "
-         "else is an error. What a crude filter or an artist could have made is a warning, or a "
-         "note if it is only blurred, except for the forge target. For the generic target, a wrong "
-         "mip in what is no normal map is at most a warning, and a faint or tiny fault is a note.",
-     .blind = "A wrong mip that is as flat as the right one; one block that is wrong by under 40 "
-              "codes, or in BC7 and BC1 one that is noise; and alpha in mips under 16x16, unless "
-              "the texture is opaque. A cube's mips may be blurred for lighting, so in a cube of "
-              "pictures "
-              "only black, inverted, exchanged and misplaced levels count.",
+         "Each mip is compared with what the usual filters make of the one above. A black, "
+         "inverted, upside-down or unrelated mip is an error. What a crude filter or an artist "
+         "could have made is a warning or a note, except for the forge target.",
+     .blind = "A wrong mip of a flat map, one faint or noisy block, and alpha in mips under 16x16. "
+              "In cube maps, whose mips may be blurred on purpose, only gross faults count.",
      .fix = "Make all mips again from the image.",
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
      .check = {[FTEX_EACH_CHAIN] = check_mismatch}},
     {.id = "mip-drift",
      .number = FTEX_RULE_MIP_DRIFT,
      .severity = FTEX_WARNING,
-     .what = "The mean moves from mip to mip.",
-     .why = "Distant surfaces lean or darken.",
+     .what = "The average value moves from mip to mip.",
+     .why = "The mips were filtered in the wrong colour space, or rounded down.",
      .looks = "The surface grows lighter or darker as the camera moves away.",
-     .detection =
-         "In a normal map, X or Y rises by about what filtering as sRGB predicts from the "
-         "variance, or moves by 3 codes more than the codec and renormalising explain. In any "
-         "texture, every level loses about half a code. In an opaque picture, a channel moves by "
-         "10 codes more than filtering as codes or as light explains. Under 3 codes it is a note, "
-         "except for the forge target.",
-     .blind = "Mips under 8x8, cubes, and atlases with a background. sRGB filtering of a smooth "
-              "map, which moves it by under 0.75 codes and does no harm. A step in brightness "
-              "where alpha varies, unless it is a mip-mismatch.",
-     .fix = "Make the mips again: as linear data for a normal map, and rounding to nearest.",
+     .detection = "The average moves further than compression and filtering explain. Under 3 steps "
+                  "of 255 it is a note, except for the forge target.",
+     .blind =
+         "Mips under 8x8, cube maps, atlases with a background, and brightness where alpha varies.",
+     .fix = "Make the mips again, rounding to nearest. Filter a normal map as linear data.",
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
      .check = {[FTEX_EACH_CHAIN] = check_drift}},
     {.id = "alpha-coverage",
      .number = FTEX_RULE_ALPHA_COVERAGE,
      .severity = FTEX_WARNING,
      .what = "A cut-out fades away in the mips.",
-     .why = "Averaging spreads thin shapes until their alpha falls under the cutoff.",
-     .looks = "Leaves, fences and hair thin out and vanish as the camera moves away.",
-     .detection = "A glTF material has alphaMode MASK, and its cutoff keeps under half as much of "
-                  "some mip of 16x16 or more as it does of mip 0.",
-     .blind = "Textures that no such material names, and mips that a loader makes itself.",
+     .why = "Averaging takes the alpha of thin shapes under the cutoff.",
+     .looks = "Leaves, fences and hair thin out as the camera moves away.",
+     .detection = "In a glTF material with alphaMode MASK, a mip of 16x16 or more keeps under half "
+                  "of the shape.",
+     .blind = "Other materials, and mips that a loader makes itself.",
      .fix = "Make the mips with an encoder that keeps alpha coverage.",
      .remedy = FTEX_REMEDY_REBUILD_MIPS,
      .check = {[FTEX_EACH_CHAIN] = check_coverage}},

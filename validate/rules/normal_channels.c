@@ -247,22 +247,20 @@ static void check_y_foreign(const ftex_evidence *evidence, ftex_findings *findin
                          vectors->axes[FTEX_Y].median, vectors->axes[FTEX_Y].spread));
 }
 
-#define ENCODE_AS_NORMALS "Encode it again as a normal map, with X from red and Y from green."
-#define LEANS "The surface is lit as if it sloped one way, however it is turned."
+#define ENCODE_AS_NORMALS "Encode it again, with X from red and Y from green."
+#define LEANS "The whole surface is lit as if it sloped."
 
 static const ftex_rule rules[] = {
     {.id = "normal-swizzled",
      .number = FTEX_RULE_NORMAL_SWIZZLED,
      .severity = FTEX_ERROR,
      .what = "X and Y are not in the channels that the shader reads.",
-     .why = "It reads red and green, and gets X twice, or a constant, or Z.",
+     .why = "The shader reads red and green, and gets X twice, a constant or Z.",
      .looks = "Bumps are lit from the wrong side, or along one diagonal only.",
-     .detection = "The texels make a better normal map as XXXY, DXT5nm, RXGB or BGR, and neither "
-                  "the header nor a KTXswizzle says so. For the generic target, X in alpha is "
-                  "legitimate, and so is Y in alpha unless alpha shares a palette with colour, as "
-                  "in BC7. There, and against a header's DXT5nm flag, it is a warning.",
-     .blind = "A map that nothing names as a normal map and whose slopes show no surface: flat, or "
-              "level ribs.",
+     .detection =
+         "The texels make a better normal map in another layout, such as DXT5nm, that the header "
+         "does not declare. The generic target accepts the usual layouts with X or Y in alpha.",
+     .blind = "A flat or ribbed map that nothing marks as a normal map.",
      .fix = ENCODE_AS_NORMALS,
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_swizzled}},
@@ -270,24 +268,21 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_NORMAL_SIGNED,
      .severity = FTEX_ERROR,
      .what = "Signed bytes are tagged unsigned, or the reverse.",
-     .why = "Flat reads as an extreme, and gentle slopes as the opposite one.",
+     .why = "Gentle slopes are read as the steepest ones.",
      .looks = "The surface is speckled with harsh light and dark patches.",
-     .detection = "A twentieth or more of the vectors leave the unit disc, and read the other way "
-                  "they make a normal map and are far smoother.",
-     .blind = "A wholly flat signed map, which is all zeros: that is not-a-normal-map.",
-     .fix =
-         "Encode it as UNORM, the only kind that a .ftex holds. In DDS and KTX2, change the tag.",
+     .detection = "Many vectors are too long, and reading the bytes the other way gives a smooth "
+                  "normal map.",
+     .blind = "A wholly flat signed map, which is reported as not-a-normal-map.",
+     .fix = "Change the tag. A .ftex cannot be signed, so encode that as UNORM.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_signed}},
     {.id = "normal-premultiplied",
      .number = FTEX_RULE_NORMAL_PREMULTIPLIED,
      .severity = FTEX_ERROR,
      .what = "A normal map's vectors were multiplied by its alpha.",
-     .why = "Darkening a code is no shortening of a vector: it tilts it towards one corner.",
+     .why = "Darkening a texel tilts its vector.",
      .looks = "The surface is dented wherever its gloss or height mask is dark.",
-     .detection = "Over 15% of the texels have an alpha from 32 to 223, fewer have less, and over "
-                  "85% of those are "
-                  "unit vectors once they are divided by it.",
+     .detection = "The partly transparent texels become unit vectors when divided by alpha.",
      .blind = "Formats without Z and alpha, and the thin soft edge of a cut-out.",
      .fix = "Export the image with straight alpha, and encode it again.",
      .remedy = FTEX_REMEDY_ENCODE,
@@ -296,12 +291,10 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_NORMAL_Y_CONSTANT,
      .severity = FTEX_ERROR,
      .what = "A normal map's Y is stuck at one value.",
-     .why = "Every surface leans the same way, so lighting is wrong everywhere.",
+     .why = "Every normal leans the same way.",
      .looks = LEANS,
-     .detection = "X centres near flat, and Y stays at 0 or 255, at any one value far from flat, "
-                  "or just past 45 degrees, where normalising leaves it. Flat maps and ribs are "
-                  "correct, even if they are tilted.",
-     .blind = "Y stuck near 128, which is what ribs and flat maps have.",
+     .detection = "X is centred near flat, while Y stays at one value far from it.",
+     .blind = "Y stuck near 128, as it is in correct ribs and flat maps.",
      .fix = ENCODE_AS_NORMALS,
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_y_constant}},
@@ -309,10 +302,10 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_NORMAL_X_CONSTANT,
      .severity = FTEX_ERROR,
      .what = "A normal map's X is stuck at one value.",
-     .why = "Every surface leans the same way, so lighting is wrong everywhere.",
+     .why = "Every normal leans the same way.",
      .looks = LEANS,
      .detection = "As normal-y-constant, with the axes exchanged.",
-     .blind = "X stuck near 128, which is what ribs and flat maps have.",
+     .blind = "X stuck near 128.",
      .fix = ENCODE_AS_NORMALS,
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_x_constant}},
@@ -320,12 +313,10 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_NORMAL_GAMMA,
      .severity = FTEX_ERROR,
      .what = "A gamma curve is baked into a normal map.",
-     .why = "Flat moves from 128 to 55 or 188, so every surface leans.",
+     .why = "Flat moves from 128 to 55 or 188.",
      .looks = LEANS,
-     .detection = "The texels make a far better normal map once the sRGB curve, or its inverse, is "
-                  "taken off X, Y or both. A curve that the format's sRGB tag undoes is no fault.",
-     .blind = "Tiny maps, unless they are of one value. A curve on one axis of a map that leans is "
-              "normal-lean.",
+     .detection = "Undoing the sRGB curve, or its inverse, gives a far better normal map.",
+     .blind = "Tiny maps that have any detail.",
      .fix = "Export the image as raw (non-colour) data, and encode it with no colour conversion.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_gamma}},
@@ -334,14 +325,10 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "A colour or data image is used or named as a normal map.",
      .why = "Its brightness is read as a slope.",
-     .looks = "The surface is lit in blotches that follow a picture, not its bumps.",
-     .detection = "No layout and no known mistake makes a normal map of it: it is grey, or X and Y "
-                  "centre far from flat, move together as a picture's channels do, or describe no "
-                  "surface. Or X and Y are one picture. If only its name or a header's flag says "
-                  "normal map, a picture gets a note, and a texture with two channels a warning. A "
-                  "suffix as short as _n gets nothing.",
-     .blind = "Tiny pictures, plain colours near flat, and mid-grey pictures whose red and green "
-              "differ.",
+     .looks = "The surface is lit in blotches that follow a picture.",
+     .detection = "No channel layout or known mistake makes a normal map of it. If only its name "
+                  "or header calls it one, this is a note or a warning.",
+     .blind = "Tiny pictures, and some that are mid-grey or near the colour of a flat map.",
      .fix = "Use the right image, or give the texture its real role.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check =
@@ -351,12 +338,11 @@ static const ftex_rule rules[] = {
      .severity = FTEX_ERROR,
      .what = "A normal map's Y holds another picture, usually the source's alpha.",
      .why = "Surfaces lean up or down by their opacity or height.",
-     .looks = "Light from above makes blotches that have nothing to do with the bumps.",
-     .detection = "With the source image at hand, Y is compared with its alpha. Without: X is "
-                  "sound, X and Y describe no surface, and Y centres off flat, or has broad shapes "
-                  "that X does not match.",
-     .blind = "Without the image: an alpha that is fine noise around 128, tiny maps, and vectors "
-              "that were normalised afterwards.",
+     .looks = "Light from above makes blotches that ignore the bumps.",
+     .detection = "Y is compared with the source image's alpha. With no source, X must be sound "
+                  "while Y does not fit it.",
+     .blind = "With no source: tiny maps, an alpha of fine noise, and vectors that were normalised "
+              "afterwards.",
      .fix = ENCODE_AS_NORMALS,
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_y_foreign}},

@@ -249,30 +249,25 @@ static const ftex_rule rules[] = {
     {.id = "normal-object-space",
      .number = FTEX_RULE_NORMAL_OBJECT_SPACE,
      .severity = FTEX_ERROR,
-     .what = "A normal map is in object space, where tangent space is wanted.",
-     .why = "The shader turns vectors that are already turned, so light comes from anywhere.",
+     .what = "A normal map is in object space, not tangent space.",
+     .why = "The shader rotates vectors that are already rotated.",
      .looks = "Whole sides of the model are dark or lit from the wrong direction.",
-     .detection = "Over 70% of the texels are unit vectors, they point many ways, and over 20% "
-                  "point below the surface; or 95% are, and the median lies within 22 degrees of "
-                  "the surface, as "
-                  "a terrain's do with Y up. It is an error in a material's normal slot and in a "
-                  ".ftex, and otherwise a note, since some engines want it.",
-     .blind = "Formats without Z, a model whose faces nearly all look along +Z, and a map that "
-              "nothing names as a normal map.",
+     .detection = "The texels are unit vectors, but many point below or along the surface. Outside "
+                  "a material's normal slot or a .ftex it is a note, since some engines want it.",
+     .blind = "Formats without Z, models that mostly face +Z, and maps that nothing marks as "
+              "normal maps.",
      .fix = "Bake it again in tangent space.",
      .remedy = FTEX_REMEDY_CHANGE_MASTER,
      .check = {[FTEX_EACH_CHAIN] = check_object_space}},
     {.id = "normal-lean",
      .number = FTEX_RULE_NORMAL_LEAN,
      .severity = FTEX_WARNING,
-     .what = "A normal map's flat lies well off 128,128.",
-     .why = "The whole surface is lit as if it sloped, and seams show where its UVs turn.",
-     .looks =
-         "The surface is lighter or darker than its neighbours, depending on the light's side.",
-     .detection = "The mean and the median both lie over 25 codes (11 degrees) from flat, beyond "
-                  "what a few texels or broad shapes would give by chance. A background is left "
-                  "out. It is a note if only the content says that it is a normal map.",
-     .blind = "Tiny maps, unless they are of one value.",
+     .what = "A normal map's flat areas are far from 128,128.",
+     .why = "It is lit as if it sloped, and UV seams show.",
+     .looks = "The surface is lighter or darker than its neighbours.",
+     .detection = "The mean and the median normal both lean by over 11 degrees. It is a note if "
+                  "nothing marks the texture as a normal map.",
+     .blind = "Tiny maps that have any detail.",
      .fix = "Make the image again with flat at 128,128.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_lean}},
@@ -280,14 +275,11 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_NORMAL_XY_SWAPPED,
      .severity = FTEX_ERROR,
      .what = "X and Y are exchanged.",
-     .why = "Light from the side looks as if it came from above.",
+     .why = "Each slope faces the wrong way.",
      .looks = "Bumps are lit from above when the light is at the side.",
-     .detection = "On a surface, X changes down a column just as Y changes along a row. Here that "
-                  "holds decisively with the two exchanged, and better than as they stand. It is a "
-                  "warning if it is only a little better, or the map is nearly flat. With X or Y "
-                  "in alpha and no header to say which, in an ATI2 file without the A2XY tag, in a "
-                  "legacy DDS of grey and alpha, or "
-                  "with no slope over 3 degrees, it is a note.",
+     .detection =
+         "The slopes fit together into a surface only when X and Y are exchanged. It is a warning "
+         "if the evidence is weak, and a note if the file may use that order on purpose.",
      .blind = "Ribs, domes, flat maps, and maps under 16 texels across.",
      .fix = "Exchange red and green in the image, and encode it again.",
      .remedy = FTEX_REMEDY_SWAP_XY,
@@ -295,16 +287,13 @@ static const ftex_rule rules[] = {
     {.id = "normal-green-flipped",
      .number = FTEX_RULE_NORMAL_GREEN_FLIPPED,
      .severity = FTEX_ERROR,
-     .what = "Y points the other way than wanted.",
-     .why = "Bumps light as dents from above or below, and correctly from the side.",
+     .what = "A normal map's green points the wrong way.",
+     .why = "OpenGL shaders want green to point up, and DirectX shaders want it down.",
      .looks = "Bumps look like dents when the light is above them.",
-     .detection =
-         "On a surface, X changes down a column just as Y changes along a row, and the sign "
-         "between the two gives the convention. The evidence of three mips must score 5 standard "
-         "deviations, and come from both diagonals or be ample. The forge and gltf targets want "
-         "OpenGL; --convention says otherwise.",
-     .blind = "Ribs, flat and small maps: their convention is undecided. A flipped X looks the "
-              "same as a flipped Y.",
+     .detection = "The slopes fit together into a surface in only one of the two conventions. That "
+                  "one is compared with what the engine, the mesh or --convention wants.",
+     .blind = "Ribs, flat maps and small maps, which fit both. A flipped red looks the same as a "
+              "flipped green.",
      .fix = "Invert green in the image, and encode it again.",
      .remedy = FTEX_REMEDY_INVERT_GREEN,
      .check = {[FTEX_EACH_CHAIN] = check_green_flipped}},
@@ -312,28 +301,23 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_NORMAL_PARTLY_FLIPPED,
      .severity = FTEX_WARNING,
      .what = "One normal map has green in both conventions.",
-     .why = "Whichever way the shader takes it, some bumps light as dents, and inverting green "
-            "only exchanges the right ones for the wrong.",
+     .why = "Inverting green cannot help, since it breaks the parts that are right.",
      .looks = "Some parts, or the fine grain, look dented where the rest looks raised.",
-     .detection = "Each convention holds in a quarter or more of the regions that plainly have "
-                  "one, or the large shapes have one and the fine detail the other.",
-     .blind = "Parts that make up less than a twelfth of the image, ribs, and shapes that are "
-              "fainter than the detail.",
-     .fix = "Put the image together again from parts and layers of one convention.",
+     .detection = "Regions of the map disagree, or its large shapes disagree with its fine detail.",
+     .blind =
+         "Parts under a twelfth of the image, ribs, and shapes that are fainter than the detail.",
+     .fix = "Rebuild the image from parts and layers of one convention.",
      .remedy = FTEX_REMEDY_CHANGE_MASTER,
      .check = {[FTEX_EACH_CHAIN] = check_partly_flipped}},
     {.id = "normal-length",
      .number = FTEX_RULE_NORMAL_LENGTH,
      .severity = FTEX_WARNING,
      .what = "The vectors are far from unit length, or blue is not their Z.",
-     .why = "Outside the unit disc a rebuilt Z is 0, and a wrong Z changes every slope.",
+     .why = "A wrong Z changes every slope.",
      .looks = "Bumps are too harsh, with black specks on their steep sides.",
-     .detection =
-         "Over 5% of the texels have x*x + y*y > 1.1, background aside; that is a note if Z is "
-         "stored and the target may read it. Or blue was computed from X and Y as 0..1, which is "
-         "a note for the forge target, since it rebuilds Z. Or, for the gltf target, blue is "
-         "mostly below the surface. Z as 0..1, or left at 255, is a note.",
-     .blind = "Vectors that are too short, and in BC5 any stretch that stays inside the disc.",
+     .detection = "Over 5% of the vectors are too long, or blue does not fit X and Y. It is a note "
+                  "where the target's shader may not be affected.",
+     .blind = "Vectors that are too short, and BC5 slopes that are stretched but still possible.",
      .fix = "Normalise the vectors in the image, and encode it again.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_CHAIN] = check_length}},
@@ -341,9 +325,9 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_PREFER_BC5,
      .severity = FTEX_NOTE,
      .what = "A normal map is stored as BC1, BC3 or BC7.",
-     .why = "It renders correctly, but BC5 gives X and Y a palette each.",
+     .why = "BC5 stores X and Y more precisely.",
      .looks = "Smooth highlights may show faint blocks.",
-     .detection = "From the role and the format. Nothing is said if another channel holds data.",
+     .detection = "From the format, unless another channel holds data.",
      .fix = "Encode it as BC5.",
      .check = {[FTEX_EACH_CHAIN] = check_prefer_bc5}},
 };

@@ -191,44 +191,34 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_SOURCE_MISMATCH,
      .severity = FTEX_ERROR,
      .what = "The texture is not what its source image shows.",
-     .why = "The game shows an old or altered picture, and the next rebuild will change it.",
+     .why = "The texture is stale or was altered, and the next rebuild will change it.",
      .looks = "The game does not show what the artist last saved.",
-     .detection = "Mip 0 is compared with the image, allowing for compression noise and for "
-                  "resizing. Flips, swaps and gamma are tried, to name the cause. An image that "
-                  "only shares the texture's name counts if it shows nearly the same picture, "
-                  "either way up. Black that BC1 made transparent is a warning, and so is an edit "
-                  "to such an image if it is the other way up, or if a hasty encoder could have "
-                  "left the difference. Where a build may flip green on purpose, a flip to the "
-                  "convention that you set is a note, or a warning if the map does not show its "
-                  "convention. An opaque texture is a mismatch if its material uses the alpha that "
-                  "its image has. --no-sources skips this.",
-     .blind = "Edits smaller than compression noise; docs/sources.md gives the sizes.",
+     .detection = "The largest mip is compared with the image, allowing for compression and "
+                  "resizing. docs/sources.md says when it is only a warning or a note.",
+     .blind = "Edits that are smaller than compression noise.",
      .fix = "Encode the image again.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_TEXTURE] = check_mismatch}},
     {.id = "source-not-compared",
      .number = FTEX_RULE_SOURCE_NOT_COMPARED,
      .severity = FTEX_WARNING,
-     .what = "A texture's source image exists, but could not be compared with it.",
+     .what = "A texture could not be compared with its source image.",
      .why = "A stale texture would go unseen.",
-     .detection = "The image is damaged, a Git LFS pointer, of a kind that is not read or under "
-                  "half the texture's size; several share the texture's name; or the texture is a "
-                  "cube or an array. For an image that is not known to be the source it is a note, "
-                  "as it is when such an image shows another picture.",
-     .fix = "Put the one real image there, as " FTEX_IMAGE_KINDS ".",
+     .detection =
+         "The image is unreadable or under half the texture's size, several images share the name, "
+         "or the texture is a cube or an array. It is a note if the image may not be the source.",
+     .fix = "Put the real image there, as " FTEX_IMAGE_KINDS ".",
      .remedy = FTEX_REMEDY_RESTORE,
      .check = {[FTEX_EACH_TEXTURE] = check_not_compared}},
     {.id = "compression-loss",
      .number = FTEX_RULE_COMPRESSION_LOSS,
      .severity = FTEX_ERROR,
-     .what = "Compression lost more than the limit that you set, or than a normal map can bear.",
-     .why = "The texture is the right picture, but blockier or blurrier than the project allows.",
+     .what = "Compression lost too much detail.",
+     .why = "The texture is blockier or blurrier than the project allows.",
      .looks = "Up close, gradients band and highlights break into blocks.",
-     .detection =
-         "Under --max-mean, the mean angle between a normal map and its source, or "
-         "--min-psnr, for other textures. A larger source is shrunk to the texture's size "
-         "first. With no limit or source, a JPEG normal map below quality 50 is a warning.",
-     .blind = "Other textures with no source, and the mips below the first.",
+     .detection = "The loss against the source is past --max-mean or --min-psnr. A JPEG normal map "
+                  "below quality 50 is a warning.",
+     .blind = "Other textures that have no source, and the smaller mips.",
      .fix = "Encode it at a higher quality or in a finer format, or relax the limit.",
      .remedy = FTEX_REMEDY_ENCODE,
      .check = {[FTEX_EACH_TEXTURE] = check_loss}},

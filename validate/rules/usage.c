@@ -55,16 +55,12 @@ static const ftex_rule rules[] = {
     {.id = "role-conflict",
      .number = FTEX_RULE_ROLE_CONFLICT,
      .severity = FTEX_ERROR,
-     .what = "Materials use one texture for different things, or a normal map for something else.",
-     .why = "Colour needs sRGB, data needs linear values and a normal map holds vectors, so one "
-            "of the uses renders wrongly.",
-     .looks = "One of the materials that use this texture shows the wrong picture or brightness.",
-     .detection = "The slots that lead to it have different roles. Metallic-roughness and "
-                  "occlusion are one role, slots that read only alpha have none, and a .fmat "
-                  "outranks a glTF. A plain image may serve as both colour and data. Or a colour "
-                  "or data slot leads to unit vectors whose slopes "
-                  "fit a surface. Or a normal map that shows its convention is on meshes that want "
-                  "opposite greens.",
+     .what = "Materials use one texture in ways that conflict.",
+     .why = "Colour, data and normals are stored differently, so one use renders wrongly.",
+     .looks = "One of the materials shows the wrong picture or brightness.",
+     .detection =
+         "Its slots have different roles, a colour or data slot holds a normal map, or its meshes "
+         "want opposite greens. A plain image may serve as both colour and data.",
      .blind = "Materials outside the project.",
      .fix = "Correct the slot, or give each use its own copy of the image.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
@@ -73,11 +69,11 @@ static const ftex_rule rules[] = {
      .number = FTEX_RULE_UNSUPPORTED_FORMAT,
      .severity = FTEX_ERROR,
      .what = "A material names a valid file that its loader cannot take.",
-     .why = "The texture is missing in the game, or the model does not load.",
+     .why = "The loader refuses the texture, or the whole model.",
      .looks = "The texture is missing.",
-     .detection = "KHR_texture_basisu allows only a plain 2D ETC1S or UASTC file, stored from the "
-                  "top left, with no swizzle. A .fmat may lead only to a .ftex or an image.",
-     .fix = "Encode it in a format that the material's loader takes, or correct the slot.",
+     .detection = "KHR_texture_basisu allows only 2D ETC1S or UASTC, stored from the top left with "
+                  "no swizzle. A .fmat allows only a .ftex or an image.",
+     .fix = "Use a format that the loader takes, or correct the slot.",
      .remedy = FTEX_REMEDY_EDIT_PROJECT,
      .check = {[FTEX_EACH_TEXTURE] = check_unsupported}},
 };
