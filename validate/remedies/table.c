@@ -241,26 +241,34 @@ typedef struct row {
     char *(*words)(const ftex_case *known);
     ftex_remedy_means (*means)(const ftex_case *known); /* NULL if --fix never does it */
     char *(*command)(const ftex_case *known);           /* NULL if there never is one */
+    char *(*lasting_cure)(const ftex_case *known);      /* unless the project's reader has one */
 } row;
 
 static const row table[] = {
-    {is_up_to_a_person, FTEX_REMEDY_NONE, ftex_say_as_the_rule_does, NULL, NULL},
-    {has_opposed_use, FTEX_REMEDY_EDIT_PROJECT, ftex_say_use_a_copy, NULL, NULL},
-    {has_import_setting, FTEX_REMEDY_CHANGE_IMPORT, ftex_say_change_import, import_means, NULL},
-    {is_picture_in_wrong_format, FTEX_REMEDY_ENCODE, ftex_say_choose_format, NULL, NULL},
-    {is_in_the_image, FTEX_REMEDY_CHANGE_MASTER, ftex_say_correct_image, NULL, ftex_copy_command},
-    {needs_only_new_mips, FTEX_REMEDY_REBUILD_MIPS, ftex_say_rebuild_mips, safe_means, NULL},
-    {is_best_rebuilt, FTEX_REMEDY_NONE, ftex_say_change_in_place, in_place_means, NULL},
-    {must_flip_in_the_build, FTEX_REMEDY_ENCODE, ftex_say_encode_flipped, NULL, NULL},
-    {is_source_flipped, FTEX_REMEDY_CHANGE_MASTER, ftex_say_flip_source, NULL, ftex_copy_command},
-    {is_source_faulty, FTEX_REMEDY_CHANGE_MASTER, ftex_say_correct_source, NULL, NULL},
-    {is_source_unfit, FTEX_REMEDY_RESTORE, ftex_say_restore_source, NULL, NULL},
-    {would_be_unaligned, FTEX_REMEDY_CHANGE_MASTER, ftex_say_stretch_source, NULL, NULL},
-    {may_be_in_the_source, FTEX_REMEDY_CHANGE_MASTER, ftex_say_check_source, NULL, NULL},
-    {is_in_an_absent_image, FTEX_REMEDY_CHANGE_MASTER, ftex_say_as_the_rule_does, NULL, NULL},
-    {is_best_encoded, FTEX_REMEDY_ENCODE, ftex_say_encode, encoding_means, encode_command},
-    {would_change_other_layers, FTEX_REMEDY_NONE, ftex_say_check_layers, NULL, NULL},
-    {NULL, FTEX_REMEDY_NONE, ftex_say_change_in_place, in_place_means, encode_command},
+    {is_up_to_a_person, .words = ftex_say_as_the_rule_does},
+    {has_opposed_use, FTEX_REMEDY_EDIT_PROJECT, .words = ftex_say_use_a_copy},
+    {has_import_setting, FTEX_REMEDY_CHANGE_IMPORT, ftex_say_change_import, .means = import_means},
+    {is_picture_in_wrong_format, FTEX_REMEDY_ENCODE, .words = ftex_say_choose_format},
+    {is_in_the_image, FTEX_REMEDY_CHANGE_MASTER, ftex_say_correct_image,
+     .command = ftex_copy_command},
+    {needs_only_new_mips, FTEX_REMEDY_REBUILD_MIPS, ftex_say_rebuild_mips, .means = safe_means},
+    {is_best_rebuilt, .words = ftex_say_change_in_place, .means = in_place_means},
+    {must_flip_in_the_build, FTEX_REMEDY_ENCODE, .words = ftex_say_encode_flipped},
+    {is_source_flipped, FTEX_REMEDY_CHANGE_MASTER, ftex_say_flip_source,
+     .command = ftex_copy_command},
+    {is_source_faulty, FTEX_REMEDY_CHANGE_MASTER, .words = ftex_say_correct_source},
+    {is_source_unfit, FTEX_REMEDY_RESTORE, .words = ftex_say_restore_source},
+    {would_be_unaligned, FTEX_REMEDY_CHANGE_MASTER, .words = ftex_say_stretch_source},
+    {may_be_in_the_source, FTEX_REMEDY_CHANGE_MASTER, .words = ftex_say_check_source},
+    {is_in_an_absent_image, FTEX_REMEDY_CHANGE_MASTER, .words = ftex_say_as_the_rule_does},
+    {is_best_encoded, FTEX_REMEDY_ENCODE, ftex_say_encode, .means = encoding_means,
+     .command = encode_command},
+    {would_change_other_layers, .words = ftex_say_check_layers,
+     .lasting_cure = ftex_say_change_image_too},
+    {.words = ftex_say_change_in_place,
+     .means = in_place_means,
+     .command = encode_command,
+     .lasting_cure = ftex_say_change_image_too},
 };
 
 static void choose(const ftex_case *known, ftex_finding *finding)
@@ -282,8 +290,8 @@ static void choose(const ftex_case *known, ftex_finding *finding)
         remedy->by = FTEX_BY_COMMAND;
     const ftex_project_hooks *hooks = known->context->hooks;
     advice->lasting_cure = hooks && hooks->lasting_cure ? hooks->lasting_cure(known) : NULL;
-    if (!advice->lasting_cure)
-        advice->lasting_cure = ftex_say_lasting_change(known);
+    if (!advice->lasting_cure && chosen->lasting_cure)
+        advice->lasting_cure = chosen->lasting_cure(known);
 }
 
 bool ftex_choose_remedies(const ftex_texture *texture, const ftex_context *context,

@@ -175,7 +175,7 @@ static char *say_rewrap(const ftex_texture *texture, const ftex_remedy *remedy)
             : "write the file again around the same blocks");
 }
 
-char *ftex_say_lasting_change(const ftex_case *known)
+char *ftex_say_change_image_too(const ftex_case *known)
 {
     const ftex_remedy_kind kind = known->remedy->kind;
     const bool is_made_again = known->texture && !known->texture->traits.is_image &&

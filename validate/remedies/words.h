@@ -19,7 +19,7 @@ char *ftex_say_check_source(const ftex_case *known);
 char *ftex_say_encode(const ftex_case *known);
 char *ftex_say_check_layers(const ftex_case *known);
 char *ftex_say_change_in_place(const ftex_case *known);
-/* The lasting cure after a change of the texels in place; NULL for any other remedy. */
-char *ftex_say_lasting_change(const ftex_case *known);
+/* The lasting cure after vectors are turned in place; NULL for any other change. */
+char *ftex_say_change_image_too(const ftex_case *known);
 
 #endif
