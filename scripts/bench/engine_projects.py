@@ -1,7 +1,9 @@
-"""Draws a Godot and a Unity project of 100,000 files each, one of them a scene of 100 MB.
+"""Draws Godot and Unity projects. Of every 20 files, 12 are images with their settings and 4 are
+materials or scenes.
 
-Of every 20 files, 12 are images with their settings and 4 are materials or scenes. The images are
-tiny, so that what is timed is the reading of the project. One in 60 is a normal map.
+The large ones have 100,000 files, one of them a scene of 100 MB. Their images are tiny, so that
+what is timed is the reading of the project, and one in 60 is a normal map. The small ones have
+images of a usual size, and one in six is a normal map.
 """
 
 import sys
@@ -12,6 +14,7 @@ import engines
 
 FILES, FILES_PER_GROUP, GROUPS_PER_FOLDER, GROUPS_PER_NORMAL_MAP = 100_000, 20, 5, 10
 SCENE_BYTES = 100_000_000
+SMALL_GROUPS = 16
 DEMO = Path(__file__).resolve().parents[2] / "demo"
 SCRIPT = "# A line of a script, about as long as most are.\n" * 40
 
@@ -88,6 +91,18 @@ def draw(folder: Path) -> None:
         place, has_normals = str(group // GROUPS_PER_FOLDER), group % GROUPS_PER_NORMAL_MAP == 0
         write(folder / "godot" / place, godot_group(group, has_normals))
         write(folder / "unity/Assets" / place, unity_group(group, has_normals))
+
+
+def draw_small(folder: Path, normal_map: Path, colour: Path) -> None:
+    """Makes `folder`/godot and `folder`/unity, whose normal maps are named *_0.png."""
+    write(folder / "godot", {"project.godot": "config_version=5\n"})
+    write(folder / "unity", {"ProjectSettings/ProjectSettings.asset": engines.unity_settings(1)})
+    for group in range(SMALL_GROUPS):
+        write(folder / "godot", godot_group(group, has_normals=True))
+        write(folder / "unity/Assets", unity_group(group, has_normals=True))
+    for path in folder.rglob("*.png"):
+        path.unlink()
+        path.hardlink_to(normal_map if path.stem.endswith("_0") else colour)
 
 
 if __name__ == "__main__":

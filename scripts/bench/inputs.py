@@ -255,6 +255,11 @@ def draw(folder: Path, dump: Path) -> None:
     write_game(repository(folder / "game"))
     write_basis(folder)
     engine_projects.draw(folder / "engines")
+    pngs = folder / "drawn-png"
+    images = pngs / "wall_normal.png", pngs / "wall.png"
+    engine_projects.draw_small(folder / "small-engines", *images)
+    for project in folder.glob("*engines/*"):
+        repository(project)
     for side in FEATURE_SIDES:
         write_features(folder / f"features-{side}", side)
     image = folder / f"features-{FEATURE_SIDES[0]}/image/wall_normal.png"

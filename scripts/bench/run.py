@@ -259,9 +259,10 @@ def sizes(bench: Bench) -> None:
     )
     read_all = Baseline("grep -r reads them", command, "grep", "-rc", "absent", many)
     for fmt in ("text", "json", "sarif", "junit", "github", "gitlab", "markdown"):
-        convention = "opengl" if fmt == "text" else "directx"  # the others list a finding for each
+        convention = "opengl" if fmt == "text" else "directx"
         job = bench.tool("lint", "--format", fmt, "--convention", convention, many)
-        bench.compare(f"lint 20,000 64x64 files, {fmt}", job, read_all)
+        findings = "" if fmt == "text" else " with a finding for each"
+        bench.compare(f"lint 20,000 64x64 files, {fmt}{findings}", job, read_all)
     for engine in ("godot", "unity"):
         project = bench.data / "engines" / engine
         reading = Baseline("grep -r reads them", command, "grep", "-rc", "absent", project)
@@ -271,6 +272,17 @@ def sizes(bench: Bench) -> None:
         "8192x8192, four times", repeated, bench.tool("lint", bench.data / "quarter"), 4
     )
     bench.compare("lint 16384x16384", bench.tool("lint", bench.data / "huge/wall.ftex"), quarters)
+
+
+def engine_reruns(bench: Bench) -> None:
+    for engine in ("godot", "unity"):
+        project = bench.data / "small-engines" / engine
+        maps = sorted(project.rglob("*_0.png"))
+        name = f"a {engine.title()} project with {len(maps)} normal maps"
+        cached = bench.tool("lint", "--cache-dir", bench.scratch / "cache", project)
+        bench.compare(f"lint {name}", bench.tool("lint", project), opening(maps))
+        reading = Baseline("wc -l reads the maps", command, "wc", "-l", *maps)
+        bench.compare(f"cache, second run, {name}", cached, reading)
 
 
 def threads(bench: Bench) -> None:
@@ -326,6 +338,7 @@ def main() -> None:
             for sized_section in (features, other_images, repairs):
                 sized_section(bench, side)
         sizes(bench)
+        engine_reruns(bench)
         threads(bench)
 
 
