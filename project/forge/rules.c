@@ -198,16 +198,16 @@ static bool flags_explain(const ftex_finding *cause, const ftex_finding *symptom
 enum { SIDECAR_INVALID, SIDECAR_MISMATCH, ENCODER_FLAGS, UNUSED_TEXTURE, UNCOMPRESSED_IMAGE };
 
 static const ftex_rule rules[] = {
-    [SIDECAR_INVALID] = {.id = "sidecar-invalid",
-                         .severity = FTEX_ERROR,
-                         .what = "The engine cannot use a .meta.json sidecar.",
-                         .why = FALLS_BACK,
-                         .looks = LOOKS_RIGHT,
-                         .detection =
-                             "It is not JSON, or its `compressed_file` is missing, is absolute, "
-                             "has `..` as a folder, or has 512 characters or more.",
-                         .fix = "Mend the sidecar, or run the pipeline on its image again.",
-                         .remedy = FTEX_REMEDY_EDIT_PROJECT},
+    [SIDECAR_INVALID] =
+        {.id = "sidecar-invalid",
+         .severity = FTEX_ERROR,
+         .what = "The engine cannot use a .meta.json sidecar.",
+         .why = FALLS_BACK,
+         .looks = LOOKS_RIGHT,
+         .detection = "It is not JSON, or the `compressed_file` of its `compression` is missing, "
+                      "is absolute, has `..` as a folder, or has 512 characters or more.",
+         .fix = "Mend the sidecar, or run the pipeline on its image again.",
+         .remedy = FTEX_REMEDY_EDIT_PROJECT},
     [SIDECAR_MISMATCH] =
         {.id = "sidecar-mismatch",
          .severity = FTEX_ERROR,

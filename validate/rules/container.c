@@ -216,8 +216,9 @@ static const ftex_rule rules[] = {
      .severity = FTEX_WARNING,
      .what = "The mip chain stops before 1x1.",
      .why = "Distant surfaces shimmer.",
-     .detection = "Only a .ftex is checked, unless its project turns mips off. Short chains are "
-                  "usual in DDS and KTX.",
+     .detection =
+         "From the mip count of a .ftex, unless its project turns mips off. In Godot and Unity, a "
+         "normal map with no mips is a note. Short chains are usual in DDS and KTX, and pass.",
      .fix = "Encode it again with all mips.",
      DEFECT(FTEX_REMEDY_REBUILD_MIPS)},
     {.id = "header-quirk",
