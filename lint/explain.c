@@ -92,7 +92,8 @@ void ftex_print_rules_page(void)
          "# Rules\n\n"
          "Errors fail the gate, warnings fail it under `--fail-on warning`, and notes never do.\n"
          "`ftex-lint --explain RULE` prints one of these entries, and\n"
-         "[configuration](configuration.md) changes a rule's severity.\n\n"
+         "[configuration](configuration.md) changes a rule's severity. Terms such as texel and\n"
+         "mip are [explained here](ftex-lint.md#words-in-the-findings).\n\n"
          "| Rule | Severity | Finding |\n|---|---|---|");
     for (size_t g = 0; ftex_rule_group_at(g); g++)
         for (size_t i = 0; i < ftex_rule_group_at(g)->count; i++) {
