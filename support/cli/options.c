@@ -18,8 +18,7 @@ enum { COLOR_AUTO, COLOR_ALWAYS };
 enum { FIRST_CODE = 256, MAX_LIST_LENGTH = 4 };
 
 static const ftex_option shared_options[SHARED_COUNT] = {
-    [FILES_FROM] = {"files-from", "FILE",
-                    "read paths, split at lines or NULs; - is standard input"},
+    [FILES_FROM] = {"files-from", "FILE", "read a list of more paths; - is standard input"},
     [EXCLUDE] = {"exclude", "GLOB", "leave out matching files and folders; repeatable"},
     [JOBS] = {"jobs", "N", "threads to use (default: one per processor)"},
     [COLOR] = {"color", "auto|always|never", "colour the output (auto honours NO_COLOR)"},
