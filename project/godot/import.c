@@ -74,6 +74,10 @@ static void read_subresource_entry(parser *p)
         ftex_strings_adopt(&p->import->replaced_materials, p->material);
         p->material = NULL;
     }
+    /* Godot sorts the keys, so a material's name has been taken by now if it is replaced. */
+    if (p->in_materials && !p->material &&
+        ftex_is_one_of(key, " use_external/path use_external/fallback_path "))
+        ftex_strings_adopt(&p->import->replacements, ftex_godot_word(p->text.value));
     p->depth += opens_dictionary(p);
 }
 
@@ -142,6 +146,7 @@ void ftex_godot_import_free(void *import)
     ftex_godot_import *settings = import;
     free(settings->uid);
     ftex_strings_free(&settings->replaced_materials);
+    ftex_strings_free(&settings->replacements);
 }
 
 bool ftex_godot_set_green(const ftex_input *settings, bool inverts, ftex_text *edited,

@@ -28,6 +28,7 @@ typedef struct ftex_godot_import {
     /* Of a model. */
     ftex_godot_embedded_images embedded_images;
     ftex_strings replaced_materials; /* by name */
+    ftex_strings replacements;       /* the paths and uids of the files that replace them */
 } ftex_godot_import;
 
 /* Both are ftex_parsers for a zeroed ftex_godot_import. The second reads project.godot, for the

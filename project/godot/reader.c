@@ -80,16 +80,32 @@ static ftex_asset *settings_of(const ftex_asset *image)
     return is_in_project(image) ? ftex_asset_companion(image, ".import") : NULL;
 }
 
-static bool has_uid(const ftex_asset *image, const char *uid)
+static bool has_uid(const ftex_asset *file, const char *uid)
 {
-    const ftex_godot_import *import = image ? ftex_parsed(settings_of(image)) : NULL;
-    return import && import->uid && !strcmp(import->uid, uid);
+    const ftex_godot_resource *resource = ftex_parsed_by(file, ftex_godot_parse_resource);
+    const ftex_godot_import *import = file && !resource ? ftex_parsed(settings_of(file)) : NULL;
+    const char *own = resource ? resource->uid : import ? import->uid : NULL;
+    return own && !strcmp(own, uid);
+}
+
+/* The project's files, by uid. */
+static ftex_table *uids_of(const ftex_asset *file)
+{
+    ftex_folder *root = file->folder->engine_root;
+    if (!root->engine_state)
+        root->engine_state = ftex_alloc_zeroed(1, sizeof(ftex_table));
+    return root->engine_state;
+}
+
+static void release_uids(void *uids)
+{
+    ftex_table_free(uids);
+    free(uids);
 }
 
 /* Where a reference leads. A known uid outranks the path, which goes stale when a file is moved;
  * but the path chooses among copies that have one uid. */
-static ftex_link locate(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
-                        const ftex_godot_reference *reference)
+static ftex_link locate(ftex_tree *tree, ftex_asset *holder, const ftex_godot_reference *reference)
 {
     static const char scheme[] = "res://";
     const char *path = reference->path ? reference->path : "";
@@ -103,17 +119,17 @@ static ftex_link locate(ftex_tree *tree, const ftex_table *uids, ftex_asset *hol
     }
     if (link.path)
         link.file = ftex_tree_follow(tree, link.from, link.path, NULL, &link.is_inexact);
-    ftex_asset *by_uid = ftex_table_get(uids, uid);
+    ftex_asset *by_uid = ftex_table_get(uids_of(holder), uid);
     if (by_uid)
         return (ftex_link){.holder = holder, .file = has_uid(link.file, uid) ? link.file : by_uid};
     return link;
 }
 
-static bool is_hinted_as_normal(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
+static bool is_hinted_as_normal(ftex_tree *tree, ftex_asset *holder,
                                 const ftex_godot_binding *binding)
 {
     const ftex_godot_shader *shader = &binding->shader->shader;
-    ftex_asset *file = locate(tree, uids, holder, binding->shader).file;
+    ftex_asset *file = locate(tree, holder, binding->shader).file;
     if (file) {
         const ftex_godot_resource *resource = ftex_parsed_by(file, ftex_godot_parse_resource);
         shader = resource ? &resource->shader : ftex_parsed_by(file, ftex_godot_parse_shader);
@@ -135,10 +151,9 @@ static void take_tangents(const bool *is_on, ftex_use *use)
     }
 }
 
-static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *holder,
-                         const ftex_godot_binding *binding)
+static void link_binding(ftex_tree *tree, ftex_asset *holder, const ftex_godot_binding *binding)
 {
-    ftex_link link = locate(tree, uids, holder, binding->texture);
+    ftex_link link = locate(tree, holder, binding->texture);
     /* A texture may also be a resource that is generated, or cut from another. */
     const ftex_asset_kind kind = link.file   ? link.file->kind
                                  : link.path ? ftex_asset_kind_of(link.path)
@@ -147,7 +162,7 @@ static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *ho
         return;
     if (binding->is_stock) {
         link.use = binding->use;
-    } else if (binding->shader && is_hinted_as_normal(tree, uids, holder, binding)) {
+    } else if (binding->shader && is_hinted_as_normal(tree, holder, binding)) {
         link.use = (ftex_use){.role = FTEX_ROLE_NORMAL, .is_uncertain = true};
     } else {
         if (link.file && ftex_sounds_like_normal(binding->slot))
@@ -169,40 +184,83 @@ static void link_binding(ftex_tree *tree, const ftex_table *uids, ftex_asset *ho
 }
 
 /* The editor never takes its mark off again, so that only earns an image a look. */
-static void note_import(const ftex_asset *file, const ftex_godot_import *import, ftex_table *uids)
+static void note_import(const ftex_asset *file, const ftex_godot_import *import)
 {
-    ftex_asset *image = ftex_subject_of(file);
-    if (!image || image->kind != FTEX_ASSET_IMAGE)
-        return;
-    if (import->uid)
-        ftex_index_by_id(uids, import->uid, image);
-    if (import->is_skipped || import->is_marked_normal)
-        image->interest = import->is_skipped ? FTEX_LINT_NEVER : FTEX_LINT_ALWAYS;
+    ftex_asset *subject = ftex_subject_of(file);
+    if (subject && import->uid)
+        ftex_index_by_id(uids_of(file), import->uid, subject);
+    if (subject && subject->kind == FTEX_ASSET_IMAGE &&
+        (import->is_skipped || import->is_marked_normal))
+        subject->interest = import->is_skipped ? FTEX_LINT_NEVER : FTEX_LINT_ALWAYS;
 }
 
 static void link_files(ftex_tree *tree, const ftex_assets *files)
 {
     ftex_read_files(files);
-    ftex_table uids = {0};
     for (size_t i = 0; i < files->count; i++) {
-        const ftex_godot_import *import = ftex_parsed_by(files->items[i], ftex_godot_parse_import);
+        ftex_asset *file = files->items[i];
+        const ftex_godot_import *import = ftex_parsed_by(file, ftex_godot_parse_import);
+        const ftex_godot_resource *resource = ftex_parsed_by(file, ftex_godot_parse_resource);
         if (import && (import->uid || import->is_skipped || import->is_marked_normal))
-            note_import(files->items[i], import, &uids);
+            note_import(file, import);
+        if (resource && resource->uid)
+            ftex_index_by_id(uids_of(file), resource->uid, file);
     }
     for (size_t i = 0; i < files->count; i++) {
         const ftex_godot_resource *resource =
             ftex_parsed_by(files->items[i], ftex_godot_parse_resource);
         for (size_t j = 0; resource && j < resource->binding_count; j++)
-            link_binding(tree, &uids, files->items[i], &resource->bindings[j]);
+            link_binding(tree, files->items[i], &resource->bindings[j]);
     }
-    ftex_table_free(&uids);
 }
 
+/* Adds the resource, scene or model that a reference names. An image comes only through a slot. */
+static void add_loaded(ftex_tree *tree, ftex_asset *holder, const ftex_godot_reference *reference,
+                       ftex_assets *files)
+{
+    ftex_asset *file = locate(tree, holder, reference).file;
+    if (file && file->type && is_in_project(file))
+        ftex_assets_add(files, file);
+}
+
+static void add_loaded_by_resource(ftex_tree *tree, ftex_asset *file, ftex_assets *files)
+{
+    ftex_godot_resource *resource = file->parsed, loaded = {0};
+    if (resource->is_followed)
+        return;
+    resource->is_followed = true;
+    char *path = ftex_asset_path(file);
+    ftex_parse_file(path, ftex_godot_parse_loaded, &loaded, &(ftex_refusal){0});
+    for (size_t i = 0; i < loaded.reference_count; i++)
+        add_loaded(tree, file, loaded.references[i], files);
+    ftex_godot_resource_free(&loaded);
+    free(path);
+}
+
+static void add_loaded_by_model(ftex_tree *tree, ftex_asset *model, ftex_assets *files)
+{
+    const ftex_godot_import *import = ftex_parsed(settings_of(model));
+    for (size_t i = 0; import && i < import->replacements.count; i++)
+        add_loaded(tree, model, &(ftex_godot_reference){.path = import->replacements.items[i]},
+                   files);
+}
+
+/* A file that is named stands for all that Godot loads with it, however deep. */
 static void leads_to(ftex_tree *tree, ftex_asset *asset, bool is_named, ftex_assets *files)
 {
-    (void)tree;
-    if (is_named && asset->type && asset->type->parse == ftex_godot_parse_import)
-        ftex_assets_add(files, ftex_subject_of(asset));
+    if (!is_named || !asset->type || !is_in_project(asset))
+        return;
+    size_t next = files->count;
+    ftex_assets_add(files, asset);
+    while (next < files->count) {
+        ftex_asset *file = files->items[next++];
+        if (file->type && file->type->parse == ftex_godot_parse_import)
+            ftex_assets_add(files, ftex_subject_of(file));
+        else if (ftex_parsed_by(file, ftex_godot_parse_resource))
+            add_loaded_by_resource(tree, file, files);
+        else
+            add_loaded_by_model(tree, file, files);
+    }
 }
 
 static void depends_on(const ftex_asset *texture, ftex_assets *files)
@@ -361,6 +419,7 @@ const ftex_project_reader ftex_godot_reader = {
     .type_count = FTEX_COUNT(types),
     .is_root = is_root,
     .leaves_out = leaves_out,
+    .release_root = release_uids,
     .import_model = ftex_godot_import_model,
     .link = link_files,
     .leads_to = leads_to,

@@ -175,13 +175,8 @@ static bool is_shader(const char *type)
     return ftex_is_one_of(type, " Shader VisualShader ");
 }
 
-static void read_external(parser *p, const char *type)
+static void read_external(parser *p, ftex_table *table)
 {
-    ftex_table *table = strstr(type, "Texture") ? &p->textures
-                        : is_shader(type)       ? &p->shaders
-                                                : NULL;
-    if (!table)
-        return;
     ftex_godot_reference *reference = add_reference(p, table);
     reference->uid = ftex_godot_attribute(&p->text, "uid");
     reference->path = ftex_godot_attribute(&p->text, "path");
@@ -204,7 +199,8 @@ static bool begin_section(parser *p)
     p->type = p->type ? p->type : ftex_copy("");
     p->is_3d_material = name[0] != 'n' && ftex_godot_is_3d_material(p->type); /* no node is */
     if (!strcmp(name, "ext_resource")) {
-        read_external(p, p->type);
+        if (strstr(p->type, "Texture") || is_shader(p->type))
+            read_external(p, is_shader(p->type) ? &p->shaders : &p->textures);
         return true;
     }
     if (is_own && is_shader(p->type))
@@ -262,6 +258,7 @@ static bool read_heading(parser *p)
     char *format = ftex_godot_attribute(&p->text, "format");
     p->is_godot_3 = format && ftex_is_one_of(format, " 1 2 ");
     free(format);
+    p->resource->uid = ftex_godot_attribute(&p->text, "uid");
     if (!strcmp(p->text.key, "gd_scene"))
         return true;
     p->file_type = ftex_godot_attribute(&p->text, "type");
@@ -301,6 +298,19 @@ bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refus
     return ftex_lines_close(&p.text.lines);
 }
 
+bool ftex_godot_parse_loaded(const ftex_input *input, void *result, ftex_refusal *refusal)
+{
+    parser p = {.text.lines = ftex_lines_open(input, FTEX_LARGEST_SCENE, refusal),
+                .resource = result};
+    if (read_heading(&p))
+        while (ftex_godot_next(&p.text) == FTEX_GODOT_SECTION &&
+               !strcmp(p.text.key, "ext_resource"))
+            read_external(&p, &p.inner);
+    free(p.file_type);
+    ftex_table_free(&p.inner);
+    return ftex_lines_close(&p.text.lines);
+}
+
 void ftex_godot_resource_free(void *resource)
 {
     ftex_godot_resource *parsed = resource;
@@ -314,6 +324,7 @@ void ftex_godot_resource_free(void *resource)
         ftex_godot_shader_free(&reference->shader);
         free(reference);
     }
+    free(parsed->uid);
     free(parsed->bindings);
     free(parsed->references);
     ftex_godot_shader_free(&parsed->shader);

@@ -31,6 +31,8 @@ typedef struct ftex_godot_binding {
 } ftex_godot_binding;
 
 typedef struct ftex_godot_resource {
+    char *uid;                    /* its own, or NULL */
+    bool is_followed;             /* to the files that it loads; for the reader's use */
     ftex_godot_binding *bindings; /* no two alike */
     size_t binding_count;
     ftex_godot_reference **references;
@@ -40,6 +42,10 @@ typedef struct ftex_godot_resource {
 
 /* The ftex_parser of a .tres or .tscn. A scene that names no texture is read only so far. */
 bool ftex_godot_parse_resource(const ftex_input *input, void *result, ftex_refusal *refusal);
+
+/* Another for the same files, which gives only `references`: one for each file that it loads. Few
+ * runs need those, and a large project has hundreds of thousands. */
+bool ftex_godot_parse_loaded(const ftex_input *input, void *result, ftex_refusal *refusal);
 
 void ftex_godot_resource_free(void *resource);
 

@@ -296,6 +296,36 @@ def test_naming_a_shader_lints_the_images_of_its_materials(tmp_path):
     assert told(godot_project(tmp_path, files=shaded(HINTED)), "wall.gdshader") == WARNING
 
 
+def loading(kind, path, uid="uid://unknown"):
+    return f'[gd_scene format=3]\n[ext_resource type="{kind}" uid="{uid}" path="{path}" id="1"]\n'
+
+
+WALL_FILE = material(*NORMAL_SLOT)["wall.tres"].replace("format=3", 'format=3 uid="uid://m"')
+LOADED = {
+    "material": {"level.tscn": loading("Material", "res://wall.tres")},
+    "moved material": {"level.tscn": loading("Material", "res://old.tres", "uid://m")},
+    "scenes in a ring": {
+        "level.tscn": loading("PackedScene", "res://rooms/a.tscn"),
+        "rooms/a.tscn": loading("PackedScene", "res://level.tscn")
+        + '[ext_resource type="Material" path="../wall.tres" id="2"]\n',
+    },
+    "canvas texture": {
+        "level.tscn": loading("Texture2D", "res://c.tres"),
+        "c.tres": godot_resource("CanvasTexture", "normal_texture = @"),
+    },
+    "model": {
+        "level.tscn": loading("PackedScene", "res://m.gltf"),
+        "m.gltf": gltf({"normalTexture": {"index": 0}}, "art/t.png"),
+    },
+}
+
+
+@pytest.mark.parametrize("case", LOADED)
+def test_naming_a_scene_lints_the_images_of_all_that_it_loads(tmp_path, case):
+    files = {"wall.tres": WALL_FILE, "other_normal.png": image("directx"), **LOADED[case]}
+    assert told(godot_project(tmp_path, files=files), "level.tscn") == ERROR
+
+
 def test_what_godot_does_not_see_is_left_alone(tmp_path):
     godot_project(tmp_path, "opengl")
     for folder in "raw/deep", ".godot/imported", ".import":
@@ -383,6 +413,18 @@ REPLACED = '_subresources={\n"materials": {\n"%s": {\n"use_external/enabled": tr
 def test_a_models_image_goes_through_its_import(tmp_path, settings, model_settings, wanted):
     files = {"m.gltf": gltf(WALL, "art/t.png"), "m.gltf.import": model_import(model_settings)}
     assert told(godot_project(tmp_path, settings=settings, files=files), ".") == wanted
+
+
+@pytest.mark.parametrize(("enabled", "wanted"), [("true", ERROR), ("false", [])])
+def test_naming_a_model_lints_the_material_that_replaces_its_own(tmp_path, enabled, wanted):
+    replacing = (REPLACED % "Wall").replace("true", f'{enabled},\n"use_external/path": "uid://m"')
+    files = {
+        "m.gltf": gltf(WALL, "own.png"),
+        "own.png": image("opengl"),
+        "m.gltf.import": model_import(replacing),
+        "wall.tres": WALL_FILE,
+    }
+    assert told(godot_project(tmp_path, files=files), "m.gltf") == wanted
 
 
 @pytest.mark.parametrize(
