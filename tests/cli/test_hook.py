@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pytest
+from engines import NORMAL_SLOT, godot_project, godot_resource, unity_project
 from projects import BRICKS, gltf, put
 from tools import BUILD, ROOT, plain_build_only
 
@@ -118,3 +119,22 @@ def test_a_staged_image_is_judged_by_the_staged_project(hook, tmp_path, since):
     stage = f"{COMMIT}; head -c 999 tex1.png >t.png; git add t.png"
     result = hook(f"{stage}; {since}", "--files t.png" if "json" in since else "--all-files")
     assert (result.returncode, "about the staged files" in result.stdout) == (1, True)
+
+
+BY_UID = {"wall.tres": godot_resource("StandardMaterial3D", *NORMAL_SLOT, path="res://old.png")}
+
+
+@pytest.mark.parametrize(
+    ("engine", "left_out"),
+    [("unity", "Assets/Wall.mat"), ("unity", "Assets/t.png*"), ("godot", "wall.tres")],
+)
+def test_an_untracked_file_that_is_tied_by_an_id_has_no_say(hook, tmp_path, engine, left_out):
+    folder = tmp_path / "game/my assets/p"
+    if engine == "unity":
+        unity_project(folder)
+    else:
+        godot_project(folder, files=BY_UID)
+    settings = "ProjectSettings" if engine == "unity" else "project.godot"
+    first = f"cd p; git add {settings}; {COMMIT.removeprefix('git add .;')}"
+    result = hook(f"{first}; git add .; git reset -q -- {left_out}", "--verbose")
+    assert (result.returncode, "about the staged files" in result.stdout) == (0, True)
