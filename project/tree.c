@@ -8,6 +8,7 @@
 #include "support/base/text.h"
 #include "support/os/links.h"
 #include "support/os/parallel.h"
+#include "support/os/search.h"
 
 /* The key of a name's stem. Nearly all are short and ASCII, and need no allocation. */
 typedef struct stem_key {
@@ -68,8 +69,7 @@ static void note_entry(void *context, const char *name, ftex_file_kind file_kind
 {
     contents *list = context;
     bool is_folder = file_kind == FTEX_FILE_FOLDER;
-    if (name[0] == '.' && !list->is_in_archive &&
-        (!strcmp(name, ".git") || !strcmp(name, ".hg") || !strcmp(name, ".svn"))) {
+    if (!list->is_in_archive && ftex_is_version_control(name)) {
         list->is_checkout = true;
         list->is_repository |= is_folder;
     }

@@ -148,6 +148,12 @@ static void read_folder(void *lists, size_t index)
     free(list->listed.entries.data);
 }
 
+bool ftex_is_version_control(const char *name)
+{
+    return name[0] == '.' &&
+           (!strcmp(name, ".git") || !strcmp(name, ".hg") || !strcmp(name, ".svn"));
+}
+
 /* Clears the path of each entry that is left out or has to wait, and returns the subfolders. */
 static ftex_strings choose_entries(walk *state, candidates *list, const char *real, bool is_wanted)
 {
@@ -168,7 +174,8 @@ static ftex_strings choose_entries(walk *state, candidates *list, const char *re
             item->real = state->real_paths.items[state->real_paths.count - 1];
         }
         if (!stays) {
-            state->search->skipped += !is_generated;
+            state->search->skipped +=
+                !is_generated && !ftex_is_version_control(ftex_path_name(item->path));
             free(item->path);
             item->path = NULL;
         } else if (item->is_folder) {

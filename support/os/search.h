@@ -46,6 +46,10 @@ void ftex_search_add(ftex_search *search, const char *path, ftex_name_filter *wa
 
 void ftex_search_free(ftex_search *search);
 
+/* Whether this is the name under which Git, Mercurial or Subversion keeps its own data. A search
+ * leaves that out without counting it, since nobody would miss it. */
+bool ftex_is_version_control(const char *name);
+
 /* Whether a search would leave out a file that it met. `relative` is as in ftex_found. */
 bool ftex_search_excludes(const ftex_search *search, const ftex_strings *excludes, const char *path,
                           const char *relative);

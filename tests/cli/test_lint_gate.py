@@ -68,6 +68,7 @@ def test_usage_errors(tmp_path, arguments, complaint):
 def test_the_search_skips_what_is_not_the_project_s(tmp_path):
     for folder in [".cache", "node_modules", "out", "old"]:
         put(tmp_path / folder / "a.ftex", TRUNCATED)
+    put(tmp_path / ".git/a.ftex", TRUNCATED)  # not even counted
     put(tmp_path / "out/CMakeCache.txt", "")
     put(tmp_path / "art/A.FTEX", SMALL)
     status, result = report("lint", "--exclude", "old", ".", "art", "art/A.FTEX", cwd=tmp_path)
