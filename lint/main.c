@@ -40,7 +40,7 @@ enum { MOST_SHARDS = 65536 };
 
 static const ftex_option options[] = {
     [FIX] = {"fix", NULL, "mend what can safely be mended, and report the rest"},
-    [UNSAFE_FIXES] = {"unsafe-fixes", NULL, "with --fix: also mend what rests on less proof"},
+    [UNSAFE_FIXES] = {"unsafe-fixes", NULL, "with --fix: also make repairs that need a look"},
     [DRY_RUN] = {"dry-run", NULL, "with --fix: only say what would change"},
     [FORMAT] = {"format", FTEX_REPORT_CHOICES_WITH_SHELL, "what to print (default: text)"},
     [OUTPUT] = {"output", "FORMAT=FILE", "also write a report to a file; repeatable"},

@@ -114,7 +114,7 @@ static void print_outcomes(FILE *stream, const ftex_file_report *report, bool co
         ftex_text_add_printable(&text,
                                 report->fix.is_dry_run ? finding->advice.fix : finding->message);
         ftex_text_add(&text, "\n");
-        add_detail(&text, "done:", report->fix.is_dry_run ? NULL : finding->advice.fix);
+        add_detail(&text, "did:", report->fix.is_dry_run ? NULL : finding->advice.fix);
         if (outcome->loss.largest)
             ftex_text_printf(&text,
                              "  loss:  green is %.2f codes from its exact inverse on average, and "

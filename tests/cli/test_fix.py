@@ -602,4 +602,4 @@ def test_a_link_that_leaves_the_paths_given_is_not_written_through(stale, tmp_pa
 def test_a_repair_says_what_was_done_and_what_is_left(tmp_path):
     shutil.copy(DEMO / "dds/bricks_normal.dds", tmp_path)
     said = run("lint", "--convention=directx", "--fix", "--unsafe-fixes", tmp_path).stdout
-    assert "done:  invert green\n" in said and "make the same change in its image" in said
+    assert "did:   invert green\n" in said and "make the same change in its image" in said
