@@ -1,5 +1,7 @@
 #include "inspect/compare/cause.h"
 
+#include <stdlib.h>
+
 #include "inspect/compare/edits.h"
 #include "inspect/compare/mistakes.h"
 
@@ -75,10 +77,15 @@ static bool stands_out(const ftex_comparison *comparison, const ftex_difference 
 }
 
 /* Of a difference that is within the limits. A flip that was made in the blocks is exact, and so
- * shows even below rounding; but a flat map that is rounded the other way would pass for one. */
+ * shows even below rounding; but a flat map that is rounded the other way would pass for one. That
+ * has no contrast within its blocks, and they all move the same way. */
 static bool may_hide_a_mistake(const ftex_comparison *comparison, const ftex_difference *difference)
 {
-    const bool has_detail = difference->blocks.doubled_contrast > 2 * difference->blocks.changed;
+    const ftex_block_tally *blocks = &difference->blocks;
+    const uint64_t net_shift =
+        FTEX_MAX(llabs(blocks->shift[FTEX_RED]), llabs(blocks->shift[FTEX_GREEN]));
+    const bool has_detail =
+        blocks->doubled_contrast > 2 * blocks->changed || 2 * net_shift < blocks->error;
     return comparison->normals && (!ftex_is_rounding(comparison, difference) ||
                                    (has_detail && ftex_sides_read_alike(comparison)));
 }

@@ -548,13 +548,21 @@ def test_only_a_normal_map_may_be_packed_as_grey_with_alpha(tmp_path):
         assert (("a.dds", "source-mismatch") in found) == is_mismatch
 
 
-def test_an_exact_flip_is_named_below_rounding(tmp_path):
-    faint = from_xy(0, BOARD - (BOARD < 0) * 1)
-    for image, cause in (faint, "green-flipped"), (from_xy(0, 0), "reencoded"):
-        write_dds(tmp_path / "a_normal.dds", image, "bc5_unorm")
-        write_dds(tmp_path / "b_normal.dds", image ^ FLIP, "bc5_unorm")
-        (pair,) = report("diff", tmp_path / "a_normal.dds", tmp_path / "b_normal.dds")[1]["pairs"]
-        assert pair["cause"] == cause
+@pytest.mark.parametrize(
+    ("y", "cause"),
+    [
+        (BOARD - (BOARD < 0), "green-flipped"),
+        (np.minimum(BLOCK_BOARD, 0), "green-flipped"),
+        (0, "reencoded"),
+    ],
+    ids=["within blocks", "between blocks", "flat"],
+)
+def test_an_exact_flip_is_named_below_rounding(tmp_path, y, cause):
+    image = from_xy(0, y)
+    write_dds(tmp_path / "a_normal.dds", [image], "bc5_unorm")
+    write_dds(tmp_path / "b_normal.dds", [image ^ FLIP], "bc5_unorm")
+    (pair,) = report("diff", tmp_path / "a_normal.dds", tmp_path / "b_normal.dds")[1]["pairs"]
+    assert pair["cause"] == cause
 
 
 def test_a_flip_is_seen_through_an_encoder_that_normalises(tmp_path):
