@@ -135,23 +135,31 @@ static void set_expected(const ftex_texture *parsed, ftex_defect_kind kind, uint
     }
 }
 
-static void set_true_count(const ftex_texture *texture, ftex_draft *draft)
+static ftex_texture *parse_draft(const ftex_draft *draft, ftex_error *error)
+{
+    return ftex_texture_parse(ftex_input_borrow(draft->bytes, (size_t)draft->size), "", error);
+}
+
+/* Counting more mips or layers may bring to light damage that the lower count had hidden. */
+static ftex_texture *mend_count(const ftex_texture *texture, ftex_draft *draft, ftex_error *error)
 {
     ftex_head head = {.size = (size_t)FTEX_MIN(draft->size, sizeof head.bytes)};
     memcpy(head.bytes, draft->bytes, head.size);
     ftex_container_of(texture)->set_count(&head, texture->uncounted);
     memcpy(draft->bytes, head.bytes, head.size);
+    ftex_texture *parsed = parse_draft(draft, error);
+    const ftex_defect *damage = parsed ? ftex_texture_damage(parsed) : NULL;
+    if (!damage)
+        return parsed;
+    ftex_error_set(error, "with the true count, %s", damage->message);
+    ftex_texture_close(parsed);
+    return NULL;
 }
 
 static bool is_same_picture(const ftex_texture *a, const ftex_texture *b)
 {
     return a->format == b->format && a->width == b->width && a->height == b->height &&
            a->mip_count == b->mip_count && ftex_chain_count(a) == ftex_chain_count(b);
-}
-
-static ftex_texture *parse_draft(const ftex_draft *draft, ftex_error *error)
-{
-    return ftex_texture_parse(ftex_input_borrow(draft->bytes, (size_t)draft->size), "", error);
 }
 
 /* Gives each field with a defect of this kind the value that the parser expected. */
@@ -205,10 +213,8 @@ bool ftex_rewrap(const ftex_texture *texture, ftex_defect_kind kind, ftex_input 
     ftex_draft draft = {0};
     if (!ftex_draft_copy(&draft, &texture->file, 0, texture->file.size, error))
         return ftex_draft_finish(&draft, false, file);
-    if (recounts)
-        set_true_count(texture, &draft);
     ftex_texture *mended =
-        recounts ? parse_draft(&draft, error) : mend_fields(texture, kind, &draft, error);
+        recounts ? mend_count(texture, &draft, error) : mend_fields(texture, kind, &draft, error);
     /* A quirk's repair may leave levels past 1x1, which the header no longer counts. */
     const bool packs = mended && ftex_find_defect(mended, FTEX_DEFECT_MIP_LAYOUT) &&
                        (recounts || (!ftex_find_defect(texture, FTEX_DEFECT_MIP_LAYOUT) &&

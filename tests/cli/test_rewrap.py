@@ -58,6 +58,13 @@ def test_a_count_that_is_too_low_is_named_and_mended(tmp_path, fixed, name):
     assert fixed(name, patch(sound, words)) == sound
 
 
+def test_a_quirk_beside_a_low_count_has_a_cure_of_its_own(tmp_path):
+    (tmp_path / "a.dds").write_bytes(patch(LEGACY, {28: 1, 76: 24}))
+    [file] = report("lint", tmp_path / "a.dds")[1]["files"]
+    cures = {finding["rule"]: finding["fix"] for finding in file["findings"]}
+    assert "mip count" in cures["mip-layout"] and "mip count" not in cures["header-quirk"]
+
+
 def test_zeros_after_uncounted_mips_go(fixed):
     assert fixed("a.dds", patch(LEGACY, {28: 1}) + bytes(48)) == LEGACY
 

@@ -8,8 +8,7 @@ static void check(const ftex_texture *before, ftex_input file)
 {
     ftex_error error;
     ftex_texture *after = ftex_texture_parse(file, "", &error);
-    const bool hides_damage = before->uncounted.value && before->supercompression;
-    if (!after || (ftex_texture_damage(after) && !hides_damage) ||
+    if (!after || ftex_texture_damage(after) ||
         ftex_surface_count(after) < ftex_surface_count(before))
         abort();
     ftex_texture_close(after);

@@ -164,7 +164,7 @@ static char *say_rewrap(const ftex_texture *texture, const ftex_remedy *remedy)
     ftex_error why;
     if (!ftex_can_repair(texture, remedy, &why) || !texture)
         return ftex_sprintf("make the file again from its image, since %s", why.message);
-    if (texture->uncounted.value)
+    if (remedy->defect == FTEX_DEFECT_MIP_LAYOUT && texture->uncounted.value)
         return ftex_sprintf(
             "set the header's %s count to %u%s", texture->uncounted.of_layers ? "layer" : "mip",
             (unsigned)texture->uncounted.value,
