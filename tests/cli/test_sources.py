@@ -559,8 +559,8 @@ def test_only_a_normal_map_may_be_packed_as_grey_with_alpha(tmp_path):
 )
 def test_an_exact_flip_is_named_below_rounding(tmp_path, y, cause):
     image = from_xy(0, y)
-    write_dds(tmp_path / "a_normal.dds", [image], "bc5_unorm")
-    write_dds(tmp_path / "b_normal.dds", [image ^ FLIP], "bc5_unorm")
+    write_dds(tmp_path / "a_normal.dds", image, "bc5_unorm")
+    write_dds(tmp_path / "b_normal.dds", image ^ FLIP, "bc5_unorm")
     (pair,) = report("diff", tmp_path / "a_normal.dds", tmp_path / "b_normal.dds")[1]["pairs"]
     assert pair["cause"] == cause
 
